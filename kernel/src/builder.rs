@@ -1,0 +1,151 @@
+//! Assembling services into a kernel.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use kameo::actor::Spawn;
+
+use crate::context::Post;
+use crate::host::{Host, Hosted, Supervised};
+use crate::kernel::Slot;
+use crate::mail::{Route, Routes, Topic};
+use crate::service::Subscription;
+use crate::{
+    Blobs, BuildError, Controls, Declaration, FieldSet, Kernel, Lineage, Schema, Service,
+    ServiceId, ServiceSchema, ServiceSet, State, TableSchema,
+};
+
+/// Bounds that turn a message loop into an error.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Rounds in one phase.
+    pub rounds: usize,
+    /// Messages in one tick.
+    pub messages: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { rounds: 1024, messages: 250_000 }
+    }
+}
+
+struct Applicant {
+    schema: ServiceSchema,
+    tables: Vec<TableSchema>,
+    subscriptions: Vec<Subscription>,
+    hosted: Box<dyn Hosted>,
+}
+
+/// Collects services. Start with [`Kernel::builder`].
+#[derive(Default)]
+#[must_use]
+pub struct KernelBuilder {
+    applicants: Vec<Applicant>,
+    controls: Controls,
+    blobs: Blobs,
+    limits: Limits,
+    shuffle_seed: Option<u64>,
+}
+
+impl KernelBuilder {
+    /// Gives a service the next slot. `make` is called again for a replacement if it panics.
+    pub fn service<S: Service>(mut self, make: impl Fn() -> S + Send + 'static) -> Self {
+        let Declaration { tables, subscriptions, handlers, .. } =
+            Declaration::<S>::of(ServiceId(self.applicants.len() as u8));
+        let schema = ServiceSchema { name: S::NAME.into(), kind: S::KIND };
+        let hosted = Box::new(Supervised::new(Box::new(make), handlers));
+        self.applicants.push(Applicant { schema, tables, subscriptions, hosted });
+        self
+    }
+
+    /// Names the buttons and axes, for tools.
+    pub fn controls(self, controls: Controls) -> Self {
+        Self { controls, ..self }
+    }
+
+    /// Uses a blob store that already exists.
+    pub fn blobs(self, blobs: Blobs) -> Self {
+        Self { blobs, ..self }
+    }
+
+    /// Changes the bounds on mail.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Polls each round's services in a random order, to test that the order does not matter.
+    pub fn shuffled(self, seed: u64) -> Self {
+        Self { shuffle_seed: Some(seed), ..self }
+    }
+
+    /// The schema that the kernel will have.
+    pub fn schema(&self) -> Schema {
+        let tables = self.applicants.iter().flat_map(|applicant| &applicant.tables);
+        let mut tables: Vec<_> = tables.cloned().map(Arc::new).collect();
+        tables.sort_by_key(|table| table.kind);
+        let services = self.applicants.iter().map(|applicant| applicant.schema.clone()).collect();
+        Schema { services, tables, controls: self.controls.clone() }
+    }
+
+    /// Starts the services' actors.
+    ///
+    /// # Panics
+    /// Outside a Tokio runtime.
+    pub fn build(self) -> Result<Kernel, BuildError> {
+        let schema = self.schema();
+        if schema.services.len() > ServiceSet::CAPACITY {
+            return Err(BuildError::TooManyServices);
+        }
+        if let Some(name) = repeated(schema.services.iter().map(|service| &service.name)) {
+            return Err(BuildError::DuplicateService(name.clone()));
+        }
+        if let Some(name) = repeated(schema.tables.iter().map(|table| &table.name)) {
+            return Err(BuildError::DuplicateTable(name.clone()));
+        }
+
+        let state = State::empty(&schema);
+        let mut routes = Routes::new();
+        let mut watched = vec![FieldSet::default(); schema.tables.len()];
+        for (applicant, service) in self.applicants.iter().zip((0..).map(ServiceId)) {
+            let ServiceSchema { ref name, kind } = applicant.schema;
+            for (handler, &Subscription { topic, fields }) in
+                applicant.subscriptions.iter().enumerate()
+            {
+                if let Topic::Table(table) = topic {
+                    let unreadable = || BuildError::UnreadableTable {
+                        service: name.clone(),
+                        table: table.into(),
+                    };
+                    watched[state.seen_by(kind).id_of(table).ok_or_else(unreadable)?.index()] |=
+                        fields;
+                }
+                routes.entry(topic).or_default().push(Route { service, kind, handler, fields });
+            }
+        }
+
+        let watched = Arc::<[FieldSet]>::from(watched);
+        let slots =
+            self.applicants.into_iter().zip((0..).map(ServiceId)).map(|(applicant, service)| {
+                let (kind, blobs) = (applicant.schema.kind, self.blobs.clone());
+                let post = Arc::new(Post { service, kind, blobs, watched: watched.clone() });
+                Slot { actor: Host::spawn(Host(applicant.hosted)), post }
+            });
+        Ok(Kernel {
+            slots: slots.collect(),
+            schema: Arc::new(schema),
+            routes,
+            state,
+            lineage: Lineage::default(),
+            blobs: self.blobs,
+            limits: self.limits,
+            shuffle_seed: self.shuffle_seed,
+        })
+    }
+}
+
+fn repeated<T: Ord + Copy>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let mut seen = BTreeSet::new();
+    items.find(|item| !seen.insert(*item))
+}

@@ -1,0 +1,145 @@
+//! Three views of a write: as the record keeps it, as a subscriber hears of it, and as two states
+//! disagree.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Serialize;
+
+use crate::table::RowPair;
+use crate::{Cells, FieldSet, MessageId, Row, RowId, ServiceId, Table, TableId, Text, Value};
+
+/// One write that changed something.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The table written.
+    pub table: TableId,
+    /// The row written.
+    pub row: RowId,
+    /// What happened to it.
+    pub edit: Edit,
+    /// The message that was being handled. A rewind's changes have none.
+    pub cause: Option<MessageId>,
+}
+
+/// What a [`Change`] does to its row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// Adds the row.
+    Insert(Cells),
+    /// Changes one field.
+    Set {
+        /// The field's index.
+        field: u8,
+        /// Its new value.
+        value: Value,
+    },
+    /// Removes the row.
+    Remove,
+}
+
+impl Edit {
+    pub(crate) fn between<'a>(old: &'a [Value], new: &'a [Value]) -> impl Iterator<Item = Self> {
+        let differing = old.iter().zip(new).zip(0..=u8::MAX).filter(|((old, new), _)| old != new);
+        differing.map(|((_, new), field)| Self::Set { field, value: new.clone() })
+    }
+}
+
+/// One row before and after a message was handled.
+#[derive(Debug)]
+pub(crate) struct RowDelta {
+    pub id: RowId,
+    pub old: Option<Cells>,
+    pub new: Option<Cells>,
+    pub dirty: FieldSet,
+}
+
+/// The changes that one message caused in a watched table, in the order written.
+pub struct Notice<'a, R> {
+    pub(crate) deltas: &'a [RowDelta],
+    pub(crate) watched: FieldSet,
+    pub(crate) marker: PhantomData<fn() -> R>,
+}
+
+impl<'a, R: Row> Notice<'a, R> {
+    /// The rows that were added or removed, or whose watched fields changed.
+    pub fn iter(&self) -> impl Iterator<Item = RowChange<R>> + use<'a, R> {
+        let watched = self.watched;
+        let typed = |cells: &Option<Cells>| cells.as_deref().map(R::from_cells);
+        self.deltas.iter().filter(move |delta| delta.dirty.meets(watched)).map(move |delta| {
+            let (old, new) = (typed(&delta.old), typed(&delta.new));
+            RowChange { id: delta.id, old, new, dirty: delta.dirty }
+        })
+    }
+}
+
+/// One row of a [`Notice`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RowChange<R> {
+    /// The row's id.
+    pub id: RowId,
+    /// The row as it was, unless it has just been added.
+    pub old: Option<R>,
+    /// The row as it became, unless it was removed.
+    pub new: Option<R>,
+    /// The fields that changed; all of them for a row that was added or removed.
+    pub dirty: FieldSet,
+}
+
+/// A field on which two states disagree. A row that only one has differs in its `id`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The table's [path](crate::TableSchema::path).
+    pub table: String,
+    /// The row's id.
+    pub row: RowId,
+    /// The row's name, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<Text>,
+    /// The field's name.
+    pub field: Text,
+    /// The value in the first state.
+    pub a: Value,
+    /// The value in the second state.
+    pub b: Value,
+    /// The service that owns the table, in the first state's schema.
+    #[serde(skip)]
+    pub owner: ServiceId,
+}
+
+impl Difference {
+    pub(crate) fn between(a: &Table, b: &Table) -> Vec<Self> {
+        let schema = a.schema();
+        let mut found = Vec::new();
+        let mut compare = |RowPair { id, ours, theirs }| {
+            let name = a.row_name(id).or(b.row_name(id));
+            let mut push = |field: Text, a, b| {
+                let (table, name) = (schema.path(), name.map(Text::from));
+                found.push(Self { table, row: id, name, field, a, b, owner: schema.owner });
+            };
+            let (Some(ours), Some(theirs)) = (ours, theirs) else {
+                let id_of = |cells: Option<_>| crate::Field::to_value(&cells.map(|_| id));
+                return push("id".into(), id_of(ours), id_of(theirs));
+            };
+            for (field, value) in schema.fields.iter().zip(ours.iter()) {
+                let other = b.schema().field_index(&field.name).map(|i| &theirs[i]);
+                if let Some(other) = other.filter(|other| *other != value) {
+                    push(field.name.clone(), value.clone(), other.clone());
+                }
+            }
+        };
+        a.pairs(b).for_each(&mut compare);
+        found
+    }
+}
+
+/// As `objects[crate].position: [0, 1, 0] against [0, 2, 0]`, safe to print on a terminal.
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = self.name.as_deref().map_or_else(|| self.row.to_string(), str::to_owned);
+        let path = format!("{}[{row}].{}", self.table, self.field);
+        write!(f, "{}: {} against {}", path.escape_debug(), self.a, self.b)
+    }
+}

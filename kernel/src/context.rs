@@ -1,0 +1,228 @@
+//! All that a handler can see and do.
+
+use std::sync::Arc;
+
+use crate::change::RowDelta;
+use crate::mail::{Delivery, Letter};
+use crate::{
+    Blobs, Cells, Change, Column, Edit, Field, FieldSet, Kind, Lineage, Message, MessageId, Phase,
+    Row, RowId, ServiceId, State, Table, TableId, Text, Tick, WorldTick,
+};
+
+/// What is the same for a service in every round.
+pub(crate) struct Post {
+    pub service: ServiceId,
+    pub kind: Kind,
+    pub blobs: Blobs,
+    /// For each table, the fields that anybody watches.
+    pub watched: Arc<[FieldSet]>,
+}
+
+/// What a service did in one round.
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub letters: Vec<Letter>,
+    pub changes: Vec<Change>,
+    pub moments: Vec<Text>,
+    pub rewind_to: Option<Tick>,
+}
+
+/// The changes to one table that watchers have yet to be told of.
+struct Unannounced {
+    table: &'static str,
+    deltas: Vec<RowDelta>,
+}
+
+/// A handler's window on the tick: it reads any table as it stood at the end of the last round,
+/// reads and writes its service's own, and sends messages.
+pub struct Context {
+    pub(crate) state: State,
+    pub(crate) outbox: Outbox,
+    post: Arc<Post>,
+    phase: Phase,
+    world_tick: WorldTick,
+    lineage: Option<Lineage>,
+    cause: Option<MessageId>,
+    unannounced: Vec<Unannounced>,
+}
+
+impl Context {
+    pub(crate) fn new(
+        post: Arc<Post>,
+        state: &State,
+        phase: Phase,
+        world_tick: WorldTick,
+        lineage: &Lineage,
+    ) -> Self {
+        Self {
+            state: state.seen_by(post.kind),
+            outbox: Outbox::default(),
+            lineage: (post.kind != Kind::World).then(|| lineage.clone()),
+            post,
+            phase,
+            world_tick,
+            cause: None,
+            unannounced: Vec::new(),
+        }
+    }
+
+    /// The tables that this kind of service may read.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// One row.
+    pub fn get<R: Row>(&self, id: RowId) -> Option<R> {
+        self.state.get(id)
+    }
+
+    /// The blob store.
+    pub fn blobs(&self) -> &Blobs {
+        &self.post.blobs
+    }
+
+    /// The world tick that is being made. Until a rewind is decided, it is the next one.
+    pub fn world_tick(&self) -> WorldTick {
+        self.world_tick
+    }
+
+    /// The ticks before this one. World services get `None`: after a rewind they must do the
+    /// same again, so they cannot know of it.
+    pub fn lineage(&self) -> Option<&Lineage> {
+        self.lineage.as_ref()
+    }
+
+    /// Sends a message, which its subscribers get in the next round.
+    pub fn send<M: Message>(&mut self, message: M) {
+        self.post(message, Delivery::NextRound);
+    }
+
+    /// Sends a message once all other mail of this phase has been handled. It is the barrier
+    /// with which a service lets every listener finish before it goes on.
+    pub fn send_when_quiet<M: Message>(&mut self, message: M) {
+        self.post(message, Delivery::WhenQuiet);
+    }
+
+    /// Sends a message at the start of a later phase of this tick.
+    ///
+    /// # Panics
+    /// If that phase has begun: no mail crosses a tick.
+    pub fn send_in<M: Message>(&mut self, phase: Phase, message: M) {
+        assert!(phase > self.phase, "the {} phase has already begun", phase.name());
+        self.post(message, Delivery::InPhase(phase));
+    }
+
+    /// Marks this tick on the timeline.
+    pub fn note_moment(&mut self, label: &str) {
+        self.outbox.moments.push(label.into());
+    }
+
+    /// Makes this a rewind tick, whose world is that of an earlier one.
+    ///
+    /// # Panics
+    /// Unless a session service calls it in the input phase, with a tick in the past.
+    pub fn rewind_to(&mut self, tick: Tick) {
+        assert!(self.post.kind == Kind::Session, "only a session service can rewind");
+        assert!(self.phase == Phase::Input, "a rewind is decided in the input phase");
+        let past = self.lineage.as_ref().is_some_and(|lineage| tick < lineage.next());
+        assert!(past, "tick {tick} is not in the past");
+        self.outbox.rewind_to = Some(tick);
+    }
+
+    /// Adds a row, or changes those of its fields that differ.
+    ///
+    /// # Panics
+    /// As every write does, if this service does not own the table.
+    pub fn put<R: Row>(&mut self, id: RowId, row: &R) {
+        let new = row.to_cells();
+        let (table, rows) = self.own::<R>();
+        match rows.get(id).cloned() {
+            Some(old) => Edit::between(&old, &new).for_each(|e| self.write::<R>(table, id, e)),
+            None => self.write::<R>(table, id, Edit::Insert(new)),
+        }
+    }
+
+    /// Changes a row, if it exists.
+    pub fn edit<R: Row>(&mut self, id: RowId, edit: impl FnOnce(&mut R)) {
+        if let Some(mut row) = self.get(id) {
+            edit(&mut row);
+            self.put(id, &row);
+        }
+    }
+
+    /// Changes one field, if the row exists and the value differs.
+    pub fn set<R: Row, T: Field>(&mut self, id: RowId, column: Column<R, T>, value: T) {
+        let (field, value) = (column.index, value.to_value());
+        let (table, rows) = self.own::<R>();
+        if rows.get(id).is_some_and(|cells| cells[usize::from(field)] != value) {
+            self.write::<R>(table, id, Edit::Set { field, value });
+        }
+    }
+
+    /// Removes a row, if it exists.
+    pub fn remove<R: Row>(&mut self, id: RowId) {
+        let (table, rows) = self.own::<R>();
+        if rows.get(id).is_some() {
+            self.write::<R>(table, id, Edit::Remove);
+        }
+    }
+
+    /// Runs one handler, with `cause` as the cause of all that it does.
+    pub(crate) fn handling<T>(&mut self, cause: MessageId, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.cause = Some(cause);
+        let result = run(self);
+        for Unannounced { table, deltas } in self.unannounced.drain(..) {
+            let notice = Letter::notice(table, deltas);
+            self.outbox.letters.push(notice.from(self.post.service, self.cause));
+        }
+        result
+    }
+
+    fn post<M: Message>(&mut self, message: M, delivery: Delivery) {
+        let letter = Letter { delivery, ..Letter::of(message) };
+        self.outbox.letters.push(letter.from(self.post.service, self.cause));
+    }
+
+    fn own<R: Row>(&self) -> (TableId, &Table) {
+        let table = self.state.id_of(R::TABLE).and_then(|id| Some((id, self.state.table(id)?)));
+        match table {
+            Some((id, table)) if table.schema().owner == self.post.service => (id, table),
+            _ => panic!("wrote to the table `{}` without owning it", R::TABLE),
+        }
+    }
+
+    fn write<R: Row>(&mut self, table: TableId, row: RowId, edit: Edit) {
+        let dirty = match edit {
+            Edit::Set { field, .. } => FieldSet::of(field),
+            Edit::Insert(_) | Edit::Remove => FieldSet::ALL,
+        };
+        let watched = dirty.meets(self.post.watched[table.index()]);
+        let cells = |state: &State| state.table(table).and_then(|t| t.get(row)).cloned();
+        let old = if watched { cells(&self.state) } else { None };
+        let change = Change { table, row, edit, cause: self.cause };
+        self.state.apply(&change).expect("the callers have checked that the edit fits");
+        self.outbox.changes.push(change);
+        if watched {
+            let new = cells(&self.state);
+            self.announce(R::TABLE, row, old, new, dirty);
+        }
+    }
+
+    fn announce(
+        &mut self,
+        table: &'static str,
+        id: RowId,
+        old: Option<Cells>,
+        new: Option<Cells>,
+        dirty: FieldSet,
+    ) {
+        let pending = match self.unannounced.iter().position(|pending| pending.table == table) {
+            Some(i) => &mut self.unannounced[i],
+            None => self.unannounced.push_mut(Unannounced { table, deltas: Vec::new() }),
+        };
+        match pending.deltas.last_mut() {
+            Some(last) if last.id == id => (last.new, last.dirty) = (new, last.dirty | dirty),
+            _ => pending.deltas.push(RowDelta { id, old, new, dirty }),
+        }
+    }
+}

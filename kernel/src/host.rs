@@ -1,0 +1,143 @@
+//! The kameo actor in which a service lives, and its supervision.
+
+use std::any::Any;
+use std::convert::Infallible;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use kameo::actor::{Actor, ActorRef};
+use kameo::message::{Context as ActorContext, Message as Handles};
+
+use crate::mail::Envelope;
+use crate::service::Handler;
+use crate::{Blobs, Context, Fault, Handled, Saved, Service, State};
+
+/// A service of any type.
+pub(crate) trait Hosted: Send {
+    fn deliver(&mut self, mail: &[Envelope], cx: &mut Context) -> Result<(), Fault>;
+    fn save(&mut self) -> Result<Option<Saved>, Fault>;
+    fn restore(&mut self, saved: Option<&Saved>, state: &State, blobs: &Blobs)
+    -> Result<(), Fault>;
+    fn fingerprint(&mut self) -> Result<u64, Fault>;
+}
+
+/// A service that is replaced by a new one when it panics or fails.
+pub(crate) struct Supervised<S> {
+    service: S,
+    make: Box<dyn Fn() -> S + Send>,
+    handlers: Vec<Handler<S>>,
+    /// Whether the service is a replacement that has not seen the tables yet.
+    cold: bool,
+}
+
+impl<S: Service> Supervised<S> {
+    pub(crate) fn new(make: Box<dyn Fn() -> S + Send>, handlers: Vec<Handler<S>>) -> Self {
+        Self { service: make(), make, handlers, cold: false }
+    }
+
+    fn guard<T>(
+        &mut self,
+        message: &str,
+        run: impl FnOnce(&mut S, &[Handler<S>]) -> Result<T, Box<dyn std::error::Error + Send + Sync>>,
+    ) -> Result<T, Fault> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| run(&mut self.service, &self.handlers)));
+        let (service, message) = (|| S::NAME.into(), || message.into());
+        let fault = match outcome {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(e)) => {
+                Fault::Failed { service: service(), message: message(), cause: e.to_string() }
+            }
+            Err(p) => {
+                Fault::Panicked { service: service(), message: message(), cause: text_of(&*p) }
+            }
+        };
+        (self.service, self.cold) = ((self.make)(), true);
+        Err(fault)
+    }
+}
+
+fn text_of(panic: &(dyn Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned()
+}
+
+impl<S: Service> Hosted for Supervised<S> {
+    fn deliver(&mut self, mail: &[Envelope], cx: &mut Context) -> Result<(), Fault> {
+        if self.cold {
+            self.restore(None, cx.state(), cx.blobs())?;
+        }
+        mail.iter().try_for_each(|envelope| {
+            self.guard(envelope.name, |service, handlers| -> Handled {
+                let handler = &handlers[envelope.handler];
+                cx.handling(envelope.id, |cx| handler(service, &*envelope.body, cx))
+            })
+        })
+    }
+
+    fn save(&mut self) -> Result<Option<Saved>, Fault> {
+        self.guard("save", |service, _| Ok(service.save()))
+    }
+
+    fn restore(
+        &mut self,
+        saved: Option<&Saved>,
+        state: &State,
+        blobs: &Blobs,
+    ) -> Result<(), Fault> {
+        self.cold = false;
+        self.guard("restore", |service, _| service.restore(saved, state, blobs))
+    }
+
+    fn fingerprint(&mut self) -> Result<u64, Fault> {
+        self.guard("fingerprint", |service, _| Ok(service.fingerprint()))
+    }
+}
+
+/// The actor. It only ever gets `ask`s, so an error is a reply and does not stop it.
+pub(crate) struct Host(pub Box<dyn Hosted>);
+
+impl Actor for Host {
+    type Args = Self;
+    type Error = Infallible;
+
+    async fn on_start(host: Self, _: ActorRef<Self>) -> Result<Self, Infallible> {
+        Ok(host)
+    }
+}
+
+/// One round's mail for one service. The reply is the context, with the outbox in it.
+pub(crate) struct Deliver {
+    pub mail: Vec<Envelope>,
+    pub cx: Context,
+}
+
+impl Handles<Deliver> for Host {
+    type Reply = Result<Context, Fault>;
+
+    async fn handle(
+        &mut self,
+        batch: Deliver,
+        _: &mut ActorContext<Self, Self::Reply>,
+    ) -> Self::Reply {
+        let Deliver { mail, mut cx } = batch;
+        self.0.deliver(&mail, &mut cx).map(|()| cx)
+    }
+}
+
+/// Work on the service itself, between ticks.
+pub(crate) struct Attend<F>(pub F);
+
+impl<T, F> Handles<Attend<F>> for Host
+where
+    T: Send + 'static,
+    F: FnOnce(&mut dyn Hosted) -> Result<T, Fault> + Send + 'static,
+{
+    type Reply = Result<T, Fault>;
+
+    async fn handle(
+        &mut self,
+        work: Attend<F>,
+        _: &mut ActorContext<Self, Self::Reply>,
+    ) -> Self::Reply {
+        work.0(&mut *self.0)
+    }
+}

@@ -1,0 +1,97 @@
+//! The one door through which the outside world enters a tick.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Field, Message, RowId, Text, Value};
+
+/// Which player an input belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PlayerId(pub u8);
+
+impl From<PlayerId> for RowId {
+    fn from(player: PlayerId) -> Self {
+        Self(player.0.into())
+    }
+}
+
+/// What one player did during one tick. The game gives the bits and axes their meaning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Input {
+    /// The buttons that are held, one bit each.
+    pub buttons: u32,
+    /// How far each axis, such as a mouse's, moved.
+    pub axes: [i32; 4],
+}
+
+/// Something from outside that is not a player's doing, such as loading a level. Services
+/// receive it as a message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Command {
+    /// What to do.
+    pub name: Text,
+    /// What to do it with.
+    pub argument: Value,
+}
+
+impl Command {
+    const REBASE: &'static str = "rebase";
+
+    /// A command with an argument.
+    pub fn new(name: &str, argument: &impl Field) -> Self {
+        Self { name: name.into(), argument: argument.to_value() }
+    }
+
+    /// Makes every world service drop its private state and start cold from its tables.
+    pub fn rebase() -> Self {
+        Self { name: Self::REBASE.into(), argument: Value::None }
+    }
+
+    /// The argument, if this is the command of that name.
+    pub fn argument_of<T: Field>(&self, name: &str) -> Option<T> {
+        if &*self.name == name { T::from_value(&self.argument) } else { None }
+    }
+
+    pub(crate) fn is_rebase(&self) -> bool {
+        &*self.name == Self::REBASE
+    }
+}
+
+impl Message for Command {
+    const NAME: &'static str = "command";
+
+    fn detail(&self) -> Option<String> {
+        Some(format!("{} {}", self.name, self.argument))
+    }
+}
+
+/// Everything that enters one tick.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Inputs {
+    /// The commands, in the order in which they are delivered, before any player's input.
+    pub commands: Vec<Command>,
+    /// One record for each player.
+    pub players: BTreeMap<PlayerId, Input>,
+}
+
+impl Inputs {
+    /// The inputs of a tick with one player and no commands.
+    pub fn of(player: PlayerId, input: Input) -> Self {
+        Self { commands: Vec::new(), players: BTreeMap::from([(player, input)]) }
+    }
+}
+
+/// One player's input, as a message. It is the root of most chains of causes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PlayerInput {
+    /// Whose it is.
+    pub player: PlayerId,
+    /// What they did.
+    pub input: Input,
+}
+
+impl Message for PlayerInput {
+    const NAME: &'static str = "input";
+}

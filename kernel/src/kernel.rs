@@ -1,0 +1,336 @@
+//! Running a tick: phases, rounds, and the commit.
+
+use std::sync::Arc;
+
+use kameo::actor::ActorRef;
+use kameo::error::SendError;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::context::{Outbox, Post};
+use crate::host::{Attend, Deliver, Host, Hosted};
+use crate::mail::{Audience, Batches, Letter, Mailroom, Routes};
+use crate::{
+    Blobs, Change, Command, Context, Fault, Inputs, KernelBuilder, Kind, Limits, Lineage,
+    MessageRecord, Phase, PlayerInput, Saved, Schema, ServiceId, State, StateHash, Text, Tick,
+    WorldTick,
+};
+
+pub(crate) struct Slot {
+    pub actor: ActorRef<Host>,
+    pub post: Arc<Post>,
+}
+
+/// Services, their tables, and the order in which they talk.
+///
+/// A tick that ends in a [`Fault`] leaves the tables as they were, but not the services' private
+/// state: [restore](Self::restore) that before going on. The same holds after a rewind tick.
+pub struct Kernel {
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) routes: Routes,
+    pub(crate) state: State,
+    pub(crate) lineage: Lineage,
+    pub(crate) blobs: Blobs,
+    pub(crate) limits: Limits,
+    pub(crate) shuffle_seed: Option<u64>,
+}
+
+/// All that happened in one tick.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TickRecord {
+    /// Which tick it was.
+    pub tick: Tick,
+    /// For a rewind tick, the earlier one that it equals.
+    pub equals: Option<Tick>,
+    /// What entered it.
+    pub inputs: Inputs,
+    /// The world's hash after it.
+    pub hash: StateHash,
+    /// The writes that turn the previous tick's state into this one's, in order.
+    pub changes: Vec<Change>,
+    /// The messages, in the order delivered.
+    pub messages: Vec<MessageRecord>,
+    /// The labels that services [put on it](Context::note_moment).
+    pub moments: Vec<Text>,
+}
+
+/// A tick whose inputs the session services have seen, and the world has not. Dropping it
+/// abandons the tick.
+pub struct OpenTick {
+    inputs: Inputs,
+    state: State,
+    world_tick: WorldTick,
+    mailroom: Mailroom,
+    changes: Vec<Change>,
+    moments: Vec<Text>,
+    rewind_to: Option<Tick>,
+}
+
+impl OpenTick {
+    fn new(inputs: Inputs, state: State, world_tick: WorldTick, running: Audience) -> Self {
+        let (mailroom, changes, moments) = (Mailroom::new(running), Vec::new(), Vec::new());
+        Self { inputs, state, world_tick, mailroom, changes, moments, rewind_to: None }
+    }
+
+    /// The tick that a service [wants the world returned to](Context::rewind_to).
+    pub fn rewind_to(&self) -> Option<Tick> {
+        self.rewind_to
+    }
+}
+
+/// Everything that is needed to continue the world bit for bit.
+#[derive(Clone)]
+pub struct ResumePoint {
+    state: State,
+    /// One for each world service.
+    saved: Vec<Option<Saved>>,
+}
+
+impl ResumePoint {
+    /// The tables at that moment.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Roughly how much memory the services' private state takes.
+    pub fn size_bytes(&self) -> usize {
+        self.saved.iter().flatten().map(|saved| saved.size_bytes).sum()
+    }
+}
+
+/// A hash of one world service's private state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fingerprint {
+    /// Whose it is.
+    pub service: ServiceId,
+    /// What [`Service::fingerprint`](crate::Service::fingerprint) gave.
+    pub hash: u64,
+}
+
+impl Kernel {
+    /// Starts assembling a kernel.
+    pub fn builder() -> KernelBuilder {
+        KernelBuilder::default()
+    }
+
+    /// The names of its services and tables.
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    /// The tables after the last completed tick.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The completed ticks.
+    pub fn lineage(&self) -> &Lineage {
+        &self.lineage
+    }
+
+    /// The blob store.
+    pub fn blobs(&self) -> &Blobs {
+        &self.blobs
+    }
+
+    /// Runs one tick of a game that never rewinds.
+    pub async fn tick(&mut self, inputs: Inputs) -> Result<TickRecord, Fault> {
+        let open = self.open(inputs).await?;
+        if open.rewind_to.is_some() {
+            return Err(Fault::NoTimeline);
+        }
+        self.advance(open).await
+    }
+
+    /// Begins a tick: session and local services get the inputs, and may ask for a rewind. Finish
+    /// with [`Self::rewind`] if they did, and with [`Self::advance`] if not.
+    pub async fn open(&mut self, inputs: Inputs) -> Result<OpenTick, Fault> {
+        let world_tick = self.lineage.world_tick(self.lineage.next());
+        let mut tick = OpenTick::new(inputs, self.state.clone(), world_tick, Audience::Everyone);
+        self.input_phase(&mut tick, Audience::Outer).await?;
+        Ok(tick)
+    }
+
+    /// Finishes an ordinary tick.
+    pub async fn advance(&mut self, mut tick: OpenTick) -> Result<TickRecord, Fault> {
+        self.world_phases(&mut tick).await?;
+        let record = self.commit(tick);
+        self.lineage.advance_to(Tick(record.tick.0 + 1));
+        Ok(record)
+    }
+
+    /// Finishes a rewind tick, given the state at [its target](OpenTick::rewind_to). No world
+    /// service runs.
+    ///
+    /// # Panics
+    /// If no rewind was asked for.
+    pub async fn rewind(&mut self, mut tick: OpenTick, past: &State) -> Result<TickRecord, Fault> {
+        let target = tick.rewind_to.expect("a service has asked for a rewind");
+        let before = tick.state.clone();
+        tick.state.adopt(past, |table| table.kind == Kind::World);
+        tick.changes.extend(before.changes_to(&tick.state));
+        tick.world_tick = self.lineage.world_tick(target);
+        tick.mailroom.running = Audience::Outer;
+        self.later_phases(&mut tick).await?;
+        let record = self.commit(tick);
+        Ok(TickRecord { equals: self.lineage.rewind_to(target).map(|jump| jump.equals), ..record })
+    }
+
+    /// Takes a resume point.
+    pub async fn save(&mut self) -> Result<ResumePoint, Fault> {
+        let mut saved = Vec::new();
+        for slot in self.world_slots() {
+            saved.push(self.attend(slot, |service| service.save()).await?);
+        }
+        Ok(ResumePoint { state: self.state.clone(), saved })
+    }
+
+    /// Returns the world services' private state to a resume point. From there,
+    /// [`Self::resimulate`] brings it up to the kernel's tables, which do not change.
+    pub async fn restore(&mut self, point: &ResumePoint) -> Result<(), Fault> {
+        for (i, slot) in self.world_slots().enumerate() {
+            let saved = point.saved.get(i).cloned().flatten();
+            let (state, blobs) = (point.state.seen_by(Kind::World), self.blobs.clone());
+            self.attend(slot, move |service| service.restore(saved.as_ref(), &state, &blobs))
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Runs a past tick again, for the world services alone, and gives the state after it.
+    pub async fn resimulate(
+        &mut self,
+        before: State,
+        world_tick: WorldTick,
+        inputs: Inputs,
+    ) -> Result<State, Fault> {
+        let mut tick = OpenTick::new(inputs, before, world_tick, Audience::World);
+        self.world_phases(&mut tick).await?;
+        Ok(tick.state)
+    }
+
+    /// Hashes each world service's private state.
+    pub async fn fingerprints(&mut self) -> Result<Vec<Fingerprint>, Fault> {
+        let mut fingerprints = Vec::new();
+        for slot in self.world_slots() {
+            let hash = self.attend(slot, |service| service.fingerprint()).await?;
+            fingerprints.push(Fingerprint { service: slot.post.service, hash });
+        }
+        Ok(fingerprints)
+    }
+
+    fn commit(&mut self, tick: OpenTick) -> TickRecord {
+        let OpenTick { inputs, state, mailroom, changes, moments, .. } = tick;
+        self.state = state;
+        let (tick, hash) = (self.lineage.next(), self.state.hash());
+        TickRecord { tick, equals: None, inputs, hash, changes, messages: mailroom.log, moments }
+    }
+
+    async fn world_phases(&mut self, tick: &mut OpenTick) -> Result<(), Fault> {
+        if tick.inputs.commands.iter().any(Command::is_rebase) {
+            self.restore(&ResumePoint { state: tick.state.clone(), saved: Vec::new() }).await?;
+        }
+        self.input_phase(tick, Audience::World).await?;
+        self.later_phases(tick).await
+    }
+
+    async fn input_phase(&mut self, tick: &mut OpenTick, audience: Audience) -> Result<(), Fault> {
+        for command in &tick.inputs.commands {
+            tick.mailroom.post(Letter::of(command.clone()).to(audience));
+        }
+        for (&player, &input) in &tick.inputs.players {
+            tick.mailroom.post(Letter::of(PlayerInput { player, input }).to(audience));
+        }
+        self.phase(tick, Phase::Input, audience).await
+    }
+
+    async fn later_phases(&mut self, tick: &mut OpenTick) -> Result<(), Fault> {
+        for &phase in &Phase::ALL[1..] {
+            self.phase(tick, phase, Audience::Everyone).await?;
+        }
+        Ok(())
+    }
+
+    async fn phase(
+        &mut self,
+        tick: &mut OpenTick,
+        phase: Phase,
+        audience: Audience,
+    ) -> Result<(), Fault> {
+        tick.mailroom.begin(phase, audience, &self.routes);
+        let mut rounds = 0;
+        while let Some(batches) = tick.mailroom.next_round(phase, &self.routes, &self.schema)? {
+            rounds += 1;
+            let bound = if rounds > self.limits.rounds {
+                format!("over {} rounds", self.limits.rounds)
+            } else if tick.mailroom.log.len() > self.limits.messages {
+                format!("over {} messages", self.limits.messages)
+            } else {
+                self.round(tick, phase, batches).await?;
+                continue;
+            };
+            let exchanges = tick.mailroom.recent_exchanges(&self.schema);
+            return Err(Fault::Loop { phase: phase.name(), bound, exchanges });
+        }
+        Ok(())
+    }
+
+    async fn round(
+        &mut self,
+        tick: &mut OpenTick,
+        phase: Phase,
+        batches: Batches,
+    ) -> Result<(), Fault> {
+        let mut batches = Vec::from_iter(batches);
+        if let Some(seed) = &mut self.shuffle_seed {
+            *seed = seed.wrapping_add(1);
+            batches.sort_by_key(|(service, _)| xxh3_64_with_seed(&[service.0], *seed));
+        }
+
+        // Every service is asked before any is awaited, so that they can run side by side.
+        let mut asked = Vec::with_capacity(batches.len());
+        for (service, mail) in batches {
+            let Slot { actor, post } = &self.slots[usize::from(service.0)];
+            let cx = Context::new(post.clone(), &tick.state, phase, tick.world_tick, &self.lineage);
+            let reply = actor.ask(Deliver { mail, cx }).enqueue().await;
+            asked.push((service, reply.map_err(|_| self.stopped(service))?));
+        }
+
+        // Answers are taken by slot, whoever finished first. That alone fixes the order of mail.
+        asked.sort_by_key(|(service, _)| *service);
+        for (service, reply) in asked {
+            let cx = reply.await.map_err(|error| self.fault(service, error))?;
+            let Outbox { letters, changes, moments, rewind_to } = cx.outbox;
+            if !changes.is_empty() {
+                tick.state.adopt(&cx.state, |table| table.owner == service);
+            }
+            tick.changes.extend(changes);
+            tick.moments.extend(moments);
+            tick.rewind_to = rewind_to.or(tick.rewind_to);
+            letters.into_iter().for_each(|letter| tick.mailroom.post(letter));
+        }
+        Ok(())
+    }
+
+    fn world_slots(&self) -> impl Iterator<Item = &Slot> {
+        self.slots.iter().filter(|slot| slot.post.kind == Kind::World)
+    }
+
+    async fn attend<T: Send + 'static>(
+        &self,
+        slot: &Slot,
+        work: impl FnOnce(&mut dyn Hosted) -> Result<T, Fault> + Send + 'static,
+    ) -> Result<T, Fault> {
+        slot.actor.ask(Attend(work)).send().await.map_err(|e| self.fault(slot.post.service, e))
+    }
+
+    fn fault<M>(&self, service: ServiceId, error: SendError<M, Fault>) -> Fault {
+        error.err().unwrap_or_else(|| self.stopped(service))
+    }
+
+    fn stopped(&self, service: ServiceId) -> Fault {
+        Fault::Stopped(self.schema.service_name(service).into())
+    }
+}

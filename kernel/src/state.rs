@@ -1,0 +1,163 @@
+//! Every table at one moment.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use crate::table::RowPair;
+use crate::{
+    Change, ChangeError, Difference, Edit, Kind, Row, RowId, Rows, Schema, Table, TableId,
+    TableSchema,
+};
+
+/// A hash of the world's tables. Equal worlds have equal hashes, however they came about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StateHash(pub u64);
+
+impl fmt::Display for StateHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl Serialize for StateHash {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Every table at one moment. Cloning one copies a pointer.
+#[derive(Clone, Debug)]
+pub struct State {
+    tables: Arc<Vec<Arc<Table>>>,
+    /// How many of them can be read. Tables are sorted by kind, so this hides the later kinds.
+    visible: usize,
+}
+
+impl State {
+    /// The tables of a schema, with no rows.
+    pub fn empty(schema: &Schema) -> Self {
+        Self::of(schema.tables.iter().map(|table| Table::new(table.clone())))
+    }
+
+    fn of(tables: impl Iterator<Item = Table>) -> Self {
+        let tables: Vec<_> = tables.map(Arc::new).collect();
+        Self { visible: tables.len(), tables: Arc::new(tables) }
+    }
+
+    /// The rows of `R`'s table.
+    pub fn rows<R: Row>(&self) -> Rows<'_, R> {
+        Rows::new(self.id_of(R::TABLE).and_then(|id| self.table(id)))
+    }
+
+    /// One row of `R`'s table.
+    pub fn get<R: Row>(&self, id: RowId) -> Option<R> {
+        self.rows::<R>().get(id)
+    }
+
+    /// Every table, in the schema's order.
+    pub fn tables(&self) -> impl Iterator<Item = (TableId, &Table)> {
+        self.tables[..self.visible].iter().zip(0..=u16::MAX).map(|(t, i)| (TableId(i), &**t))
+    }
+
+    /// One table.
+    pub fn table(&self, id: TableId) -> Option<&Table> {
+        self.tables[..self.visible].get(id.index()).map(|table| &**table)
+    }
+
+    /// The hash of the world's tables.
+    pub fn hash(&self) -> StateHash {
+        let world = self.tables.iter().filter(|table| table.schema().kind == Kind::World);
+        StateHash(world.map(|table| table.hash()).fold(0, u64::wrapping_add))
+    }
+
+    /// Replays a recorded change.
+    pub fn apply(&mut self, change: &Change) -> Result<(), ChangeError> {
+        let misfit = || ChangeError { table: change.table, row: change.row };
+        let fields = self.table(change.table).ok_or_else(misfit)?.schema().fields.len();
+        let table = self.table_mut(change.table);
+        let fits = match &change.edit {
+            Edit::Insert(cells) if cells.len() != fields => false,
+            Edit::Insert(cells) => {
+                table.insert(change.row, cells.clone());
+                true
+            }
+            Edit::Set { field, value } => table.set(change.row, *field, value.clone()),
+            Edit::Remove => table.remove(change.row).is_some(),
+        };
+        if fits { Ok(()) } else { Err(misfit()) }
+    }
+
+    /// The changes that turn this state into another of the same schema.
+    pub fn changes_to(&self, other: &Self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for ((table, ours), (_, theirs)) in self.tables().zip(other.tables()) {
+            for RowPair { id: row, ours, theirs } in ours.pairs(theirs) {
+                let mut push = |edit| changes.push(Change { table, row, edit, cause: None });
+                match (ours, theirs) {
+                    (_, None) => push(Edit::Remove),
+                    (None, Some(cells)) => push(Edit::Insert(cells.clone())),
+                    (Some(old), Some(new)) => Edit::between(old, new).for_each(push),
+                }
+            }
+        }
+        changes
+    }
+
+    /// Every field that differs between two states, in tables of kinds up to `up_to`.
+    ///
+    /// Tables and fields are matched by name. Those that only one side has are left out, so that
+    /// recordings from different versions can be compared on what they share.
+    pub fn differences(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
+        let mut differences = Vec::new();
+        for (_, ours) in self.tables().filter(|(_, table)| table.schema().kind <= up_to) {
+            let Some(theirs) = other.counterpart(ours.schema()) else { continue };
+            if ours.hash() != theirs.hash() {
+                differences.extend(Difference::between(ours, theirs));
+            }
+        }
+        differences
+    }
+
+    /// This state under another schema, matching tables and fields by name. It lets typed rows
+    /// be read from a recording that another version made.
+    pub fn conformed(&self, schema: &Schema) -> Self {
+        Self::of(schema.tables.iter().map(|wanted| match self.counterpart(wanted) {
+            Some(table) => table.conformed(wanted),
+            None => Table::new(wanted.clone()),
+        }))
+    }
+
+    fn counterpart(&self, wanted: &TableSchema) -> Option<&Table> {
+        let mut tables = self.tables().map(|(_, table)| table);
+        tables.find(|t| t.schema().name == wanted.name && t.schema().world == wanted.world)
+    }
+
+    pub(crate) fn id_of(&self, name: &str) -> Option<TableId> {
+        let found = self.tables().find(|(_, table)| {
+            let schema = table.schema();
+            &*schema.name == name && schema.world.is_empty()
+        });
+        found.map(|(id, _)| id)
+    }
+
+    pub(crate) fn table_mut(&mut self, id: TableId) -> &mut Table {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.tables)[id.index()])
+    }
+
+    /// What a service of this kind may read.
+    pub(crate) fn seen_by(&self, kind: Kind) -> Self {
+        let visible = self.tables.partition_point(|table| table.schema().kind <= kind);
+        Self { tables: self.tables.clone(), visible }
+    }
+
+    /// Takes over `other`'s version of the tables that `wanted` picks.
+    pub(crate) fn adopt(&mut self, other: &Self, wanted: impl Fn(&TableSchema) -> bool) {
+        for (i, table) in other.tables.iter().enumerate() {
+            if !Arc::ptr_eq(&self.tables[i], table) && wanted(table.schema()) {
+                Arc::make_mut(&mut self.tables)[i] = table.clone();
+            }
+        }
+    }
+}

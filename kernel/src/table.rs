@@ -1,0 +1,136 @@
+//! Ordered rows with a hash that follows every write.
+
+use std::sync::Arc;
+
+use imbl::OrdMap;
+use imbl::ordmap::DiffItem;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{RowId, TableSchema, Value};
+
+/// A row's values, one for each field.
+pub type Cells = Arc<[Value]>;
+
+/// One table at one moment. Clones share their rows, so keeping an old one costs only what has
+/// changed since.
+#[derive(Clone, Debug)]
+pub struct Table {
+    schema: Arc<TableSchema>,
+    /// One for each field, from its full name: the hash does not depend on the fields' order.
+    seeds: Arc<[u64]>,
+    rows: OrdMap<RowId, Cells>,
+    /// The wrapping sum of every cell's hash, which a write can update without reading the rest.
+    hash: u64,
+}
+
+/// A row that two versions of a table disagree on.
+pub(crate) struct RowPair<'a> {
+    pub id: RowId,
+    pub ours: Option<&'a Cells>,
+    pub theirs: Option<&'a Cells>,
+}
+
+impl Table {
+    pub(crate) fn new(schema: Arc<TableSchema>) -> Self {
+        let table_seed = xxh3_64_with_seed(schema.path().as_bytes(), 0);
+        let seeds = schema.fields.iter().map(|f| xxh3_64_with_seed(f.name.as_bytes(), table_seed));
+        Self { seeds: seeds.collect(), schema, rows: OrdMap::new(), hash: 0 }
+    }
+
+    /// The table's name and fields.
+    pub fn schema(&self) -> &TableSchema {
+        &self.schema
+    }
+
+    /// One row's cells.
+    pub fn get(&self, id: RowId) -> Option<&Cells> {
+        self.rows.get(&id)
+    }
+
+    /// Every row, by rising id.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (RowId, &Cells)> {
+        self.rows.iter().map(|(id, cells)| (*id, cells))
+    }
+
+    /// How many rows there are.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// What a row is called: its `name` field, if it has one.
+    pub fn row_name(&self, id: RowId) -> Option<&str> {
+        match &self.get(id)?[self.schema.field_index("name")?] {
+            Value::Text(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    pub(crate) fn insert(&mut self, id: RowId, cells: Cells) {
+        self.hash = self.hash.wrapping_add(self.row_hash(id, &cells));
+        if let Some(old) = self.rows.insert(id, cells) {
+            self.hash = self.hash.wrapping_sub(self.row_hash(id, &old));
+        }
+    }
+
+    pub(crate) fn remove(&mut self, id: RowId) -> Option<Cells> {
+        let old = self.rows.remove(&id)?;
+        self.hash = self.hash.wrapping_sub(self.row_hash(id, &old));
+        Some(old)
+    }
+
+    /// Returns whether that row and field exist.
+    pub(crate) fn set(&mut self, id: RowId, field: u8, value: Value) -> bool {
+        let field = usize::from(field);
+        let (Some(&seed), Some(cells)) = (self.seeds.get(field), self.rows.get_mut(&id)) else {
+            return false;
+        };
+        let added = cell_hash(seed, id, &value);
+        let old = std::mem::replace(&mut Arc::make_mut(cells)[field], value);
+        self.hash = self.hash.wrapping_add(added).wrapping_sub(cell_hash(seed, id, &old));
+        true
+    }
+
+    /// The rows that differ, by rising id. Parts that the two share in memory are not visited.
+    pub(crate) fn pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = RowPair<'a>> {
+        self.rows.diff(&other.rows).map(|item| match item {
+            DiffItem::Add(&id, theirs) => RowPair { id, ours: None, theirs: Some(theirs) },
+            DiffItem::Remove(&id, ours) => RowPair { id, ours: Some(ours), theirs: None },
+            DiffItem::Update { old: (&id, ours), new: (_, theirs) } => {
+                RowPair { id, ours: Some(ours), theirs: Some(theirs) }
+            }
+        })
+    }
+
+    /// These rows under another schema, matching fields by name.
+    pub(crate) fn conformed(&self, schema: &Arc<TableSchema>) -> Self {
+        if self.schema.fields == schema.fields {
+            return Self { schema: schema.clone(), ..self.clone() };
+        }
+        let sources: Vec<_> =
+            schema.fields.iter().map(|field| self.schema.field_index(&field.name)).collect();
+        let mut table = Self::new(schema.clone());
+        for (id, cells) in self.iter() {
+            let cell = |source: &Option<usize>| source.map_or(Value::None, |i| cells[i].clone());
+            table.insert(id, sources.iter().map(cell).collect());
+        }
+        table
+    }
+
+    fn row_hash(&self, id: RowId, cells: &[Value]) -> u64 {
+        let hashes = self.seeds.iter().zip(cells).map(|(&seed, value)| cell_hash(seed, id, value));
+        hashes.fold(0, u64::wrapping_add)
+    }
+}
+
+fn cell_hash(field_seed: u64, id: RowId, value: &Value) -> u64 {
+    value.hash_with(xxh3_64_with_seed(&id.0.to_le_bytes(), field_seed))
+}

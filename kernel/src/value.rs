@@ -1,0 +1,158 @@
+//! The untyped content of one field.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::ser::{Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::BlobId;
+
+/// Text that is cheap to clone.
+pub type Text = Arc<str>;
+
+/// What a field holds. Numbers are equal only if their bits are, as determinism demands.
+///
+/// The variants are the whole vocabulary of a recording, so this list does not grow.
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    /// An optional field that is not set.
+    #[default]
+    None,
+    /// True or false.
+    Bool(bool),
+    /// A whole number, or a row's id.
+    Int(i64),
+    /// A number.
+    Float(f32),
+    /// Two numbers.
+    Vec2([f32; 2]),
+    /// Three numbers.
+    Vec3([f32; 3]),
+    /// Four numbers.
+    Vec4([f32; 4]),
+    /// Text, or the name of a choice.
+    Text(Text),
+    /// The address of a blob.
+    Blob(BlobId),
+    /// Several values.
+    List(Arc<[Value]>),
+}
+
+impl Value {
+    /// The numbers of a float or a vector; nothing for other values.
+    pub fn floats(&self) -> &[f32] {
+        match self {
+            Self::Float(x) => std::slice::from_ref(x),
+            Self::Vec2(v) => v,
+            Self::Vec3(v) => v,
+            Self::Vec4(v) => v,
+            _ => &[],
+        }
+    }
+
+    /// Calls `visit` with each blob that this value refers to.
+    pub fn visit_blobs(&self, visit: &mut impl FnMut(BlobId)) {
+        match self {
+            Self::Blob(id) => visit(*id),
+            Self::List(items) => items.iter().for_each(|item| item.visit_blobs(visit)),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn hash_with(&self, seed: u64) -> u64 {
+        let tagged = |tag: u64, bytes: &[u8]| xxh3_64_with_seed(bytes, seed.wrapping_add(tag));
+        match self {
+            Self::None => tagged(0, &[]),
+            Self::Bool(b) => tagged(1, &[u8::from(*b)]),
+            Self::Int(i) => tagged(2, &i.to_le_bytes()),
+            Self::Float(_) | Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => {
+                let floats = self.floats();
+                let mut bytes = [[0; 4]; 4];
+                for (to, x) in bytes.iter_mut().zip(floats) {
+                    *to = x.to_le_bytes();
+                }
+                tagged(3, bytes[..floats.len()].as_flattened())
+            }
+            Self::Text(text) => tagged(4, text.as_bytes()),
+            Self::Blob(id) => tagged(5, &id.0),
+            Self::List(items) => items.iter().fold(tagged(6, &[]), |h, item| item.hash_with(h)),
+        }
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::None, Self::None) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Blob(a), Self::Blob(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            _ => {
+                let (a, b) = (self.floats(), other.floats());
+                !a.is_empty() && a.iter().map(|x| x.to_bits()).eq(b.iter().map(|x| x.to_bits()))
+            }
+        }
+    }
+}
+
+impl Eq for Value {}
+
+/// Text is quoted and escaped, so the result is safe to print on a terminal.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn list<T: fmt::Display>(f: &mut fmt::Formatter<'_>, items: &[T]) -> fmt::Result {
+            f.write_str("[")?;
+            for (i, item) in items.iter().enumerate() {
+                f.write_str(if i == 0 { "" } else { ", " })?;
+                item.fmt(f)?;
+            }
+            f.write_str("]")
+        }
+        match self {
+            Self::None => f.write_str("none"),
+            Self::Bool(b) => write!(f, "{b}"),
+            Self::Int(i) => write!(f, "{i}"),
+            Self::Float(x) => x.fmt(f),
+            Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => list(f, self.floats()),
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::Blob(id) => write!(f, "#{:.8}", id.to_string()),
+            Self::List(items) => list(f, items),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::None => serializer.serialize_none(),
+            Self::Bool(b) => b.serialize(serializer),
+            Self::Int(i) => i.serialize(serializer),
+            Self::Float(x) => x.serialize(serializer),
+            Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => self.floats().serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::Blob(id) => id.serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_compare_by_their_bits() {
+        assert_eq!(Value::Float(f32::NAN), Value::Float(f32::NAN));
+        assert_ne!(Value::Float(0.0), Value::Float(-0.0));
+        assert_ne!(Value::Vec2([1.0, 0.0]), Value::Vec3([1.0, 0.0, 0.0]));
+        assert_ne!(Value::None, Value::Bool(false));
+    }
+
+    #[test]
+    fn text_is_shown_without_control_characters() {
+        assert_eq!(Value::Text("a\x1b[2J".into()).to_string(), r#""a\u{1b}[2J""#);
+    }
+}

@@ -1,0 +1,98 @@
+//! What can go wrong with a record, a file or a session.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tintype_kernel::{Difference, Fault, Schema, Text, Tick};
+
+/// Why part of a record could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum RecordError {
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    #[error("this is not a recording")]
+    NotARecording,
+    #[error(
+        "it is in format {found}, and this version reads up to format {}",
+        crate::FORMAT_VERSION
+    )]
+    NewerFormat { found: u32 },
+    #[error("it is cut off before its first tick")]
+    Empty,
+    #[error("{part} cannot be read: {cause}")]
+    Damaged { part: String, cause: String },
+    #[error("there is no tick {0}")]
+    NoSuchTick(Tick),
+    #[error("the disk cannot keep up")]
+    Overrun,
+}
+
+/// A [`RecordError`], and the file that it is about.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", .path.display())]
+#[non_exhaustive]
+pub struct RecordingError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub cause: RecordError,
+}
+
+/// Why a session could not take a step.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SessionError {
+    /// A service broke down. The session is still at its last good tick, and can go on.
+    #[error("tick {tick}: {fault}")]
+    Fault {
+        /// The tick that was being run.
+        tick: Tick,
+        /// What happened.
+        fault: Fault,
+    },
+    /// The same inputs gave another result the second time.
+    #[error("{0}")]
+    Diverged(Divergence),
+    /// The session's own history is unreadable.
+    #[error("the timeline is broken: {0}")]
+    Timeline(#[from] RecordError),
+}
+
+/// A tick that came out differently when it was simulated again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The first tick that differs.
+    pub tick: Tick,
+    /// The services whose state differs.
+    pub services: Vec<Text>,
+    /// The fields that differ, with the first run as `a`. It is empty if only private state does.
+    pub changes: Vec<Difference>,
+}
+
+impl Divergence {
+    pub(crate) fn in_tables(tick: Tick, changes: Vec<Difference>, schema: &Schema) -> Self {
+        let mut owners: Vec<_> = changes.iter().map(|change| change.owner).collect();
+        owners.sort();
+        owners.dedup();
+        let services = owners.into_iter().map(|id| schema.service_name(id).into()).collect();
+        Self { tick, services, changes }
+    }
+}
+
+impl fmt::Display for Divergence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 8;
+        let state = if self.changes.is_empty() { "private state" } else { "tables" };
+        let services = self.services.join("`, `");
+        write!(f, "tick {} diverged in the {state} of `{}`", self.tick, services.escape_debug())?;
+        self.changes.iter().take(SHOWN).try_for_each(|change| write!(f, "\n  {change}"))?;
+        if self.changes.len() > SHOWN {
+            write!(f, "\n  and {} more", self.changes.len() - SHOWN)?;
+        }
+        Ok(())
+    }
+}

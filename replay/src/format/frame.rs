@@ -1,0 +1,155 @@
+//! The container: compressed frames, each with a checksummed head.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use rkyv::util::AlignedVec;
+use tintype_kernel::{BlobId, Tick};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Malformed;
+
+/// The most that one frame may hold, before or after compression.
+const MAX_BYTES: usize = 1 << 30;
+
+const COMPRESSION_LEVEL: i32 = 3;
+
+/// What a frame holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Preamble,
+    Blob(BlobId),
+    Events,
+    Ticks {
+        first: Tick,
+        last: Tick,
+    },
+    Snapshot(Tick),
+    Crash(Tick),
+    End,
+    /// Something that a later version added, and that readers may skip.
+    Other,
+}
+
+impl Part {
+    fn tag_and_key(self) -> ([u8; 4], [u8; 16]) {
+        let ticks = |a: Tick, b: Tick| (u128::from(a.0) | u128::from(b.0) << 64).to_le_bytes();
+        match self {
+            Self::Preamble => (*b"HEAD", [0; 16]),
+            Self::Blob(id) => (*b"BLOB", id.0),
+            Self::Events => (*b"EVNT", [0; 16]),
+            Self::Ticks { first, last } => (*b"TICK", ticks(first, last)),
+            Self::Snapshot(tick) => (*b"SNAP", ticks(tick, tick)),
+            Self::Crash(tick) => (*b"CRSH", ticks(tick, tick)),
+            Self::End => (*b"DONE", [0; 16]),
+            Self::Other => (*b"SKIP", [0; 16]),
+        }
+    }
+
+    fn from_tag_and_key(tag: [u8; 4], key: [u8; 16]) -> Self {
+        let bits = u128::from_le_bytes(key);
+        let (first, last) = (Tick(bits as u64), Tick((bits >> 64) as u64));
+        match &tag {
+            b"HEAD" => Self::Preamble,
+            b"BLOB" => Self::Blob(BlobId(key)),
+            b"EVNT" => Self::Events,
+            b"TICK" => Self::Ticks { first, last },
+            b"SNAP" => Self::Snapshot(first),
+            b"CRSH" => Self::Crash(first),
+            b"DONE" => Self::End,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Preamble => write!(f, "the header"),
+            Self::Blob(id) => write!(f, "blob {id}"),
+            Self::Events => write!(f, "a list of marks and rewinds"),
+            Self::Ticks { first, last } => write!(f, "ticks {first} to {last}"),
+            Self::Snapshot(tick) => write!(f, "the snapshot of tick {tick}"),
+            Self::Crash(tick) => write!(f, "the crash in tick {tick}"),
+            Self::End | Self::Other => write!(f, "a frame"),
+        }
+    }
+}
+
+/// What stands before a frame's compressed bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FrameHead {
+    pub part: Part,
+    pub stored_bytes: u32,
+    raw_bytes: u32,
+    checksum: u64,
+}
+
+impl FrameHead {
+    pub(crate) const SIZE: usize = 40;
+
+    fn to_bytes(self) -> Vec<u8> {
+        let (tag, key) = self.part.tag_and_key();
+        let (stored, raw) = (self.stored_bytes.to_le_bytes(), self.raw_bytes.to_le_bytes());
+        let mut bytes = [&tag[..], &key, &stored, &raw, &self.checksum.to_le_bytes()].concat();
+        bytes.extend((xxh3_64(&bytes) as u32).to_le_bytes());
+        bytes
+    }
+
+    /// `None` if the head's own checksum is wrong.
+    pub(crate) fn parse(bytes: &[u8; Self::SIZE]) -> Option<Self> {
+        let (fields, check) = bytes.split_last_chunk()?;
+        let (tag, rest) = fields.split_first_chunk()?;
+        let (key, rest) = rest.split_first_chunk()?;
+        let (stored, rest) = rest.split_first_chunk()?;
+        let (raw, rest) = rest.split_first_chunk()?;
+        (xxh3_64(fields) as u32 == u32::from_le_bytes(*check)).then_some(Self {
+            part: Part::from_tag_and_key(*tag, *key),
+            stored_bytes: u32::from_le_bytes(*stored),
+            raw_bytes: u32::from_le_bytes(*raw),
+            checksum: u64::from_le_bytes(*rest.first_chunk()?),
+        })
+    }
+}
+
+/// One frame, still compressed.
+#[derive(Debug)]
+pub(crate) struct Frame {
+    pub head: FrameHead,
+    pub stored: Box<[u8]>,
+}
+
+impl Frame {
+    pub(crate) fn pack(part: Part, raw: &[u8]) -> io::Result<Self> {
+        if raw.len() > MAX_BYTES {
+            return Err(io::Error::other(format!("{part} would take over 1 GiB")));
+        }
+        let stored = zstd::bulk::compress(raw, COMPRESSION_LEVEL)?;
+        let (stored_bytes, raw_bytes) = (stored.len() as u32, raw.len() as u32);
+        let head = FrameHead { part, stored_bytes, raw_bytes, checksum: xxh3_64(&stored) };
+        Ok(Self { head, stored: stored.into() })
+    }
+
+    pub(crate) fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(&self.head.to_bytes())?;
+        out.write_all(&self.stored)
+    }
+
+    /// rkyv's validation accepts a flipped bit, so every read goes through this.
+    pub(crate) fn check(&self) -> Result<(), Malformed> {
+        let intact = xxh3_64(&self.stored) == self.head.checksum;
+        if intact { Ok(()) } else { Err("its checksum is wrong, so the file is damaged".into()) }
+    }
+
+    pub(crate) fn unpack(&self) -> Result<AlignedVec, Malformed> {
+        self.check()?;
+        let size = self.head.raw_bytes as usize;
+        if size > MAX_BYTES {
+            return Err("it claims to hold over 1 GiB".into());
+        }
+        let raw = zstd::bulk::decompress(&self.stored, size).map_err(|e| e.to_string())?;
+        let mut aligned = AlignedVec::with_capacity(raw.len());
+        aligned.extend_from_slice(&raw);
+        Ok(aligned)
+    }
+}

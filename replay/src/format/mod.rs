@@ -1,0 +1,88 @@
+//! The `.ttr` file format, which `docs/recordings.md` specifies.
+
+mod columns;
+mod frame;
+mod payload;
+
+use serde::{Deserialize, Serialize};
+use tintype_kernel::{Inputs, Schema, Text, Tick};
+
+pub(crate) use frame::{Frame, FrameHead, Part};
+pub(crate) use payload::{
+    decode_crash, decode_snapshot, decode_ticks, encode_crash, encode_snapshot, encode_ticks,
+};
+
+/// The version of the file format that this crate writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// How a file starts. As in PNG, it shows when a transfer has mangled high bits or line ends.
+pub(crate) const MAGIC: [u8; 8] = *b"\x89TTR\r\n\x1a\n";
+
+/// Why some bytes are not what they should be.
+pub(crate) type Malformed = String;
+
+/// What a game says about its recording.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Header {
+    /// The program that made it, with its version.
+    pub program: String,
+    /// A number that the game raises whenever the same inputs would give other hashes.
+    pub simulation: u32,
+    /// The level's name.
+    pub level: String,
+    /// The level as its author wrote it.
+    pub level_source: String,
+}
+
+impl Header {
+    /// A header with no level source.
+    pub fn new(program: &str, simulation: u32, level: &str) -> Self {
+        Self { program: program.into(), simulation, level: level.into(), ..Self::default() }
+    }
+}
+
+/// A file's first frame.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Preamble {
+    pub header: Header,
+    pub schema: Schema,
+}
+
+/// A name on a tick: a mark or a key moment.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Label {
+    /// The name.
+    pub name: Text,
+    /// The tick.
+    pub tick: Tick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Rewind {
+    pub tick: Tick,
+    pub equals: Tick,
+}
+
+/// What an overview of the timeline needs, kept apart so that opening a file reads no ticks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Events {
+    pub rewinds: Vec<Rewind>,
+    pub marks: Vec<Label>,
+    pub moments: Vec<Label>,
+}
+
+/// A tick that was never completed, because a service broke down.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Crash {
+    /// The tick that was being run.
+    pub tick: Tick,
+    /// The inputs that caused it.
+    pub inputs: Inputs,
+    /// What happened.
+    pub message: String,
+}

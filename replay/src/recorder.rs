@@ -1,0 +1,213 @@
+//! Writes a session to a file as it goes, on a thread of its own.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use crossbeam_channel::{Receiver, Sender, TrySendError};
+use tintype_kernel::{BlobId, Blobs, Edit, Inputs, Kernel, Schema, State, StoredBlob, Tick};
+
+use crate::format::{self, Crash, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind};
+use crate::timeline::Sealed;
+use crate::{FORMAT_VERSION, RecordError, RecordingError};
+
+/// Batches that may wait for the disk. One is a second of play.
+const QUEUED_BATCHES: usize = 1024;
+
+/// What a session does when the disk has fallen far behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// It waits, as suits a run at full speed.
+    Patient,
+    /// It gives up the recording, so that a player never waits.
+    RealTime,
+}
+
+enum Item {
+    Blob(BlobId, StoredBlob),
+    Events(Events),
+    Packed(Arc<Frame>),
+    Snapshot(Tick, State),
+    Crash(Crash),
+    End,
+}
+
+/// A recording that is being written. Give it to a [`Session`](crate::Session).
+pub struct Recorder {
+    path: PathBuf,
+    pace: Pace,
+    blobs: Blobs,
+    /// The blobs that the file has, or is about to.
+    written: BTreeSet<BlobId>,
+    batch: Vec<Item>,
+    marks: Vec<Label>,
+    queue: Sender<Vec<Item>>,
+    writer: Option<JoinHandle<io::Result<()>>>,
+}
+
+impl Recorder {
+    /// Creates the file for a session of this kernel, replacing any that is there.
+    pub fn create(
+        path: &Path,
+        header: Header,
+        kernel: &Kernel,
+        pace: Pace,
+    ) -> Result<Self, RecordingError> {
+        let schema = kernel.schema().clone();
+        let (queue, batches) = crossbeam_channel::bounded(QUEUED_BATCHES);
+        let start = || {
+            let preamble = serde_json::to_vec(&Preamble { header, schema: (*schema).clone() })?;
+            let mut out = BufWriter::new(File::create(path)?);
+            out.write_all(&MAGIC)?;
+            out.write_all(&FORMAT_VERSION.to_le_bytes())?;
+            Frame::pack(Part::Preamble, &preamble)?.write_to(&mut out)?;
+            out.flush()?;
+            let thread = std::thread::Builder::new().name("recorder".into());
+            thread.spawn(move || write_all(out, &batches, &schema))
+        };
+        let writer = start().map_err(|e| RecordingError { path: path.into(), cause: e.into() })?;
+        Ok(Self {
+            path: path.into(),
+            pace,
+            blobs: kernel.blobs().clone(),
+            written: BTreeSet::new(),
+            batch: Vec::new(),
+            marks: Vec::new(),
+            queue,
+            writer: Some(writer),
+        })
+    }
+
+    pub(crate) fn mark(&mut self, mark: Label) {
+        self.marks.push(mark);
+    }
+
+    /// Writes a chunk behind all that it needs, so that a file cut off anywhere is whole up to there.
+    pub(crate) fn chunk(&mut self, chunk: &Sealed) -> Result<(), RecordingError> {
+        let mut events = Events::default();
+        let mut needed = Vec::new();
+        for record in chunk.entries.iter().map(|entry| &entry.record) {
+            let tick = record.tick;
+            events.rewinds.extend(record.equals.map(|equals| Rewind { tick, equals }));
+            events
+                .moments
+                .extend(record.moments.iter().map(|name| Label { name: name.clone(), tick }));
+            needed.extend(blobs_of(&record.inputs));
+            for change in &record.changes {
+                let values = match &change.edit {
+                    Edit::Insert(cells) => cells,
+                    Edit::Set { value, .. } => std::slice::from_ref(value),
+                    Edit::Remove => &[],
+                };
+                values.iter().for_each(|value| value.visit_blobs(&mut |id| needed.push(id)));
+            }
+        }
+        self.add_blobs(needed)?;
+        self.add_events(events);
+        self.batch.push(Item::Packed(chunk.frame.clone()));
+        if let Some(last) = chunk.entries.last().filter(|_| chunk.ends_in_keyframe) {
+            self.batch.push(Item::Snapshot(last.record.tick, last.state.clone()));
+        }
+        self.send()
+    }
+
+    pub(crate) fn crash(&mut self, crash: Crash) -> Result<(), RecordingError> {
+        self.add_blobs(blobs_of(&crash.inputs))?;
+        self.add_events(Events::default());
+        self.batch.push(Item::Crash(crash));
+        self.send()
+    }
+
+    /// Marks the file complete, and waits until it is written.
+    pub(crate) fn finish(mut self) -> Result<(), RecordingError> {
+        self.add_events(Events::default());
+        self.batch.push(Item::End);
+        self.pace = Pace::Patient;
+        self.send()?;
+        self.join()
+    }
+
+    fn add_events(&mut self, events: Events) {
+        let events = Events { marks: std::mem::take(&mut self.marks), ..events };
+        if events != Events::default() {
+            self.batch.push(Item::Events(events));
+        }
+    }
+
+    fn add_blobs(&mut self, mut needed: Vec<BlobId>) -> Result<(), RecordingError> {
+        while let Some(id) = needed.pop() {
+            if self.written.insert(id) {
+                let blob =
+                    self.blobs.stored(id).map_err(|e| self.error(io::Error::other(e).into()))?;
+                needed.extend(blob.references());
+                self.batch.push(Item::Blob(id, blob));
+            }
+        }
+        Ok(())
+    }
+
+    fn send(&mut self) -> Result<(), RecordingError> {
+        let batch = std::mem::take(&mut self.batch);
+        let sent = match self.pace {
+            Pace::Patient => self.queue.send(batch).map_err(TrySendError::from),
+            Pace::RealTime => self.queue.try_send(batch),
+        };
+        match sent {
+            Ok(()) => Ok(()),
+            Err(TrySendError::Full(_)) => Err(self.error(RecordError::Overrun)),
+            // The writer hangs up only when it has failed, and joining it says why.
+            Err(TrySendError::Disconnected(_)) => self.join(),
+        }
+    }
+
+    fn join(&mut self) -> Result<(), RecordingError> {
+        let outcome = self.writer.take().and_then(|writer| writer.join().ok());
+        let outcome = outcome.unwrap_or_else(|| Err(io::Error::other("the writer has stopped")));
+        outcome.map_err(|e| self.error(e.into()))
+    }
+
+    pub(crate) fn error(&self, cause: RecordError) -> RecordingError {
+        RecordingError { path: self.path.clone(), cause }
+    }
+}
+
+fn blobs_of(inputs: &Inputs) -> Vec<BlobId> {
+    let mut blobs = Vec::new();
+    inputs.commands.iter().for_each(|c| c.argument.visit_blobs(&mut |id| blobs.push(id)));
+    blobs
+}
+
+fn write_all(
+    mut out: BufWriter<File>,
+    batches: &Receiver<Vec<Item>>,
+    schema: &Schema,
+) -> io::Result<()> {
+    for batch in batches {
+        for item in batch {
+            let frame = match item {
+                Item::Packed(frame) => {
+                    frame.write_to(&mut out)?;
+                    continue;
+                }
+                Item::Blob(id, blob) => Frame::pack(Part::Blob(id), &blob.to_bytes()),
+                Item::Events(events) => Frame::pack(Part::Events, &serde_json::to_vec(&events)?),
+                Item::Snapshot(tick, state) => {
+                    Frame::pack(Part::Snapshot(tick), &format::encode_snapshot(&state, schema)?)
+                }
+                Item::Crash(crash) => {
+                    Frame::pack(Part::Crash(crash.tick), &format::encode_crash(&crash)?)
+                }
+                Item::End => {
+                    Frame::pack(Part::End, &[])?.write_to(&mut out)?;
+                    return out.flush();
+                }
+            };
+            frame?.write_to(&mut out)?;
+        }
+        out.flush()?;
+    }
+    Ok(())
+}

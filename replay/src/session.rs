@@ -1,0 +1,215 @@
+//! A kernel with a past: ticking, recording, rewinding and resuming.
+
+use std::sync::Arc;
+
+use tintype_kernel::{Blobs, Fault, Inputs, Kernel, Kind, State, Tick, TickRecord, WorldTick};
+
+use crate::format::{Crash, Label};
+use crate::resume::{Point, ResumePoints};
+use crate::timeline::Sealed;
+use crate::{Divergence, Entry, RecordError, Recorder, RecordingError, SessionError, Timeline};
+
+/// How a [`Session`] keeps and tests its past.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SessionOptions {
+    /// The memory for resume points. With fewer, the first tick after a rewind takes longer.
+    pub resume_budget_bytes: usize,
+    /// After every tick, go back this many, simulate them again, and compare.
+    pub sync_test_ticks: Option<u64>,
+}
+
+impl Default for SessionOptions {
+    fn default() -> Self {
+        Self { resume_budget_bytes: 96 << 20, sync_test_ticks: None }
+    }
+}
+
+/// Runs a kernel, and keeps the promise that going back to any tick and giving the same inputs
+/// gives the same hashes.
+pub struct Session {
+    kernel: Kernel,
+    timeline: Timeline,
+    points: ResumePoints,
+    sync_test_ticks: Option<u64>,
+    /// Whether the services' private state is not that of the tables: after a rewind or a fault.
+    stale: bool,
+    recorder: Option<Recorder>,
+    recording_error: Option<RecordingError>,
+}
+
+impl Session {
+    /// Takes over a kernel that has not run yet, and writes its ticks to `recorder` if given one.
+    ///
+    /// # Panics
+    /// If the kernel has already run a tick.
+    pub fn new(kernel: Kernel, options: SessionOptions, recorder: Option<Recorder>) -> Self {
+        assert!(kernel.lineage().latest().is_none(), "a session starts at tick 0");
+        Self {
+            timeline: Timeline::new(kernel.schema().clone()),
+            kernel,
+            points: ResumePoints::new(options.resume_budget_bytes),
+            sync_test_ticks: options.sync_test_ticks,
+            stale: false,
+            recorder,
+            recording_error: None,
+        }
+    }
+
+    /// The tables after the last tick.
+    pub fn state(&self) -> &State {
+        self.kernel.state()
+    }
+
+    /// The blob store.
+    pub fn blobs(&self) -> &Blobs {
+        self.kernel.blobs()
+    }
+
+    /// Every tick so far.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// Why the file is no longer being written, if it is not. The session itself goes on.
+    pub fn recording_error(&self) -> Option<&RecordingError> {
+        self.recording_error.as_ref()
+    }
+
+    /// Names the last tick.
+    pub fn mark(&mut self, name: &str) {
+        let mark = Label { name: name.into(), tick: self.timeline.last() };
+        self.timeline.marks.push(mark.clone());
+        if let Some(recorder) = &mut self.recorder {
+            recorder.mark(mark);
+        }
+    }
+
+    /// Runs one tick, which a session service may turn into a rewind.
+    ///
+    /// If a service breaks down, the file gets everything so far and the inputs that did it, and
+    /// the session stays at the last good tick.
+    pub async fn step(&mut self, inputs: Inputs) -> Result<Entry, SessionError> {
+        let tick = self.timeline.lineage.next();
+        let record = match self.run(inputs.clone()).await {
+            Ok(record) => record,
+            Err(error) => {
+                self.stale = true;
+                if let SessionError::Fault { fault, .. } = &error {
+                    let sealed = self.timeline.seal()?;
+                    self.write_chunk(sealed);
+                    self.write(|file| {
+                        file.crash(Crash { tick, inputs, message: fault.to_string() })
+                    });
+                }
+                return Err(error);
+            }
+        };
+        let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
+        let sealed = self.timeline.push(entry.clone())?;
+        self.write_chunk(sealed);
+        if entry.record.equals.is_none() {
+            self.keep_and_test(tick).await.inspect_err(|_| self.stale = true)?;
+        }
+        Ok(entry)
+    }
+
+    /// Completes the file, if there is one. A session that is dropped leaves it cut off.
+    pub fn finish(mut self) -> Result<(), RecordingError> {
+        match self.timeline.seal() {
+            Ok(sealed) => self.write_chunk(sealed),
+            Err(cause) => self.write(|file| Err(file.error(cause))),
+        }
+        self.recording_error.map_or(Ok(()), Err)?;
+        self.recorder.map_or(Ok(()), Recorder::finish)
+    }
+
+    async fn run(&mut self, inputs: Inputs) -> Result<TickRecord, SessionError> {
+        let in_this_tick = in_tick(self.timeline.lineage.next());
+        let open = self.kernel.open(inputs).await.map_err(in_this_tick)?;
+        if let Some(target) = open.rewind_to() {
+            let past = self.timeline.at(target)?.state;
+            self.stale = true;
+            return self.kernel.rewind(open, &past).await.map_err(in_this_tick);
+        }
+        if let Some(present) = self.timeline.lineage.latest().filter(|_| self.stale) {
+            self.points.follow(&self.timeline.lineage, present);
+            self.simulate_again(self.timeline.lineage.world_tick(present)).await?;
+        }
+        self.stale = false;
+        self.kernel.advance(open).await.map_err(in_this_tick)
+    }
+
+    /// After an ordinary tick: takes a resume point if one is due, and runs the sync test.
+    async fn keep_and_test(&mut self, tick: Tick) -> Result<(), SessionError> {
+        let age = self.timeline.lineage.world_tick(tick);
+        let testing = self.sync_test_ticks.is_some();
+        if testing || self.points.is_due(age) {
+            let resume = self.kernel.save().await.map_err(in_tick(tick))?;
+            let fingerprints = match testing {
+                true => self.kernel.fingerprints().await.map_err(in_tick(tick))?,
+                false => Vec::new(),
+            };
+            self.points.add(Point { tick, age, resume, fingerprints });
+        }
+        match self.sync_test_ticks {
+            Some(ticks) => self.simulate_again(WorldTick(age.0.saturating_sub(ticks))).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Restores the last resume point at or before `from`, and simulates the ordinary ticks that
+    /// led from it to the present, holding each against the record.
+    async fn simulate_again(&mut self, from: WorldTick) -> Result<(), SessionError> {
+        let Self { kernel, timeline, points, .. } = self;
+        let present = timeline.last();
+        let start = points.at_or_before(from).ok_or(RecordError::NoSuchTick(Tick(0)))?;
+        kernel.restore(&start.resume).await.map_err(in_tick(start.tick))?;
+        let mut state = start.resume.state().clone();
+        for age in (start.age.0 + 1..).map(WorldTick) {
+            let Some(tick) = timeline.lineage.ancestor(present, age) else { break };
+            let recorded = timeline.at(tick)?;
+            let inputs = recorded.record.inputs.clone();
+            state = kernel.resimulate(state, age, inputs).await.map_err(in_tick(tick))?;
+            if state.hash() != recorded.record.hash {
+                let changes = recorded.state.differences(&state, Kind::World);
+                return Err(SessionError::Diverged(Divergence::in_tables(
+                    tick,
+                    changes,
+                    kernel.schema(),
+                )));
+            }
+            let point = points.at_or_before(age);
+            if let Some(point) = point.filter(|p| p.age == age && !p.fingerprints.is_empty()) {
+                let again = kernel.fingerprints().await.map_err(in_tick(tick))?;
+                let differing = again.iter().filter(|print| !point.fingerprints.contains(print));
+                let name = |id| kernel.schema().service_name(id).into();
+                let services: Vec<_> = differing.map(|print| name(print.service)).collect();
+                if !services.is_empty() {
+                    return Err(SessionError::Diverged(Divergence {
+                        tick,
+                        services,
+                        changes: Vec::new(),
+                    }));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write_chunk(&mut self, sealed: Option<Sealed>) {
+        if let Some(chunk) = sealed {
+            self.write(|file| file.chunk(&chunk));
+        }
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut Recorder) -> Result<(), RecordingError>) {
+        if let Some(Err(error)) = self.recorder.as_mut().map(write) {
+            (self.recorder, self.recording_error) = (None, Some(error));
+        }
+    }
+}
+
+fn in_tick(tick: Tick) -> impl Fn(Fault) -> SessionError + Copy {
+    move |fault| SessionError::Fault { tick, fault }
+}

@@ -1,0 +1,60 @@
+//! Showing people text that came from a file.
+
+use std::borrow::Cow;
+
+/// Replaces whatever could steer a terminal, or reorder the line, with a visible escape.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let shown = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(shown).collect::<String>().into()
+}
+
+/// Whether a character is an instruction to a terminal instead of something to show.
+pub fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// What to tell someone who typed `word` where only `known` are allowed: the nearest one if it
+/// looks like a slip, and otherwise the list.
+pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
+    const LISTED: usize = 24;
+    let known: Vec<_> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let word = word.to_lowercase();
+    let distance = |name: &str| {
+        let name = name.to_lowercase();
+        let shortened = word.len() >= 3 && name.starts_with(&word);
+        strsim::damerau_levenshtein(&word, &name).min(if shortened { 1 } else { usize::MAX })
+    };
+    match known.iter().min_by_key(|name| distance(name)) {
+        None => "there are none".to_owned(),
+        Some(nearest) if distance(nearest) <= word.chars().count().div_ceil(3) => {
+            format!("did you mean `{nearest}`?")
+        }
+        Some(_) => {
+            let listed: Vec<_> =
+                known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
+            let more = if known.len() > LISTED { " and more" } else { "" };
+            format!("the choices are {}{more}", listed.join(", "))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_are_shown_and_other_text_is_kept() {
+        assert_eq!(printable("a\x1b]0;x\x07\n❤"), "a\\u{1b}]0;x\\u{7}\\n❤");
+    }
+
+    #[test]
+    fn a_slip_gets_a_suggestion_and_anything_else_the_list() {
+        let known = ["position", "color"];
+        assert_eq!(suggest("postion", known), "did you mean `position`?");
+        assert_eq!(suggest("pos", known), "did you mean `position`?");
+        assert_eq!(suggest("mass", known), "the choices are `position`, `color`");
+    }
+}

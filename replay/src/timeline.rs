@@ -1,0 +1,285 @@
+//! The record: every tick of a session, and the state after it, without simulating.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tintype_kernel::{Lineage, Schema, State, Tick, TickRecord};
+
+use crate::RecordError;
+use crate::format::{self, Frame, Label, Malformed, Part};
+use crate::recording::FileFrame;
+use crate::text::suggest;
+
+/// Ticks in a chunk. A killed process loses the unfinished one.
+const CHUNK_TICKS: usize = Tick::RATE as usize;
+
+const CACHED_CHUNKS: usize = 4;
+
+/// A keyframe follows about this many changes, which bounds the cost of a seek, or twice as many
+/// as the state has cells, which bounds the keyframes' share of a file.
+const KEYFRAME_CHANGES: usize = 16_384;
+
+/// What reading a tick costs, beside its changes, counted in changes.
+const TICK_WEIGHT: usize = 8;
+
+/// One tick, and the tables after it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// What happened.
+    pub record: Arc<TickRecord>,
+    /// What it led to.
+    pub state: State,
+}
+
+pub(crate) enum Stored<T> {
+    InMemory(T),
+    OnDisk(FileFrame),
+}
+
+pub(crate) struct Chunk {
+    pub first: Tick,
+    pub last: Tick,
+    pub frame: Stored<Arc<Frame>>,
+}
+
+/// The state at the last tick of a chunk.
+pub(crate) struct Keyframe {
+    pub tick: Tick,
+    pub state: Stored<State>,
+}
+
+/// A chunk that has just been completed, for the file.
+pub(crate) struct Sealed {
+    pub frame: Arc<Frame>,
+    pub entries: Arc<[Entry]>,
+    pub ends_in_keyframe: bool,
+}
+
+/// A name for a tick that a timeline does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum TickError {
+    #[error("there is no tick {asked}: the last is {last}")]
+    PastTheEnd { asked: Tick, last: Tick },
+    #[error("`{name}` is not a tick number, `end` or a mark; among the marks, {suggestion}")]
+    NoSuchMark { name: String, suggestion: String },
+}
+
+/// Every tick of a session, in memory or in a file.
+pub struct Timeline {
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) lineage: Lineage,
+    pub(crate) chunks: Vec<Chunk>,
+    pub(crate) keyframes: Vec<Keyframe>,
+    pub(crate) marks: Vec<Label>,
+    pub(crate) moments: Vec<Label>,
+    /// The ticks after the last chunk.
+    open: Vec<Entry>,
+    weight_since_keyframe: usize,
+    /// Decoded chunks, most recently used first.
+    cache: Mutex<VecDeque<Arc<[Entry]>>>,
+}
+
+impl Timeline {
+    pub(crate) fn new(schema: Arc<Schema>) -> Self {
+        Self {
+            schema,
+            lineage: Lineage::default(),
+            chunks: Vec::new(),
+            keyframes: Vec::new(),
+            marks: Vec::new(),
+            moments: Vec::new(),
+            open: Vec::new(),
+            weight_since_keyframe: 0,
+            cache: Mutex::default(),
+        }
+    }
+
+    /// The names of the services, tables and fields.
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    /// The two clocks, and the rewinds.
+    pub fn lineage(&self) -> &Lineage {
+        &self.lineage
+    }
+
+    /// The last tick; tick 0 if there is none yet.
+    pub fn last(&self) -> Tick {
+        self.lineage.latest().unwrap_or_default()
+    }
+
+    /// The marks, in order.
+    pub fn marks(&self) -> &[Label] {
+        &self.marks
+    }
+
+    /// The key moments, in order, on every branch.
+    pub fn moments(&self) -> &[Label] {
+        &self.moments
+    }
+
+    /// The tick that a number, `end`, or the name of a mark stands for.
+    pub fn resolve(&self, name: &str) -> Result<Tick, TickError> {
+        let last = self.last();
+        if let Some(mark) = self.marks.iter().rfind(|mark| &*mark.name == name) {
+            return Ok(mark.tick);
+        }
+        match name.parse().map(Tick) {
+            Ok(asked) if asked > last => Err(TickError::PastTheEnd { asked, last }),
+            Ok(tick) => Ok(tick),
+            Err(_) if name.eq_ignore_ascii_case("end") => Ok(last),
+            Err(_) => {
+                let suggestion = suggest(name, self.marks.iter().map(|mark| &mark.name));
+                Err(TickError::NoSuchMark { name: name.to_owned(), suggestion })
+            }
+        }
+    }
+
+    /// One tick. Its neighbours are cheap afterwards, in both directions.
+    pub fn at(&self, tick: Tick) -> Result<Entry, RecordError> {
+        if let Some(entry) = entry_of(&self.open, tick) {
+            return Ok(entry);
+        }
+        let entries = match self.cached(tick) {
+            Some(entries) => entries,
+            None => self.decode(self.chunks.partition_point(|chunk| chunk.last < tick), tick)?,
+        };
+        entry_of(&entries, tick).ok_or(RecordError::NoSuchTick(tick))
+    }
+
+    /// Appends a tick, and returns the chunk that it completes, if it does.
+    pub(crate) fn push(&mut self, entry: Entry) -> Result<Option<Sealed>, RecordError> {
+        let TickRecord { tick, equals, ref moments, ref changes, .. } = *entry.record;
+        if equals.and_then(|equals| self.lineage.rewind_to(equals)).is_none() {
+            self.lineage.advance_to(Tick(tick.0 + 1));
+        }
+        self.moments.extend(moments.iter().map(|name| Label { name: name.clone(), tick }));
+        self.weight_since_keyframe += TICK_WEIGHT + changes.len();
+        self.open.push(entry);
+        // Tick 0 fills every table, so it gets a chunk that ordinary seeks need not decode.
+        if self.open.len() < CHUNK_TICKS && tick != Tick(0) { Ok(None) } else { self.seal() }
+    }
+
+    /// Ends the open chunk, if it has any ticks.
+    pub(crate) fn seal(&mut self) -> Result<Option<Sealed>, RecordError> {
+        let (Some(first), Some(last)) = (self.open.first(), self.open.last()) else {
+            return Ok(None);
+        };
+        let (first, state, last) = (first.record.tick, last.state.clone(), last.record.tick);
+        let raw = format::encode_ticks(self.open.iter().map(|entry| &*entry.record))?;
+        let frame = Arc::new(Frame::pack(Part::Ticks { first, last }, &raw)?);
+        self.chunks.push(Chunk { first, last, frame: Stored::InMemory(frame.clone()) });
+
+        let cells: usize = state.tables().map(|(_, t)| t.len() * t.schema().fields.len()).sum();
+        let due = self.weight_since_keyframe >= KEYFRAME_CHANGES.max(2 * cells);
+        if due || last == Tick(0) {
+            self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state) });
+            self.weight_since_keyframe = 0;
+        }
+        let entries = std::mem::take(&mut self.open);
+        let entries = self.remember(entries.into());
+        Ok(Some(Sealed { frame, entries, ends_in_keyframe: due }))
+    }
+
+    fn cached(&self, tick: Tick) -> Option<Arc<[Entry]>> {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let holds = |entries: &Arc<[Entry]>| index_of(entries, tick).is_some();
+        let found = cache.iter().position(holds)?;
+        cache.make_contiguous()[..=found].rotate_right(1);
+        cache.front().cloned()
+    }
+
+    fn remember(&self, entries: Arc<[Entry]>) -> Arc<[Entry]> {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.truncate(CACHED_CHUNKS - 1);
+        cache.push_front(entries.clone());
+        entries
+    }
+
+    fn decode(&self, index: usize, wanted: Tick) -> Result<Arc<[Entry]>, RecordError> {
+        let chunk = self.chunks.get(index).ok_or(RecordError::NoSuchTick(wanted))?;
+        let mut state = self.state_before(index)?;
+        let mut entries = Vec::new();
+        chunk.replay(&mut state, |record, state| {
+            entries.push(Entry { record: Arc::new(record), state: state.clone() });
+        })?;
+        Ok(self.remember(entries.into()))
+    }
+
+    fn state_before(&self, index: usize) -> Result<State, RecordError> {
+        let Some(tick) = index.checked_sub(1).map(|previous| self.chunks[previous].last) else {
+            return Ok(State::empty(&self.schema));
+        };
+        if let Some(entry) = self.cached(tick).and_then(|entries| entry_of(&entries, tick)) {
+            return Ok(entry.state);
+        }
+        // A damaged snapshot only costs time: the one before it serves as well.
+        let earlier = &self.keyframes[..self.keyframes.partition_point(|key| key.tick <= tick)];
+        let start = earlier.iter().rev().find_map(|key| Some((key.load(&self.schema)?, key.tick)));
+        let (mut state, from) = match start {
+            Some((state, at)) => (state, self.chunks.partition_point(|chunk| chunk.last <= at)),
+            None => (State::empty(&self.schema), 0),
+        };
+        self.chunks[from..index].iter().try_for_each(|c| c.replay(&mut state, |_, _| {}))?;
+        Ok(state)
+    }
+}
+
+fn index_of(entries: &[Entry], tick: Tick) -> Option<usize> {
+    let index = usize::try_from(tick.0.checked_sub(entries.first()?.record.tick.0)?).ok()?;
+    (index < entries.len()).then_some(index)
+}
+
+fn entry_of(entries: &[Entry], tick: Tick) -> Option<Entry> {
+    index_of(entries, tick).map(|index| entries[index].clone())
+}
+
+impl Chunk {
+    /// Applies each tick's changes to `state`, and shows the result to `visit`.
+    fn replay(
+        &self,
+        state: &mut State,
+        mut visit: impl FnMut(TickRecord, &State),
+    ) -> Result<(), RecordError> {
+        let Self { first, last, ref frame } = *self;
+        let mut replay = || -> Result<(), Malformed> {
+            let raw = match frame {
+                Stored::InMemory(frame) => frame.unpack()?,
+                Stored::OnDisk(frame) => frame.read()?.unpack()?,
+            };
+            let records = format::decode_ticks(&raw, first)?;
+            if records.last().map(|record| record.tick) != Some(last) {
+                return Err("it holds other ticks than it says".into());
+            }
+            for record in records {
+                record
+                    .changes
+                    .iter()
+                    .try_for_each(|c| state.apply(c))
+                    .map_err(|e| e.to_string())?;
+                if state.hash() != record.hash {
+                    return Err(format!("tick {}'s changes do not give its hash", record.tick));
+                }
+                visit(record, state);
+            }
+            Ok(())
+        };
+        let part = Part::Ticks { first, last };
+        replay().map_err(|cause| RecordError::Damaged { part: part.to_string(), cause })
+    }
+}
+
+impl Keyframe {
+    fn load(&self, schema: &Schema) -> Option<State> {
+        match &self.state {
+            Stored::InMemory(state) => Some(state.clone()),
+            Stored::OnDisk(frame) => {
+                format::decode_snapshot(&frame.read().ok()?.unpack().ok()?, schema).ok()
+            }
+        }
+    }
+}

@@ -1,0 +1,359 @@
+//! Sessions and recordings of a tiny game with no 3D in it.
+#![allow(clippy::unwrap_used)]
+
+use std::path::{Path, PathBuf};
+
+use tintype_kernel::{
+    Blobs, Context, Declaration, Handled, Input, Inputs, Kernel, KernelBuilder, Kind, Phase,
+    PlayerId, PlayerInput, RowId, Saved, Service, State, Text, Tick, WorldTick, row,
+};
+use tintype_replay::{
+    Condition, DiffKind, Dump, Header, Pace, Recorder, Recording, Session, SessionError,
+    SessionOptions, Verification, diff, verify,
+};
+
+const CRASH: u32 = 1;
+
+row! {
+    struct Cart in "carts" {
+        name: Text,
+        place: [f32; 2],
+        moving: bool,
+    }
+}
+
+/// A cart whose speed is private, as a physics engine's state is.
+#[derive(Default)]
+struct Track {
+    speed: f32,
+}
+
+impl Service for Track {
+    const NAME: &'static str = "track";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Cart>().on(|track, PlayerInput { input, .. }, cx| {
+            track.speed += input.axes[0] as f32;
+            assert!(input.buttons != CRASH, "derailed");
+            let x = cx.get::<Cart>(RowId(7)).map_or(0.0, |cart| cart.place[0]) + track.speed;
+            let cart =
+                Cart { name: "old cart".into(), place: [x, 0.1], moving: track.speed != 0.0 };
+            cx.put(RowId(7), &cart);
+            Ok(())
+        });
+    }
+
+    fn save(&self) -> Option<Saved> {
+        Some(Saved::new(self.speed, 4))
+    }
+
+    fn restore(&mut self, saved: Option<&Saved>, _: &State, _: &Blobs) -> Handled {
+        self.speed = saved.and_then(Saved::get).copied().unwrap_or_default();
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Undo;
+
+impl Service for Undo {
+    const NAME: &'static str = "undo";
+    const KIND: Kind = Kind::Session;
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.on(|_, PlayerInput { input, .. }, cx| {
+            if input.axes[1] > 0 {
+                let lineage = cx.lineage().unwrap();
+                let now = lineage.latest().unwrap();
+                let age = WorldTick(lineage.world_tick(now).0 - input.axes[1] as u64);
+                cx.rewind_to(lineage.ancestor(now, age).unwrap());
+            }
+            Ok(())
+        });
+    }
+}
+
+row! {
+    struct Tally in "tallies" {
+        count: u64,
+    }
+}
+
+/// Counts outside its tables, and does not save the count. It shows it only if `SHOWN`.
+#[derive(Default)]
+struct Forgetful<const SHOWN: bool>(u64);
+
+impl<const SHOWN: bool> Service for Forgetful<SHOWN> {
+    const NAME: &'static str = "forgetful";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Tally>().on_phase(Phase::Act, |me, cx: &mut Context| {
+            me.0 += 1;
+            cx.put(RowId::ONLY, &Tally { count: if SHOWN { me.0 } else { 0 } });
+            Ok(())
+        });
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.0
+    }
+}
+
+fn game() -> KernelBuilder {
+    Kernel::builder().service(Track::default).service(Undo::default)
+}
+
+fn input(buttons: u32, push: i32, back: i32) -> Inputs {
+    Inputs::of(PlayerId(0), Input { buttons, axes: [push, back, 0, 0] })
+}
+
+fn pushes(count: i32) -> Vec<Inputs> {
+    (0..count).map(|i| input(0, i % 7 - 2, 0)).collect()
+}
+
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(future)
+}
+
+fn sync_tested(builder: KernelBuilder) -> Session {
+    let mut options = SessionOptions::default();
+    options.sync_test_ticks = Some(4);
+    Session::new(builder.build().unwrap(), options, None)
+}
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Records these inputs, going on after any crash, and gives the state after each tick.
+    fn record(&self, name: &str, inputs: &[Inputs]) -> (PathBuf, Vec<State>) {
+        let path = self.0.path().join(name);
+        let states = block_on(async {
+            let kernel = game().build().unwrap();
+            let file =
+                Recorder::create(&path, Header::new("carts", 1, "flat"), &kernel, Pace::Patient);
+            let mut session = Session::new(kernel, SessionOptions::default(), Some(file.unwrap()));
+            let mut states = Vec::new();
+            for inputs in inputs {
+                states.extend(session.step(inputs.clone()).await.ok().map(|entry| entry.state));
+            }
+            session.mark("last");
+            session.finish().unwrap();
+            states
+        });
+        (path, states)
+    }
+
+    fn open(&self, name: &str, inputs: &[Inputs]) -> Recording {
+        Recording::open(&self.record(name, inputs).0).unwrap()
+    }
+}
+
+fn verified(recording: &Recording) -> Verification {
+    block_on(verify(recording, || game().build().unwrap(), |_| {})).unwrap()
+}
+
+#[test]
+fn going_back_and_giving_the_same_inputs_gives_the_same_hashes() {
+    block_on(async {
+        let mut session = sync_tested(game());
+        let inputs = pushes(200);
+        let mut hashes = Vec::new();
+        for inputs in &inputs {
+            hashes.push(session.step(inputs.clone()).await.unwrap().record.hash);
+        }
+        for back in [1, 45, 199, 130] {
+            let rewound = session.step(input(0, 0, back as i32)).await.unwrap();
+            assert_eq!(rewound.record.hash, hashes[199 - back]);
+            for tick in 200 - back..200 {
+                assert_eq!(
+                    session.step(inputs[tick].clone()).await.unwrap().record.hash,
+                    hashes[tick]
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn a_sync_test_names_a_service_that_keeps_state_outside_its_tables() {
+    fn failure<S: Service + Default>() -> String {
+        block_on(async {
+            let mut session = sync_tested(game().service(S::default));
+            session.step(input(0, 0, 0)).await.unwrap();
+            session.step(input(0, 0, 0)).await.unwrap_err().to_string()
+        })
+    }
+    assert_eq!(
+        failure::<Forgetful<true>>(),
+        "tick 1 diverged in the tables of `forgetful`\n  tallies[0].count: 2 against 3"
+    );
+    assert_eq!(
+        failure::<Forgetful<false>>(),
+        "tick 1 diverged in the private state of `forgetful`"
+    );
+}
+
+#[test]
+fn a_file_gives_back_every_tick_in_any_order() {
+    let mut inputs = pushes(5000);
+    inputs[3000] = input(0, 0, 2500);
+    let folder = Folder::new();
+    let (path, states) = folder.record("a.ttr", &inputs);
+    let recording = Recording::open(&path).unwrap();
+    assert!(recording.is_complete() && recording.sizes().snapshot_bytes > 0);
+    assert_eq!(recording.timeline().resolve("last"), Ok(Tick(4999)));
+    assert_eq!(recording.timeline().lineage().world_tick(Tick(3001)), WorldTick(500));
+    for tick in (0..5000).map(|i| i * 1237 % 5000).step_by(25) {
+        let entry = recording.at(Tick(tick as u64)).unwrap();
+        assert_eq!(entry.state.changes_to(&states[tick]), []);
+        assert_eq!(entry.record.inputs, inputs[tick]);
+    }
+    assert_eq!(verified(&recording), Verification::Same);
+}
+
+#[test]
+fn after_a_crash_play_goes_on_from_the_last_good_tick_and_the_file_replays_it() {
+    let folder = Folder::new();
+    let mut inputs = pushes(80);
+    let (_, untroubled) = folder.record("a.ttr", &inputs);
+    inputs.insert(40, input(CRASH, 100, 0));
+    let (path, states) = folder.record("b.ttr", &inputs);
+    assert_eq!(states[79].hash(), untroubled[79].hash());
+
+    let message = "the service `track` panicked while handling `input`: derailed".to_owned();
+    let crash = Verification::Crashed { tick: Tick(40), message, recorded: true };
+    assert_eq!(verified(&Recording::open(&path).unwrap()), crash);
+}
+
+#[test]
+fn verify_finds_a_game_that_has_changed() {
+    #[derive(Default)]
+    struct Stuck;
+
+    impl Service for Stuck {
+        const NAME: &'static str = "track";
+
+        fn declare(service: &mut Declaration<Self>) {
+            service.owns::<Cart>();
+        }
+    }
+
+    let recording = Folder::new().open("a.ttr", &pushes(5));
+    let stuck = || Kernel::builder().service(Stuck::default).build().unwrap();
+    let Verification::Diverged(found) = block_on(verify(&recording, stuck, |_| {})).unwrap() else {
+        panic!("it passed");
+    };
+    assert_eq!(found.changes[0].to_string(), "carts[old cart].id: 7 against none");
+}
+
+#[test]
+fn diff_tells_input_from_length() {
+    let folder = Folder::new();
+    let a = folder.open("a.ttr", &pushes(100));
+    assert!(diff(&a, &folder.open("b.ttr", &pushes(100)), |_| {}).unwrap().same);
+
+    let shorter = diff(&a, &folder.open("c.ttr", &pushes(70)), |_| {}).unwrap();
+    assert_eq!((shorter.kind, shorter.first.unwrap().tick), (Some(DiffKind::Length), Tick(70)));
+
+    let mut inputs = pushes(100);
+    inputs[61] = input(0, 50, 0);
+    let pushed = diff(&a, &folder.open("d.ttr", &inputs), |_| {}).unwrap();
+    let first = pushed.first.unwrap();
+    assert_eq!((pushed.kind, first.tick), (Some(DiffKind::Input), Tick(61)));
+    assert_eq!(&*first.changes[0].field, "place");
+}
+
+fn altered(path: &Path, alter: impl FnOnce(&mut Vec<u8>)) -> Result<Recording, String> {
+    let mut bytes = std::fs::read(path).unwrap();
+    alter(&mut bytes);
+    let copy = path.with_extension("altered");
+    std::fs::write(&copy, bytes).unwrap();
+    Recording::open(&copy).map_err(|error| error.cause.to_string())
+}
+
+#[test]
+fn a_file_cut_off_at_any_byte_keeps_its_whole_chunks() {
+    let folder = Folder::new();
+    let (path, states) = folder.record("a.ttr", &pushes(130));
+    let mut lasts = Vec::new();
+    for length in 1..std::fs::read(&path).unwrap().len() {
+        match altered(&path, |bytes| bytes.truncate(length)) {
+            Ok(cut) => {
+                let last = cut.timeline().last();
+                assert!(!cut.is_complete());
+                assert_eq!(cut.at(last).unwrap().state.hash(), states[last.0 as usize].hash());
+                lasts.push(last.0);
+            }
+            Err(error) => assert_eq!(error, "it is cut off before its first tick"),
+        }
+    }
+    lasts.dedup();
+    assert_eq!(lasts, [0, 60, 120, 129]);
+}
+
+#[test]
+fn no_flipped_bit_goes_unnoticed() {
+    let folder = Folder::new();
+    let (path, _) = folder.record("a.ttr", &pushes(70));
+    for byte in 0..std::fs::read(&path).unwrap().len() {
+        let flipped = altered(&path, |bytes| bytes[byte] ^= 1 << (byte % 8));
+        assert!(
+            !flipped.is_ok_and(|file| file.is_complete() && file.check().is_ok()),
+            "byte {byte}"
+        );
+    }
+    let newer = altered(&path, |bytes| bytes[8] = 9).err().unwrap();
+    assert_eq!(newer, "it is in format 9, and this version reads up to format 1");
+}
+
+#[test]
+fn a_dump_names_every_field_and_keeps_floats_short() {
+    let recording = Folder::new().open("a.ttr", &pushes(1));
+    let dump = Dump::new(recording.timeline(), recording.at(Tick(0)).unwrap());
+    let json = serde_json::to_string(&dump).unwrap();
+    let tables =
+        r#""tables":{"carts":[{"id":7,"name":"old cart","place":[-2.0,0.1],"moving":true}]}}"#;
+    assert!(json.ends_with(tables), "{json}");
+}
+
+#[test]
+fn conditions_are_tested_or_refused_with_a_reason() {
+    let state = Folder::new().record("a.ttr", &pushes(1)).1.remove(0);
+    let test = |text| match Condition::parse(text, &game().schema()).map(|c| c.test(&state)) {
+        Ok(verdict) => format!("{}: {}", verdict.holds, verdict.found),
+        Err(error) => error.to_string(),
+    };
+    for (text, expected) in [
+        ("carts[7].place.x<-1", "true: -2"),
+        ("carts[old cart].place.y == 0.10004", "true: 0.1"),
+        ("carts[\"old cart\"].place.y > 0.1", "false: 0.1"),
+        ("carts[7].place.y <= 0.1", "true: 0.1"),
+        ("carts[7].moving", "true: true"),
+        ("not carts[7].moving", "false: true"),
+        ("carts[7].name != 'old cart'", "false: \"old cart\""),
+        ("carts[8] missing", "true: that it is missing"),
+        ("count(carts) >= 2", "false: 1"),
+        ("not carts[old car].moving", "false: no row `old car`; did you mean `old cart`?"),
+        ("cart[7].moving", "there is no table `cart`; did you mean `carts`?"),
+        ("carts[7].plase.x < 1", "`carts` has no field `plase`; did you mean `place`?"),
+        ("carts[7].place.z < 1", "`place` is a vector: choose one of `.x`, `.y`"),
+        ("carts[7].place.x < one", "`one` is not a number"),
+        ("carts[7].name < a", "`<` compares numbers; use `==` or `!=`"),
+    ] {
+        assert_eq!(test(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_fault_is_an_error_that_names_its_tick() {
+    let error = block_on(async {
+        let mut session = sync_tested(game());
+        session.step(input(0, 1, 0)).await.unwrap();
+        session.step(input(CRASH, 0, 0)).await.unwrap_err()
+    });
+    assert!(matches!(error, SessionError::Fault { tick: Tick(1), .. }));
+}
