@@ -1,0 +1,152 @@
+//! The inspector as its user meets it: keys and clicks go in, and screens come out.
+
+mod browsing;
+mod files;
+mod game;
+mod map;
+mod pairs;
+mod time;
+
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::layout::Position;
+use tempfile::TempDir;
+use tintype_replay::Recording;
+
+use self::game::{Script, Surveyor, game};
+use crate::Inspector;
+use crate::app::{App, Outcome};
+use crate::view::{Palette, Screen};
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn record(&self, name: &str, script: &Script) -> Recording {
+        script.record(game(), &self.0.path().join(name))
+    }
+
+    /// The eventful script, with a map, opening on the crates.
+    fn eventful(&self) -> Inspector {
+        let recording = self.record("a.ttr", &Script::eventful());
+        Inspector::new(recording).with_map(Surveyor).opening_on("crates")
+    }
+}
+
+/// Someone at a terminal, which is redrawn only when the app asks, as the real one is.
+struct User {
+    app: App,
+    screen: Screen,
+    terminal: Terminal<TestBackend>,
+    /// What came of the last event.
+    outcome: Outcome,
+}
+
+impl User {
+    /// Starts at 80 by 24.
+    fn of(inspector: Inspector) -> Self {
+        let (app, screen) = (App::open(inspector, |_| {}), Screen::new(Palette::Color));
+        let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        let mut user = Self { app, screen, terminal, outcome: Outcome::Unchanged };
+        user.respond(Outcome::Changed);
+        user
+    }
+
+    fn respond(&mut self, outcome: Outcome) -> &mut Self {
+        self.outcome = outcome;
+        if outcome == Outcome::Changed {
+            self.app.catch_up();
+            self.terminal.draw(|frame| self.screen.draw(&self.app, frame.buffer_mut())).unwrap();
+        }
+        self
+    }
+
+    fn send(&mut self, event: &Event) -> &mut Self {
+        let outcome = self.app.handle(event, &self.screen);
+        self.respond(outcome)
+    }
+
+    fn waits_ms(&mut self, milliseconds: u64) -> &mut Self {
+        let outcome = self.app.pass(std::time::Duration::from_millis(milliseconds));
+        self.respond(outcome)
+    }
+
+    fn resizes(&mut self, width: u16, height: u16) -> &mut Self {
+        self.terminal.backend_mut().resize(width, height);
+        self.send(&Event::Resize(width, height))
+    }
+
+    fn holds(&mut self, modifiers: KeyModifiers, code: KeyCode) -> &mut Self {
+        self.send(&Event::Key(KeyEvent::new(code, modifiers)))
+    }
+
+    fn presses(&mut self, code: KeyCode) -> &mut Self {
+        self.holds(KeyModifiers::NONE, code)
+    }
+
+    /// A newline is Enter, and a tab is Tab.
+    fn types(&mut self, keys: &str) -> &mut Self {
+        keys.chars().fold(self, |user, key| {
+            user.presses(match key {
+                '\n' => KeyCode::Enter,
+                '\t' => KeyCode::Tab,
+                key => KeyCode::Char(key),
+            })
+        })
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, Position { x, y }: Position) -> &mut Self {
+        let modifiers = KeyModifiers::NONE;
+        self.send(&Event::Mouse(MouseEvent { kind, column: x, row: y, modifiers }))
+    }
+
+    fn clicks(&mut self, text: &str) -> &mut Self {
+        let at = self.finds(text);
+        self.mouse(MouseEventKind::Down(MouseButton::Left), at);
+        self.mouse(MouseEventKind::Up(MouseButton::Left), at)
+    }
+
+    fn buffer(&self) -> &Buffer {
+        self.terminal.backend().buffer()
+    }
+
+    fn screen(&self) -> String {
+        let rows = self.buffer().content.chunks(self.buffer().area.width.into());
+        let line = |row: &[Cell]| row.iter().map(Cell::symbol).collect::<String>();
+        rows.map(|row| line(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    }
+
+    #[track_caller]
+    fn finds(&self, text: &str) -> Position {
+        let screen = self.screen();
+        let found = screen.lines().zip(0..).find_map(|(line, y)| {
+            Some(Position::new(line[..line.find(text)?].chars().count() as u16, y))
+        });
+        found.unwrap_or_else(|| panic!("`{text}` is not on the screen:\n{screen}"))
+    }
+
+    #[track_caller]
+    fn sees(&mut self, text: &str) -> &mut Self {
+        self.finds(text);
+        self
+    }
+
+    #[track_caller]
+    fn sees_no(&mut self, text: &str) -> &mut Self {
+        assert!(!self.screen().contains(text), "`{text}` is on the screen:\n{}", self.screen());
+        self
+    }
+
+    #[track_caller]
+    fn is_at(&mut self, tick: u64) -> &mut Self {
+        assert_eq!(self.screen().split_whitespace().nth(1), Some(&*tick.to_string()));
+        self
+    }
+}

@@ -1,0 +1,72 @@
+//! Which part of the screen goes where.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+
+use super::text::take_rows;
+use crate::app::{App, Pane};
+
+/// With less room than this for the panes, only the focused one is shown.
+const MIN_SHARED_WIDTH: u16 = 64;
+const MIN_SHARED_HEIGHT: u16 = 10;
+
+/// With less room than this, two recordings' maps take turns with their messages.
+const MIN_THREE_BAND_HEIGHT: u16 = 30;
+
+/// A pane, and for those that each recording has its own of, whose.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Slot {
+    pub pane: Pane,
+    pub side: usize,
+}
+
+pub(super) struct Plan {
+    pub header: Rect,
+    pub timeline: Rect,
+    pub panes: Vec<(Slot, Rect)>,
+    pub footer: Rect,
+}
+
+impl Plan {
+    /// No size depends on the tick, so that nothing jumps while scrubbing.
+    pub(super) fn new(app: &App, mut footer: Rect) -> Self {
+        let sides = app.sides.len() as u16;
+        let above_footer = footer.height.saturating_sub(1).max(1);
+        let mut body = take_rows(&mut footer, above_footer);
+        let header = take_rows(&mut body, sides + 2);
+        let timeline = take_rows(&mut body, 2 * sides + 1);
+
+        let mut panes = Vec::new();
+        for (pane, area) in share(app, body) {
+            let count = if matches!(pane, Pane::Messages | Pane::Map) { sides } else { 1 };
+            // Exactly equal, or one world would be rounded to two different pictures.
+            let width = Length(area.width.saturating_sub(count - 1) / count);
+            let areas = Layout::horizontal(vec![width; count.into()]).spacing(1).split(area);
+            panes.extend(areas.iter().enumerate().map(|(side, &area)| (Slot { pane, side }, area)));
+        }
+        Self { header, timeline, panes, footer }
+    }
+}
+
+fn share(app: &App, body: Rect) -> Vec<(Pane, Rect)> {
+    if app.maximised || body.width < MIN_SHARED_WIDTH || body.height < MIN_SHARED_HEIGHT {
+        return vec![(app.focus, body)];
+    }
+    let [upper, lower] = Layout::vertical([Fill(11), Fill(9)]).areas(body);
+    let (upper, mut panes) = if app.atlas.is_none() {
+        (upper, vec![(Pane::Messages, lower)])
+    } else if app.sides.len() == 1 {
+        let [messages, map] = Layout::horizontal([Fill(5), Fill(3)]).spacing(1).areas(lower);
+        (upper, vec![(Pane::Messages, messages), (Pane::Map, map)])
+    } else if body.height >= MIN_THREE_BAND_HEIGHT {
+        let [upper, messages, map] = Layout::vertical([Fill(9), Fill(5), Fill(6)]).areas(body);
+        (upper, vec![(Pane::Messages, messages), (Pane::Map, map)])
+    } else {
+        (upper, vec![(if app.focus == Pane::Map { Pane::Map } else { Pane::Messages }, lower)])
+    };
+    let tables = Length((body.width / 6).clamp(18, 28));
+    let rows = Length((body.width / 4).clamp(22, 36));
+    let areas = Layout::horizontal([tables, rows, Fill(1)]).spacing(1).areas::<3>(upper);
+    panes.extend([Pane::Tables, Pane::Rows, Pane::Fields].into_iter().zip(areas));
+    panes
+}
