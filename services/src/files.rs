@@ -1,0 +1,40 @@
+//! Where levels, scripts and models are read from.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// A place to read files from: the disk, or files that are built into a program.
+pub trait Files {
+    /// A file's content. One of more than `limit_bytes` must be refused.
+    fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>>;
+
+    /// Whether there is a file at this path.
+    fn exists(&self, path: &Path) -> bool;
+}
+
+/// The file system.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
+        let too_large = || io::Error::other(format!("it is larger than {} MiB", limit_bytes >> 20));
+        let file = std::fs::File::open(path)?;
+        if file.metadata()?.len() > limit_bytes {
+            return Err(too_large());
+        }
+        // A pipe has no length to ask for.
+        let mut bytes = Vec::new();
+        file.take(limit_bytes + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit_bytes { Err(too_large()) } else { Ok(bytes) }
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+}
+
+/// The path that one file means when it names another, with either kind of slash.
+pub(crate) fn beside(file: &Path, named: &str) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).join(named.replace('\\', "/"))
+}

@@ -1,0 +1,59 @@
+//! Puts the services together.
+
+use tintype_kernel::{Blobs, Command, Inputs, Kernel, KernelBuilder, PlayerId, RowId, State};
+use tintype_replay::Header;
+
+use crate::geometry::Geometry;
+use crate::level::LevelFile;
+use crate::photo::Photography;
+use crate::physics::Physics;
+use crate::player::Players;
+use crate::pool::Pool;
+use crate::registrar::{Registrar, Stage};
+use crate::steps::Steps;
+
+/// Raised whenever the same level and inputs would give other hashes.
+pub const SIMULATION_VERSION: u32 = 1;
+
+/// The command that fills an empty world. Its argument is a level's blob.
+pub(crate) const LOAD: &str = "load";
+
+/// The command that adds a player. Its argument is their id.
+pub(crate) const JOIN: &str = "join";
+
+/// The player who is there from the start.
+pub const FIRST_PLAYER: PlayerId = PlayerId(0);
+
+/// The game's services, in their slots, on a blob store that has a level's blobs. More services
+/// can be added after them.
+pub fn kernel(blobs: &Blobs) -> KernelBuilder {
+    Kernel::builder()
+        .blobs(blobs.clone())
+        .controls(crate::controls::names())
+        .service(Steps::default)
+        .service(Pool::default)
+        .service(Registrar::default)
+        .service(Players::default)
+        .service(Photography::default)
+        .service(Geometry::default)
+        .service(Physics::default)
+}
+
+/// The inputs of tick 0, which load a level and put the first player in it.
+pub fn opening(level: &LevelFile) -> Inputs {
+    let commands = vec![Command::new(LOAD, &level.blob), Command::new(JOIN, &FIRST_PLAYER)];
+    Inputs { commands, ..Inputs::default() }
+}
+
+/// The header for a recording of a level.
+pub fn header(level: &LevelFile) -> Header {
+    let program = concat!("tintype ", env!("CARGO_PKG_VERSION"));
+    let mut header = Header::new(program, SIMULATION_VERSION, &level.name);
+    header.level_source = level.source.text().to_owned();
+    header
+}
+
+/// Whether a player has stepped into an exit.
+pub fn is_solved(state: &State) -> bool {
+    state.rows().cell(RowId::ONLY, Stage::solved).unwrap_or(false)
+}

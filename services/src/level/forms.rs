@@ -1,0 +1,105 @@
+//! The meshes of a level, each made once however often it is used.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use glam::{BVec3, DVec3, Vec3};
+use tintype_kernel::Blobs;
+
+use crate::Files;
+use crate::geometry::hulls;
+use crate::mesh::{self, Mesh, Primitive};
+use crate::model::Model;
+use crate::registrar::Form;
+
+/// Where a mesh comes from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Shape {
+    Cube,
+    Sphere,
+    Card,
+    Exit,
+    Model(PathBuf),
+}
+
+/// One use of a shape.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Variant {
+    shape: Shape,
+    /// The axes along which it is mirrored.
+    mirror: [bool; 3],
+    moves: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Made {
+    pub form: Form,
+    /// Where the mesh's origin is, in the shape's own coordinates.
+    pub origin: DVec3,
+}
+
+pub(super) struct Forms<'a> {
+    files: &'a dyn Files,
+    blobs: &'a Blobs,
+    models: BTreeMap<PathBuf, Result<Model, String>>,
+    made: BTreeMap<Variant, Made>,
+}
+
+impl<'a> Forms<'a> {
+    pub(super) fn new(files: &'a dyn Files, blobs: &'a Blobs) -> Self {
+        Self { files, blobs, models: BTreeMap::new(), made: BTreeMap::new() }
+    }
+
+    /// A shape's form. Negative factors of `scale` are worked into the mesh, so that an object's
+    /// own scale is positive. `warn` hears what a model has to say when it is first read.
+    pub(super) fn get(
+        &mut self,
+        shape: Shape,
+        scale: Vec3,
+        moves: bool,
+        warn: impl Fn(String),
+    ) -> Result<Made, String> {
+        let is_model = matches!(shape, Shape::Model(_));
+        let variant = Variant {
+            shape,
+            mirror: scale.to_array().map(|x| x < 0.0 && is_model),
+            moves: moves && is_model,
+        };
+        if let Some(&made) = self.made.get(&variant) {
+            return Ok(made);
+        }
+        let (mesh, origin) = match &variant.shape {
+            Shape::Cube => (Primitive::Cube.mesh(), DVec3::ZERO),
+            Shape::Sphere => (Primitive::Sphere.mesh(), DVec3::ZERO),
+            Shape::Card => (mesh::card(), DVec3::ZERO),
+            Shape::Exit => (mesh::exit_arch(), DVec3::ZERO),
+            Shape::Model(path) => {
+                let model = self.models.entry(path.clone()).or_insert_with(|| {
+                    let model =
+                        Model::load(self.files, path, self.blobs).map_err(|e| e.to_string())?;
+                    model
+                        .warnings
+                        .iter()
+                        .for_each(|warning| warn(format!("{}: {warning}", path.display())));
+                    Ok(model)
+                });
+                let model = model.as_ref().map_err(String::clone)?;
+                (mirrored(&model.mesh, variant.mirror.into()), model.origin)
+            }
+        };
+        let hulls = variant.moves.then(|| hulls::around(mesh.points()));
+        let made = Made { form: Form::new(mesh, hulls, self.blobs), origin };
+        Ok(*self.made.entry(variant).or_insert(made))
+    }
+}
+
+fn mirrored(mesh: &Mesh, axes: BVec3) -> Mesh {
+    let signs = Vec3::select(axes, Vec3::NEG_ONE, Vec3::ONE);
+    let Mesh { mut points, mut vertices, mut triangles, shells, heritage, .. } = mesh.clone();
+    points.iter_mut().for_each(|point| *point *= signs);
+    vertices.iter_mut().for_each(|vertex| vertex.normal *= signs);
+    if signs.element_product() < 0.0 {
+        triangles.iter_mut().for_each(|triangle| triangle.corners.swap(1, 2));
+    }
+    Mesh::new(points, vertices, triangles, shells, heritage)
+}

@@ -1,0 +1,81 @@
+//! Levels: from a TOML file to the blob that the `load` command takes.
+
+mod forms;
+mod read;
+mod section;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tintype_kernel::{Blob, BlobId, Blobs};
+
+use crate::geometry::Frustum;
+use crate::photo::Camera;
+use crate::registrar::{Light, Object, Stage};
+use crate::{Files, Problem, Problems, Source, packed};
+
+/// The newest version of the level format. A level may say which it is in, as `format = 1`.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A level with every file read and every default filled in. A recording carries it, and so
+/// never needs those files again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Level {
+    pub stage: Stage,
+    pub light: Light,
+    pub objects: Vec<Object>,
+    pub cameras: Vec<Camera>,
+    pub prints: Vec<Print>,
+}
+
+/// A photo that lies in the level.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Print {
+    /// What it is taken by, as the level loads.
+    pub frustum: Frustum,
+    pub card: Object,
+}
+
+impl Blob for Level {
+    const KIND: &'static str = "level/1";
+
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        packed::encode(self, bytes);
+    }
+
+    fn decode(mut bytes: &[u8]) -> Result<Self, String> {
+        packed::decode(&mut bytes)
+    }
+
+    fn references(&self) -> Vec<BlobId> {
+        Object::blobs_of(self.objects.iter().chain(self.prints.iter().map(|print| &print.card)))
+    }
+}
+
+/// A level that has been loaded, and is ready to be [started](crate::game::opening).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LevelFile {
+    /// Its text.
+    pub source: Source,
+    /// Its name, or else its file's.
+    pub name: String,
+    /// The blob that describes it.
+    pub blob: BlobId,
+    /// What may be a mistake, but does not stop it from being played.
+    pub warnings: Vec<Problem>,
+}
+
+impl LevelFile {
+    /// Reads a level and its models into a blob store, or says all that is wrong with them.
+    pub fn load(source: Source, files: &dyn Files, blobs: &Blobs) -> Result<Self, Problems> {
+        let (level, warnings) = read::level(&source, files, blobs)?;
+        Ok(Self { source, name: level.stage.name.to_string(), blob: blobs.put(level), warnings })
+    }
+
+    /// The path of a file that this level names, such as an exit's `next`.
+    pub fn path_of(&self, named: &str) -> PathBuf {
+        crate::files::beside(self.source.path(), named)
+    }
+}

@@ -1,0 +1,207 @@
+//! Reads the keys of one TOML table, noting each problem and going on to the next.
+
+use std::cell::RefCell;
+use std::ops::{Range, RangeInclusive};
+
+use glam::Vec3;
+use tintype_replay::text::suggest;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::{Color, Problem, Source};
+
+/// The furthest from the origin that anything may be put, and the largest that it may be.
+pub(super) const MAX_METRES: f32 = 1e6;
+
+/// What has been found wrong so far.
+pub(super) struct Findings<'a> {
+    source: &'a Source,
+    pub errors: RefCell<Vec<Problem>>,
+    pub warnings: RefCell<Vec<Problem>>,
+}
+
+impl<'a> Findings<'a> {
+    pub(super) fn new(source: &'a Source) -> Self {
+        Self { source, errors: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    pub(super) fn error(&self, span: Option<Range<usize>>, message: impl Into<String>) {
+        self.errors.borrow_mut().push(self.source.problem(span, message));
+    }
+
+    pub(super) fn warn(&self, span: Option<Range<usize>>, message: impl Into<String>) {
+        self.warnings.borrow_mut().push(self.source.problem(span, message));
+    }
+}
+
+/// A table. When it is dropped, every key that nobody asked for is reported as unknown.
+pub(super) struct Section<'a> {
+    table: &'a DeTable<'a>,
+    span: Range<usize>,
+    /// What messages call it.
+    title: String,
+    pub findings: &'a Findings<'a>,
+    known: RefCell<Vec<&'static str>>,
+}
+
+impl Drop for Section<'_> {
+    fn drop(&mut self) {
+        let known = self.known.borrow();
+        for key in self.table.keys().filter(|key| !known.contains(&&**key.get_ref())) {
+            let (name, title) = (key.get_ref(), &self.title);
+            let message =
+                format!("unknown key `{name}` in {title}; {}", suggest(name, known.iter()));
+            self.findings.error(Some(key.span()), message);
+        }
+    }
+}
+
+impl<'a> Section<'a> {
+    pub(super) fn new(
+        table: &'a DeTable<'a>,
+        span: Range<usize>,
+        title: String,
+        findings: &'a Findings<'a>,
+    ) -> Self {
+        Self { table, span, title, findings, known: RefCell::default() }
+    }
+
+    pub(super) fn has(&self, key: &'static str) -> bool {
+        self.value(key).is_some()
+    }
+
+    /// Where a key's value is, or the table itself if it lacks the key.
+    pub(super) fn span_of(&self, key: &str) -> Option<Range<usize>> {
+        Some(self.table.get(key).map_or(self.span.clone(), Spanned::span))
+    }
+
+    pub(super) fn error(&self, key: &str, message: impl Into<String>) {
+        self.findings.error(self.span_of(key), message);
+    }
+
+    pub(super) fn require(&self, key: &'static str, example: &str) {
+        if !self.has(key) {
+            self.error(key, format!("{} needs `{key}`, as in `{key} = {example}`", self.title));
+        }
+    }
+
+    /// `[key]`, or an inline table.
+    pub(super) fn section(&self, key: &'static str) -> Option<Self> {
+        let table = self.read(
+            key,
+            &format!("a table, written `[{key}]` or `{key} = {{ … }}`"),
+            DeValue::as_table,
+        )?;
+        Some(Self::new(table, self.span_of(key)?, format!("`{key}`"), self.findings))
+    }
+
+    /// Each `[[key]]`.
+    pub(super) fn sections(&self, key: &'static str) -> Vec<Self> {
+        let section =
+            |item: &'a Spanned<DeValue<'a>>| Some((item.get_ref().as_table()?, item.span()));
+        let tables = |value: &'a DeValue<'a>| {
+            value.as_array()?.iter().map(section).collect::<Option<Vec<_>>>()
+        };
+        let tables = self.read(key, &format!("a list of tables, each headed `[[{key}]]`"), tables);
+        let title = || format!("`[[{key}]]`");
+        tables
+            .into_iter()
+            .flatten()
+            .map(|(table, span)| Self::new(table, span, title(), self.findings))
+            .collect()
+    }
+
+    pub(super) fn text(&self, key: &'static str) -> Option<&'a str> {
+        self.read(key, "text in quotes", DeValue::as_str)
+    }
+
+    pub(super) fn texts(&self, key: &'static str) -> Option<Vec<&'a str>> {
+        let texts = |value: &'a DeValue<'a>| {
+            value.as_array()?.iter().map(|item| item.get_ref().as_str()).collect()
+        };
+        self.read(key, "a list of texts, as in [\"red\", \"heavy\"]", texts)
+    }
+
+    pub(super) fn number(&self, key: &'static str) -> Option<f32> {
+        self.read(key, "a number", number)
+    }
+
+    pub(super) fn number_in(&self, key: &'static str, range: RangeInclusive<f32>) -> Option<f32> {
+        let expected = format!("a number from {} to {}", range.start(), range.end());
+        self.read(key, &expected, |value| number(value).filter(|x| range.contains(x)))
+    }
+
+    /// Three numbers, each within [`MAX_METRES`] of zero.
+    pub(super) fn vector(&self, key: &'static str) -> Option<Vec3> {
+        let within = |v: &Vec3| v.abs().max_element() <= MAX_METRES;
+        let vector = self.read(key, "three numbers, as in [0, 1.5, -2]", vector)?;
+        self.read(key, &format!("within {MAX_METRES} of zero"), |_| Some(vector).filter(within))
+    }
+
+    /// Three numbers, or one for all three.
+    pub(super) fn factors(&self, key: &'static str) -> Option<Vec3> {
+        let usable = |v: &Vec3| {
+            v.abs().min_element() >= 1.0 / MAX_METRES && v.abs().max_element() <= MAX_METRES
+        };
+        let factors =
+            |value| number(value).map(Vec3::splat).or_else(|| vector(value)).filter(usable);
+        self.read(key, "one number or three, none of them 0", factors)
+    }
+
+    pub(super) fn color(&self, key: &'static str) -> Option<Color> {
+        self.read(key, "a colour, as in \"#c8c0b0\"", |value| Color::parse(value.as_str()?.trim()))
+    }
+
+    /// One of some named choices, in any letter case.
+    pub(super) fn choice<T: Copy>(
+        &self,
+        key: &'static str,
+        choices: &[T],
+        name: fn(T) -> &'static str,
+    ) -> Option<T> {
+        let text = self.text(key)?;
+        let found =
+            choices.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(text.trim()));
+        if found.is_none() {
+            let suggestion = suggest(text, choices.iter().map(|&choice| name(choice)));
+            self.error(key, format!("`{key}` cannot be `{text}`; {suggestion}"));
+        }
+        found
+    }
+
+    fn value(&self, key: &'static str) -> Option<&'a Spanned<DeValue<'a>>> {
+        let mut known = self.known.borrow_mut();
+        if !known.contains(&key) {
+            known.push(key);
+        }
+        self.table.get(key)
+    }
+
+    fn read<T>(
+        &self,
+        key: &'static str,
+        expected: &str,
+        convert: impl FnOnce(&'a DeValue<'a>) -> Option<T>,
+    ) -> Option<T> {
+        let converted = convert(self.value(key)?.get_ref());
+        if converted.is_none() {
+            self.error(key, format!("`{key}` must be {expected}"));
+        }
+        converted
+    }
+}
+
+fn number(value: &DeValue) -> Option<f32> {
+    let number = match value {
+        DeValue::Integer(n) => i64::from_str_radix(n.as_str(), n.radix()).ok()? as f32,
+        DeValue::Float(x) => x.as_str().parse().ok()?,
+        _ => return None,
+    };
+    // Adding zero turns -0 into 0, which would hash differently.
+    number.is_finite().then_some(number + 0.0)
+}
+
+fn vector(value: &DeValue) -> Option<Vec3> {
+    let [x, y, z] = &value.as_array()?[..] else { return None };
+    Some(Vec3::new(number(x.get_ref())?, number(y.get_ref())?, number(z.get_ref())?))
+}

@@ -1,0 +1,148 @@
+//! A glTF file's JSON, and the bytes that it refers to.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::path::Path;
+
+use base64::Engine;
+use gltf::json::{self, Index, Root};
+
+use super::Flaw;
+use crate::Files;
+use crate::files::beside;
+
+/// The largest model, buffer or image file.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// The extensions that a model may require.
+const EXTENSIONS: [&str; 4] = [
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "KHR_materials_unlit",
+    "KHR_lights_punctual",
+];
+
+pub(super) struct Document<'a> {
+    pub root: Root,
+    files: &'a dyn Files,
+    path: &'a Path,
+    /// A `.glb` file's own buffer.
+    binary: Option<Vec<u8>>,
+    buffers: Vec<OnceCell<Vec<u8>>>,
+}
+
+/// Follows an index, or says which does not exist.
+pub(super) fn item<'a, T>(items: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T, Flaw> {
+    items.get(index.value()).ok_or_else(|| format!("{kind} {index} does not exist"))
+}
+
+/// Names a part, as `mesh 2 ("Wheel")`.
+pub(super) fn part(kind: &str, index: usize, name: &Option<String>) -> String {
+    match name {
+        Some(name) => format!("{kind} {index} ({name:?})"),
+        None => format!("{kind} {index}"),
+    }
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn open(files: &'a dyn Files, path: &'a Path) -> Result<Self, Flaw> {
+        let bytes =
+            files.read(path, MAX_FILE_BYTES).map_err(|e| format!("it cannot be read: {e}"))?;
+        let (text, binary) = match bytes.strip_prefix(b"glTF") {
+            Some(_) => split_glb(&bytes)?,
+            None => (Cow::from(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)), None),
+        };
+        if !text.trim_ascii_start().starts_with(b"{") {
+            return Err("it is not a glTF model; export it as .glb or .gltf".into());
+        }
+        let unparsed = |error: json::Error| format!("its JSON is not glTF 2.0: {error}");
+        let root: Root = json::deserialize::from_slice(&text).map_err(unparsed)?;
+        if let Some(lacking) =
+            root.extensions_required.iter().find(|e| !EXTENSIONS.contains(&e.as_str()))
+        {
+            return Err(format!(
+                "it requires the extension {lacking}, which is not supported; export it without"
+            ));
+        }
+        let buffers = root.buffers.iter().map(|_| OnceCell::new()).collect();
+        Ok(Self { root, files, path, binary, buffers })
+    }
+
+    /// A buffer view's bytes, and its stride if it has one.
+    pub(super) fn view(
+        &self,
+        index: Index<json::buffer::View>,
+    ) -> Result<(&[u8], Option<usize>), Flaw> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        let buffer = self.buffer(view.buffer)?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0);
+        let end = start.saturating_add(view.byte_length.0);
+        if end > buffer.len() as u64 {
+            let (buffer, length) = (view.buffer, buffer.len());
+            return Err(format!(
+                "buffer view {index} ends at byte {end}, but buffer {buffer} has only {length}; is the file truncated?"
+            ));
+        }
+        Ok((&buffer[start as usize..end as usize], view.byte_stride.map(|stride| stride.0)))
+    }
+
+    /// The bytes behind a `data:` URI or a relative path.
+    pub(super) fn fetch(&self, uri: &str) -> Result<Vec<u8>, Flaw> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            let (_, encoded) = data.split_once(";base64,").ok_or("its data is not in base64")?;
+            let decoded = base64::engine::general_purpose::STANDARD_NO_PAD
+                .decode(encoded.trim_end_matches('='));
+            return decoded.map_err(|error| format!("its base64 data is damaged: {error}"));
+        }
+        if uri.contains("://") {
+            return Err(format!("`{uri}` is not a file beside the model"));
+        }
+        // Some exporters forget to encode, so a name with a percent sign may be meant as it stands.
+        let decoded =
+            beside(self.path, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+        let literal = beside(self.path, uri);
+        let path = if !self.files.exists(&decoded) && self.files.exists(&literal) {
+            literal
+        } else {
+            decoded
+        };
+        if !self.files.exists(&path) {
+            return Err(format!("the file {} is missing", path.display()));
+        }
+        self.files
+            .read(&path, MAX_FILE_BYTES)
+            .map_err(|e| format!("{} cannot be read: {e}", path.display()))
+    }
+
+    fn buffer(&self, index: Index<json::Buffer>) -> Result<&[u8], Flaw> {
+        let Some(uri) = &item(&self.root.buffers, index, "buffer")?.uri else {
+            return self.binary.as_deref().ok_or_else(|| format!("buffer {index} has no data"));
+        };
+        let loaded = &self.buffers[index.value()];
+        if let Some(bytes) = loaded.get() {
+            return Ok(bytes);
+        }
+        let bytes = self.fetch(uri).map_err(|flaw| format!("buffer {index}: {flaw}"))?;
+        Ok(loaded.get_or_init(|| bytes))
+    }
+}
+
+type GlbChunks<'a> = (Cow<'a, [u8]>, Option<Vec<u8>>);
+
+fn split_glb(bytes: &[u8]) -> Result<GlbChunks<'_>, Flaw> {
+    const HEADER_BYTES: usize = 12;
+    let declared =
+        bytes.get(8..).and_then(<[u8]>::first_chunk).map(|n| u32::from_le_bytes(*n) as usize);
+    match declared {
+        Some(length) if length < HEADER_BYTES => Err("its header is damaged".into()),
+        Some(length) if length <= bytes.len() => {
+            let glb = gltf::Glb::from_slice(&bytes[..length])
+                .map_err(|e| format!("it is damaged: {e}"))?;
+            Ok((glb.json, glb.bin.map(Cow::into_owned)))
+        }
+        Some(length) => {
+            Err(format!("it is truncated: it has {} of its {length} bytes", bytes.len()))
+        }
+        None => Err("it is truncated within its header".into()),
+    }
+}

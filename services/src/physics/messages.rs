@@ -1,0 +1,91 @@
+use glam::Vec3;
+use tintype_kernel::{Message, PlayerId, RowId, row};
+
+use super::Walker;
+
+row! {
+    /// How a dynamic object moves. The row's id is the object's.
+    #[non_exhaustive]
+    pub struct Motion in "bodies" {
+        /// Its velocity, in m/s.
+        pub velocity: Vec3,
+        /// Its angular velocity, in radians a second.
+        pub spin: Vec3,
+        /// Its mass, in kg.
+        pub mass: f32,
+        /// Whether it has come to rest, and is not simulated until something disturbs it.
+        pub asleep: bool,
+    }
+}
+
+/// Moves a player for one tick. It is sent for the physics phase, and handled after the step.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Walk {
+    /// Who.
+    pub player: PlayerId,
+    /// How they stand.
+    pub walker: Walker,
+    /// The way that they want to go: level, and of length 1 or 0.
+    pub heading: Vec3,
+    /// Whether they want to jump.
+    pub jump: bool,
+}
+
+/// The answer to a [`Walk`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Walked {
+    /// Who.
+    pub player: PlayerId,
+    /// How they stand now.
+    pub walker: Walker,
+}
+
+/// Asks whether a player has a clear line to an object.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Look {
+    /// Who is looking.
+    pub player: PlayerId,
+    /// What they are looking at.
+    pub object: RowId,
+    /// Where the line starts.
+    pub from: Vec3,
+    /// Where it ends.
+    pub to: Vec3,
+}
+
+/// The answer to a [`Look`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Seen {
+    /// The question.
+    pub look: Look,
+    /// The first object on the line.
+    pub blocked_by: Option<RowId>,
+}
+
+impl Message for Walk {
+    const NAME: &'static str = "walk";
+}
+
+impl Message for Walked {
+    const NAME: &'static str = "walked";
+}
+
+impl Message for Look {
+    const NAME: &'static str = "look";
+
+    fn detail(&self) -> Option<String> {
+        Some(format!("at {}", self.object))
+    }
+}
+
+impl Message for Seen {
+    const NAME: &'static str = "seen";
+
+    fn detail(&self) -> Option<String> {
+        self.blocked_by.map(|object| format!("blocked by {object}"))
+    }
+}

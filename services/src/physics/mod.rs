@@ -1,0 +1,127 @@
+//! Physics: the rapier world, walking, and lines of sight.
+//!
+//! Owns `bodies`, and watches `objects` to keep a collider for each. Receives [`Walk`] and
+//! [`Look`], and answers with [`Walked`] and [`Seen`]. Sends [`Moved`] after each step. The rapier
+//! world is private state, and goes into resume points whole.
+
+mod messages;
+mod shapes;
+mod walk;
+mod world;
+
+use tintype_kernel::{
+    Blobs, Context, Declaration, FieldSet, Handled, Notice, Phase, RowId, Saved, Service, State,
+    WorldTick,
+};
+
+use crate::player::Player;
+use crate::registrar::{Body, Moved, Object, Stage};
+use shapes::Shapes;
+use world::World;
+
+pub use messages::{Look, Motion, Seen, Walk, Walked};
+pub use walk::Walker;
+
+#[derive(Default)]
+pub(crate) struct Physics {
+    world: World,
+    shapes: Shapes,
+}
+
+impl Service for Physics {
+    const NAME: &'static str = "physics";
+
+    fn declare(service: &mut Declaration<Self>) {
+        let solidity: FieldSet =
+            Object::mesh.only() | Object::hulls.only() | Object::scale.only() | Object::body.only();
+        service.owns::<Motion>().watch(solidity, Self::objects_changed);
+        service.on_phase(Phase::Physics, Self::step).on(Self::walk).on(Self::look);
+    }
+
+    fn save(&self) -> Option<Saved> {
+        Some(Saved::new(self.world.copy(), self.world.size_bytes()))
+    }
+
+    fn restore(&mut self, saved: Option<&Saved>, state: &State, blobs: &Blobs) -> Handled {
+        if let Some(saved) = saved.and_then(Saved::get) {
+            self.world = World::from_copy(saved);
+            return Ok(());
+        }
+        self.world = World::default();
+        for (id, object) in state.rows::<Object>().iter() {
+            let parts = self.shapes.of(&object, blobs)?;
+            self.world.set_object(id, &object, parts, state.get(id));
+        }
+        for (id, player) in state.rows::<Player>().iter() {
+            self.world.set_player(id, player.position);
+        }
+        Ok(())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.world.fingerprint()
+    }
+}
+
+impl Physics {
+    fn objects_changed(&mut self, notice: &Notice<Object>, cx: &mut Context) -> Handled {
+        for change in notice.iter() {
+            match &change.new {
+                Some(object) => {
+                    let parts = self.shapes.of(object, cx.blobs())?;
+                    self.world.set_object(change.id, object, parts, cx.get(change.id));
+                }
+                None => self.world.remove_object(change.id),
+            }
+            match self
+                .world
+                .motion(change.id)
+                .filter(|_| change.new.is_some_and(|o| o.body == Body::Dynamic))
+            {
+                Some(motion) => cx.put(change.id, &motion),
+                None => cx.remove::<Motion>(change.id),
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, cx: &mut Context) -> Handled {
+        // Tick 0 is the level as it was written.
+        if cx.world_tick() == WorldTick(0) {
+            return Ok(());
+        }
+        let poses = self.world.step(limbo(cx));
+        for &(id, _) in &poses {
+            if let Some(motion) = self.world.motion(id) {
+                cx.put(id, &motion);
+            }
+        }
+        if !poses.is_empty() {
+            cx.send(Moved { poses });
+        }
+        Ok(())
+    }
+
+    fn walk(
+        &mut self,
+        &Walk { player, walker, heading, jump }: &Walk,
+        cx: &mut Context,
+    ) -> Handled {
+        if walker.position.y > limbo(cx) {
+            let stride = walk::stride(self.world.queries(), walker, heading, jump);
+            stride.shoves.iter().for_each(|shove| self.world.shove(shove));
+            self.world.set_player(player.into(), stride.walker.position);
+            cx.send(Walked { player, walker: stride.walker });
+        }
+        Ok(())
+    }
+
+    fn look(&mut self, look: &Look, cx: &mut Context) -> Handled {
+        cx.send(Seen { look: *look, blocked_by: self.world.first_between(look.from, look.to) });
+        Ok(())
+    }
+}
+
+fn limbo(cx: &Context) -> f32 {
+    cx.state().rows().cell(RowId::ONLY, Stage::bottom).unwrap_or(0.0) - Stage::LIMBO_DEPTH
+}

@@ -1,0 +1,237 @@
+//! Walking: a pure function of how a player stands, what they want, and the colliders.
+
+use glam::Vec3;
+use rapier3d::control::{
+    CharacterAutostep, CharacterLength::Absolute, KinematicCharacterController,
+};
+use rapier3d::parry::query::ShapeCastOptions;
+use rapier3d::prelude::{Capsule, Pose, QueryFilter, QueryPipeline, Ray, RigidBodyHandle};
+use tintype_kernel::Tick;
+
+use super::world::Owner;
+
+const DT: f32 = 1.0 / Tick::RATE as f32;
+
+/// Stronger than the world's, as jumps feel floaty otherwise.
+const GRAVITY: f32 = 18.0;
+
+/// Enough to rise 1.25 m.
+const JUMP_SPEED: f32 = 6.85;
+
+const FALL_SPEED: f32 = 40.0;
+
+/// How long after walking off an edge a jump still works.
+const GRACE_TICKS: u32 = 6;
+
+const STEP_HEIGHT: f32 = 0.4;
+
+const STEEPEST_DEGREES: f32 = 50.0;
+
+/// The upward part of the normal of the steepest slope.
+const STEEPEST_UP: f32 = 0.642;
+
+/// The gap that is kept between the body and everything else.
+const SKIN: f32 = 0.01;
+
+const PUSH_SPEED: f32 = 2.0;
+const PUSH_FORCE: f32 = 1500.0;
+
+/// How fast a buried player is eased out, in m/s.
+const ESCAPE_SPEED: f32 = 8.0;
+
+/// All that walking needs to know of a player.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Walker {
+    /// Where the feet are.
+    pub position: Vec3,
+    /// The upward speed.
+    pub rise: f32,
+    /// Whether they stand on something.
+    pub grounded: bool,
+    /// How much longer they can jump without ground.
+    pub grace_ticks: u32,
+    /// Where they are being eased to.
+    pub escape: Option<Vec3>,
+}
+
+impl Walker {
+    /// Half a player's width.
+    pub const RADIUS: f32 = 0.3;
+    /// A player's height.
+    pub const HEIGHT: f32 = 1.8;
+    /// Their speed, in m/s.
+    pub const SPEED: f32 = 4.0;
+}
+
+/// A push on a dynamic body.
+pub(super) struct Shove {
+    pub body: RigidBodyHandle,
+    /// Level, and as long as the share of the walk that goes into the body.
+    way: Vec3,
+}
+
+impl Shove {
+    pub(super) fn impulse(&self, mass: f32, velocity: Vec3) -> Vec3 {
+        let (direction, share) = self.way.normalize_and_length();
+        let lacking = (PUSH_SPEED * share - velocity.dot(direction)).max(0.0);
+        direction * (lacking * mass).min(PUSH_FORCE * DT)
+    }
+}
+
+pub(super) struct Stride {
+    pub walker: Walker,
+    pub shoves: Vec<Shove>,
+}
+
+pub(super) fn capsule() -> Capsule {
+    Capsule::new_y(Walker::HEIGHT / 2.0 - Walker::RADIUS - SKIN, Walker::RADIUS)
+}
+
+/// The capsule's pose. It floats by the skin, so that the feet are level with the ground.
+pub(super) fn center(feet: Vec3) -> Pose {
+    Pose::from_translation(feet + Vec3::Y * Walker::HEIGHT / 2.0)
+}
+
+pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: bool) -> Stride {
+    let Walker { position, mut rise, mut grounded, mut grace_ticks, .. } = walker;
+    let buried =
+        || is_buried(world, position).then(|| nearest_free_place(world, position)).flatten();
+    if let Some(escape) = walker.escape.or_else(buried) {
+        let position = position.move_towards(escape, ESCAPE_SPEED * DT);
+        let escape = (position != escape).then_some(escape);
+        return Stride {
+            walker: Walker { position, escape, ..Walker::default() },
+            shoves: Vec::new(),
+        };
+    }
+
+    // A player who has just arrived may stand on the ground without knowing it yet.
+    grounded = grounded || rise == 0.0 && ground_below(world, position, 2.0 * SKIN).is_some();
+    if jump && (grounded || grace_ticks > 0) {
+        (rise, grounded, grace_ticks) = (JUMP_SPEED, false, 0);
+    }
+    // The controller stalls if it is pushed into the ground, so gravity waits until there is none.
+    rise = if grounded { 0.0 } else { (rise - GRAVITY * DT).max(-FALL_SPEED) };
+
+    let step = CharacterAutostep {
+        max_height: Absolute(STEP_HEIGHT),
+        min_width: Absolute(Walker::RADIUS),
+        include_dynamic_bodies: false,
+    };
+    let controller = KinematicCharacterController {
+        offset: Absolute(SKIN),
+        autostep: grounded.then_some(step),
+        max_slope_climb_angle: STEEPEST_DEGREES.to_radians(),
+        min_slope_slide_angle: STEEPEST_DEGREES.to_radians(),
+        snap_to_ground: None,
+        ..Default::default()
+    };
+    let wish = (heading * Walker::SPEED + Vec3::Y * rise) * DT;
+    let (mut shoves, mut bumped_head) = (Vec::<Shove>::new(), false);
+    let mut position = position;
+    if wish != Vec3::ZERO {
+        let moved =
+            controller.move_shape(DT, &world, &capsule(), &center(position), wish, |collision| {
+                let normal = collision.hit.normal1;
+                bumped_head |= normal.y < -STEEPEST_UP;
+                let into = -normal.with_y(0.0).normalize_or_zero();
+                if let Some(body) = world.colliders[collision.handle].parent()
+                    && normal.y < STEEPEST_UP
+                    && heading.dot(into) > 0.01
+                    && shoves.iter().all(|shove| shove.body != body)
+                {
+                    shoves.push(Shove { body, way: into * heading.dot(into) });
+                }
+            });
+        position += moved.translation;
+    }
+    if bumped_head {
+        rise = rise.min(-f32::EPSILON);
+    }
+
+    // On the ground, the feet follow it down slopes and stairs.
+    let reach = if grounded { STEP_HEIGHT / 2.0 } else { 2.0 * SKIN };
+    let drop = if rise <= 0.0 { ground_below(world, position, reach) } else { None };
+    let walker = match drop {
+        Some(drop) => {
+            let position = position - Vec3::Y * drop;
+            Walker { position, grounded: true, grace_ticks: GRACE_TICKS, ..Walker::default() }
+        }
+        None => Walker {
+            position,
+            rise,
+            grace_ticks: grace_ticks.saturating_sub(1),
+            ..Walker::default()
+        },
+    };
+    Stride { walker, shoves }
+}
+
+/// How far the feet are above ground that can be stood on, if it is within `reach`.
+fn ground_below(world: QueryPipeline, feet: Vec3, reach: f32) -> Option<f32> {
+    let options = ShapeCastOptions {
+        max_time_of_impact: reach + SKIN,
+        stop_at_penetration: false,
+        compute_impact_geometry_on_penetration: true,
+        ..Default::default()
+    };
+    let (_, hit) = world.cast_shape(&center(feet), Vec3::NEG_Y, &capsule(), options)?;
+    // On the edge of a step the contact is steep, though the step is not. Look just past the edge.
+    let tread_is_level = || {
+        let above =
+            hit.witness1 - hit.normal1.with_y(0.0).normalize_or_zero() * 0.02 + Vec3::Y * 0.05;
+        let tread = world.cast_ray_and_get_normal(&Ray::new(above, Vec3::NEG_Y), 0.1, false);
+        hit.normal1.y > 0.05 && tread.is_some_and(|(_, tread)| tread.normal.y >= STEEPEST_UP)
+    };
+    // The cast is only so exact. Without some slack, one who stands still would tremble.
+    let drop = hit.time_of_impact - SKIN;
+    (hit.normal1.y >= STEEPEST_UP || tread_is_level()).then_some(if drop.abs() < SKIN / 10.0 {
+        0.0
+    } else {
+        drop
+    })
+}
+
+/// Whether a fixed surface runs through the body.
+fn is_buried(world: QueryPipeline, feet: Vec3) -> bool {
+    let core = Capsule { radius: Walker::RADIUS - SKIN, ..capsule() };
+    world
+        .with_filter(QueryFilter::only_fixed())
+        .intersect_shape(center(feet), &core)
+        .next()
+        .is_some()
+}
+
+/// The nearest place where the body fits. Up is tried first, and counts as nearer than it is.
+fn nearest_free_place(world: QueryPipeline, feet: Vec3) -> Option<Vec3> {
+    let around =
+        (0..8u8).map(|i| glam::Vec2::from_angle(f32::from(i) * std::f32::consts::FRAC_PI_4));
+    let around = Vec::from_iter(around.map(|way| Vec3::new(way.x, 0.0, way.y)));
+    let ways = || {
+        let slanted = around.iter().map(|&way| way + Vec3::Y);
+        [Vec3::Y * 2.0]
+            .into_iter()
+            .chain(around.iter().copied())
+            .chain(slanted)
+            .chain([Vec3::NEG_Y / 2.0])
+    };
+    let distances = std::iter::successors(Some(0.02), |distance| Some(distance * 1.2 + 0.01));
+    let mut places =
+        distances.take_while(|&d| d < 500.0).flat_map(|d| ways().map(move |way| feet + way * d));
+    places.find(|&place| {
+        let touches = world.intersect_shape(center(place), &capsule()).next().is_some();
+        !touches && !is_inside_mesh(world, center(place).translation)
+    })
+}
+
+/// A triangle mesh is hollow to rapier. From inside a solid one, a ray meets a triangle's back.
+fn is_inside_mesh(world: QueryPipeline, point: Vec3) -> bool {
+    let ray = Ray::new(point, Vec3::new(0.013, 1.0, 0.007));
+    world.cast_ray_and_get_normal(&ray, f32::MAX, false).is_some_and(|(handle, hit)| {
+        let collider = &world.colliders[handle];
+        let is_back =
+            collider.shape().as_trimesh().is_some_and(|mesh| mesh.is_backface(hit.feature));
+        is_back && Owner::of(collider).solid
+    })
+}

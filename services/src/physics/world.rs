@@ -1,0 +1,242 @@
+//! The rapier world, and which of its parts stand for which object.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter, QueryPipeline, Ray,
+    RigidBodyBuilder, RigidBodyHandle, SharedShape,
+};
+use tintype_kernel::RowId;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Motion;
+use super::shapes::Part;
+use super::walk::{self, Shove};
+use crate::registrar::{Body, Object};
+
+/// In kg/m³: a crate, not a block of stone.
+const DENSITY: f32 = 100.0;
+
+/// What a sheet, or a crumb, weighs at the least.
+const LEAST_MASS: f32 = 0.05;
+
+const FRICTION: f32 = 0.6;
+
+/// What a collider's user data says.
+#[derive(Clone, Copy)]
+pub(super) struct Owner {
+    pub object: RowId,
+    pub solid: bool,
+}
+
+impl Owner {
+    pub(super) fn of(collider: &Collider) -> Self {
+        Self { object: RowId(collider.user_data as u64), solid: collider.user_data >> 64 != 0 }
+    }
+
+    fn to_user_data(self) -> u128 {
+        u128::from(self.object.0) | u128::from(self.solid) << 64
+    }
+}
+
+/// An object's presence in rapier. A fixed one has no body, which makes it cost a step nothing.
+#[derive(Clone, Default)]
+struct Presence {
+    body: Option<RigidBodyHandle>,
+    /// By [`Part::key`].
+    colliders: BTreeMap<u64, ColliderHandle>,
+}
+
+#[derive(Default)]
+pub(super) struct World {
+    rapier: PhysicsWorld,
+    objects: imbl::OrdMap<RowId, Presence>,
+    /// Kinematic bodies, for things to bounce off.
+    players: BTreeMap<RowId, RigidBodyHandle>,
+}
+
+/// A world in a resume point. The lock is only there because rapier's scratch space, which is
+/// empty in a copy, may not be shared between threads.
+pub(super) struct Frozen(std::sync::Mutex<World>);
+
+impl World {
+    pub(super) fn copy(&self) -> Frozen {
+        Frozen(self.duplicate().into())
+    }
+
+    pub(super) fn from_copy(copy: &Frozen) -> Self {
+        copy.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner).duplicate()
+    }
+
+    /// Cloning rapier's sets is exact, and shares their shapes.
+    fn duplicate(&self) -> Self {
+        let from = &self.rapier;
+        let rapier = PhysicsWorld {
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            multibody_joints: from.multibody_joints.clone(),
+            soft_bodies: from.soft_bodies.clone(),
+            ccd_solver: from.ccd_solver.clone(),
+            ..PhysicsWorld::default()
+        };
+        Self { rapier, objects: self.objects.clone(), players: self.players.clone() }
+    }
+
+    pub(super) fn size_bytes(&self) -> usize {
+        // A collider has a leaf in the broad phase too, and a body has contacts.
+        self.rapier.colliders.len() * (size_of::<Collider>() + 128)
+            + self.rapier.bodies.len() * 2048
+    }
+
+    /// Hashes all that rapier carries from one step to the next, except the shapes, which are
+    /// large and never change.
+    pub(super) fn fingerprint(&self) -> u64 {
+        struct Hasher(Xxh3);
+
+        impl bincode::enc::write::Writer for Hasher {
+            fn write(&mut self, bytes: &[u8]) -> Result<(), bincode::error::EncodeError> {
+                self.0.update(bytes);
+                Ok(())
+            }
+        }
+
+        let PhysicsWorld { islands, broad_phase, narrow_phase, bodies, .. } = &self.rapier;
+        let mut hasher = Hasher(Xxh3::new());
+        let state = (islands, broad_phase, narrow_phase, bodies);
+        bincode::serde::encode_into_writer(state, &mut hasher, bincode::config::legacy())
+            .expect("rapier's state can be serialised");
+        hasher.0.digest()
+    }
+
+    /// Adds an object, or brings it up to date. Colliders that it already has are kept.
+    pub(super) fn set_object(
+        &mut self,
+        id: RowId,
+        object: &Object,
+        parts: Vec<Part>,
+        motion: Option<Motion>,
+    ) {
+        let dynamic = object.body == Body::Dynamic;
+        if self.objects.get(&id).is_some_and(|old| old.body.is_some() != dynamic) {
+            self.remove_object(id);
+        }
+        let is_new = !self.objects.contains_key(&id);
+        let Presence { mut body, colliders: mut old } =
+            self.objects.remove(&id).unwrap_or_default();
+        let pose = Pose::from_parts(object.position, object.rotation);
+        if dynamic && is_new {
+            let mut builder = RigidBodyBuilder::dynamic().pose(pose).user_data(id.0.into());
+            if let Some(Motion { velocity, spin, asleep, .. }) = motion {
+                builder = builder.linvel(velocity).angvel(spin).sleeping(asleep);
+            }
+            // A ball would roll for ever without some damping.
+            body = Some(self.rapier.insert_body(builder.angular_damping(0.3)));
+        }
+
+        let mut colliders = BTreeMap::new();
+        for Part { key, shape, solid } in parts {
+            let handle = old.remove(&key).unwrap_or_else(|| {
+                let owner = Owner { object: id, solid }.to_user_data();
+                let builder = ColliderBuilder::new(shape).friction(FRICTION).user_data(owner);
+                let builder = match body {
+                    Some(_) => builder.mass((object.volume * DENSITY).max(LEAST_MASS)),
+                    None => builder.position(pose),
+                };
+                self.rapier.insert_collider(builder, body)
+            });
+            colliders.insert(key, handle);
+        }
+        old.into_values().for_each(|collider| self.remove_collider(collider));
+        if let Some(body) = body {
+            let PhysicsWorld { bodies, colliders, .. } = &mut self.rapier;
+            bodies[body].recompute_mass_properties_from_colliders(colliders);
+        }
+        self.objects.insert(id, Presence { body, colliders });
+    }
+
+    pub(super) fn remove_object(&mut self, id: RowId) {
+        let Some(Presence { body, colliders }) = self.objects.remove(&id) else { return };
+        colliders.into_values().for_each(|collider| self.remove_collider(collider));
+        body.map(|body| self.rapier.remove_body(body));
+    }
+
+    /// Whatever rested on it wakes up.
+    fn remove_collider(&mut self, handle: ColliderHandle) {
+        let touching = self
+            .rapier
+            .contact_pairs_with(handle)
+            .flat_map(|pair| [pair.collider1, pair.collider2]);
+        let bodies =
+            Vec::from_iter(touching.filter_map(|other| self.rapier.colliders.get(other)?.parent()));
+        bodies.into_iter().for_each(|body| self.rapier.wake_up(body, true));
+        self.rapier.remove_collider(handle);
+    }
+
+    pub(super) fn set_player(&mut self, id: RowId, feet: Vec3) {
+        let center = walk::center(feet);
+        let Some(&handle) = self.players.get(&id) else {
+            let body = RigidBodyBuilder::kinematic_position_based().pose(center);
+            let capsule = ColliderBuilder::new(SharedShape::new(walk::capsule()));
+            self.players.insert(id, self.rapier.insert(body, capsule.friction(0.0)).0);
+            return;
+        };
+        // It is put there without a velocity: pushing is up to `shove`, which has a limit.
+        if self.rapier.bodies[handle].translation() != center.translation {
+            self.rapier.bodies[handle].set_position(center, true);
+        }
+    }
+
+    /// Steps, and gives the pose of each body that was awake, by id. One that has fallen below
+    /// `limbo` is stopped there.
+    pub(super) fn step(&mut self, limbo: f32) -> Vec<(RowId, crate::Pose)> {
+        // Those that fall asleep in this step have moved in it too.
+        let mut awake = Vec::from_iter(self.rapier.islands.active_bodies());
+        self.rapier.step();
+        awake.extend(self.rapier.islands.active_bodies());
+        awake.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        awake.dedup();
+
+        let mut poses = Vec::with_capacity(awake.len());
+        for handle in awake {
+            let Some(body) = self.rapier.bodies.get(handle).filter(|body| body.is_dynamic()) else {
+                continue;
+            };
+            let pose = crate::Pose { position: body.translation(), rotation: *body.rotation() };
+            poses.push((RowId(body.user_data as u64), pose));
+            if pose.position.y < limbo {
+                self.rapier.bodies[handle].set_enabled(false);
+            }
+        }
+        poses.sort_unstable_by_key(|&(id, _)| id);
+        poses
+    }
+
+    pub(super) fn motion(&self, id: RowId) -> Option<Motion> {
+        let body = self.rapier.bodies.get(self.objects.get(&id)?.body?)?;
+        let asleep = body.is_sleeping() || !body.is_enabled();
+        let [velocity, spin] =
+            if asleep { [Vec3::ZERO; 2] } else { [body.linvel(), body.angvel()] };
+        Some(Motion { velocity, spin, mass: body.mass(), asleep })
+    }
+
+    /// Everything but the players.
+    pub(super) fn queries(&self) -> QueryPipeline<'_> {
+        self.rapier.query_pipeline_with_filter(QueryFilter::exclude_kinematic())
+    }
+
+    pub(super) fn shove(&mut self, shove: &Shove) {
+        let body = &mut self.rapier.bodies[shove.body];
+        // At the centre of mass, so that a crate slides instead of tipping over.
+        body.apply_impulse(shove.impulse(body.mass(), body.linvel()), true);
+    }
+
+    pub(super) fn first_between(&self, from: Vec3, to: Vec3) -> Option<RowId> {
+        let (collider, _) = self.queries().cast_ray(&Ray::new(from, to - from), 1.0, false)?;
+        Some(Owner::of(&self.rapier.colliders[collider]).object)
+    }
+}

@@ -1,0 +1,99 @@
+//! The players: where they are and where they look.
+//!
+//! Owns `players`. Receives the `join` command, inputs, and physics' [`Walked`]. Sends
+//! [`Joined`], [`Handles`] when their hands have something to do, [`Walk`], and [`Solve`].
+
+mod messages;
+mod rows;
+
+use glam::{Quat, Vec3};
+use tintype_kernel::{Command, Context, Declaration, Handled, Phase, PlayerInput, RowId, Service};
+
+use crate::game::JOIN;
+use crate::physics::{Walk, Walked};
+use crate::registrar::{self, Object, Solve, Stage};
+use crate::{Action, Key, Keys, Turn};
+use messages::Arriving;
+
+pub use messages::{Handles, Joined};
+pub use rows::Player;
+
+#[derive(Default)]
+pub(crate) struct Players;
+
+impl Service for Players {
+    const NAME: &'static str = "player";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Player>();
+        service.on(Self::command).on(Self::arrive).on(Self::input).on(Self::walked);
+    }
+}
+
+impl Players {
+    fn command(&mut self, command: &Command, cx: &mut Context) -> Handled {
+        // The level that says where to start may be loading in this same tick.
+        if let Some(player) = command.argument_of(JOIN) {
+            cx.send_when_quiet(Arriving { player });
+        }
+        Ok(())
+    }
+
+    fn arrive(&mut self, &Arriving { player }: &Arriving, cx: &mut Context) -> Handled {
+        let stage =
+            cx.get::<Stage>(RowId::ONLY).ok_or("a player joined before any level was loaded")?;
+        if cx.get::<Player>(player.into()).is_none() {
+            let mut row = Player { position: stage.start, ..Player::default() };
+            row.look(Turn::between(0.0, stage.start_yaw), Turn::of(stage.start_pitch));
+            cx.put(player.into(), &row);
+            cx.send(Joined { player });
+        }
+        Ok(())
+    }
+
+    fn input(
+        &mut self,
+        &PlayerInput { player, input, .. }: &PlayerInput,
+        cx: &mut Context,
+    ) -> Handled {
+        let Some(mut row) = cx.get::<Player>(player.into()) else { return Ok(()) };
+        let Action { keys, yaw, pitch, roll } = input.into();
+        let before = std::mem::replace(&mut row.held, keys);
+        row.look(yaw, pitch);
+        cx.put(player.into(), &row);
+
+        let pressed = keys.without(before);
+        let of_hands = |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET));
+        if of_hands(keys) != of_hands(before) || roll != Turn(0) {
+            cx.send_in(Phase::Act, Handles { player, eye: row.eye(), held: keys, pressed, roll });
+        }
+
+        let axis = |more, less| f32::from(i8::from(keys.has(more)) - i8::from(keys.has(less)));
+        let heading = Vec3::new(axis(Key::Right, Key::Left), 0.0, axis(Key::Back, Key::Forward));
+        let heading = Quat::from_rotation_y(row.yaw.to_radians()) * heading.normalize_or_zero();
+        cx.send_in(
+            Phase::Physics,
+            Walk { player, walker: row.walker(), heading, jump: pressed.has(Key::Jump) },
+        );
+        Ok(())
+    }
+
+    fn walked(&mut self, &Walked { player, walker }: &Walked, cx: &mut Context) -> Handled {
+        let Some(mut row) = cx.get::<Player>(player.into()) else { return Ok(()) };
+        let bottom = cx.state().rows().cell(RowId::ONLY, Stage::bottom).unwrap_or(0.0);
+        let fallen = walker.position.y < bottom - Stage::FALLEN_DEPTH;
+        if fallen && !row.fallen {
+            cx.note_moment("fell");
+        }
+        row.fallen = fallen;
+        row.set_walker(walker);
+        cx.put(player.into(), &row);
+
+        let exit = registrar::tagged(cx.state(), Object::EXIT)
+            .find(|(_, exit)| exit.works() && row.touches(exit));
+        if let Some((exit, _)) = exit.filter(|_| !crate::game::is_solved(cx.state())) {
+            cx.send_in(Phase::React, Solve { exit });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! Scripts: a player written down. `docs/scripts.md` is the reference.
+//!
+//! A [`Driver`] stands outside the simulation. It reads the last tick's tables, as a player reads
+//! the screen, and produces nothing but inputs.
+
+mod driver;
+mod parse;
+mod steer;
+
+use std::ops::Range;
+
+use glam::Vec2;
+use tintype_kernel::Schema;
+use tintype_replay::Condition;
+
+use crate::{Action, Key, Problems, Source};
+
+pub use driver::Driver;
+
+/// The newest version of the script format. A script may say which it is in, as `format 1`.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A script whose every line has been understood.
+#[derive(Clone, Debug)]
+pub struct Script {
+    source: Source,
+    lines: Vec<Line>,
+}
+
+impl Script {
+    /// Reads a script, checking its conditions against a game's schema, or says all that is wrong
+    /// with it.
+    pub fn parse(source: Source, schema: &Schema) -> Result<Self, Problems> {
+        Ok(Self { lines: parse::lines(&source, schema)?, source })
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    span: Range<usize>,
+    order: Order,
+}
+
+/// What one line says to do.
+#[derive(Clone, Debug)]
+enum Order {
+    /// `wait`, `walk` in a direction, and `input`.
+    Repeat {
+        action: Action,
+        ticks: u64,
+    },
+    Look {
+        yaw: f32,
+        pitch: f32,
+    },
+    WalkTo(Vec2),
+    Press(Key),
+    Hold(Key),
+    Release(Key),
+    Select(String),
+    Take,
+    Roll(f32),
+    Place,
+    Mark(String),
+    RewindBy(u64),
+    RewindTo(String),
+    Expect(Condition),
+}

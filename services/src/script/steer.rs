@@ -1,0 +1,236 @@
+//! How each line that takes time is carried out, by looking at the world and pressing keys.
+
+use glam::{Vec2, Vec3Swizzles};
+use tintype_kernel::{RowId, State, Tick, WorldTick};
+use tintype_replay::text::suggest;
+use tintype_replay::{Session, Timeline};
+
+use super::Order;
+use crate::game::FIRST_PLAYER;
+use crate::photo::{Camera, Hands, Item, Photo};
+use crate::physics::Walker;
+use crate::player::Player;
+use crate::registrar::Stage;
+use crate::space::yaw_of;
+use crate::steps::Clock;
+use crate::{Action, Key, Keys, Turn};
+
+/// A little over half a tick's walk, so that no step can skip over the place.
+const ARRIVAL: f32 = 0.6 * Walker::SPEED / Tick::RATE as f32;
+
+/// `walk to` gives up after this long without coming nearer.
+const PATIENCE_TICKS: u64 = 180;
+
+/// The next tick's action, or `None` when the line is complete, or why it cannot be.
+type Steered = Result<Option<Action>, String>;
+
+/// How far one line has come.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Progress {
+    pub ticks: u64,
+    /// Whether the press that completes the line has been made.
+    pressed: bool,
+    nearest: Option<Approach>,
+    goal: Option<WorldTick>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Approach {
+    distance: f32,
+    at_tick: u64,
+}
+
+pub(super) struct Steering<'a> {
+    state: &'a State,
+    timeline: &'a Timeline,
+    player: Player,
+    held: Keys,
+    progress: &'a mut Progress,
+}
+
+impl<'a> Steering<'a> {
+    pub(super) fn new(
+        session: &'a Session,
+        held: Keys,
+        progress: &'a mut Progress,
+    ) -> Result<Self, String> {
+        let (state, timeline) = (session.state(), session.timeline());
+        let player = state.get(FIRST_PLAYER.into()).ok_or("there is no player")?;
+        Ok(Self { state, timeline, player, held, progress })
+    }
+
+    pub(super) fn follow(mut self, order: &Order) -> Steered {
+        if self.held.has(Key::Rewind) && !matches!(order, Order::Repeat { .. }) {
+            return Err("nothing can be done while `rewind` is held; release it first".into());
+        }
+        let once = self.progress.ticks == 0;
+        match *order {
+            Order::Repeat { action, ticks } => Ok((self.progress.ticks < ticks)
+                .then_some(Action { keys: action.keys | self.held, ..action })),
+            Order::Look { yaw, pitch } => {
+                let yaw = Turn::between(self.player.yaw, yaw);
+                let pitch = Turn(Turn::of(pitch).0 - Turn::of(self.player.pitch).0);
+                Ok(once.then_some(Action { yaw, pitch, ..self.keys(self.held) }))
+            }
+            Order::WalkTo(place) => self.walk_to(place),
+            Order::Press(key) => {
+                Ok((!self.progress.pressed).then(|| self.final_press(key, self.held)))
+            }
+            Order::Select(ref name) => self.select(name),
+            Order::Take => self.click(Item::Camera),
+            Order::Place => self.click(Item::Photo),
+            Order::Roll(degrees) => self.roll(degrees),
+            Order::RewindBy(ticks) => self.rewind(|steering| {
+                let now = steering.clock().world_tick;
+                now.0
+                    .checked_sub(ticks)
+                    .map(WorldTick)
+                    .ok_or(format!("the world is only {now} ticks old"))
+            }),
+            Order::RewindTo(ref name) => self.rewind(|Self { timeline, .. }| {
+                let (mark, lineage) =
+                    (timeline.resolve(name).map_err(|e| e.to_string())?, timeline.lineage());
+                let undone = || {
+                    format!("the mark `{name}` is in a future that an earlier rewind has undone")
+                };
+                lineage
+                    .leads_to(mark, timeline.last())
+                    .then(|| lineage.world_tick(mark))
+                    .ok_or_else(undone)
+            }),
+            Order::Hold(_) | Order::Release(_) | Order::Mark(_) | Order::Expect(_) => Ok(None),
+        }
+    }
+
+    fn keys(&self, keys: Keys) -> Action {
+        Action { keys, ..Action::default() }
+    }
+
+    /// Presses a key. If it is still down, this tick lets go of it, and the next one presses.
+    fn press(&self, key: Key, with: Keys) -> Action {
+        self.keys(if self.player.held.has(key) { with.without(key) } else { with | key })
+    }
+
+    fn final_press(&mut self, key: Key, with: Keys) -> Action {
+        let action = self.press(key, with);
+        self.progress.pressed = action.keys.has(key);
+        action
+    }
+
+    fn hands(&self) -> Hands {
+        self.state.get(FIRST_PLAYER.into()).unwrap_or_default()
+    }
+
+    fn clock(&self) -> Clock {
+        self.state.get(RowId::ONLY).unwrap_or_default()
+    }
+
+    fn walk_to(&mut self, place: Vec2) -> Steered {
+        let Player { position, yaw, grounded, fallen, .. } = self.player;
+        let (offset, now) = (place - position.xz(), self.progress.ticks);
+        let distance = offset.length();
+        if self.progress.nearest.is_none_or(|nearest| distance < nearest.distance - ARRIVAL) {
+            self.progress.nearest = Some(Approach { distance, at_tick: now });
+        }
+        let stuck =
+            self.progress.nearest.is_some_and(|nearest| now - nearest.at_tick > PATIENCE_TICKS);
+        let arrived = distance <= ARRIVAL;
+        if arrived && grounded {
+            return Ok(None);
+        }
+        if fallen || stuck && !(arrived && self.player.rise < 0.0) {
+            let what = if fallen { "fell off the world" } else { "is stuck" };
+            return Err(format!(
+                "cannot arrive: the player {what} at {position:.2}, {distance:.2} m short"
+            ));
+        }
+        let keys =
+            self.held.without(Keys::from_iter([Key::Forward, Key::Back, Key::Left, Key::Right]));
+        if arrived {
+            return Ok(Some(self.keys(keys)));
+        }
+        let yaw = Turn::between(
+            yaw,
+            yaw_of(glam::DVec3::new(offset.x.into(), 0.0, offset.y.into())) as f32,
+        );
+        Ok(Some(Action { yaw, ..self.keys(keys | Key::Forward) }))
+    }
+
+    fn select(&self, name: &str) -> Steered {
+        let photos =
+            self.state.rows::<Photo>().iter().filter(|(_, photo)| photo.holder == FIRST_PLAYER);
+        let cameras = self
+            .state
+            .rows::<Camera>()
+            .iter()
+            .filter(|(_, camera)| camera.holder == Some(FIRST_PLAYER));
+        let photos = photos.map(|(id, photo)| (Item::Photo, id, photo.name));
+        let carried = Vec::from_iter(
+            photos.chain(cameras.map(|(id, camera)| (Item::Camera, id, camera.name))),
+        );
+        let Some(&(item, id, _)) = carried.iter().find(|(.., known)| &**known == name) else {
+            let suggestion = suggest(name, carried.iter().map(|(.., name)| name));
+            return Err(format!(
+                "the player carries no photo or camera called `{name}`; {suggestion}"
+            ));
+        };
+        let hands = self.hands();
+        let selected = if item == Item::Photo { hands.photo } else { hands.camera };
+        Ok((hands.item != item || selected != Some(id)).then(|| self.cycle(item)))
+    }
+
+    fn cycle(&self, item: Item) -> Action {
+        self.press(if item == Item::Photo { Key::NextPhoto } else { Key::NextItem }, self.held)
+    }
+
+    /// The press that gets a kind of thing into the player's hands, unless it is there.
+    fn take_out(&self, item: Item) -> Steered {
+        let hands = self.hands();
+        match if item == Item::Photo { hands.photo } else { hands.camera } {
+            None => Err(format!("the player has no {}", item.name())),
+            Some(_) => Ok((hands.item != item).then(|| self.cycle(item))),
+        }
+    }
+
+    fn click(&mut self, item: Item) -> Steered {
+        if self.progress.pressed {
+            return self.hands().notice.map_or(Ok(None), |notice| Err(notice.to_string()));
+        }
+        Ok(Some(match self.take_out(item)? {
+            Some(action) => action,
+            None if self.hands().raised => self.final_press(Key::Click, self.held | Key::Raise),
+            None => self.press(Key::Raise, self.held.without(Key::Click)),
+        }))
+    }
+
+    fn roll(&mut self, degrees: f32) -> Steered {
+        if self.progress.pressed {
+            return Ok(None);
+        }
+        Ok(self.take_out(Item::Photo)?.or_else(|| {
+            self.progress.pressed = true;
+            let photo = self.state.get::<Photo>(self.hands().photo?)?;
+            Some(Action { roll: Turn::between(photo.roll, degrees), ..self.keys(self.held) })
+        }))
+    }
+
+    fn rewind(&mut self, choose: impl FnOnce(&Self) -> Result<WorldTick, String>) -> Steered {
+        let goal = self.progress.goal.map_or_else(|| choose(self), Ok)?;
+        self.progress.goal = Some(goal);
+        let Clock { world_tick, earliest, goal: returning, .. } = self.clock();
+        if goal < earliest {
+            return Err(format!(
+                "this level lets a rewind go back only to world tick {earliest}, not to {goal}"
+            ));
+        }
+        if returning.is_some() {
+            return Err("a return to a key moment is still under way; wait for it first".into());
+        }
+        // Starting slowly keeps this press from counting as a tap; ending slowly makes it exact.
+        let speed = self.state.rows().cell(RowId::ONLY, Stage::rewind_speed).unwrap_or(1.0);
+        let left = world_tick.0.saturating_sub(goal.0);
+        let slow = self.progress.ticks == 0 || (left as f32) < speed.ceil();
+        let keys = if slow { Keys::from(Key::Rewind) | Key::Slow } else { Key::Rewind.into() };
+        Ok((left > 0).then(|| self.keys(keys)))
+    }
+}

@@ -1,0 +1,107 @@
+//! Text that people wrote, and what is wrong with it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::Files;
+
+/// The largest level or script.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// A level's or a script's text, and where it came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    path: Arc<Path>,
+    text: Arc<str>,
+}
+
+impl Source {
+    /// Text that is already at hand. Paths in it are relative to `path`.
+    pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
+        Self { path: path.into().into(), text: text.trim_start_matches('\u{feff}').into() }
+    }
+
+    /// Reads a file in UTF-8, or in UTF-16 with a byte-order mark.
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Problem> {
+        let unreadable = |cause: String| Self::new(path, "").problem(None, cause);
+        let bytes = files
+            .read(path, MAX_BYTES)
+            .map_err(|e| unreadable(format!("it cannot be read: {e}")))?;
+        let utf16 = |unit: fn([u8; 2]) -> u16| {
+            let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+            String::from_utf16(&units).map_err(|_| unreadable("it is not valid UTF-16".into()))
+        };
+        match (&bytes[..], std::str::from_utf8(&bytes)) {
+            ([0xff, 0xfe, ..], _) => Ok(Self::new(path, &utf16(u16::from_le_bytes)?)),
+            ([0xfe, 0xff, ..], _) => Ok(Self::new(path, &utf16(u16::from_be_bytes)?)),
+            (_, Ok(text)) => Ok(Self::new(path, text)),
+            (_, Err(error)) => {
+                let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+                Err(unreadable(format!("line {line} is not UTF-8 text; save the file as UTF-8")))
+            }
+        }
+    }
+
+    /// Where it came from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn problem(
+        &self,
+        span: Option<Range<usize>>,
+        message: impl Into<String>,
+    ) -> Problem {
+        Problem { file: self.clone(), span, message: message.into() }
+    }
+}
+
+/// Something wrong at a place in a level or script. It displays as `FILE:LINE:COLUMN: MESSAGE`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file.
+    pub file: Source,
+    /// The bytes of its text that are at fault, unless it is the file as a whole.
+    pub span: Option<Range<usize>>,
+    /// The cause, and how to mend it.
+    pub message: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:", self.file.path.display())?;
+        if let Some(before) = self.span.as_ref().and_then(|span| self.file.text.get(..span.start)) {
+            let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+            write!(f, "{}:{column}:", before.matches('\n').count() + 1)?;
+        }
+        write!(f, " {}", self.message)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// Everything that is wrong with a file, in the order of its lines. There is at least one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Problems {}
