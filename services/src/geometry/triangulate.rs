@@ -230,9 +230,12 @@ mod tests {
     fn fill(rings: &[Vec<(i8, i8)>]) -> Vec<f32> {
         let (mut points, mut edges) = (Vec::new(), Vec::new());
         for ring in rings {
-            let corners: Vec<_> = (points.len() as u32..).take(ring.len()).map(corner).collect();
-            points.extend(ring.iter().map(|&(x, y)| Vec3::new(x.into(), y.into(), 0.0)));
-            edges.extend(chain::around(&corners));
+            let weld = |&(x, y): &(i8, i8)| {
+                let place = Vec3::new(x.into(), y.into(), 0.0);
+                points.push(place);
+                corner(points.iter().position(|&point| point == place).unwrap() as u32)
+            };
+            edges.extend(chain::around(&Vec::from_iter(ring.iter().map(weld))));
         }
         let mut triangles = Vec::new();
         let like = Triangle { corners: [0; 3], material: 0, flags: 0 };
@@ -270,8 +273,12 @@ mod tests {
 
         #[test]
         fn any_scribble_keeps_its_boundary(rings in vec(vec((0..6i8, 0..6i8), 3..14), 1..4)) {
-            let edges: usize = rings.iter().map(Vec::len).sum();
-            prop_assert!(fill(&rings).len() >= edges - 2 * rings.len());
+            let shoelace = |ring: &Vec<(i8, i8)>| {
+                let edges = ring.iter().zip(ring.iter().cycle().skip(1));
+                edges.map(|(a, b)| f32::from(a.0 * b.1 - a.1 * b.0) / 2.0).sum::<f32>()
+            };
+            let area: f32 = rings.iter().map(shoelace).sum();
+            prop_assert_eq!(fill(&rings).iter().sum::<f32>(), area);
         }
     }
 }

@@ -131,7 +131,7 @@ mod tests {
             (Primitive::Cube.mesh(), 1.0),
             (Primitive::Sphere.mesh(), 4.18879),
             (card(), 1.0),
-            (exit_arch(), 0.4074),
+            (exit_arch(), 0.40811),
         ] {
             let measures = mesh.measure();
             assert!(measures.closed && !mesh.has_sheets());

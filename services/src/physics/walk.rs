@@ -1,9 +1,7 @@
 //! Walking: a pure function of how a player stands, what they want, and the colliders.
 
 use glam::Vec3;
-use rapier3d::control::{
-    CharacterAutostep, CharacterLength::Absolute, KinematicCharacterController,
-};
+use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{Capsule, Pose, QueryFilter, QueryPipeline, Ray, RigidBodyHandle};
 use tintype_kernel::Tick;
@@ -32,6 +30,10 @@ const STEEPEST_UP: f32 = 0.642;
 
 /// The gap that is kept between the body and everything else.
 const SKIN: f32 = 0.01;
+
+/// How far the body floats above its feet. At the skin's distance, level walking would graze the
+/// ground, and be deflected by the noise in that contact.
+const HOVER: f32 = 2.0 * SKIN;
 
 const PUSH_SPEED: f32 = 2.0;
 const PUSH_FORCE: f32 = 1500.0;
@@ -85,10 +87,10 @@ pub(super) struct Stride {
 }
 
 pub(super) fn capsule() -> Capsule {
-    Capsule::new_y(Walker::HEIGHT / 2.0 - Walker::RADIUS - SKIN, Walker::RADIUS)
+    Capsule::new_y(Walker::HEIGHT / 2.0 - Walker::RADIUS - HOVER, Walker::RADIUS)
 }
 
-/// The capsule's pose. It floats by the skin, so that the feet are level with the ground.
+/// The capsule's pose.
 pub(super) fn center(feet: Vec3) -> Pose {
     Pose::from_translation(feet + Vec3::Y * Walker::HEIGHT / 2.0)
 }
@@ -114,49 +116,24 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
     // The controller stalls if it is pushed into the ground, so gravity waits until there is none.
     rise = if grounded { 0.0 } else { (rise - GRAVITY * DT).max(-FALL_SPEED) };
 
-    let step = CharacterAutostep {
-        max_height: Absolute(STEP_HEIGHT),
-        min_width: Absolute(Walker::RADIUS),
-        include_dynamic_bodies: false,
-    };
-    let controller = KinematicCharacterController {
-        offset: Absolute(SKIN),
-        autostep: grounded.then_some(step),
-        max_slope_climb_angle: STEEPEST_DEGREES.to_radians(),
-        min_slope_slide_angle: STEEPEST_DEGREES.to_radians(),
-        snap_to_ground: None,
-        ..Default::default()
-    };
     let wish = (heading * Walker::SPEED + Vec3::Y * rise) * DT;
-    let (mut shoves, mut bumped_head) = (Vec::<Shove>::new(), false);
-    let mut position = position;
-    if wish != Vec3::ZERO {
-        let moved =
-            controller.move_shape(DT, &world, &capsule(), &center(position), wish, |collision| {
-                let normal = collision.hit.normal1;
-                bumped_head |= normal.y < -STEEPEST_UP;
-                let into = -normal.with_y(0.0).normalize_or_zero();
-                if let Some(body) = world.colliders[collision.handle].parent()
-                    && normal.y < STEEPEST_UP
-                    && heading.dot(into) > 0.01
-                    && shoves.iter().all(|shove| shove.body != body)
-                {
-                    shoves.push(Shove { body, way: into * heading.dot(into) });
-                }
-            });
-        position += moved.translation;
-    }
+    let Slide { mut position, shoves, bumped_head } = slide(world, position, wish);
     if bumped_head {
         rise = rise.min(-f32::EPSILON);
+    }
+    let progress = |place: Vec3| (place - walker.position).dot(heading);
+    if grounded && shoves.is_empty() && progress(position) < 0.99 * wish.dot(heading) {
+        let stepped = step_up(world, walker.position, wish);
+        position =
+            stepped.filter(|&up| progress(up) > progress(position) + 1e-3).unwrap_or(position);
     }
 
     // On the ground, the feet follow it down slopes and stairs.
     let reach = if grounded { STEP_HEIGHT / 2.0 } else { 2.0 * SKIN };
-    let drop = if rise <= 0.0 { ground_below(world, position, reach) } else { None };
-    let walker = match drop {
-        Some(drop) => {
-            let position = position - Vec3::Y * drop;
-            Walker { position, grounded: true, grace_ticks: GRACE_TICKS, ..Walker::default() }
+    let footing = if rise <= 0.0 { ground_below(world, position, reach) } else { None };
+    let walker = match footing {
+        Some(Footing { feet, .. }) => {
+            Walker { position: feet, grounded: true, grace_ticks: GRACE_TICKS, ..Walker::default() }
         }
         None => Walker {
             position,
@@ -168,15 +145,71 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
     Stride { walker, shoves }
 }
 
-/// How far the feet are above ground that can be stood on, if it is within `reach`.
-fn ground_below(world: QueryPipeline, feet: Vec3, reach: f32) -> Option<f32> {
-    let options = ShapeCastOptions {
-        max_time_of_impact: reach + SKIN,
+struct Slide {
+    position: Vec3,
+    shoves: Vec<Shove>,
+    bumped_head: bool,
+}
+
+/// Moves as far as possible, along whatever is in the way.
+fn slide(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
+    let mut slide = Slide { position: feet, shoves: Vec::new(), bumped_head: false };
+    if wish == Vec3::ZERO {
+        return slide;
+    }
+    // The controller's own stepping stalls at some heights, as a capsule meets a step with its curve.
+    let controller = KinematicCharacterController {
+        offset: CharacterLength::Absolute(SKIN),
+        autostep: None,
+        max_slope_climb_angle: STEEPEST_DEGREES.to_radians(),
+        min_slope_slide_angle: STEEPEST_DEGREES.to_radians(),
+        snap_to_ground: None,
+        ..Default::default()
+    };
+    let heading = wish.with_y(0.0).normalize_or_zero();
+    let moved = controller.move_shape(DT, &world, &capsule(), &center(feet), wish, |collision| {
+        let normal = collision.hit.normal1;
+        slide.bumped_head |= normal.y < -STEEPEST_UP;
+        let into = -normal.with_y(0.0).normalize_or_zero();
+        if let Some(body) = world.colliders[collision.handle].parent()
+            && normal.y < STEEPEST_UP
+            && heading.dot(into) > 0.01
+            && slide.shoves.iter().all(|shove| shove.body != body)
+        {
+            slide.shoves.push(Shove { body, way: into * heading.dot(into) });
+        }
+    });
+    Slide { position: feet + moved.translation, ..slide }
+}
+
+/// Where going up, along and down again ends, if that is on ground no more than a step higher.
+fn step_up(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Option<Vec3> {
+    let ceiling = world.cast_shape(&center(feet), Vec3::Y, &capsule(), sweep(STEP_HEIGHT + SKIN));
+    let lift = ceiling.map_or(STEP_HEIGHT, |(_, hit)| (hit.time_of_impact - SKIN).max(0.0));
+    let footing = ground_below(world, slide(world, feet + Vec3::Y * lift, wish).position, lift)?;
+    (footing.contact_height - feet.y <= STEP_HEIGHT + SKIN).then_some(footing.feet)
+}
+
+fn sweep(distance: f32) -> ShapeCastOptions {
+    ShapeCastOptions {
+        max_time_of_impact: distance,
         stop_at_penetration: false,
         compute_impact_geometry_on_penetration: true,
         ..Default::default()
-    };
-    let (_, hit) = world.cast_shape(&center(feet), Vec3::NEG_Y, &capsule(), options)?;
+    }
+}
+
+/// A place to stand.
+struct Footing {
+    feet: Vec3,
+    /// On an edge, this is above the feet.
+    contact_height: f32,
+}
+
+/// The ground that can be stood on, if it is within `reach` below the feet.
+fn ground_below(world: QueryPipeline, feet: Vec3, reach: f32) -> Option<Footing> {
+    let (_, hit) =
+        world.cast_shape(&center(feet), Vec3::NEG_Y, &capsule(), sweep(reach + HOVER))?;
     // On the edge of a step the contact is steep, though the step is not. Look just past the edge.
     let tread_is_level = || {
         let above =
@@ -185,12 +218,10 @@ fn ground_below(world: QueryPipeline, feet: Vec3, reach: f32) -> Option<f32> {
         hit.normal1.y > 0.05 && tread.is_some_and(|(_, tread)| tread.normal.y >= STEEPEST_UP)
     };
     // The cast is only so exact. Without some slack, one who stands still would tremble.
-    let drop = hit.time_of_impact - SKIN;
-    (hit.normal1.y >= STEEPEST_UP || tread_is_level()).then_some(if drop.abs() < SKIN / 10.0 {
-        0.0
-    } else {
-        drop
-    })
+    let drop = Some(hit.time_of_impact - HOVER).filter(|drop| drop.abs() >= SKIN / 4.0);
+    let footing =
+        Footing { feet: feet - Vec3::Y * drop.unwrap_or(0.0), contact_height: hit.witness1.y };
+    (hit.normal1.y >= STEEPEST_UP || tread_is_level()).then_some(footing)
 }
 
 /// Whether a fixed surface runs through the body.

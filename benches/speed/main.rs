@@ -1,0 +1,21 @@
+//! Every benchmark, each beside its baseline. `cargo bench -- NAME` runs one.
+//!
+//! The results are ratios, which a busy machine would skew if one side were timed after the other.
+//! So the contenders take turns, and each one's median counts.
+
+#![allow(clippy::unwrap_used)]
+
+mod campaign;
+mod rig;
+
+const BENCHMARKS: [(&str, fn()); 1] = [("campaign", campaign::run)];
+
+fn main() {
+    let wanted = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    for (name, run) in BENCHMARKS {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}

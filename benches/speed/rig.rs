@@ -1,0 +1,68 @@
+//! Timing, and a game to time.
+
+use std::path::Path;
+use std::time::Instant;
+
+use tintype_kernel::Blobs;
+use tintype_replay::{Pace, Recorder, Session, SessionOptions};
+use tintype_services::level::LevelFile;
+use tintype_services::script::{Driver, Script};
+use tintype_services::{Disk, Source, game};
+use tokio::runtime::Runtime;
+
+/// How long some work takes, in milliseconds.
+pub(crate) fn time<T>(work: impl FnOnce() -> T) -> f64 {
+    let started = Instant::now();
+    let result = std::hint::black_box(work());
+    let ms = started.elapsed().as_secs_f64() * 1000.0;
+    drop(result);
+    ms
+}
+
+/// The median of each of the times that a round gives.
+pub(crate) fn medians<const N: usize>(
+    rounds: usize,
+    round: impl FnMut(usize) -> [f64; N],
+) -> [f64; N] {
+    let rounds = Vec::from_iter((0..rounds).map(round));
+    std::array::from_fn(|contender| {
+        let mut times = Vec::from_iter(rounds.iter().map(|round| round[contender]));
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    })
+}
+
+/// A session on one thread.
+pub(crate) struct Game {
+    runtime: Runtime,
+    pub session: Session,
+}
+
+impl Game {
+    pub(crate) fn start(level: Source, recording: Option<&Path>) -> Self {
+        let blobs = Blobs::default();
+        let level = LevelFile::load(level, &Disk, &blobs).unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let session = runtime.block_on(async {
+            let kernel = game::kernel(&blobs).build().unwrap();
+            let record = |path| {
+                Recorder::create(path, game::header(&level), &kernel, Pace::Patient).unwrap()
+            };
+            let recorder = recording.map(record);
+            let mut session = Session::new(kernel, SessionOptions::default(), recorder);
+            session.step(game::opening(&level)).await.unwrap();
+            session
+        });
+        Self { runtime, session }
+    }
+
+    pub(crate) fn play(&mut self, script: Source) {
+        let mut driver =
+            Driver::new(Script::parse(script, self.session.timeline().schema()).unwrap());
+        self.runtime.block_on(async {
+            while let Some(inputs) = driver.next(&mut self.session).unwrap() {
+                self.session.step(inputs).await.unwrap();
+            }
+        });
+    }
+}

@@ -1,0 +1,234 @@
+//! Meshes, textures and pictures on the GPU. They are known by their blobs' addresses, which mean
+//! the same before and after a rewind, and are freed when no frame has needed them for a while.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use glam::Vec3;
+use image::RgbaImage;
+use image::imageops::{FilterType, resize};
+use tintype_kernel::{BlobError, BlobId, Blobs};
+use tintype_services::mesh::{Material, Mesh, Texture, Wrap};
+use wgpu::{BindingResource, BufferUsages, FilterMode};
+
+use crate::gpu::Gpu;
+use crate::pipelines::{GpuVertex, MaterialUniform, Style};
+use crate::{RenderError, Size};
+
+/// How many frames something may go unused. A short rewind then finds it still there.
+pub(crate) const IDLE_FRAMES: u64 = 120;
+
+/// Cut faces are a little darker, so that a cut can be seen for what it is.
+const CAP_SHADE: f32 = 0.8;
+
+/// Things by blob, each with the frame that last used it.
+pub(crate) struct Cache<T>(HashMap<BlobId, (T, u64)>);
+
+impl<T> Cache<T> {
+    pub(crate) fn get(&self, id: BlobId) -> Option<&T> {
+        self.0.get(&id).map(|(item, _)| item)
+    }
+
+    /// Marks an item as used, if it is there.
+    pub(crate) fn touch(&mut self, id: BlobId, frame: u64) -> bool {
+        self.0.get_mut(&id).map(|(_, used)| *used = frame).is_some()
+    }
+
+    pub(crate) fn insert(&mut self, id: BlobId, item: T, frame: u64) {
+        self.0.insert(id, (item, frame));
+    }
+
+    fn sweep(&mut self, frame: u64) {
+        self.0.retain(|_, (_, used)| frame - *used < IDLE_FRAMES);
+    }
+}
+
+/// The triangles of one material.
+pub(crate) struct Surface {
+    pub indices: Range<u32>,
+    pub style: Style,
+    pub binding: wgpu::BindGroup,
+    /// Whether its object's picture takes the place of `binding`.
+    pub picture: bool,
+}
+
+pub(crate) struct GpuMesh {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub surfaces: Vec<Surface>,
+    textures: Vec<BlobId>,
+}
+
+pub(crate) struct Picture {
+    pub view: wgpu::TextureView,
+    pub binding: wgpu::BindGroup,
+}
+
+pub(crate) struct Assets {
+    gpu: Gpu,
+    layout: wgpu::BindGroupLayout,
+    white: wgpu::TextureView,
+    pub meshes: Cache<GpuMesh>,
+    pub pictures: Cache<Picture>,
+    textures: Cache<wgpu::TextureView>,
+    pub frame: u64,
+}
+
+impl Assets {
+    pub(crate) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            layout: layout.clone(),
+            white: upload(gpu, RgbaImage::from_pixel(1, 1, [255; 4].into())),
+            meshes: Cache(HashMap::new()),
+            pictures: Cache(HashMap::new()),
+            textures: Cache(HashMap::new()),
+            frame: 0,
+        }
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.frame += 1;
+        self.meshes.sweep(self.frame);
+        self.pictures.sweep(self.frame);
+        for &texture in self.meshes.0.values().flat_map(|(mesh, _)| &mesh.textures) {
+            self.textures.touch(texture, self.frame);
+        }
+        self.textures.sweep(self.frame);
+    }
+
+    /// How many blobs have something on the GPU.
+    pub(crate) fn count(&self) -> usize {
+        self.meshes.0.len() + self.pictures.0.len() + self.textures.0.len()
+    }
+
+    pub(crate) fn need_mesh(&mut self, id: BlobId, blobs: &Blobs) -> Result<(), RenderError> {
+        if self.meshes.touch(id, self.frame) {
+            return Ok(());
+        }
+        let mesh = blobs.get::<Mesh>(id)?;
+        let mut vertices = Vec::from_iter(mesh.vertices().iter().map(|v| GpuVertex {
+            position: mesh.points()[v.point as usize],
+            normal: if v.normal == Vec3::ZERO { Vec3::Y } else { v.normal },
+            uv: v.uv.into(),
+            color: v.color,
+        }));
+        let mut by_material = BTreeMap::<u16, Vec<u32>>::new();
+        for triangle in mesh.surface() {
+            by_material.entry(triangle.material).or_default().extend(triangle.corners);
+            for corner in triangle
+                .corners
+                .map(|corner| corner as usize)
+                .into_iter()
+                .filter(|_| triangle.is_cap())
+            {
+                let [r, g, b, _] =
+                    mesh.vertices()[corner].color.map(|c| (f32::from(c) * CAP_SHADE) as u16);
+                vertices[corner].color[..3].copy_from_slice(&[r, g, b]);
+            }
+        }
+
+        let (mut indices, mut surfaces, mut textures) = (Vec::new(), Vec::new(), Vec::new());
+        for (material, corners) in by_material {
+            let material = &mesh.materials()[usize::from(material)];
+            let image = material.texture.map(|id| self.texture(id, blobs)).transpose()?;
+            textures.extend(material.texture);
+            surfaces.push(Surface {
+                indices: indices.len() as u32..(indices.len() + corners.len()) as u32,
+                style: Style {
+                    masked: material.alpha_cutoff.is_some(),
+                    double_sided: material.double_sided,
+                },
+                binding: self.bind(material, image.as_ref().unwrap_or(&self.white)),
+                picture: material.picture,
+            });
+            indices.extend(corners);
+        }
+        let vertices = self.gpu.buffer_of(&vertices, BufferUsages::VERTEX);
+        let indices = self.gpu.buffer_of(&indices, BufferUsages::INDEX);
+        self.meshes.insert(id, GpuMesh { vertices, indices, surfaces, textures }, self.frame);
+        Ok(())
+    }
+
+    pub(crate) fn add_picture(&mut self, photo: BlobId, view: wgpu::TextureView) {
+        let mut material = Material::default();
+        (material.picture, material.wrap) = (true, [Wrap::Clamp; 2]);
+        let binding = self.bind(&material, &view);
+        self.pictures.insert(photo, Picture { view, binding }, self.frame);
+    }
+
+    fn texture(&mut self, id: BlobId, blobs: &Blobs) -> Result<wgpu::TextureView, BlobError> {
+        if let Some(view) = self.textures.get(id) {
+            return Ok(view.clone());
+        }
+        let pixels = blobs
+            .get::<Texture>(id)?
+            .pixels()
+            .map_err(|cause| BlobError::Unreadable { id, cause })?;
+        let view = upload(&self.gpu, pixels);
+        self.textures.insert(id, view.clone(), self.frame);
+        Ok(view)
+    }
+
+    fn bind(&self, material: &Material, image: &wgpu::TextureView) -> wgpu::BindGroup {
+        let uniform = MaterialUniform {
+            color: material.color,
+            glow: material.glow,
+            alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
+            picture: material.picture.into(),
+            tiled: material.tiled.into(),
+            padding: [0.0; 2],
+        };
+        let [address_mode_u, address_mode_v] = material.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        });
+        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mag_filter: if material.pixelated { FilterMode::Nearest } else { FilterMode::Linear },
+            min_filter: FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        let buffer = self.gpu.buffer_of(&[uniform], BufferUsages::UNIFORM);
+        let resources = [
+            buffer.as_entire_binding(),
+            BindingResource::TextureView(image),
+            BindingResource::Sampler(&sampler),
+        ];
+        self.gpu.bind(&self.layout, &resources)
+    }
+}
+
+/// Uploads an image with all its smaller levels, leaving out any that are too large for the GPU.
+fn upload(gpu: &Gpu, image: RgbaImage) -> wgpu::TextureView {
+    let longest = |image: &RgbaImage| image.width().max(image.height());
+    let halved = |image: &RgbaImage| {
+        let [width, height] = [image.width(), image.height()].map(|side| (side / 2).max(1));
+        (longest(image) > 1).then(|| resize(image, width, height, FilterType::Triangle))
+    };
+    let levels =
+        std::iter::successors(Some(image), halved).filter(|level| longest(level) <= gpu.max_size());
+    let levels = Vec::from_iter(levels);
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: Size { width: levels[0].width(), height: levels[0].height() }.extent(),
+        mip_level_count: levels.len() as u32,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let data = Vec::from_iter(levels.iter().map(|level| &level.as_raw()[..])).concat();
+    let texture = wgpu::util::DeviceExt::create_texture_with_data(
+        &gpu.device,
+        &gpu.queue,
+        &descriptor,
+        Default::default(),
+        &data,
+    );
+    texture.create_view(&Default::default())
+}

@@ -1,0 +1,91 @@
+//! What to draw, and how well.
+
+use tintype_kernel::{Blobs, PlayerId, State};
+use tintype_services::{Pose, Turn};
+
+/// A picture's width and height in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    /// Its width.
+    pub width: u32,
+    /// Its height.
+    pub height: u32,
+}
+
+impl Size {
+    pub(crate) fn aspect(self) -> f32 {
+        self.width as f32 / self.height as f32
+    }
+
+    pub(crate) fn extent(self) -> wgpu::Extent3d {
+        wgpu::Extent3d { width: self.width, height: self.height, depth_or_array_layers: 1 }
+    }
+}
+
+/// How much work goes into a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quality {
+    /// Smooth edges, and fine, soft shadows.
+    Top,
+    /// What a software driver can keep up with.
+    Fast,
+}
+
+impl Quality {
+    pub(crate) fn samples(self) -> u32 {
+        if self == Self::Top { 4 } else { 1 }
+    }
+
+    /// The side of one shadow cascade, in texels.
+    pub(crate) fn shadow_size(self) -> u32 {
+        if self == Self::Top { 2048 } else { 640 }
+    }
+
+    /// The longer side of a photo's picture, in pixels.
+    pub(crate) fn picture_size(self) -> u32 {
+        if self == Self::Top { 1536 } else { 640 }
+    }
+}
+
+/// One view of one moment.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// The tables, in the schema of this version of the game.
+    pub state: &'a State,
+    /// The blobs that they refer to.
+    pub blobs: &'a Blobs,
+    /// Whose view it is.
+    pub player: PlayerId,
+    /// The tables of the tick before.
+    pub previous: &'a State,
+    /// How far the moment is from that tick to this one, from 0 to 1.
+    pub blend: f32,
+    /// Yaw and pitch that the mouse has made and no tick has used yet.
+    pub pending_look: [Turn; 2],
+    /// An eye to use instead of the player's. What they hold is then not drawn.
+    pub eye: Option<Pose>,
+    /// Whether to draw the HUD, and what the player holds.
+    pub hud: bool,
+    /// A message to show across the top.
+    pub notice: Option<&'a str>,
+}
+
+impl<'a> Frame<'a> {
+    /// A player's view exactly at a tick, with the HUD.
+    pub fn new(state: &'a State, blobs: &'a Blobs, player: PlayerId) -> Self {
+        let pending_look = Default::default();
+        Self {
+            state,
+            blobs,
+            player,
+            previous: state,
+            blend: 1.0,
+            pending_look,
+            eye: None,
+            hud: true,
+            notice: None,
+        }
+    }
+}

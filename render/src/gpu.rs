@@ -1,0 +1,137 @@
+//! Finding a GPU, and hearing of its errors.
+
+use std::sync::{Arc, OnceLock};
+
+use tintype_kernel::BlobError;
+
+use crate::Size;
+
+/// Why a frame could not be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum RenderError {
+    #[error(
+        "no graphics driver was found ({0}); on Linux, Mesa's Vulkan or GL driver will do without a GPU"
+    )]
+    NoDriver(String),
+    #[error("this graphics driver draws from 1x1 to {limit}x{limit} pixels, not {}x{}", .size.width, .size.height)]
+    BadSize { size: Size, limit: u32 },
+    #[error("the graphics driver failed: {0}")]
+    Driver(String),
+    #[error("{0}")]
+    Blob(#[from] BlobError),
+}
+
+pub(crate) fn driver_error(error: impl ToString) -> RenderError {
+    RenderError::Driver(error.to_string())
+}
+
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first error that wgpu reported. Left to itself, it would panic.
+    error: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub(crate) fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<Self, RenderError> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options));
+        let adapter = adapter.map_err(|error| RenderError::NoDriver(error.to_string()))?;
+        let required_limits = wgpu::Limits {
+            max_buffer_size: adapter.limits().max_buffer_size,
+            ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits())
+        };
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(driver_error)?;
+        let error = Arc::new(OnceLock::new());
+        let first = error.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            drop(first.set(error.to_string()))
+        }));
+        Ok(Self { adapter, device, queue, error })
+    }
+
+    pub(crate) fn check(&self) -> Result<(), RenderError> {
+        self.error.get().map_or(Ok(()), |error| Err(driver_error(error)))
+    }
+
+    pub(crate) fn max_size(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{} on {}", info.name, info.backend)
+    }
+
+    pub(crate) fn texture(
+        &self,
+        size: Size,
+        format: wgpu::TextureFormat,
+        sample_count: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: size.extent(),
+            mip_level_count: 1,
+            sample_count,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    pub(crate) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size as u64,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn buffer_of<T: bytemuck::Pod>(
+        &self,
+        items: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let buffer = self.buffer(size_of_val(items).max(4), usage);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
+    }
+
+    /// A bind group whose bindings are numbered in the order given.
+    pub(crate) fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entries = resources
+            .iter()
+            .cloned()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &Vec::from_iter(entries),
+        })
+    }
+}

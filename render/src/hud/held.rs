@@ -1,0 +1,214 @@
+//! The camera or photo in a player's hands, lowered or raised.
+
+use egui::emath::Rot2;
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, Vec2, pos2,
+    vec2,
+};
+use tintype_kernel::{BlobError, BlobId, RowId, Text};
+use tintype_services::geometry::Lens;
+use tintype_services::photo::{Camera, Exposure, Hands, Item, Mode, Photo};
+use tintype_services::steps::{Clock, Moment, Occasion};
+
+use super::{AMBER, INK, MARGIN, PAPER, SHADE, label};
+use crate::Frame;
+
+/// How long a new photo takes to slide from the viewfinder into the hand.
+const SLIDE_TICKS: f32 = 20.0;
+
+/// Half the diagonal of a lowered photo.
+const LOWERED_RADIUS: f32 = 95.0;
+
+pub(crate) struct Held {
+    name: Text,
+    lens: Lens,
+    raised: bool,
+    kind: Kind,
+}
+
+enum Kind {
+    Camera(Mode),
+    Photo {
+        exposure: BlobId,
+        roll: f32,
+        /// How far it has come from the viewfinder, from 0 to 1.
+        slid: f32,
+    },
+}
+
+impl Held {
+    pub(crate) fn of(frame: &Frame) -> Result<Option<Self>, BlobError> {
+        let hands = frame.state.get::<Hands>(frame.player.into()).filter(|_| frame.eye.is_none());
+        let Hands { item, raised, camera, photo, .. } = hands.unwrap_or_default();
+        let camera =
+            camera.filter(|_| item == Item::Camera).and_then(|id| frame.state.get::<Camera>(id));
+        if let Some(camera) = camera {
+            return Ok(Some(Self {
+                lens: camera.lens().check().unwrap_or_default(),
+                name: camera.name,
+                raised,
+                kind: Kind::Camera(camera.mode),
+            }));
+        }
+        let Some(Photo { name, exposure, roll, .. }) = photo.and_then(|id| frame.state.get(id))
+        else {
+            return Ok(None);
+        };
+        let lens = frame.blobs.get::<Exposure>(exposure)?.lens;
+        Ok(Some(Self {
+            name,
+            lens,
+            raised,
+            kind: Kind::Photo { exposure, roll, slid: slid(frame) },
+        }))
+    }
+
+    pub(crate) fn lens(&self) -> Lens {
+        self.lens
+    }
+
+    pub(crate) fn exposure(&self) -> Option<BlobId> {
+        if let Kind::Photo { exposure, .. } = self.kind { Some(exposure) } else { None }
+    }
+
+    pub(super) fn is_raised(&self) -> bool {
+        self.raised
+    }
+
+    /// `focal_length` is in points: raised, a frame is just as large as its frustum looks.
+    pub(super) fn draw(&self, painter: &Painter, picture: Option<TextureId>, focal_length: f32) {
+        let screen = painter.clip_rect();
+        let raised_half = Vec2::from(self.lens.half_size().to_array()) * focal_length;
+        let rest =
+            screen.right_bottom() - Vec2::splat(MARGIN + LOWERED_RADIUS + 8.0) - vec2(0.0, 44.0);
+        match self.kind {
+            Kind::Camera(mode) if self.raised => viewfinder(
+                painter,
+                Rect::from_center_size(screen.center(), raised_half * 2.0),
+                mode,
+            ),
+            Kind::Camera(_) => camera(painter, rest + vec2(0.0, 24.0)),
+            Kind::Photo { roll, slid, .. } => {
+                let lowered = if self.raised { 0.0 } else { slid * slid * (3.0 - 2.0 * slid) };
+                let half = raised_half
+                    + (raised_half.normalized() * LOWERED_RADIUS - raised_half) * lowered;
+                print(
+                    painter,
+                    picture,
+                    screen.center().lerp(rest, lowered),
+                    half,
+                    roll + 4.0 * lowered,
+                );
+            }
+        }
+        let caption = match self.kind {
+            Kind::Photo { roll, .. } if roll != 0.0 => format!("{}, turned {roll}°", self.name),
+            _ => self.name.to_string(),
+        };
+        label(
+            painter,
+            screen.right_bottom() - vec2(MARGIN, MARGIN + 36.0),
+            Align2::RIGHT_BOTTOM,
+            &caption,
+            14.0,
+            PAPER,
+        );
+    }
+}
+
+fn slid(frame: &Frame) -> f32 {
+    let now = frame.state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default();
+    let last = frame
+        .state
+        .rows::<Moment>()
+        .iter()
+        .next_back()
+        .filter(|(_, last)| last.occasion == Occasion::Take);
+    let age = last.and_then(|(_, take)| now.0.checked_sub(take.world_tick.0));
+    age.map_or(1.0, |age| ((age as f32 + frame.blend) / SLIDE_TICKS).min(1.0))
+}
+
+/// A picture with a paper border, which is wider at the bottom so that its roll can be seen.
+fn print(painter: &Painter, picture: Option<TextureId>, center: Pos2, half: Vec2, roll: f32) {
+    let turn = Rot2::from_angle(-roll.to_radians());
+    let frame = Rect::from_center_size(center, half * 2.0);
+    let border = 4.0 + half.length() * 0.02;
+    let paper = frame.expand(border).with_max_y(frame.bottom() + 3.0 * border);
+    let corners = [paper.left_top(), paper.right_top(), paper.right_bottom(), paper.left_bottom()];
+    let corners = corners.map(|corner| center + turn * (corner - center));
+    painter.add(Shape::convex_polygon(
+        corners.into(),
+        PAPER,
+        Stroke::new(1.0, Color32::from_black_alpha(90)),
+    ));
+    if let Some(picture) = picture {
+        let mut mesh = egui::Mesh::with_texture(picture);
+        mesh.add_rect_with_uv(
+            frame,
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        mesh.rotate(turn, center);
+        painter.add(mesh);
+    }
+}
+
+fn viewfinder(painter: &Painter, frame: Rect, mode: Mode) {
+    painter.rect_stroke(
+        frame,
+        0.0,
+        Stroke::new(painter.clip_rect().size().max_elem(), SHADE),
+        StrokeKind::Outside,
+    );
+    for third in [1.0 / 3.0, 2.0 / 3.0] {
+        let (at, faint) = (
+            frame.lerp_inside(Vec2::splat(third)),
+            Stroke::new(1.0, Color32::from_white_alpha(50)),
+        );
+        painter.hline(frame.x_range(), at.y, faint);
+        painter.vline(at.x, frame.y_range(), faint);
+    }
+    let color = if mode == Mode::Cut { AMBER } else { PAPER };
+    for corner in [frame.left_top(), frame.right_top(), frame.right_bottom(), frame.left_bottom()] {
+        let inwards =
+            vec2((frame.center().x - corner.x).signum(), (frame.center().y - corner.y).signum())
+                * 26.0;
+        painter.line(
+            vec![corner + vec2(inwards.x, 0.0), corner, corner + vec2(0.0, inwards.y)],
+            Stroke::new(3.0, color),
+        );
+    }
+    painter.text(
+        frame.center_bottom() + vec2(0.0, 8.0),
+        Align2::CENTER_TOP,
+        mode.name().to_uppercase(),
+        FontId::monospace(14.0),
+        color,
+    );
+}
+
+/// An instant camera, seen from the front.
+fn camera(painter: &Painter, center: Pos2) {
+    let part =
+        |x, y, width, height| Rect::from_center_size(center + vec2(x, y), vec2(width, height));
+    painter.rect_filled(part(-42.0, -50.0, 26.0, 12.0), 3.0, Color32::from_rgb(216, 84, 70));
+    painter.rect(
+        part(0.0, 0.0, 150.0, 100.0),
+        14.0,
+        PAPER,
+        Stroke::new(1.5, INK),
+        StrokeKind::Outside,
+    );
+    painter.rect_filled(part(0.0, 38.0, 112.0, 6.0), 3.0, INK);
+    painter.rect_filled(part(52.0, -30.0, 24.0, 17.0), 4.0, INK);
+    painter.rect_filled(part(-52.0, -30.0, 24.0, 17.0), 4.0, AMBER);
+    let lens = center - vec2(0.0, 7.0);
+    painter.circle_filled(lens, 33.0, INK);
+    painter.circle(
+        lens,
+        20.0,
+        Color32::from_rgb(46, 84, 128),
+        Stroke::new(2.0, Color32::from_gray(110)),
+    );
+    painter.circle_filled(lens - vec2(7.0, 7.0), 4.5, Color32::from_white_alpha(200));
+}

@@ -1,0 +1,62 @@
+//! The keys that would do something now.
+
+use egui::{FontId, Painter, Rect, vec2};
+use tintype_services::photo::{Hands, Photo, within_reach};
+use tintype_services::player::Player;
+
+use super::{Held, INK, MARGIN, PAPER, SHADE};
+use crate::Frame;
+
+struct Hint {
+    key: &'static str,
+    does: &'static str,
+}
+
+fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
+    let player = frame.state.get::<Player>(frame.player.into()).unwrap_or_default();
+    let hands = frame.state.get::<Hands>(frame.player.into()).unwrap_or_default();
+    let photos = frame
+        .state
+        .rows::<Photo>()
+        .iter()
+        .filter(|(_, photo)| photo.holder == frame.player)
+        .count();
+    let photo = held.is_some_and(|held| held.exposure().is_some());
+    let (camera, raised) = (held.is_some() && !photo, hands.raised);
+    [
+        (held.is_none(), "WASD", "walk"),
+        (held.is_none(), "Space", "jump"),
+        (!raised && within_reach(frame.state, player.eye()).is_some(), "E", "pick up"),
+        (camera && !raised, "Hold right button", "raise camera"),
+        (photo && !raised, "Hold right button", "raise photo"),
+        (camera && raised, "Left button", "take"),
+        (photo && raised, "Left button", "place"),
+        (photo, "Wheel", "turn"),
+        (photo && photos > 1, "Q", "next photo"),
+        (camera && photos > 0, "Q", "photo"),
+        (photo && hands.camera.is_some(), "F", "camera"),
+        (true, "R", "rewind"),
+        (true, "R R", "undo"),
+    ]
+    .into_iter()
+    .filter_map(|(applies, key, does)| applies.then_some(Hint { key, does }))
+    .collect()
+}
+
+pub(super) fn draw(painter: &Painter, frame: &Frame, held: Option<&Held>) {
+    const HEIGHT: f32 = 28.0;
+    let mut at = painter.clip_rect().left_bottom() + vec2(MARGIN, -MARGIN - HEIGHT);
+    for Hint { key, does } in hints(frame, held) {
+        let text = |text: &str, color| {
+            painter.layout_no_wrap(text.into(), FontId::proportional(14.0), color)
+        };
+        let (key, does) = (text(key, INK), text(does, PAPER));
+        let cap = Rect::from_min_size(at + vec2(4.0, 4.0), vec2(key.size().x + 12.0, HEIGHT - 8.0));
+        let plate = Rect::from_min_size(at, vec2(cap.width() + does.size().x + 18.0, HEIGHT));
+        painter.rect_filled(plate, 6.0, SHADE);
+        painter.rect_filled(cap, 4.0, PAPER);
+        painter.galley(cap.center() - key.size() / 2.0, key, INK);
+        painter.galley(cap.right_center() + vec2(6.0, -does.size().y / 2.0), does, PAPER);
+        at.x = plate.right() + 6.0;
+    }
+}

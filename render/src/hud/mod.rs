@@ -1,0 +1,131 @@
+//! The HUD: world time, hints and notices, around what the player holds.
+
+mod held;
+mod hints;
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextureId, vec2};
+use tintype_kernel::{RowId, Tick};
+use tintype_services::photo::Hands;
+use tintype_services::player::Player;
+use tintype_services::registrar::Stage;
+use tintype_services::steps::Clock;
+
+use crate::Frame;
+
+pub(crate) use held::Held;
+
+const MARGIN: f32 = 16.0;
+const PAPER: Color32 = Color32::from_rgb(250, 247, 240);
+const INK: Color32 = Color32::from_rgb(34, 32, 38);
+const AMBER: Color32 = Color32::from_rgb(255, 200, 96);
+const SHADE: Color32 = Color32::from_rgba_premultiplied(10, 12, 18, 165);
+
+/// `half_height` is the tangent of half the view's height.
+pub(crate) fn draw(
+    painter: &Painter,
+    frame: &Frame,
+    held: Option<&Held>,
+    picture: Option<TextureId>,
+    half_height: f32,
+) {
+    let screen = painter.clip_rect();
+    let stage = frame.state.get::<Stage>(RowId::ONLY).unwrap_or_default();
+    let clock = frame.state.get::<Clock>(RowId::ONLY).unwrap_or_default();
+    if clock.rewinding {
+        rewind_tint(painter, screen, &clock);
+    }
+    if frame.eye.is_none() {
+        held.into_iter()
+            .for_each(|held| held.draw(painter, picture, screen.height() / 2.0 / half_height));
+        painter.circle(screen.center(), 2.0, PAPER, Stroke::new(1.0, SHADE));
+        hints::draw(painter, frame, held);
+    }
+
+    let title = label(
+        painter,
+        screen.left_top() + vec2(MARGIN, MARGIN),
+        Align2::LEFT_TOP,
+        &stage.name,
+        20.0,
+        PAPER,
+    );
+    if let Some(hint) = stage.hint.filter(|_| !stage.solved && !held.is_some_and(Held::is_raised)) {
+        label(painter, title.left_bottom() + vec2(0.0, 6.0), Align2::LEFT_TOP, &hint, 14.0, PAPER);
+    }
+    world_time(painter, screen, &clock);
+
+    let fallen = frame.state.rows().cell(frame.player.into(), Player::fallen) == Some(true);
+    let banner = screen.center() - vec2(0.0, 90.0);
+    if stage.solved {
+        label(painter, banner, Align2::CENTER_CENTER, "Solved!", 40.0, AMBER);
+    } else if fallen && !clock.rewinding {
+        label(painter, banner, Align2::CENTER_CENTER, "You fell. Hold R to rewind.", 28.0, AMBER);
+    }
+    let refusal = frame.state.rows().cell(frame.player.into(), Hands::notice).flatten();
+    if let Some(notice) = frame.notice.or(refusal.as_deref()) {
+        label(painter, screen.center() + vec2(0.0, 60.0), Align2::CENTER_TOP, notice, 18.0, PAPER);
+    }
+}
+
+/// Text on a dark plate, so that it reads against any sky. Gives the plate.
+fn label(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: &str,
+    size: f32,
+    color: Color32,
+) -> Rect {
+    const LONGEST: usize = 600;
+    let text = text.chars().take(LONGEST).collect();
+    let text = painter.layout(text, FontId::proportional(size), color, size * 24.0);
+    let padding = vec2(0.55, 0.3) * size;
+    let plate = anchor.anchor_size(at, text.size() + 2.0 * padding);
+    painter.rect_filled(plate, 6.0, SHADE);
+    painter.galley(plate.min + padding, text, color);
+    plate
+}
+
+fn world_time(painter: &Painter, screen: Rect, clock: &Clock) {
+    let hundredths = clock.world_tick.0.saturating_mul(100) / u64::from(Tick::RATE);
+    let text =
+        format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100);
+    let color = if clock.rewinding { AMBER } else { PAPER };
+    let text = painter.layout_no_wrap(text, FontId::monospace(19.0), color);
+    let plate = Align2::RIGHT_TOP
+        .anchor_size(screen.right_top() + vec2(-MARGIN, MARGIN), text.size() + vec2(46.0, 12.0));
+    painter.rect_filled(plate, 6.0, SHADE);
+    painter.galley(plate.min + vec2(36.0, 6.0), text, color);
+
+    let arrow = |x: f32, way: f32| {
+        let middle = plate.left_center() + vec2(x, 0.0);
+        let corners =
+            [vec2(5.0, 0.0), vec2(-5.0, 6.0), vec2(-5.0, -6.0)].map(|corner| middle + corner * way);
+        painter.add(Shape::convex_polygon(corners.into(), color, Stroke::NONE));
+    };
+    if clock.rewinding {
+        [13.0, 23.0].into_iter().for_each(|x| arrow(x, -1.0));
+        label(
+            painter,
+            plate.right_bottom() + vec2(0.0, 6.0),
+            Align2::RIGHT_TOP,
+            "Rewinding",
+            14.0,
+            AMBER,
+        );
+    } else {
+        arrow(19.0, 1.0);
+    }
+}
+
+/// Sepia, with bands that roll as they do on a tape.
+fn rewind_tint(painter: &Painter, screen: Rect, clock: &Clock) {
+    const BAND: f32 = 150.0;
+    painter.rect_filled(screen, 0.0, Color32::from_rgba_unmultiplied(120, 80, 30, 70));
+    let first = screen.top() + (clock.world_tick.0 % BAND as u64) as f32;
+    for y in
+        std::iter::successors(Some(first), |y| Some(y + BAND)).take_while(|&y| y < screen.bottom())
+    {
+        painter.hline(screen.x_range(), y, Stroke::new(10.0, Color32::from_white_alpha(10)));
+    }
+}

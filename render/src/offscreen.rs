@@ -1,0 +1,75 @@
+//! Drawing into an image, with no window.
+
+use image::RgbaImage;
+
+use crate::gpu::{Gpu, driver_error};
+use crate::renderer::Renderer;
+use crate::{Frame, Quality, RenderError, Size};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// More than this along a side would need gigabytes of samples.
+const MAX_SIZE: u32 = 8192;
+
+/// Draws frames into images. `WGPU_BACKEND=vulkan` or `gl` in the environment picks the backend.
+pub struct Offscreen(Renderer);
+
+impl Offscreen {
+    /// Opens a GPU, or a software driver.
+    pub fn new(quality: Quality) -> Result<Self, RenderError> {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        Renderer::new(Gpu::open(&instance, None)?, FORMAT, quality).map(Self)
+    }
+
+    /// The driver and backend in use.
+    pub fn driver(&self) -> String {
+        self.0.gpu.describe()
+    }
+
+    /// How many meshes, textures and pictures are on the GPU.
+    pub fn resident_blobs(&self) -> usize {
+        self.0.assets.count()
+    }
+
+    /// Draws one frame, and waits for it.
+    pub fn draw(&mut self, frame: &Frame, size: Size) -> Result<RgbaImage, RenderError> {
+        let gpu = self.0.gpu.clone();
+        let limit = gpu.max_size().min(MAX_SIZE);
+        if ![size.width, size.height].iter().all(|side| (1..=limit).contains(side)) {
+            return Err(RenderError::BadSize { size, limit });
+        }
+        let target = gpu.texture(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
+        self.0.draw(frame, &target, size)?;
+
+        let row_bytes = (size.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer =
+            gpu.buffer(row_bytes as usize * size.height as usize, wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(row_bytes),
+            rows_per_image: None,
+        };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(
+            target.texture().as_image_copy(),
+            destination,
+            size.extent(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        // If the mapping fails, asking for the range says so.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(driver_error)?;
+        gpu.check()?;
+
+        let bytes = buffer.get_mapped_range(..).map_err(driver_error)?;
+        let mut image = RgbaImage::new(size.width, size.height);
+        for (row, padded) in
+            image.chunks_exact_mut(size.width as usize * 4).zip(bytes.chunks(row_bytes as usize))
+        {
+            row.copy_from_slice(&padded[..row.len()]);
+        }
+        Ok(image)
+    }
+}

@@ -1,0 +1,179 @@
+// Surfaces, their shadows, and the sky. Positions are relative to the eye.
+// Targets are not sRGB, so that every backend blends alike; `encode` does the conversion.
+
+const CASCADES = 3;
+
+// Whether shadows are filtered widely.
+override SOFT: bool = true;
+
+struct Globals {
+    clip_from_world: mat4x4f,
+    shadow_from_world: array<mat4x4f, CASCADES>,
+    // The cascades' radii, and the size of a texel as a share of a cascade.
+    cascades: vec4f,
+    // The view's axes, scaled so that they reach the picture's edge at a distance of 1.
+    right: vec4f,
+    up: vec4f,
+    forward: vec4f,
+    sun: vec4f,
+    sunlight: vec4f,
+    zenith: vec4f,
+    horizon: vec4f,
+    ground: vec4f,
+}
+
+struct Material {
+    color: vec4f,
+    glow: vec3f,
+    alpha_cutoff: f32,
+    picture: f32,
+    tiled: f32,
+    padding: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> globals: Globals;
+@group(0) @binding(1) var shadow_map: texture_depth_2d;
+@group(0) @binding(2) var shadow_sampler: sampler_comparison;
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var image: texture_2d<f32>;
+@group(1) @binding(2) var image_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    @location(4) origin: vec3f,
+    @location(5) rotation: vec4f,
+    @location(6) scale: vec3f,
+    @location(7) tint: vec3f,
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    // In the object's own space, in metres, so that a pattern continues across a cut.
+    @location(4) own_position: vec3f,
+    @location(5) own_normal: vec3f,
+}
+
+fn rotate(q: vec4f, v: vec3f) -> vec3f {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+@vertex
+fn place(v: Vertex) -> Surface {
+    let own_position = v.position * v.scale;
+    let own_normal = normalize(v.normal / v.scale);
+    let position = v.origin + rotate(v.rotation, own_position);
+    let color = v.color * vec4f(v.tint, 1.0) * material.color;
+    let clip = globals.clip_from_world * vec4f(position, 1.0);
+    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal);
+}
+
+fn encode(light: vec3f) -> vec3f {
+    // Highlights roll off instead of clipping.
+    let excess = max(light - 0.8, vec3f(0.0));
+    let c = max(light - excess + excess / (1.0 + excess * 5.0), vec3f(0.0));
+    return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, c * 12.92, c < vec3f(0.0031308));
+}
+
+fn sky_light(direction: vec3f) -> vec3f {
+    let away = 1.0 - abs(direction.y);
+    let pole = select(globals.ground.rgb, globals.zenith.rgb, direction.y > 0.0);
+    return mix(pole, globals.horizon.rgb, away * away * away * away);
+}
+
+// How much of the sun reaches a point, from 0 to 1.
+fn sunshine(position: vec3f, normal: vec3f) -> f32 {
+    let distance = length(position) * 1.05;
+    let cascade = i32(distance > globals.cascades.x) + i32(distance > globals.cascades.y);
+    let texel = globals.cascades.w;
+    // Looking up a little off the surface keeps it from shadowing itself.
+    let lift = globals.cascades[cascade] * 2.0 * texel * select(1.5, 2.4, SOFT);
+    let place = globals.shadow_from_world[cascade] * vec4f(position + normal * lift, 1.0);
+    // The cascades lie in a two-by-two atlas.
+    let uv = (place.xy * vec2f(0.5, -0.5) + 0.5 + vec2f(f32(cascade % 2), f32(cascade / 2))) / 2.0;
+    var lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv, place.z);
+    if SOFT {
+        for (var i = 0; i < 4; i++) {
+            let offset = (vec2f(f32(i % 2), f32(i / 2)) - 0.5) * texel * 0.8;
+            lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + offset, place.z);
+        }
+        lit /= 5.0;
+    }
+    return mix(lit, 1.0, smoothstep(0.8, 1.0, distance / globals.cascades.z));
+}
+
+// How much of a pixel is covered by the lines that score a surface every metre.
+fn joints(position: vec3f, normal: vec3f) -> f32 {
+    let pixel = max(fwidth(position), vec3f(1e-5));
+    let to_line = abs(fract(position + 0.5) - 0.5);
+    let line = saturate((0.012 - to_line) / pixel + 0.5) * saturate(1.0 - pixel * 6.0);
+    let along_surface = line * step(abs(normal), vec3f(0.9));
+    return max(along_surface.x, max(along_surface.y, along_surface.z));
+}
+
+fn shade(s: Surface, front: bool, texel: vec4f) -> vec4f {
+    let scoring = 1.0 - 0.16 * material.tiled * joints(s.own_position, s.own_normal);
+    if material.picture > 0.0 {
+        return vec4f(texel.rgb, 1.0);
+    }
+    let normal = normalize(s.normal) * select(-1.0, 1.0, front);
+    let facing = max(dot(normal, globals.sun.xyz), 0.0);
+    let from_sky = mix(globals.horizon.rgb, globals.zenith.rgb, 0.3);
+    let bounced = mix(globals.ground.rgb, globals.sunlight.rgb, 0.5) * 0.55;
+    // Leaning the sky towards the sun tells apart walls that are both in the shade.
+    let ambient = mix(bounced, from_sky, normal.y * 0.5 + 0.5) * (0.62 + 0.1 * dot(normal, globals.sun.xyz));
+    let light = ambient + globals.sunlight.rgb * facing * 0.9 * sunshine(s.position, normal);
+    let color = s.color.rgb * texel.rgb * scoring * light + material.glow;
+    let haze = 1.0 - exp(-length(s.position) / 420.0);
+    return vec4f(encode(mix(color, globals.horizon.rgb, haze)), 1.0);
+}
+
+@fragment
+fn opaque(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return shade(s, front, textureSample(image, image_sampler, s.uv));
+}
+
+// Apart from `opaque`, because a shader that can discard loses early depth tests.
+@fragment
+fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let texel = textureSample(image, image_sampler, s.uv);
+    let color = shade(s, front, texel);
+    if texel.a * s.color.a < material.alpha_cutoff {
+        discard;
+    }
+    return color;
+}
+
+@fragment
+fn masked_shadow(s: Surface) {
+    if textureSample(image, image_sampler, s.uv).a * s.color.a < material.alpha_cutoff {
+        discard;
+    }
+}
+
+struct Sky {
+    @builtin(position) clip: vec4f,
+    @location(0) direction: vec3f,
+}
+
+// One triangle that covers the picture, at infinity.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> Sky {
+    let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+    let direction = globals.forward + globals.right * corner.x + globals.up * corner.y;
+    return Sky(vec4f(corner, 0.0, 1.0), direction.xyz);
+}
+
+@fragment
+fn sky(s: Sky) -> @location(0) vec4f {
+    let direction = normalize(s.direction);
+    let nearness = max(dot(direction, globals.sun.xyz), 0.0);
+    let sun = 3.0 * smoothstep(0.9993, 0.9996, nearness) + 0.3 * pow(nearness, 48.0);
+    return vec4f(encode(sky_light(direction) + globals.sunlight.rgb * sun), 1.0);
+}

@@ -1,0 +1,85 @@
+//! The command line. Each command's own arguments are beside its code.
+
+use clap::{Parser, Subcommand};
+use glam::DVec3;
+use tintype_services::Pose;
+
+use crate::commands;
+use crate::failure::{Failure, Outcome};
+
+/// Take a photo, place it, and it becomes the world.
+///
+/// With no command, the game starts.
+#[derive(Parser)]
+#[command(name = "tintype", version, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+const AFTER_HELP: &str = "\
+LEVEL is a path, or the name of a built-in level. FILE is a recording (.ttr).
+Exit status: 0 for success or \"same\"; 1 for \"different\" or a failed run; 2 for trouble.";
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Play in a window, always recording
+    Play(commands::Play),
+    /// Run a level headless, at full speed
+    Run(commands::Run),
+    /// List the built-in levels
+    Levels(commands::Levels),
+    /// Load a level and its models, and report every problem
+    Check(commands::Check),
+    /// Draw a level, or any tick of a recording, as a PNG image
+    Shot(commands::Shot),
+    /// Scrub through a recording in the terminal, or through two side by side
+    Inspect(commands::Inspect),
+    /// Summarise a recording
+    Info(commands::Info),
+    /// Print the state at one tick of a recording
+    Dump(commands::Dump),
+    /// Simulate recordings again, and compare every tick
+    Verify(commands::Verify),
+    /// Find where and how two recordings first differ
+    Diff(commands::Diff),
+    /// Split a glTF model by a frustum
+    Slice(commands::Slice),
+}
+
+/// Reads `X,Y,Z`.
+pub(crate) fn point(text: &str) -> Result<DVec3, String> {
+    let number = |part: &str| part.trim().parse().ok().filter(|x: &f64| x.abs() <= 1e12);
+    let numbers: Option<Vec<_>> = text.split(',').map(number).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
+        _ => Err("a point is three numbers with commas between them, such as 0,1.6,-4".into()),
+    }
+}
+
+/// The view that `--eye` and `--target` describe.
+pub(crate) fn view(eye: DVec3, target: DVec3) -> Outcome<Pose> {
+    let turned = Pose::looking_at(glam::Vec3::ZERO, (target - eye).normalize_or_zero().as_vec3());
+    let turned = turned.ok_or_else(|| Failure::trouble("--target must not be where --eye is"))?;
+    Ok(Pose { position: eye.as_vec3(), ..turned })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn a_point_is_three_finite_numbers() {
+        assert_eq!(point("-1, 2.5,3e2"), Ok(DVec3::new(-1.0, 2.5, 300.0)));
+        assert!(
+            ["1,2", "1,2,3,4", "1,nan,3", "inf,0,0", ""].iter().all(|text| point(text).is_err())
+        );
+    }
+}

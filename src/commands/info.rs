@@ -1,0 +1,119 @@
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::Args;
+use indicatif::HumanBytes;
+use serde::Serialize;
+use tintype_kernel::{Blobs, StateHash, Tick, WorldTick};
+use tintype_replay::text::printable;
+use tintype_replay::{Crash, Label, Recording, Sizes};
+use tintype_services::game;
+
+use crate::failure::{Outcome, Status};
+use crate::output::{self, counted};
+
+#[derive(Args)]
+pub(crate) struct Info {
+    /// A recording
+    file: PathBuf,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let recording = super::open(&self.file)?;
+        let summary = Summary::of(&recording)?;
+        if self.json { output::say_json(&summary) } else { output::say(summary) }?;
+        Ok(Status::Success)
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Summary<'a> {
+    file: String,
+    level: &'a str,
+    program: &'a str,
+    format: u32,
+    simulation: u32,
+    complete: bool,
+    ticks: Tick,
+    world_tick: WorldTick,
+    hash: StateHash,
+    solved: bool,
+    rewinds: usize,
+    marks: &'a [Label],
+    moments: &'a [Label],
+    crashes: &'a [Crash],
+    sizes: Sizes,
+}
+
+impl<'a> Summary<'a> {
+    pub(super) fn of(recording: &'a Recording) -> Outcome<Self> {
+        let (header, timeline) = (recording.header(), recording.timeline());
+        let state = recording.at(timeline.last())?.state;
+        Ok(Self {
+            file: recording.path().display().to_string(),
+            level: &header.level,
+            program: &header.program,
+            format: recording.format(),
+            simulation: header.simulation,
+            complete: recording.is_complete(),
+            ticks: timeline.last(),
+            world_tick: timeline.lineage().world_tick(timeline.last()),
+            hash: state.hash(),
+            solved: game::is_solved(&state.conformed(&game::kernel(&Blobs::default()).schema())),
+            rewinds: timeline.lineage().jumps().chunk_by(|a, b| a.tick.0 + 1 == b.tick.0).count(),
+            marks: timeline.marks(),
+            moments: timeline.moments(),
+            crashes: recording.crashes(),
+            sizes: recording.sizes(),
+        })
+    }
+}
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { format, simulation, ticks, world_tick, hash, sizes, .. } = self;
+        let mut line = |name: &str, value: String| writeln!(f, "{name:9}{}", printable(&value));
+        let seconds = ticks.0 as f64 / f64::from(Tick::RATE);
+        line("file", format!("{}{}", self.file, if self.complete { "" } else { " (cut off)" }))?;
+        line(
+            "level",
+            format!("{} ({})", self.level, if self.solved { "solved" } else { "not solved" }),
+        )?;
+        line("made by", format!("{}, format {format}, simulation {simulation}", self.program))?;
+        line(
+            "ticks",
+            format!("{ticks} ({seconds:.2} s), with {}", counted(self.rewinds, "rewind")),
+        )?;
+        line("ends at", format!("world tick {world_tick}, hash {hash}"))?;
+        line("marks", listed(self.marks))?;
+        line("moments", listed(self.moments))?;
+        for crash in self.crashes {
+            line("crash", format!("in tick {}: {}", crash.tick, crash.message))?;
+        }
+        let [file, ticks, snapshots, blobs] =
+            [sizes.file_bytes, sizes.tick_bytes, sizes.snapshot_bytes, sizes.blob_bytes]
+                .map(HumanBytes);
+        line(
+            "size",
+            format!(
+                "{file}: ticks {ticks}, snapshots {snapshots}, {} {blobs}",
+                counted(sizes.blobs, "blob")
+            ),
+        )
+    }
+}
+
+fn listed(labels: &[Label]) -> String {
+    const SHOWN: usize = 24;
+    let mut shown = Vec::from_iter(
+        labels.iter().take(SHOWN).map(|label| format!("{} at {}", label.name, label.tick)),
+    );
+    if labels.len() > SHOWN {
+        shown.push(format!("and {} more", labels.len() - SHOWN));
+    }
+    if shown.is_empty() { "none".into() } else { shown.join(", ") }
+}

@@ -1,0 +1,43 @@
+use clap::Args;
+use serde::Serialize;
+
+use crate::failure::{Outcome, Status};
+use crate::library::{self, Library};
+use crate::output;
+
+#[derive(Args)]
+pub(crate) struct Levels {
+    /// Print the list as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    /// What commands take as a LEVEL.
+    name: String,
+    title: String,
+    campaign: bool,
+}
+
+impl Levels {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let mut levels = Vec::new();
+        for path in library::built_in_levels() {
+            let (name, title) = (library::stem(&path), Library::default().level(&path)?.file.name);
+            levels.push(Listed {
+                campaign: library::CAMPAIGN.contains(&name.as_str()),
+                name,
+                title,
+            });
+        }
+        let width = levels.iter().map(|level| level.name.len()).max().unwrap_or(0);
+        let line = |level: &Listed| format!("{:width$}  {}\n", level.name, level.title);
+        if self.json {
+            output::say_json(&levels)
+        } else {
+            output::say(String::from_iter(levels.iter().map(line)))
+        }?;
+        Ok(Status::Success)
+    }
+}

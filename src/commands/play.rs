@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::library::{CAMPAIGN, Library};
+use crate::play::{Display, Programme};
+
+#[derive(Args, Default)]
+pub(crate) struct Play {
+    /// A level file, or the name of a built-in level [default: the first]
+    level: Option<PathBuf>,
+    /// Record to this file, instead of one in the user's data folder
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Let this script play, and close the window when it ends
+    #[arg(long, value_name = "S", group = "scripted")]
+    script: Option<PathBuf>,
+    /// Let the level's solution play
+    #[arg(long, group = "scripted")]
+    solution: bool,
+    /// Take over when the script ends
+    #[arg(long, requires = "scripted")]
+    take_over: bool,
+}
+
+impl Play {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let programme = self.programme()?;
+        let headless = |cause| {
+            Failure::trouble(format!(
+                "there is no display to play on ({cause}); `tintype run` needs none"
+            ))
+        };
+        Display::open().map_err(headless)?.play(programme)
+    }
+
+    pub(super) fn programme(self) -> Outcome<Programme> {
+        let library = Library::default();
+        let level = library.level(&self.level.unwrap_or(CAMPAIGN[0].into()))?;
+        let script = match &self.script {
+            Some(path) => Some(library.script(path)?),
+            None => self.solution.then(|| library.solution(&level)).transpose()?,
+        };
+        self.output.iter().try_for_each(|path| library.check_output(path))?;
+        Ok(Programme { level, script, take_over: self.take_over, output: self.output })
+    }
+}

@@ -1,0 +1,122 @@
+use std::fmt;
+use std::num::{NonZeroU8, NonZeroU64};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use serde::Serialize;
+use tintype_kernel::{StateHash, Tick, WorldTick};
+use tintype_replay::text::printable;
+use tintype_replay::{Pace, SessionOptions};
+use tintype_services::game;
+
+use crate::failure::{Outcome, Status};
+use crate::interrupt::Interrupt;
+use crate::library::Library;
+use crate::output::{self, counted};
+use crate::simulation::{self, Destination};
+
+#[derive(Args, Default)]
+pub(crate) struct Run {
+    /// A level file, or the name of a built-in level
+    level: PathBuf,
+    /// Play this script
+    #[arg(long, value_name = "S", conflicts_with = "solution")]
+    script: Option<PathBuf>,
+    /// Play the script that lies beside the level and has its name
+    #[arg(long)]
+    solution: bool,
+    /// After the script, idle until this session tick
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Record to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Run the services on this many threads [default: 1]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroU8>,
+    /// After every tick, go back K ticks, simulate them again, and compare
+    #[arg(long, value_name = "K")]
+    sync_test: Option<NonZeroU64>,
+    /// Poll each round's services in a random order
+    #[arg(long, value_name = "SEED")]
+    shuffle: Option<u64>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Summary {
+    level: String,
+    solved: bool,
+    ticks: Tick,
+    world_tick: WorldTick,
+    hash: StateHash,
+    /// The wall time, without loading the level.
+    ms: f64,
+}
+
+impl Run {
+    pub(super) fn of_solution(level: &str, output: PathBuf) -> Self {
+        Self { level: level.into(), solution: true, output: Some(output), ..Self::default() }
+    }
+
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let json = self.json;
+        let summary = self.simulate(Interrupt::listen())?;
+        if json { output::say_json(&summary) } else { output::say(summary) }?;
+        Ok(Status::Success)
+    }
+
+    pub(super) fn simulate(self, interrupt: Interrupt) -> Outcome<Summary> {
+        let library = Library::default();
+        let level = library.level(&self.level)?;
+        let script = match &self.script {
+            Some(path) => Some(library.script(path)?),
+            None => self.solution.then(|| library.solution(&level)).transpose()?,
+        };
+        self.output.iter().try_for_each(|path| library.check_output(path))?;
+
+        simulation::block_on(self.threads.unwrap_or(NonZeroU8::MIN).into(), async move {
+            let started = Instant::now();
+            let kernel = self
+                .shuffle
+                .into_iter()
+                .fold(game::kernel(&level.blobs), |kernel, seed| kernel.shuffled(seed));
+            let mut options = SessionOptions::default();
+            options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
+            let destination =
+                self.output.as_deref().map(|path| Destination { path, pace: Pace::Patient });
+            let mut session = simulation::session(&level, kernel, options, destination)?;
+
+            let until = Tick(self.ticks.unwrap_or(0));
+            let outcome =
+                simulation::play_out(&mut session, &level, script, until, &interrupt).await;
+            let (state, ticks) = (session.state().clone(), session.timeline().last());
+            let world_tick = session.timeline().lineage().world_tick(ticks);
+            simulation::finish(session, outcome)?;
+            let ms = started.elapsed().as_secs_f64() * 1000.0;
+            Ok(Summary {
+                level: level.file.name,
+                solved: game::is_solved(&state),
+                ticks,
+                world_tick,
+                hash: state.hash(),
+                ms,
+            })
+        })
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { level, solved, ticks, world_tick, hash, ms } = self;
+        let (level, solved) = (printable(level), if *solved { "solved" } else { "not solved" });
+        write!(
+            f,
+            "{level}: {solved} after {} (world tick {world_tick}, hash {hash}), in {ms:.0} ms",
+            counted(ticks, "tick")
+        )
+    }
+}

@@ -1,0 +1,111 @@
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use glam::{DVec3, Vec3};
+use serde::Serialize;
+use tintype_kernel::Blobs;
+use tintype_services::Pose;
+use tintype_services::geometry::{Frustum, Lens, Split};
+use tintype_services::mesh::Measures;
+use tintype_services::model::{self, Model};
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::library::Library;
+use crate::{cli, output};
+
+#[derive(Args)]
+pub(crate) struct Slice {
+    /// A .glb or .gltf file
+    model: PathBuf,
+    /// The frustum's apex, in the model's own coordinates
+    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true)]
+    eye: DVec3,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true)]
+    target: DVec3,
+    /// The horizontal field of view, in degrees
+    #[arg(long, value_name = "D", default_value_t = Lens::default().fov, allow_negative_numbers = true)]
+    fov: f32,
+    /// Width over height
+    #[arg(long, value_name = "A", default_value_t = Lens::default().aspect, allow_negative_numbers = true)]
+    aspect: f32,
+    /// Where the frustum begins
+    #[arg(long, value_name = "N", default_value_t = Lens::default().near, allow_negative_numbers = true)]
+    near: f32,
+    /// Where it ends
+    #[arg(long, value_name = "F", default_value_t = Lens::default().far, allow_negative_numbers = true)]
+    far: f32,
+    /// Write the part that is in the frustum
+    #[arg(long, value_name = "A.glb")]
+    inside: Option<PathBuf>,
+    /// Write the rest
+    #[arg(long, value_name = "B.glb")]
+    outside: Option<PathBuf>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    ms: f64,
+    input: Measures,
+    inside: Measures,
+    outside: Measures,
+}
+
+impl Slice {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let Self { fov, aspect, near, far, .. } = self;
+        let lens = Lens { fov, aspect, near, far }.check().map_err(Failure::trouble)?;
+        let (library, blobs) = (Library::default(), Blobs::default());
+        let model = Model::load(&library, &self.model, &blobs).map_err(Failure::trouble)?;
+        for warning in &model.warnings {
+            output::tell(format_args!("warning: {}: {warning}", self.model.display()));
+        }
+        self.inside.iter().chain(&self.outside).try_for_each(|path| library.check_output(path))?;
+        if self.inside.is_some() && self.inside == self.outside {
+            return Err(Failure::trouble("--inside and --outside name the same file"));
+        }
+
+        let frustum =
+            Frustum { eye: cli::view(self.eye - model.origin, self.target - model.origin)?, lens };
+        let started = Instant::now();
+        let mut split = Split::new(&model.mesh, &frustum.planes(Pose::default(), Vec3::ONE), 0.0);
+        let (inside, outside) = (split.inside(), split.outside());
+        let ms = started.elapsed().as_secs_f64() * 1000.0;
+
+        for (path, part) in [(&self.inside, &inside), (&self.outside, &outside)] {
+            if let Some(path) = path {
+                library.write(
+                    path,
+                    &model::to_glb(part, model.origin, &blobs).map_err(Failure::trouble)?,
+                )?;
+            }
+        }
+        let mut input = model.mesh.measure();
+        input.triangles = model.triangles;
+        let figures = Figures { ms, input, inside: inside.measure(), outside: outside.measure() };
+        if self.json { output::say_json(&figures) } else { output::say(figures) }?;
+        Ok(Status::Success)
+    }
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{:8}{:>10}{:>16}{:>16}  closed", "", "triangles", "volume", "area")?;
+        for (name, part) in
+            [("input", self.input), ("inside", self.inside), ("outside", self.outside)]
+        {
+            let closed = if part.closed { "yes" } else { "no" };
+            writeln!(
+                f,
+                "{name:8}{:>10}{:>16.6}{:>16.6}  {closed}",
+                part.triangles, part.volume, part.area
+            )?;
+        }
+        write!(f, "split in {:.2} ms", self.ms)
+    }
+}

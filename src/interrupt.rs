@@ -1,0 +1,33 @@
+//! Ctrl-C and its kin, for commands that have a recording to complete first.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::failure::Status;
+
+#[derive(Clone, Default)]
+pub(crate) struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// From now on, the first signal is only noted. A second ends the program at once.
+    pub(crate) fn listen() -> Self {
+        let noted = Self::default();
+        for signal in [SIGINT, SIGTERM] {
+            // Without a handler the signal ends the program, which leaves a cut-off recording.
+            let second = flag::register_conditional_shutdown(
+                signal,
+                Status::Interrupted as i32,
+                noted.0.clone(),
+            );
+            drop(second.and_then(|_| flag::register(signal, noted.0.clone())));
+        }
+        noted
+    }
+
+    pub(crate) fn has_come(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

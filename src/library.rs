@@ -1,0 +1,157 @@
+//! Where levels, scripts and recordings are found: built in, or on the disk.
+
+use std::cell::RefCell;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use tintype_kernel::Blobs;
+use tintype_replay::text::suggest;
+use tintype_services::level::LevelFile;
+use tintype_services::script::Script;
+use tintype_services::{Disk, Files, Source, game};
+
+use crate::failure::{self, Failure, Outcome};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
+
+/// The folder that built-in files seem to be in.
+const BUILT_IN_ROOT: &str = "<built-in>";
+
+/// The levels that lead to one another, in order.
+pub(crate) const CAMPAIGN: [&str; 3] = ["gap", "loft", "fall"];
+
+/// The paths of the built-in levels: the campaign, then the rest by name.
+pub(crate) fn built_in_levels() -> Vec<PathBuf> {
+    let files = [&BUILT_IN].into_iter().chain(BUILT_IN.dirs()).flat_map(Dir::files);
+    let levels =
+        files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|e| e == "toml"));
+    let mut levels = Vec::from_iter(levels.map(|path| Path::new(BUILT_IN_ROOT).join(path)));
+    let rank = |name: &str| CAMPAIGN.iter().position(|known| *known == name).unwrap_or(usize::MAX);
+    levels.sort_by_key(|path| (rank(&stem(path)), stem(path)));
+    levels
+}
+
+/// A file's name without its folder and extension.
+pub(crate) fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The folder for recordings that nobody has named. It is made if it is missing.
+pub(crate) fn recordings_folder() -> Outcome<PathBuf> {
+    let homeless = || Failure::trouble("there is no home folder to record in; name a file with -o");
+    let folder = directories::ProjectDirs::from("", "", "tintype")
+        .ok_or_else(homeless)?
+        .data_dir()
+        .join("recordings");
+    std::fs::create_dir_all(&folder)
+        .map_err(|error| Failure::in_file(&folder, format!("{error}; name a file with -o")))?;
+    Ok(folder)
+}
+
+/// A level, with the store that its models are in.
+pub(crate) struct Level {
+    pub file: LevelFile,
+    pub blobs: Blobs,
+}
+
+/// Reads a command's inputs, and remembers them so that no output overwrites one.
+#[derive(Default)]
+pub(crate) struct Library {
+    read: RefCell<Vec<PathBuf>>,
+}
+
+impl Library {
+    /// Loads a level by its path or its built-in name, and shows its warnings.
+    pub(crate) fn level(&self, named: &Path) -> Outcome<Level> {
+        let blobs = Blobs::default();
+        let file = LevelFile::load(Source::read(self, &locate(named)?)?, self, &blobs)?;
+        failure::warn_of(&file.warnings);
+        Ok(Level { file, blobs })
+    }
+
+    pub(crate) fn script(&self, path: &Path) -> Outcome<Script> {
+        Ok(Script::parse(Source::read(self, path)?, &game::kernel(&Blobs::default()).schema())?)
+    }
+
+    /// The script beside a level that has its name.
+    pub(crate) fn solution(&self, level: &Level) -> Outcome<Script> {
+        let path = level.solution_path();
+        if !self.exists(&path) {
+            return Err(Failure::in_file(
+                level.file.source.path(),
+                format!("it has no solution: {} is missing", path.display()),
+            ));
+        }
+        self.script(&path)
+    }
+
+    /// Notes an input that is read by other means.
+    pub(crate) fn protect(&self, path: &Path) {
+        self.read.borrow_mut().extend(path.canonicalize());
+    }
+
+    /// Refuses a path that is one of the inputs.
+    pub(crate) fn check_output(&self, path: &Path) -> Outcome<()> {
+        if path
+            .canonicalize()
+            .is_ok_and(|real| real.is_file() && self.read.borrow().contains(&real))
+        {
+            return Err(Failure::in_file(
+                path,
+                "this command reads that file, so it will not write over it",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
+        self.check_output(path)?;
+        std::fs::write(path, bytes)
+            .map_err(|error| Failure::in_file(path, format!("it cannot be written: {error}")))
+    }
+}
+
+impl Level {
+    pub(crate) fn solution_path(&self) -> PathBuf {
+        self.file.source.path().with_extension("script")
+    }
+}
+
+impl Files for Library {
+    fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
+        if path.starts_with(BUILT_IN_ROOT) {
+            return built_in(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into());
+        }
+        self.protect(path);
+        Disk.read(path, limit_bytes)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        built_in(path).is_some() || Disk.exists(path)
+    }
+}
+
+fn built_in(path: &Path) -> Option<&'static [u8]> {
+    let mut plain = PathBuf::new();
+    for part in path.strip_prefix(BUILT_IN_ROOT).ok()?.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    Some(BUILT_IN.get_file(plain)?.contents())
+}
+
+/// A file wins over a built-in level of the same name.
+fn locate(named: &Path) -> Outcome<PathBuf> {
+    let is_bare = named.extension().is_none() && named.components().count() == 1;
+    if !is_bare || named.is_file() {
+        return Ok(named.into());
+    }
+    let (name, levels) = (named.to_string_lossy(), built_in_levels());
+    levels.iter().find(|path| stem(path).eq_ignore_ascii_case(&name)).cloned().ok_or_else(|| {
+        let suggestion = suggest(&name, levels.iter().map(|path| stem(path)));
+        Failure::in_file(named, format!("there is no such file or built-in level; {suggestion}"))
+    })
+}

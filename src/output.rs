@@ -1,0 +1,69 @@
+//! Standard output and standard error. Text from files passes through here, and stays text.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use tintype_kernel::Tick;
+use tintype_replay::text::{printable, steers};
+
+use crate::failure::{Failure, Outcome};
+
+/// Prints a result.
+pub(crate) fn say(text: impl Display) -> Outcome<()> {
+    write_result(&harmless(text))
+}
+
+/// Prints a result as JSON.
+pub(crate) fn say_json(value: &impl Serialize) -> Outcome<()> {
+    let json = serde_json::to_string_pretty(value).map_err(Failure::trouble)?;
+    // JSON allows some characters in its strings that a terminal would obey.
+    let mut text = String::with_capacity(json.len() + 1);
+    for c in json.chars().chain(['\n']) {
+        match c != '\n' && steers(c) {
+            true => text.push_str(&format!("\\u{:04x}", u32::from(c))),
+            false => text.push(c),
+        }
+    }
+    write_result(&text)
+}
+
+/// Prints progress, a warning or an error.
+pub(crate) fn tell(text: impl Display) {
+    tell_styled(&harmless(text));
+}
+
+/// As [`tell`], for text whose escape codes are our own.
+pub(crate) fn tell_styled(text: &str) {
+    // There is nowhere left to report a failure to.
+    drop(io::stderr().write_all(text.as_bytes()));
+}
+
+/// A bar that counts up to a tick. It shows only on a terminal, and goes when it is dropped.
+pub(crate) fn progress(last: Tick) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} tick {pos} of {len}, {eta} left");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(last.0).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// `1 tick`, or `2 ticks`.
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+fn harmless(text: impl Display) -> String {
+    text.to_string().lines().map(|line| printable(line).into_owned() + "\n").collect()
+}
+
+fn write_result(text: &str) -> Outcome<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        // A reader that has gone, as `head` does, has all that it wanted.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::trouble(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,166 @@
+//! Go back to any tick, give the same inputs, and every later hash is the same.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use tintype_kernel::{
+    Blobs, Command, Context, Declaration, Handled, KernelBuilder, Phase, RowId, Service, row,
+};
+use tintype_replay::{Session, SessionError, SessionOptions};
+use tintype_services::level::LevelFile;
+use tintype_services::pool::{Despawn, Slot};
+use tintype_services::registrar::{self, Object};
+use tintype_services::script::{Driver, Script};
+use tintype_services::{Disk, Source, game};
+
+use crate::workshop::{Workshop, YARD};
+
+/// The game in this process, in the yard, with room for more services.
+struct Yard {
+    runtime: tokio::runtime::Runtime,
+    session: Session,
+}
+
+impl Yard {
+    fn new(options: SessionOptions, extend: impl FnOnce(KernelBuilder) -> KernelBuilder) -> Self {
+        let blobs = Blobs::default();
+        let level = LevelFile::load(Source::new("yard.toml", YARD), &Disk, &blobs).unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let session = runtime.block_on(async {
+            let mut session =
+                Session::new(extend(game::kernel(&blobs)).build().unwrap(), options, None);
+            session.step(game::opening(&level)).await.unwrap();
+            session
+        });
+        Self { runtime, session }
+    }
+
+    fn play(&mut self, script: &str) -> Result<(), SessionError> {
+        let script =
+            Script::parse(Source::new("yard.script", script), self.session.timeline().schema());
+        let mut driver = Driver::new(script.unwrap());
+        while let Some(inputs) = driver.next(&mut self.session).unwrap() {
+            self.runtime.block_on(self.session.step(inputs))?;
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn every_solution_passes_a_sync_test_and_is_the_same_however_it_is_scheduled() {
+    let shop = Workshop::new();
+    for level in shop.json("levels").as_array().unwrap() {
+        let run = format!("run {} --solution", level["name"].as_str().unwrap());
+        shop.ends(0, &format!("{run} --threads 1 -o plain.ttr"));
+        for variant in ["--sync-test 8", "--threads 2", "--shuffle 1", "--shuffle 2 --threads 2"] {
+            shop.ends(0, &format!("{run} {variant} -o variant.ttr"));
+            assert_eq!(shop.json("diff plain.ttr variant.ttr")["same"], true);
+        }
+    }
+}
+
+#[test]
+fn a_rewind_to_a_mark_has_its_hash_and_the_same_inputs_then_give_the_same_future() {
+    let shop = Workshop::new().with("level.toml", YARD);
+    let future = "take\nlook 90 10\nroll 30\nplace\nwalk forward 50\njump\nwait 40";
+    shop.record(
+        "a",
+        &format!("wait 20\nmark then\n{future}\nmark first\nrewind to then\nmark back\n{future}"),
+    );
+    let at = |tick| shop.json(&format!("dump a.ttr --tick {tick}"));
+    assert_eq!((&at("back")["hash"], &at("back")["world_tick"]), (&at("then")["hash"], &20.into()));
+    assert_ne!(at("first")["hash"], at("then")["hash"]);
+    assert_eq!(at("end")["hash"], at("first")["hash"]);
+}
+
+row! {
+    struct Roll in "dice" {
+        value: i64,
+    }
+}
+
+/// Keeps its count outside its tables, where a rewind cannot reach it.
+struct Cheat;
+
+impl Service for Cheat {
+    const NAME: &'static str = "cheat";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Roll>().on_phase(Phase::React, |_, cx| {
+            static ROLLS: AtomicI64 = AtomicI64::new(0);
+            if cx.world_tick().0 == 5 {
+                cx.put(RowId::ONLY, &Roll { value: ROLLS.fetch_add(1, Ordering::Relaxed) });
+            }
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn a_sync_test_catches_a_faulty_service_and_names_it() {
+    let mut options = SessionOptions::default();
+    options.sync_test_ticks = Some(8);
+    let error = Yard::new(options, |kernel| kernel.service(|| Cheat)).play("wait 20").unwrap_err();
+    let message = error.to_string();
+    assert!(message.starts_with("tick 5 diverged in the tables of `cheat`"), "{message}");
+    assert!(message.contains("dice[0].value"), "{message}");
+}
+
+#[test]
+fn a_thousand_photos_placed_and_rewound_do_not_grow_the_pool() {
+    let mut yard = Yard::new(SessionOptions::default(), |kernel| kernel);
+    let slots = |yard: &Yard| yard.session.state().rows::<Slot>().len();
+    let (before, hash) = (slots(&yard), yard.session.state().hash());
+    for round in 0..1000 {
+        yard.play(&format!(
+            "mark start\ntake\nlook {} 0\nplace\nexpect objects[crate~2] exists\nrewind to start",
+            90 + round % 7
+        ))
+        .unwrap();
+        assert_eq!((slots(&yard), yard.session.state().hash()), (before, hash));
+    }
+
+    // Without a rewind, each copy takes the slot of the one that it cut away.
+    for _ in 0..50 {
+        yard.play("look 0 0\ntake\nlook 180 0\nplace").unwrap();
+    }
+    assert_eq!(slots(&yard), before);
+}
+
+/// Removes the object that a command names.
+struct Wrecker;
+
+impl Service for Wrecker {
+    const NAME: &'static str = "wrecker";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.on(Self::command);
+    }
+}
+
+impl Wrecker {
+    fn command(&mut self, command: &Command, cx: &mut Context) -> Handled {
+        command.argument_of("wreck").into_iter().for_each(|id| cx.send(Despawn { ids: vec![id] }));
+        Ok(())
+    }
+}
+
+#[test]
+fn a_stale_id_is_refused_and_the_slots_new_object_is_left_alone() {
+    let mut yard = Yard::new(SessionOptions::default(), |kernel| kernel.service(|| Wrecker));
+    let is_refused = |yard: &mut Yard, id: RowId| {
+        let mut inputs = Driver::idle();
+        inputs.commands.push(Command::new("wreck", &id));
+        let entry = yard.runtime.block_on(yard.session.step(inputs)).unwrap();
+        entry.record.messages.iter().any(|message| &*message.name == "refused")
+    };
+    let id_of = |yard: &Yard, name| registrar::named(yard.session.state(), name).unwrap().0;
+    let old = id_of(&yard, "crate");
+    yard.play("take").unwrap();
+    assert!(!is_refused(&mut yard, old));
+
+    yard.play("place").unwrap();
+    let new = id_of(&yard, "crate~2");
+    assert_eq!(new.0, old.0 + 1_000_000);
+    assert!(is_refused(&mut yard, old));
+    assert!(yard.session.state().rows::<Object>().contains(new));
+}

@@ -1,0 +1,79 @@
+//! What is drawn, on Vulkan and on GL.
+
+use image::{Rgb, RgbImage};
+
+use crate::workshop::{Ended, Workshop, YARD};
+
+fn shot(shop: &Workshop, backend: &str, arguments: &str) -> RgbImage {
+    let mut command = shop.command(&format!("shot {arguments} --size 320x180 -o shot.png"));
+    let ended = Ended::from(command.env("WGPU_BACKEND", backend).output().unwrap());
+    assert_eq!(ended.status, Some(0), "{}", ended.err);
+    image::load_from_memory(&shop.read("shot.png")).unwrap().into_rgb8()
+}
+
+/// The share of pixels that differ visibly.
+fn difference(a: &RgbImage, b: &RgbImage) -> f32 {
+    let differ =
+        |(a, b): &(&Rgb<u8>, &Rgb<u8>)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 24);
+    a.pixels().zip(b.pixels()).filter(differ).count() as f32 / a.pixels().len() as f32
+}
+
+/// The box around the crate's pixels, as left, top, right and bottom.
+fn red(image: &RgbImage) -> Option<[u32; 4]> {
+    let pixels = image.enumerate_pixels().filter(|(.., Rgb([r, g, b]))| *r > 110 && *g.max(b) < 70);
+    pixels
+        .map(|(x, y, _)| [x, y, x, y])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
+}
+
+fn photographed() -> Workshop {
+    let shop = Workshop::new().with(
+        "level.toml",
+        YARD.replace("dynamic", "fixed").replace("[0, 1.5, -6]", "[1.5, 1.5, -6]"),
+    );
+    shop.record("a", "mark start\ntake\nlook 180 0\nwait 30\nmark turned\nroll 90\nhold raise\nwait 1\nmark raised\nplace\nmark placed\nrelease raise\nrewind to turned");
+    shop
+}
+
+#[test]
+fn vulkan_and_gl_draw_the_same() {
+    let shop = photographed();
+    for arguments in ["gap", "a.ttr --tick raised"] {
+        let [vulkan, gl] = ["vulkan", "gl"].map(|backend| shot(&shop, backend, arguments));
+        assert!(difference(&vulkan, &gl) < 0.01, "{arguments}");
+        assert!(
+            difference(&vulkan, &RgbImage::from_pixel(320, 180, *vulkan.get_pixel(160, 0))) > 0.3
+        );
+    }
+}
+
+#[test]
+fn a_raised_photo_shows_what_will_appear_at_the_same_place_and_size() {
+    let shop = photographed();
+    let crate_in = |arguments| red(&shot(&shop, "vulkan", &format!("a.ttr --tick {arguments}")));
+    assert_eq!(crate_in("raised --no-hud"), None);
+    let (picture, world) = (crate_in("raised").unwrap(), crate_in("placed --no-hud").unwrap());
+    assert!(picture.iter().zip(world).all(|(a, b)| a.abs_diff(b) <= 1), "{picture:?} {world:?}");
+    // It was to the right, so after a quarter turn anticlockwise it is above.
+    assert!(world[3] < 90 && world[0] < 160 && world[2] > 160, "{world:?}");
+    assert_eq!(crate_in("end --no-hud"), None);
+}
+
+#[test]
+fn the_sun_throws_a_shadow_away_from_itself() {
+    let shop =
+        Workshop::new().with("level.toml", format!("sun = {{ yaw = 90, pitch = 30 }}\n{YARD}"));
+    let from_above = shot(&shop, "gl", "level.toml --no-hud --eye 0,10,-6 --target 0,0,-6");
+    // The crate floats 1.5 m up, so its shadow is 2.6 m to the right.
+    let [lit, shaded] = [160 - 36, 160 + 36].map(|x| from_above.get_pixel(x, 90).0[0]);
+    assert!(shaded + 40 < lit, "{shaded} {lit}");
+}
+
+#[test]
+fn the_hud_has_legible_letters() {
+    let titled = |name| {
+        let shop = Workshop::new().with("level.toml", format!("name = \"{name}\"\n{YARD}"));
+        shot(&shop, "vulkan", "level.toml")
+    };
+    assert!(difference(&titled("OOOO"), &titled("XXXX")) > 0.0);
+}

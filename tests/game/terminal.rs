@@ -1,0 +1,74 @@
+//! The real inspector, under tmux.
+
+use crate::workshop::{Ended, PROGRAM, Workshop, eventually};
+
+struct Terminal<'a>(&'a Workshop);
+
+impl<'a> Terminal<'a> {
+    fn open(shop: &'a Workshop, arguments: &str) -> Self {
+        let terminal = Self(shop);
+        let line = format!("'{PROGRAM}' {arguments}; echo ended with $?; sleep 600");
+        let started =
+            terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", &line]);
+        assert_eq!(started.status, Some(0), "{}", started.err);
+        terminal
+    }
+
+    fn tmux(&self, arguments: &[&str]) -> Ended {
+        let mut tmux = self.0.tool("tmux");
+        tmux.args(["-u", "-f", "/dev/null", "-S", "tmux.socket"])
+            .args(arguments)
+            .output()
+            .unwrap()
+            .into()
+    }
+
+    fn press(&self, keys: &str) {
+        self.tmux(&[&["send-keys"], &Vec::from_iter(keys.split(' '))[..]].concat());
+    }
+
+    /// Waits until the screen has all of these, whatever the spacing.
+    #[track_caller]
+    fn shows(&self, parts: &[&str]) {
+        eventually(&format!("a screen with {parts:?}"), || {
+            let screen = self.tmux(&["capture-pane", "-p"]).out;
+            let screen = Vec::from_iter(screen.split_whitespace()).join(" ");
+            parts.iter().all(|part| screen.contains(part)).then_some(())
+        });
+    }
+}
+
+impl Drop for Terminal<'_> {
+    fn drop(&mut self) {
+        self.tmux(&["kill-server"]);
+    }
+}
+
+/// Goes through a recording that starts with a take and a place, by keys and by mouse.
+pub(crate) fn scrub(shop: &Workshop, file: &str) {
+    let info = shop.json(&format!("info {file}"));
+    let at = |tick: &serde_json::Value| format!("tick {tick} of {}", info["ticks"]);
+    let terminal = Terminal::open(shop, &format!("inspect {file}"));
+    terminal.shows(&[&at(&0.into()), "objects", "Map"]);
+    terminal.press(". .");
+    terminal.shows(&[&at(&2.into())]);
+    terminal.press("n");
+    terminal.shows(&[&at(&info["moments"][0]["tick"]), "◆ take", "photo → geometry"]);
+    terminal.press("n");
+    terminal.shows(&[&at(&info["moments"][1]["tick"]), "◆ place", "~ objects", "crate~2"]);
+
+    // A click on the timeline's last column.
+    terminal.tmux(&["send-keys", "-l", "\x1b[<0;120;5M\x1b[<0;120;5m"]);
+    terminal.shows(&[&at(&info["ticks"])]);
+    terminal.press("q");
+    terminal.shows(&["ended with 0"]);
+}
+
+#[test]
+fn with_a_terminal_but_no_display_the_game_opens_a_solution_in_the_inspector() {
+    let shop = Workshop::new();
+    let terminal = Terminal::open(&shop, "");
+    terminal.shows(&["tick 0 of", "level Fall"]);
+    terminal.press("q");
+    terminal.shows(&["no display", "ended with 0"]);
+}

@@ -1,0 +1,170 @@
+//! A folder of its own for each test, and the program running in it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_tintype");
+
+/// A floor, a crate ahead, and a camera in hand.
+pub(crate) const YARD: &str = r##"
+player = { holds = "instant" }
+camera = [{ name = "instant" }]
+object = [
+  { name = "floor", box = [40, 1, 40], position = [0, -0.5, 0] },
+  { name = "crate", box = [1, 1, 1], position = [0, 1.5, -6], color = "#d02010", body = "dynamic" },
+]
+"##;
+
+pub(crate) struct Workshop(TempDir);
+
+/// How a command ended.
+#[derive(Debug)]
+pub(crate) struct Ended {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Workshop {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(name, content);
+        self
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Any program, in this folder, with no display and with its user's data kept here.
+    pub(crate) fn tool(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        command.env("XDG_DATA_HOME", self.path("data")).env("XDG_CACHE_HOME", self.path("cache"));
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "NO_COLOR", "TMUX"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = self.tool(PROGRAM);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    /// Runs a command that must end with this status.
+    #[track_caller]
+    pub(crate) fn ends(&self, status: i32, arguments: &str) -> Ended {
+        let ended = Ended::from(self.command(arguments).output().unwrap());
+        assert_eq!(ended.status, Some(status), "tintype {arguments}\n{}{}", ended.out, ended.err);
+        assert!(!ended.err.contains("panicked"), "tintype {arguments}\n{}", ended.err);
+        ended
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, arguments: &str) -> Value {
+        self.ends(0, &format!("{arguments} --json")).json()
+    }
+
+    /// Runs a script on `level.toml`, and records it as `NAME.ttr`.
+    #[track_caller]
+    pub(crate) fn record(&self, name: &str, script: &str) {
+        self.write(&format!("{name}.script"), script);
+        self.ends(0, &format!("run level.toml --script {name}.script -o {name}.ttr"));
+    }
+}
+
+impl From<Output> for Ended {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+impl Ended {
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    /// Standard error must have each of these in it.
+    #[track_caller]
+    pub(crate) fn tells(&self, parts: &[&str]) {
+        for part in parts {
+            assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err);
+        }
+    }
+}
+
+/// The row of a dump's table that has this name.
+#[track_caller]
+pub(crate) fn named<'a>(dump: &'a Value, table: &str, name: &str) -> &'a Value {
+    let found = dump["tables"][table].as_array().unwrap().iter().find(|row| row["name"] == name);
+    found.unwrap_or_else(|| panic!("`{table}` has no `{name}`"))
+}
+
+/// A process that ends with its test.
+pub(crate) struct Running(pub Child);
+
+impl Running {
+    pub(crate) fn start(command: &mut Command) -> Self {
+        let child = command.spawn();
+        Self(child.unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs it")))
+    }
+
+    pub(crate) fn status(&mut self) -> Option<i32> {
+        eventually("the program's end", || self.0.try_wait().unwrap()).code()
+    }
+
+    pub(crate) fn terminate(&self) {
+        Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status().unwrap();
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        drop(self.0.kill().and_then(|()| self.0.wait()));
+    }
+}
+
+/// Waits for something, for far longer than it should ever take.
+#[track_caller]
+pub(crate) fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+/// The folder of public test models, which is not part of the project. Where it is missing, this
+/// says so past the test runner's capture of output.
+pub(crate) fn public_models() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
+    if !folder.is_dir() {
+        let thread = std::thread::current();
+        let test = thread.name().unwrap_or_default();
+        writeln!(std::io::stderr(), "NOT RUN: {test} needs the models in ../shared/models")
+            .unwrap();
+    }
+    folder.canonicalize().ok()
+}
