@@ -18,6 +18,7 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 /// The folder that built-in files seem to be in.
 const BUILT_IN_ROOT: &str = "<built-in>";
 
+const MAX_CACHED_BYTES: u64 = 16 << 20;
 /// The levels that lead to one another, in order.
 pub(crate) const CAMPAIGN: [&str; 3] = ["gap", "loft", "fall"];
 
@@ -130,6 +131,25 @@ impl Files for Library {
     fn exists(&self, path: &Path) -> bool {
         built_in(path).is_some() || Disk.exists(path)
     }
+
+    fn recall(&self, name: &str) -> Option<Vec<u8>> {
+        Disk.read(&cache_folder()?.join(name), MAX_CACHED_BYTES).ok()
+    }
+
+    fn keep(&self, name: &str, bytes: &[u8]) {
+        let write = |folder: PathBuf| {
+            std::fs::create_dir_all(&folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+            io::Write::write_all(&mut file, bytes)?;
+            io::Result::Ok(file.persist(folder.join(name))?)
+        };
+        // Without a cache, the work is only done again.
+        drop(cache_folder().map(write));
+    }
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "tintype")?.cache_dir().into())
 }
 
 fn built_in(path: &Path) -> Option<&'static [u8]> {

@@ -6,9 +6,14 @@
 #![allow(clippy::unwrap_used)]
 
 mod campaign;
+#[path = "../../tests/game/oracle.rs"]
+mod oracle;
+mod placing;
 mod rig;
+mod split;
 
-const BENCHMARKS: [(&str, fn()); 1] = [("campaign", campaign::run)];
+const BENCHMARKS: [(&str, fn()); 3] =
+    [("campaign", campaign::run), ("split", split::run), ("placing", placing::run)];
 
 fn main() {
     let wanted = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));

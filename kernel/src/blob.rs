@@ -160,12 +160,20 @@ impl StoredBlob {
 pub struct Blobs {
     held: Arc<RwLock<BTreeMap<BlobId, StoredBlob>>>,
     source: Option<Arc<dyn BlobSource>>,
+    /// The store that this is a layer over.
+    under: Option<Arc<Blobs>>,
 }
 
 impl Blobs {
     /// An empty store that fetches what it lacks from `source`.
     pub fn backed_by(source: Arc<dyn BlobSource>) -> Self {
         Self { source: Some(source), ..Self::default() }
+    }
+
+    /// An empty store that reads through to this one. What is put in it, or freed from it, leaves
+    /// this one alone.
+    pub fn layer(&self) -> Self {
+        Self { under: Some(Arc::new(self.clone())), ..Self::default() }
     }
 
     /// Stores a blob, unless an equal one is there, and gives its address.
@@ -177,6 +185,10 @@ impl Blobs {
 
     /// The blob at this address.
     pub fn get<B: Blob>(&self, id: BlobId) -> Result<Arc<B>, BlobError> {
+        if let Some(under) = self.under.as_ref().filter(|_| self.own(id).is_none()) {
+            return under.get(id);
+        }
+
         let unreadable = |cause| BlobError::Unreadable { id, cause };
         let wrong_kind = || unreadable(format!("it is not a {}", B::KIND));
         let stored: Arc<dyn Any + Send + Sync> = self.stored(id)?.0;
@@ -193,8 +205,11 @@ impl Blobs {
 
     /// The blob at this address, whatever its type.
     pub fn stored(&self, id: BlobId) -> Result<StoredBlob, BlobError> {
-        if let Some(blob) = self.held.read().unwrap_or_else(PoisonError::into_inner).get(&id) {
-            return Ok(blob.clone());
+        if let Some(blob) = self.own(id) {
+            return Ok(blob);
+        }
+        if let Some(under) = &self.under {
+            return under.stored(id);
         }
         let bytes = self.source.as_ref().ok_or(BlobError::Missing(id))?.fetch(id)?;
         if BlobId::of(&bytes) != id {
@@ -204,9 +219,27 @@ impl Blobs {
         Ok(StoredBlob(Arc::new(Fetched(bytes))))
     }
 
-    /// The addresses of the blobs that are in memory.
+    /// The addresses of the blobs that are in memory, without those of a store under this one.
     pub fn ids(&self) -> BTreeSet<BlobId> {
         self.held.read().unwrap_or_else(PoisonError::into_inner).keys().copied().collect()
+    }
+
+    /// Frees every blob that is not one of `roots`, or needed by one.
+    pub fn retain(&self, roots: impl IntoIterator<Item = BlobId>) {
+        let (mut pending, mut needed) = (Vec::from_iter(roots), BTreeSet::new());
+        while let Some(id) = pending.pop() {
+            if needed.insert(id) {
+                pending.extend(self.own(id).into_iter().flat_map(|blob| blob.references()));
+            }
+        }
+        self.held
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(|id, _| needed.contains(id));
+    }
+
+    fn own(&self, id: BlobId) -> Option<StoredBlob> {
+        self.held.read().unwrap_or_else(PoisonError::into_inner).get(&id).cloned()
     }
 
     fn hold(&self, id: BlobId, blob: Arc<dyn AnyBlob>) {

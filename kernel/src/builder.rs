@@ -12,7 +12,7 @@ use crate::mail::{Route, Routes, Topic};
 use crate::service::Subscription;
 use crate::{
     Blobs, BuildError, Controls, Declaration, FieldSet, Kernel, Lineage, Schema, Service,
-    ServiceId, ServiceSchema, ServiceSet, State, TableSchema,
+    ServiceId, ServiceSchema, ServiceSet, State, TableSchema, WorldTick,
 };
 
 /// Bounds that turn a message loop into an error.
@@ -65,9 +65,10 @@ impl KernelBuilder {
         Self { controls, ..self }
     }
 
-    /// Uses a blob store that already exists.
+    /// Reads through to a blob store that already exists. What the services make goes into a
+    /// [layer](Blobs::layer) over it, which is [`Kernel::blobs`].
     pub fn blobs(self, blobs: Blobs) -> Self {
-        Self { blobs, ..self }
+        Self { blobs: blobs.layer(), ..self }
     }
 
     /// Changes the bounds on mail.
@@ -138,6 +139,7 @@ impl KernelBuilder {
             routes,
             state,
             lineage: Lineage::default(),
+            horizon: WorldTick::default(),
             blobs: self.blobs,
             limits: self.limits,
             shuffle_seed: self.shuffle_seed,

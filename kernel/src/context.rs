@@ -25,6 +25,7 @@ pub(crate) struct Outbox {
     pub changes: Vec<Change>,
     pub moments: Vec<Text>,
     pub rewind_to: Option<Tick>,
+    pub horizon: WorldTick,
 }
 
 /// The changes to one table that watchers have yet to be told of.
@@ -117,7 +118,8 @@ impl Context {
         self.outbox.moments.push(label.into());
     }
 
-    /// Makes this a rewind tick, whose world is that of an earlier one.
+    /// Makes this a rewind tick, whose world is that of an earlier one. That should be in the
+    /// present world's past: the blobs of a future are freed two seconds after it was abandoned.
     ///
     /// # Panics
     /// Unless a session service calls it in the input phase, with a tick in the past.
@@ -127,6 +129,16 @@ impl Context {
         let past = self.lineage.as_ref().is_some_and(|lineage| tick < lineage.next());
         assert!(past, "tick {tick} is not in the past");
         self.outbox.rewind_to = Some(tick);
+    }
+
+    /// Promises that no rewind will go to a world younger than this, so that what only such a
+    /// rewind needs can be freed.
+    ///
+    /// # Panics
+    /// Unless a session service calls it.
+    pub fn forget_before(&mut self, age: WorldTick) {
+        assert!(self.post.kind == Kind::Session, "only a session service can bound rewinds");
+        self.outbox.horizon = age;
     }
 
     /// Adds a row, or changes those of its fields that differ.

@@ -30,6 +30,7 @@ pub struct Kernel {
     pub(crate) routes: Routes,
     pub(crate) state: State,
     pub(crate) lineage: Lineage,
+    pub(crate) horizon: WorldTick,
     pub(crate) blobs: Blobs,
     pub(crate) limits: Limits,
     pub(crate) shuffle_seed: Option<u64>,
@@ -65,12 +66,22 @@ pub struct OpenTick {
     changes: Vec<Change>,
     moments: Vec<Text>,
     rewind_to: Option<Tick>,
+    horizon: WorldTick,
 }
 
 impl OpenTick {
     fn new(inputs: Inputs, state: State, world_tick: WorldTick, running: Audience) -> Self {
         let (mailroom, changes, moments) = (Mailroom::new(running), Vec::new(), Vec::new());
-        Self { inputs, state, world_tick, mailroom, changes, moments, rewind_to: None }
+        Self {
+            inputs,
+            state,
+            world_tick,
+            mailroom,
+            changes,
+            moments,
+            rewind_to: None,
+            horizon: WorldTick(0),
+        }
     }
 
     /// The tick that a service [wants the world returned to](Context::rewind_to).
@@ -128,6 +139,11 @@ impl Kernel {
     /// The completed ticks.
     pub fn lineage(&self) -> &Lineage {
         &self.lineage
+    }
+
+    /// The youngest world that a rewind may [still go to](Context::forget_before).
+    pub fn horizon(&self) -> WorldTick {
+        self.horizon
     }
 
     /// The blob store.
@@ -222,8 +238,8 @@ impl Kernel {
     }
 
     fn commit(&mut self, tick: OpenTick) -> TickRecord {
-        let OpenTick { inputs, state, mailroom, changes, moments, .. } = tick;
-        self.state = state;
+        let OpenTick { inputs, state, mailroom, changes, moments, horizon, .. } = tick;
+        (self.state, self.horizon) = (state, self.horizon.max(horizon));
         let (tick, hash) = (self.lineage.next(), self.state.hash());
         TickRecord { tick, equals: None, inputs, hash, changes, messages: mailroom.log, moments }
     }
@@ -302,13 +318,14 @@ impl Kernel {
         asked.sort_by_key(|(service, _)| *service);
         for (service, reply) in asked {
             let cx = reply.await.map_err(|error| self.fault(service, error))?;
-            let Outbox { letters, changes, moments, rewind_to } = cx.outbox;
+            let Outbox { letters, changes, moments, rewind_to, horizon } = cx.outbox;
             if !changes.is_empty() {
                 tick.state.adopt(&cx.state, |table| table.owner == service);
             }
             tick.changes.extend(changes);
             tick.moments.extend(moments);
             tick.rewind_to = rewind_to.or(tick.rewind_to);
+            tick.horizon = tick.horizon.max(horizon);
             letters.into_iter().for_each(|letter| tick.mailroom.post(letter));
         }
         Ok(())

@@ -10,6 +10,7 @@ mod diff;
 mod dump;
 mod error;
 mod format;
+mod needs;
 mod recorder;
 mod recording;
 mod resume;

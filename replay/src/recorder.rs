@@ -8,9 +8,10 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use crossbeam_channel::{Receiver, Sender, TrySendError};
-use tintype_kernel::{BlobId, Blobs, Edit, Inputs, Kernel, Schema, State, StoredBlob, Tick};
+use tintype_kernel::{BlobId, Blobs, Kernel, Schema, State, StoredBlob, Tick};
 
 use crate::format::{self, Crash, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind};
+use crate::needs::{blobs_of_inputs, blobs_of_tick};
 use crate::timeline::Sealed;
 use crate::{FORMAT_VERSION, RecordError, RecordingError};
 
@@ -95,15 +96,7 @@ impl Recorder {
             events
                 .moments
                 .extend(record.moments.iter().map(|name| Label { name: name.clone(), tick }));
-            needed.extend(blobs_of(&record.inputs));
-            for change in &record.changes {
-                let values = match &change.edit {
-                    Edit::Insert(cells) => cells,
-                    Edit::Set { value, .. } => std::slice::from_ref(value),
-                    Edit::Remove => &[],
-                };
-                values.iter().for_each(|value| value.visit_blobs(&mut |id| needed.push(id)));
-            }
+            needed.extend(blobs_of_tick(record));
         }
         self.add_blobs(needed)?;
         self.add_events(events);
@@ -115,7 +108,7 @@ impl Recorder {
     }
 
     pub(crate) fn crash(&mut self, crash: Crash) -> Result<(), RecordingError> {
-        self.add_blobs(blobs_of(&crash.inputs))?;
+        self.add_blobs(blobs_of_inputs(&crash.inputs))?;
         self.add_events(Events::default());
         self.batch.push(Item::Crash(crash));
         self.send()
@@ -172,12 +165,6 @@ impl Recorder {
     pub(crate) fn error(&self, cause: RecordError) -> RecordingError {
         RecordingError { path: self.path.clone(), cause }
     }
-}
-
-fn blobs_of(inputs: &Inputs) -> Vec<BlobId> {
-    let mut blobs = Vec::new();
-    inputs.commands.iter().for_each(|c| c.argument.visit_blobs(&mut |id| blobs.push(id)));
-    blobs
 }
 
 fn write_all(

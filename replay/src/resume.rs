@@ -18,7 +18,7 @@ pub(crate) struct Point {
     pub fingerprints: Vec<Fingerprint>,
 }
 
-/// Ordered by age. The first, of tick 0, is never dropped.
+/// Ordered by age. The first is as far back as a rewind can go, and is never thinned out.
 pub(crate) struct ResumePoints {
     points: Vec<Point>,
     budget_bytes: usize,
@@ -51,6 +51,13 @@ impl ResumePoints {
     pub(crate) fn follow(&mut self, lineage: &Lineage, present: Tick) {
         let kept = self.points.partition_point(|point| lineage.leads_to(point.tick, present));
         self.points.truncate(kept);
+    }
+
+    /// Drops the points that no world of this age or more needs, and gives the first that is left.
+    pub(crate) fn forget_before(&mut self, age: WorldTick) -> Option<&Point> {
+        self.points
+            .drain(..self.points.partition_point(|point| point.age <= age).saturating_sub(1));
+        self.points.first()
     }
 
     /// The latest point at which the world was no older than `age`.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tintype_kernel::{Blobs, Fault, Inputs, Kernel, Kind, State, Tick, TickRecord, WorldTick};
 
 use crate::format::{Crash, Label};
+use crate::needs::Needs;
 use crate::resume::{Point, ResumePoints};
 use crate::timeline::Sealed;
 use crate::{Divergence, Entry, RecordError, Recorder, RecordingError, SessionError, Timeline};
@@ -31,6 +32,7 @@ pub struct Session {
     kernel: Kernel,
     timeline: Timeline,
     points: ResumePoints,
+    needs: Needs,
     sync_test_ticks: Option<u64>,
     /// Whether the services' private state is not that of the tables: after a rewind or a fault.
     stale: bool,
@@ -49,6 +51,7 @@ impl Session {
             timeline: Timeline::new(kernel.schema().clone()),
             kernel,
             points: ResumePoints::new(options.resume_budget_bytes),
+            needs: Needs::default(),
             sync_test_ticks: options.sync_test_ticks,
             stale: false,
             recorder,
@@ -61,7 +64,7 @@ impl Session {
         self.kernel.state()
     }
 
-    /// The blob store.
+    /// The blob store. Blobs that neither the world nor a rewind can need are freed from it.
     pub fn blobs(&self) -> &Blobs {
         self.kernel.blobs()
     }
@@ -106,10 +109,16 @@ impl Session {
             }
         };
         let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
+        self.needs.note(&entry.record);
         let sealed = self.timeline.push(entry.clone())?;
+        // Only between chunks does the file have every blob so far.
+        let between_chunks = sealed.is_some();
         self.write_chunk(sealed);
         if entry.record.equals.is_none() {
             self.keep_and_test(tick).await.inspect_err(|_| self.stale = true)?;
+        }
+        if between_chunks {
+            self.free_blobs();
         }
         Ok(entry)
     }
@@ -195,6 +204,17 @@ impl Session {
             }
         }
         Ok(())
+    }
+
+    fn free_blobs(&mut self) {
+        let horizon = self.kernel.horizon().0.saturating_sub(self.sync_test_ticks.unwrap_or(0));
+        if let Some(oldest) = self.points.forget_before(WorldTick(horizon))
+            && self.needs.prune(&self.timeline.lineage, self.timeline.last(), oldest.age)
+        {
+            self.kernel
+                .blobs()
+                .retain(self.needs.roots([oldest.resume.state(), self.kernel.state()]));
+        }
     }
 
     fn write_chunk(&mut self, sealed: Option<Sealed>) {

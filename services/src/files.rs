@@ -10,6 +10,17 @@ pub trait Files {
 
     /// Whether there is a file at this path.
     fn exists(&self, path: &Path) -> bool;
+
+    /// What was [kept](Self::keep) under this name, which is fit to be a file's.
+    fn recall(&self, name: &str) -> Option<Vec<u8>> {
+        let _ = name;
+        None
+    }
+
+    /// Keeps the result of slow work for a later run, if there is a place for it.
+    fn keep(&self, name: &str, bytes: &[u8]) {
+        let _ = (name, bytes);
+    }
 }
 
 /// The file system.

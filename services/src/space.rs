@@ -100,6 +100,16 @@ impl Bounds {
         std::array::from_fn(|i| Vec3::select(high(i), self.max, self.min))
     }
 
+    /// It, with a margin all round.
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Whether it touches or overlaps another.
+    pub fn meets(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// How far a point is from it; 0 inside.
     pub fn distance(self, point: Vec3) -> f32 {
         point.distance(point.max(self.min).min(self.max))

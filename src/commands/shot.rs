@@ -100,7 +100,7 @@ impl Shot {
                 None,
             )?;
             simulation::play_out(&mut session, &level, None, until, &Interrupt::default()).await?;
-            Ok(World { state: session.state().clone(), blobs: level.blobs })
+            Ok(World { state: session.state().clone(), blobs: session.blobs().clone() })
         })
     }
 }

@@ -6,8 +6,9 @@ use clap::Args;
 use glam::{DVec3, Vec3};
 use serde::Serialize;
 use tintype_kernel::Blobs;
+use tintype_replay::text::suggest;
 use tintype_services::Pose;
-use tintype_services::geometry::{Frustum, Lens, Split};
+use tintype_services::geometry::{Cutter, Frustum, Keep, Lens};
 use tintype_services::mesh::Measures;
 use tintype_services::model::{self, Model};
 
@@ -37,6 +38,9 @@ pub(crate) struct Slice {
     /// Where it ends
     #[arg(long, value_name = "F", default_value_t = Lens::default().far, allow_negative_numbers = true)]
     far: f32,
+    /// How to cut: native, whole or manifold
+    #[arg(long, value_name = "NAME", default_value = "native", value_parser = cutter)]
+    cutter: Cutter,
     /// Write the part that is in the frustum
     #[arg(long, value_name = "A.glb")]
     inside: Option<PathBuf>,
@@ -73,8 +77,10 @@ impl Slice {
         let frustum =
             Frustum { eye: cli::view(self.eye - model.origin, self.target - model.origin)?, lens };
         let started = Instant::now();
-        let mut split = Split::new(&model.mesh, &frustum.planes(Pose::default(), Vec3::ONE), 0.0);
-        let (inside, outside) = (split.inside(), split.outside());
+        let parts =
+            self.cutter.split(&model.mesh, &frustum.region(Pose::default(), Vec3::ONE), Keep::Both);
+        let [inside, outside] =
+            parts.map_err(|error| Failure::in_file(&self.model, error))?.into_meshes(&model.mesh);
         let ms = started.elapsed().as_secs_f64() * 1000.0;
 
         for (path, part) in [(&self.inside, &inside), (&self.outside, &outside)] {
@@ -91,6 +97,14 @@ impl Slice {
         if self.json { output::say_json(&figures) } else { output::say(figures) }?;
         Ok(Status::Success)
     }
+}
+
+fn cutter(name: &str) -> Result<Cutter, String> {
+    let unknown = || suggest(name, Cutter::ALL.iter().map(|cutter| cutter.name()));
+    Cutter::from_name(&name.to_lowercase())
+        .ok_or_else(unknown)?
+        .check()
+        .map_err(|error| error.to_string())
 }
 
 impl fmt::Display for Figures {

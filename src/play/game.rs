@@ -132,7 +132,7 @@ impl Game {
         let mut view = View {
             previous: state.clone(),
             state,
-            blobs: level.blobs.clone(),
+            blobs: session.blobs().clone(),
             at: self.due,
             looked: None,
             notice: None,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
-use tintype_render::{Frame, Screen, Size};
+use tintype_render::{Frame, RenderError, Screen, Size};
 use tintype_services::Key;
 use tintype_services::game::FIRST_PLAYER;
 use winit::application::ApplicationHandler;
@@ -204,6 +204,10 @@ impl Open {
         let freed = !self.captured && view.looked.is_some();
         frame.notice =
             view.notice.as_deref().or(freed.then_some("Click to look around. Ctrl+Q quits."));
-        Ok(self.screen.draw(&frame, self.size)?)
+        match self.screen.draw(&frame, self.size) {
+            // After a long stall, the simulation may have freed what this view still shows.
+            Err(RenderError::Blob(_)) if view.at.elapsed() > Duration::from_secs(1) => Ok(()),
+            drawn => Ok(drawn?),
+        }
     }
 }

@@ -2,48 +2,14 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use tintype_kernel::{
-    Blobs, Command, Context, Declaration, Handled, KernelBuilder, Phase, RowId, Service, row,
-};
-use tintype_replay::{Session, SessionError, SessionOptions};
-use tintype_services::level::LevelFile;
+use tintype_kernel::{Command, Context, Declaration, Handled, Phase, RowId, Service, row};
+use tintype_replay::SessionOptions;
 use tintype_services::pool::{Despawn, Slot};
 use tintype_services::registrar::{self, Object};
-use tintype_services::script::{Driver, Script};
-use tintype_services::{Disk, Source, game};
+use tintype_services::script::Driver;
 
 use crate::workshop::{Workshop, YARD};
-
-/// The game in this process, in the yard, with room for more services.
-struct Yard {
-    runtime: tokio::runtime::Runtime,
-    session: Session,
-}
-
-impl Yard {
-    fn new(options: SessionOptions, extend: impl FnOnce(KernelBuilder) -> KernelBuilder) -> Self {
-        let blobs = Blobs::default();
-        let level = LevelFile::load(Source::new("yard.toml", YARD), &Disk, &blobs).unwrap();
-        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-        let session = runtime.block_on(async {
-            let mut session =
-                Session::new(extend(game::kernel(&blobs)).build().unwrap(), options, None);
-            session.step(game::opening(&level)).await.unwrap();
-            session
-        });
-        Self { runtime, session }
-    }
-
-    fn play(&mut self, script: &str) -> Result<(), SessionError> {
-        let script =
-            Script::parse(Source::new("yard.script", script), self.session.timeline().schema());
-        let mut driver = Driver::new(script.unwrap());
-        while let Some(inputs) = driver.next(&mut self.session).unwrap() {
-            self.runtime.block_on(self.session.step(inputs))?;
-        }
-        Ok(())
-    }
-}
+use crate::yard::Yard;
 
 #[test]
 fn every_solution_passes_a_sync_test_and_is_the_same_however_it_is_scheduled() {

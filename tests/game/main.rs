@@ -3,11 +3,17 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod colliders;
 mod commands;
+mod cutting;
 mod determinism;
+mod freeing;
+mod importing;
 mod mechanics;
 mod models;
+mod oracle;
 mod pictures;
 mod terminal;
 mod window;
 mod workshop;
+mod yard;

@@ -3,7 +3,8 @@
 use glam::{DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::mesh::{Corner, Material, Mesh, Soup};
+use super::{Keep, cutter};
+use crate::mesh::Mesh;
 use crate::{Bounds, Pose};
 
 /// The shape of a camera's frustum.
@@ -64,7 +65,7 @@ impl Lens {
 
 /// The boundary of a half-space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plane {
+pub(crate) struct Plane {
     /// It points outwards.
     pub normal: DVec3,
     /// What the origin's distance is.
@@ -73,14 +74,30 @@ pub struct Plane {
 
 impl Plane {
     /// How far outside a point is, in lengths of the normal.
-    pub fn distance(&self, point: Vec3) -> f64 {
+    pub(crate) fn distance(&self, point: Vec3) -> f64 {
         self.normal.dot(point.as_dvec3()) + self.offset
     }
 
     /// The distances of a box's innermost and outermost points.
-    pub fn range(&self, bounds: Bounds) -> [f64; 2] {
+    pub(crate) fn range(&self, bounds: Bounds) -> [f64; 2] {
         let [min, max] = [bounds.min, bounds.max].map(|corner| self.normal * corner.as_dvec3());
         [min.min(max), min.max(max)].map(|terms| terms.element_sum() + self.offset)
+    }
+}
+
+/// A frustum, in the space of the mesh that it is to cut.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    pub(super) planes: [Plane; 6],
+    pub(super) corners: [DVec3; 8],
+    /// Whatever is this close to a plane lies on it.
+    pub(super) tolerance: f64,
+}
+
+impl Region {
+    /// Whether a point is in it.
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.planes.iter().all(|plane| plane.distance(point) <= 0.0)
     }
 }
 
@@ -96,7 +113,7 @@ pub struct Frustum {
 impl Frustum {
     /// Its planes in the space of a mesh that stands at `pose`, with this scale. Distances from
     /// them are in metres.
-    pub fn planes(&self, pose: Pose, scale: Vec3) -> [Plane; 6] {
+    pub(crate) fn planes(&self, pose: Pose, scale: Vec3) -> [Plane; 6] {
         let [width, height] = self.lens.exact_half_size();
         let side = |x: f64, y: f64, z: f64| (DVec3::new(x, y, z).normalize(), 0.0);
         let from_eye = [
@@ -119,21 +136,66 @@ impl Frustum {
         })
     }
 
+    /// What a [`Cutter`](super::Cutter) needs to cut a mesh that stands at `pose`, with this scale.
+    pub fn region(&self, pose: Pose, scale: Vec3) -> Region {
+        let mesh_from_world = pose.rotation.as_dquat().normalize().inverse();
+        let local = |corner: DVec3| {
+            mesh_from_world * (corner - pose.position.as_dvec3()) / scale.as_dvec3()
+        };
+        Region {
+            planes: self.planes(pose, scale),
+            corners: self.corners().map(local),
+            tolerance: 0.0,
+        }
+    }
+
+    /// The part of a mesh that is in it, with caps. The mesh is in the space that the eye stands in.
+    ///
+    /// ```
+    /// use glam::Vec3;
+    /// use tintype_services::Pose;
+    /// use tintype_services::geometry::{Frustum, Lens};
+    /// use tintype_services::mesh::Primitive;
+    ///
+    /// let eye = Pose::new(Vec3::Z, 0.0, 0.0, 0.0);
+    /// let frustum = Frustum { eye, lens: Lens { fov: 20.0, ..Lens::default() } };
+    /// let cube = Primitive::Cube.mesh();
+    /// let (plug, rest) = (frustum.intersection(&cube), frustum.difference(&cube));
+    /// assert!(plug.measure().closed && rest.measure().closed);
+    /// assert!((plug.volume() + rest.volume() - 1.0).abs() < 1e-6);
+    /// ```
+    pub fn intersection(&self, mesh: &Mesh) -> Mesh {
+        let [inside, _] = self.split(mesh, Keep::Inside);
+        inside
+    }
+
+    /// The part of a mesh that is not in it, with caps.
+    pub fn difference(&self, mesh: &Mesh) -> Mesh {
+        let [_, outside] = self.split(mesh, Keep::Outside);
+        outside
+    }
+
     /// The frustum itself, as a solid in the space that the eye stands in.
     pub fn mesh(&self) -> Mesh {
-        let half = self.lens.half_size();
-        let ring = |depth: f32| {
-            let corner = |(x, y)| (half * Vec2::new(x, y)).extend(-1.0) * depth;
-            let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
-            corners.map(|corner| Corner::at(self.eye.transform(corner)))
-        };
-        let (near, far) = (ring(self.lens.near), ring(self.lens.far));
-        let mut soup = Soup::default();
-        soup.polygon(&near, 0);
-        soup.polygon(&[far[3], far[2], far[1], far[0]], 0);
-        for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            soup.polygon(&[near[a], far[a], far[b], near[b]], 0);
-        }
-        soup.finish(vec![Material::default()])
+        const FACES: [[usize; 4]; 6] =
+            [[0, 1, 2, 3], [7, 6, 5, 4], [0, 4, 5, 1], [1, 5, 6, 2], [2, 6, 7, 3], [3, 7, 4, 0]];
+        let corners = self.corners().map(|corner| corner.as_vec3());
+        let triangles = FACES.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+        Mesh::from_triangles(triangles.map(|triangle| triangle.map(|i| corners[i])))
+    }
+
+    fn split(&self, mesh: &Mesh, keep: Keep) -> [Mesh; 2] {
+        cutter::native(mesh, &self.region(Pose::default(), Vec3::ONE), keep).into_meshes(mesh)
+    }
+
+    /// The near ones and then the far ones, each anticlockwise from the lower left.
+    fn corners(&self) -> [DVec3; 8] {
+        let [x, y] = self.lens.exact_half_size();
+        let world_from_eye = self.eye.rotation.as_dquat().normalize();
+        std::array::from_fn(|i| {
+            let [x, y] = [[-x, -y], [x, -y], [x, y], [-x, y]][i % 4];
+            let depth = f64::from(if i < 4 { self.lens.near } else { self.lens.far });
+            self.eye.position.as_dvec3() + world_from_eye * DVec3::new(x, y, -1.0) * depth
+        })
     }
 }

@@ -3,14 +3,19 @@
 
 use glam::Vec3;
 use rapier3d::parry::transformation::try_convex_hull;
+use rapier3d::parry::transformation::vhacd::{VHACD, VHACDParameters};
 
+use super::clipper::MAX_PLANES;
+use super::cutter::guarded;
 use super::{Plane, Relation, Split};
 use crate::Bounds;
-use crate::mesh::{Corner, Material, Mesh, Soup};
+use crate::mesh::Mesh;
 
 /// A hull keeps the points that lie furthest in this many directions.
 const DIRECTIONS: u16 = 96;
 
+/// The most hulls that a body has. Cuts that make more lose the smallest.
+const MAX_HULLS: usize = 64;
 /// How thick a flat model is made, as a share of its size.
 const LEAST_THICKNESS: f32 = 0.01;
 
@@ -25,15 +30,31 @@ pub(crate) fn around(points: &[Vec3]) -> Mesh {
         let pad =
             Bounds { min: Vec3::splat(-least / 2.0), max: Vec3::splat(least / 2.0) }.corners();
         let padded = Vec::from_iter(outermost.iter().flat_map(|&point| pad.map(|pad| point + pad)));
-        convex(&padded).unwrap_or_else(|| Soup::default().finish(vec![Material::default()]))
+        convex(&padded).unwrap_or_else(|| Mesh::from_triangles([]))
     })
+}
+
+/// Several hulls that follow a mesh's hollows. It takes seconds, so it is never done in a tick.
+pub(crate) fn decompose(mesh: &Mesh) -> Mesh {
+    let triangles = Vec::from_iter(mesh.surface().map(|triangle| mesh.point_ids(triangle)));
+    let parameters =
+        VHACDParameters { max_convex_hulls: 16, concavity: 0.005, ..Default::default() };
+    let parts = guarded(|| {
+        VHACD::decompose(&parameters, mesh.points(), &triangles, true)
+            .compute_primitive_intersections(mesh.points(), &triangles)
+    });
+    let hulls = Vec::from_iter(
+        parts.iter().flatten().map(|points| around(points)).filter(|hull| !hull.is_empty()),
+    );
+    match hulls.first() {
+        Some(first) => Mesh::joined(&hulls, first),
+        None => around(mesh.points()),
+    }
 }
 
 fn convex(points: &[Vec3]) -> Option<Mesh> {
     let (points, triangles) = try_convex_hull(points).ok()?;
-    let mut soup = Soup::default();
-    triangles.iter().for_each(|t| soup.triangle(t.map(|i| Corner::at(points[i as usize])), 0));
-    Some(soup.finish(vec![Material::default()]))
+    Some(Mesh::from_triangles(triangles.iter().map(|t| t.map(|i| points[i as usize]))))
 }
 
 /// Few enough points to collide quickly. The axes are among the directions, so that a model
@@ -58,6 +79,13 @@ fn outermost(points: &[Vec3], bounds: Bounds) -> Vec<Vec3> {
     indices.into_iter().map(|i| points[i]).collect()
 }
 
+/// What is left of some hulls inside all of `planes`.
+pub(super) fn inside(hulls: &Mesh, planes: &[Plane], tolerance: f64) -> Mesh {
+    planes
+        .chunks(MAX_PLANES)
+        .fold(hulls.clone(), |rest, planes| Split::new(&rest, planes, tolerance).inside())
+}
+
 /// What is left of some hulls outside a region: for each that reaches into it, one convex piece
 /// beyond each plane.
 pub(super) fn outside(hulls: &Mesh, planes: &[Plane], tolerance: f64) -> Mesh {
@@ -72,6 +100,11 @@ pub(super) fn outside(hulls: &Mesh, planes: &[Plane], tolerance: f64) -> Mesh {
             pieces.push(split.outside());
             rest = split.inside();
         }
+    }
+    pieces.retain(|piece| !piece.is_empty());
+    if pieces.len() > MAX_HULLS {
+        pieces.sort_by(|a, b| b.volume().total_cmp(&a.volume()));
+        pieces.truncate(MAX_HULLS);
     }
     Mesh::joined(&pieces, hulls)
 }

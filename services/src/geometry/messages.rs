@@ -1,7 +1,20 @@
-use tintype_kernel::{Message, RowId};
+use tintype_kernel::{Message, RowId, Text, WorldTick, row};
 
 use super::Frustum;
 use crate::registrar::{Form, Object, list};
+
+row! {
+    /// The last time that an object could not be cut, and so stayed whole.
+    #[non_exhaustive]
+    pub struct FailedCut in "failed_cuts" {
+        /// The object's name.
+        pub name: Text,
+        /// When.
+        pub world_tick: WorldTick,
+        /// Why.
+        pub cause: Text,
+    }
+}
 
 /// Which side of a cut is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +25,16 @@ pub enum Keep {
     Outside,
     /// Both.
     Both,
+}
+
+impl Keep {
+    pub(super) fn has_inside(self) -> bool {
+        self != Self::Outside
+    }
+
+    pub(super) fn has_outside(self) -> bool {
+        self != Self::Inside
+    }
 }
 
 /// Asks for objects to be cut by a frustum. The world is not changed.
@@ -56,7 +79,7 @@ pub struct Division {
 pub struct Pieces {
     /// The request's ticket.
     pub ticket: &'static str,
-    /// One for each object that reaches into the frustum.
+    /// One for each object that reaches into the frustum, unless its cut failed.
     pub divisions: Vec<Division>,
 }
 

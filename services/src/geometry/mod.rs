@@ -1,22 +1,30 @@
 //! Geometry: frustums, and cutting meshes and collision shapes by them.
 //!
-//! Owns no table. Receives [`Cut`] and answers with [`Pieces`], whose meshes are new blobs. The
-//! algorithms are plain functions: see [`Split`].
+//! Owns `failed_cuts`. Receives [`Cut`] and answers with [`Pieces`], whose meshes are new blobs.
+//! The algorithms are plain functions: see [`Frustum`] and [`Cutter`].
 
 pub(crate) mod chain;
 mod clipper;
+mod cutter;
+mod fragments;
 mod frustum;
 pub(crate) mod hulls;
+#[cfg(feature = "manifold")]
+mod manifold;
 mod messages;
 mod pieces;
 mod split;
 mod triangulate;
 
-use tintype_kernel::{Context, Declaration, Handled, Service};
+use tintype_kernel::{Context, Declaration, Handled, RowId, Service};
 
-pub use frustum::{Frustum, Lens, LensError, Plane};
-pub use messages::{Cut, Division, Keep, Piece, Pieces};
-pub use split::{Relation, Split};
+use crate::registrar::Stage;
+use split::{Relation, Split};
+
+pub use cutter::{CutError, Cutter, Parts};
+pub(crate) use frustum::Plane;
+pub use frustum::{Frustum, Lens, LensError, Region};
+pub use messages::{Cut, Division, FailedCut, Keep, Piece, Pieces};
 pub(crate) use triangulate::triangulate;
 
 #[derive(Default)]
@@ -26,15 +34,27 @@ impl Service for Geometry {
     const NAME: &'static str = "geometry";
 
     fn declare(service: &mut Declaration<Self>) {
-        service.on(Self::cut);
+        service.owns::<FailedCut>().on(Self::cut);
     }
 }
 
 impl Geometry {
     fn cut(&mut self, cut: &Cut, cx: &mut Context) -> Handled {
+        let cutter = cx.state().rows().cell(RowId::ONLY, Stage::cutter).unwrap_or_default();
         let mut divisions = Vec::new();
         for (id, object) in &cut.objects {
-            divisions.extend(pieces::divide(*id, object, &cut.frustum, cut.keep, cx.blobs())?);
+            match pieces::Subject::load(object, cx.blobs())?.divide(*id, cutter, cut) {
+                Ok(division) => divisions.extend(division),
+                Err(error) => {
+                    let failure = FailedCut {
+                        name: object.name.clone(),
+                        world_tick: cx.world_tick(),
+                        cause: error.to_string().into(),
+                    };
+                    cx.put(RowId::of_name(&object.name), &failure);
+                    cx.note_moment("cut failed");
+                }
+            }
         }
         cx.send(Pieces { ticket: cut.ticket, divisions });
         Ok(())

@@ -6,8 +6,6 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec2};
-
 use super::chain::{self, Corner, Edge};
 use super::clipper::{Clipped, Clipper, MAX_PLANES, slack};
 use super::{Plane, triangulate};
@@ -16,7 +14,7 @@ use crate::mesh::{Filling, Mesh, Shell, Subset, Triangle, Vertex};
 
 /// How a mesh lies to a region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
+pub(crate) enum Relation {
     /// All of it is inside.
     Inside,
     /// All of it is outside.
@@ -44,7 +42,7 @@ struct SplitShell {
 }
 
 /// A mesh that has been split. Each part is built only when it is asked for.
-pub struct Split<'a> {
+pub(crate) struct Split<'a> {
     clipper: Clipper<'a>,
     shells: Vec<SplitShell>,
     edges: Vec<Edge>,
@@ -58,7 +56,7 @@ impl<'a> Split<'a> {
     ///
     /// # Panics
     /// With more than eight planes.
-    pub fn new(mesh: &'a Mesh, planes: &[Plane], tolerance: f64) -> Self {
+    pub(crate) fn new(mesh: &'a Mesh, planes: &[Plane], tolerance: f64) -> Self {
         assert!(planes.len() <= MAX_PLANES, "a region has at most {MAX_PLANES} planes");
         let range =
             |plane: &Plane| plane.range(mesh.bounds()).map(|d| (d, slack(mesh, plane, tolerance)));
@@ -81,7 +79,7 @@ impl<'a> Split<'a> {
     }
 
     /// How the mesh lies to the region.
-    pub fn relation(&self) -> Relation {
+    pub(crate) fn relation(&self) -> Relation {
         let runs = || self.shells.iter().flat_map(|shell| &shell.runs);
         let capped = self.shells.iter().any(|shell| !shell.caps.is_empty());
         let has_inside = |run: &Run| match run {
@@ -99,7 +97,7 @@ impl<'a> Split<'a> {
     }
 
     /// The intersection of the mesh and the region.
-    pub fn inside(&self) -> Mesh {
+    pub(crate) fn inside(&self) -> Mesh {
         let Clipper { mesh, ref points, ref vertices, .. } = self.clipper;
         let mut part = Subset::new(mesh, points, vertices);
         let (mut edges, mut triangles) = (Vec::new(), Vec::new());
@@ -128,7 +126,7 @@ impl<'a> Split<'a> {
     }
 
     /// The mesh without the region.
-    pub fn outside(&mut self) -> Mesh {
+    pub(crate) fn outside(&mut self) -> Mesh {
         // This may still add vertices, so the triangles are listed before any is copied.
         let Self { clipper, shells, edges: inside_edges, used } = self;
         let mesh = clipper.mesh;
@@ -219,20 +217,13 @@ impl<'a> Split<'a> {
             let mut edges = std::mem::take(&mut rims[plane]);
             chain::cancel(&mut edges);
             let normal = self.clipper.planes[plane].normal.normalize();
-            let (across, down) = texture_axes(normal);
+
             let mut vertices = Lookup::default();
             for corner in edges.iter_mut().flat_map(|edge| [&mut edge.from, &mut edge.to]) {
                 let Corner { point, .. } = *corner;
-                let place = self.clipper.position(*corner).as_dvec3();
+                let place = self.clipper.position(*corner);
                 corner.vertex = vertices.get_or(point, || {
-                    let flat = Vec2::new(place.dot(across) as f32, place.dot(down) as f32);
-                    let uv = filling.uv + flat * filling.uv_per_unit;
-                    self.clipper.add_vertex(Vertex {
-                        point,
-                        normal: normal.as_vec3(),
-                        uv,
-                        color: filling.color,
-                    })
+                    self.clipper.add_vertex(filling.vertex(point, place, normal))
                 });
             }
             self.clipper.clip(&mut edges, plane + 1, &mut rims);
@@ -264,10 +255,4 @@ fn fill(clipper: &Clipper, face: &[Triangle], edges: &mut Vec<Edge>, out: &mut V
         let normal = face.iter().map(|triangle| clipper.mesh.area_vector(triangle)).sum();
         triangulate(edges, normal, |corner| clipper.position(corner), face[0], out);
     }
-}
-
-/// Directions on a cap for a texture to run in, so that courses of bricks stay level.
-fn texture_axes(normal: DVec3) -> (DVec3, DVec3) {
-    let across = DVec3::Y.cross(normal).try_normalize().unwrap_or(DVec3::X);
-    (across, across.cross(normal))
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::{BVec3, DVec3, Vec3};
-use tintype_kernel::Blobs;
+use tintype_kernel::{Blob, BlobId, Blobs};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Files;
+use crate::game::SIMULATION_VERSION;
 use crate::geometry::hulls;
 use crate::mesh::{self, Mesh, Primitive};
 use crate::model::Model;
@@ -22,13 +24,21 @@ pub(super) enum Shape {
     Model(PathBuf),
 }
 
+/// What an object collides as, if it moves and is a model.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Hulls {
+    None,
+    One,
+    Several,
+}
+
 /// One use of a shape.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Variant {
     shape: Shape,
     /// The axes along which it is mirrored.
     mirror: [bool; 3],
-    moves: bool,
+    hulls: Hulls,
 }
 
 #[derive(Clone, Copy)]
@@ -56,14 +66,14 @@ impl<'a> Forms<'a> {
         &mut self,
         shape: Shape,
         scale: Vec3,
-        moves: bool,
+        hulls: Hulls,
         warn: impl Fn(String),
     ) -> Result<Made, String> {
         let is_model = matches!(shape, Shape::Model(_));
         let variant = Variant {
             shape,
             mirror: scale.to_array().map(|x| x < 0.0 && is_model),
-            moves: moves && is_model,
+            hulls: if is_model { hulls } else { Hulls::None },
         };
         if let Some(&made) = self.made.get(&variant) {
             return Ok(made);
@@ -87,9 +97,29 @@ impl<'a> Forms<'a> {
                 (mirrored(&model.mesh, variant.mirror.into()), model.origin)
             }
         };
-        let hulls = variant.moves.then(|| hulls::around(mesh.points()));
-        let made = Made { form: Form::new(mesh, hulls, self.blobs), origin };
-        Ok(*self.made.entry(variant).or_insert(made))
+        let mut form = Form::new(mesh, None, self.blobs);
+        let mesh = self.blobs.get::<Mesh>(form.mesh).map_err(|error| error.to_string())?;
+        form.hulls = match variant.hulls {
+            Hulls::None => None,
+            Hulls::One => Some(self.blobs.put(hulls::around(mesh.points()))),
+            Hulls::Several => Some(self.blobs.put(self.decomposed(form.mesh, &mesh))),
+        };
+        Ok(*self.made.entry(variant).or_insert(Made { form, origin }))
+    }
+
+    /// From the cache, where a checksum stands before the hulls, or else worked out and put there.
+    fn decomposed(&self, id: BlobId, mesh: &Mesh) -> Mesh {
+        let name = format!("{id}-{SIMULATION_VERSION}.hulls");
+        let recalled = self.files.recall(&name).and_then(|file| {
+            let (checksum, bytes) = file.split_first_chunk()?;
+            (*checksum == xxh3_64(bytes).to_le_bytes()).then(|| Mesh::decode(bytes).ok())?
+        });
+        recalled.unwrap_or_else(|| {
+            let (hulls, mut bytes) = (hulls::decompose(mesh), Vec::new());
+            hulls.encode(&mut bytes);
+            self.files.keep(&name, &[&xxh3_64(&bytes).to_le_bytes()[..], &bytes].concat());
+            hulls
+        })
     }
 }
 

@@ -7,11 +7,11 @@ use tintype_kernel::{Blobs, Text, Tick};
 use tintype_replay::text::{steers, suggest};
 use toml::de::DeTable;
 
-use super::forms::{Forms, Shape};
+use super::forms::{Forms, Hulls, Shape};
 use super::section::{Findings, MAX_METRES, Section};
 use super::{FORMAT_VERSION, Level, Print};
 use crate::files::beside;
-use crate::geometry::{Frustum, Lens};
+use crate::geometry::{Cutter, Frustum, Lens};
 use crate::mesh::CARD_SIZE;
 use crate::photo::{Camera, Mode};
 use crate::pool::MAX_OBJECTS;
@@ -125,6 +125,11 @@ impl Reader<'_> {
             stage.rewind_limit_ticks =
                 seconds.map(|seconds| (seconds * Tick::RATE as f32).round() as u64);
         }
+        let cutter = top.choice("cutter", Cutter::ALL, Cutter::name).unwrap_or_default();
+        stage.cutter = cutter
+            .check()
+            .map_err(|error| top.error("cutter", error.to_string()))
+            .unwrap_or_default();
         stage.bottom = stage.start.y;
         stage
     }
@@ -139,12 +144,29 @@ impl Reader<'_> {
             section.error("tags", format!("the tag `{tag}` is kept for each `[[{tag}]]`"));
         }
 
+        let start_velocity = section.vector("velocity").unwrap_or_default();
+        let hulls = match (body, section.flag("decompose")) {
+            (Body::Dynamic, Some(true)) => Hulls::Several,
+            (Body::Dynamic, _) => Hulls::One,
+            _ => Hulls::None,
+        };
+        for key in ["velocity", "decompose"]
+            .into_iter()
+            .filter(|key| section.has(key) && body != Body::Dynamic)
+        {
+            section.findings.warn(
+                section.span_of(key),
+                format!("`{key}` does nothing without `body = \"dynamic\"`"),
+            );
+        }
         let (shape, size) = self.shape(section)?;
         let color =
             color.unwrap_or(if matches!(shape, Shape::Model(_)) { Color::WHITE } else { STONE });
-        let object = self.make(section, &name, shape, body, pose, size * scale)?;
+        let object = self.make(section, &name, shape, hulls, pose, size * scale)?;
         Some(Object {
             color,
+            body,
+            start_velocity,
             tags: BTreeSet::from_iter(tags).into_iter().map(Text::from).collect(),
             ..object
         })
@@ -197,7 +219,7 @@ impl Reader<'_> {
                 format!("the next level, {}, is missing", path.display()),
             );
         }
-        let exit = self.make(section, &name, Shape::Exit, Body::None, pose, Vec3::ONE)?;
+        let exit = self.make(section, &name, Shape::Exit, Hulls::None, pose, Vec3::ONE)?;
         Some(Object { color, next: next.map(Text::from), tags: vec![Object::EXIT.into()], ..exit })
     }
 
@@ -220,7 +242,7 @@ impl Reader<'_> {
             return None;
         };
         let size = CARD_SIZE * Vec3::new(lens.aspect.sqrt(), 1.0 / lens.aspect.sqrt(), 1.0);
-        let card = self.make(section, &name, Shape::Card, Body::None, pose, size)?;
+        let card = self.make(section, &name, Shape::Card, Hulls::None, pose, size)?;
         Some(Print {
             frustum: Frustum { eye, lens },
             card: Object { tags: vec![Object::PHOTO.into()], ..card },
@@ -232,16 +254,17 @@ impl Reader<'_> {
         section: &Section,
         name: &str,
         shape: Shape,
-        body: Body,
+        hulls: Hulls,
         pose: Pose,
         scale: Vec3,
     ) -> Option<Object> {
         let warn = |warning| section.findings.warn(section.span_of("model"), warning);
-        let made = self.forms.get(shape, scale, body == Body::Dynamic, warn);
+        let made = self.forms.get(shape, scale, hulls, warn);
         let made = made.map_err(|cause| section.error("model", cause)).ok()?;
         let offset = pose.rotation.as_dquat() * (made.origin * scale.as_dvec3());
         let pose = Pose { position: (pose.position.as_dvec3() + offset).as_vec3(), ..pose };
-        let object = Object { body, ..Object::new(name, &made.form, pose, scale.abs()) };
+        let object =
+            Object { body: Body::None, ..Object::new(name, &made.form, pose, scale.abs()) };
         let reach = object.bounds().min.abs().max(object.bounds().max.abs()).max_element();
         if reach > 2.0 * MAX_METRES {
             section.error(

@@ -122,6 +122,10 @@ impl<'a> Section<'a> {
         self.read(key, "a list of texts, as in [\"red\", \"heavy\"]", texts)
     }
 
+    pub(super) fn flag(&self, key: &'static str) -> Option<bool> {
+        self.read(key, "`true` or `false`", DeValue::as_bool)
+    }
+
     pub(super) fn number(&self, key: &'static str) -> Option<f32> {
         self.read(key, "a number", number)
     }

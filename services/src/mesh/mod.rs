@@ -21,6 +21,7 @@ use crate::Bounds;
 pub use measure::Measures;
 pub use primitives::Primitive;
 pub(crate) use primitives::{CARD_SIZE, card, exit_arch};
+pub(crate) use shells::Groups;
 pub(crate) use soup::{Corner, Soup};
 pub(crate) use subset::{Subset, chained};
 pub use texture::Texture;
@@ -130,6 +131,23 @@ pub(crate) struct Filling {
     pub uv_per_unit: f32,
 }
 
+impl Filling {
+    /// A vertex of a cap that faces along `normal`.
+    pub(crate) fn vertex(&self, point: u32, place: Vec3, normal: DVec3) -> Vertex {
+        // The texture runs level across it, as courses of bricks do.
+        let across = DVec3::Y.cross(normal).try_normalize().unwrap_or(DVec3::X);
+        let flat = Vec2::from(
+            [across, across.cross(normal)].map(|axis| axis.dot(place.as_dvec3()) as f32),
+        );
+        Vertex {
+            point,
+            normal: normal.as_vec3(),
+            uv: self.uv + flat * self.uv_per_unit,
+            color: self.color,
+        }
+    }
+}
+
 /// A run of triangles that is cut as one: a solid with its cavities, or sheets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Shell {
@@ -172,6 +190,21 @@ impl Mesh {
     ) -> Self {
         let bounds = Bounds::around(points.iter().copied());
         Self { points, vertices, triangles, shells, heritage, primitive: None, bounds }
+    }
+
+    /// A white, flat-shaded mesh of loose triangles, each anticlockwise as seen from outside.
+    /// Those with a corner that is not finite are left out.
+    pub fn from_triangles(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
+        let mut soup = Soup::default();
+        let finite =
+            triangles.into_iter().filter(|corners| corners.iter().all(|corner| corner.is_finite()));
+        finite.for_each(|corners| soup.triangle(corners.map(Corner::at), 0));
+        soup.finish(vec![Material::default()])
+    }
+
+    /// A piece of it that has nothing.
+    pub(crate) fn emptied(&self) -> Self {
+        Self::new(Vec::new(), Vec::new(), Vec::new(), Vec::new(), self.heritage.clone())
     }
 
     /// The positions.

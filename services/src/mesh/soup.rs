@@ -6,7 +6,7 @@ use super::{Heritage, Material, Mesh, Triangle, Vertex, place_of, shells};
 use crate::lookup::Lookup;
 
 /// About how many triangles a collision chunk should have.
-const CHUNK_TRIANGLES: f64 = 192.0;
+const CHUNK_TRIANGLES: f64 = 384.0;
 
 /// One corner of a loose triangle.
 #[derive(Clone, Copy, Debug)]

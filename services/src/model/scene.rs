@@ -114,10 +114,10 @@ fn top_nodes(file: &Document) -> Result<Vec<Index<Node>>, Flaw> {
     }
     let children: std::collections::BTreeSet<_> =
         root.nodes.iter().flat_map(|n| n.children.iter().flatten()).collect();
-    Ok((0..root.nodes.len() as u32)
-        .map(Index::new)
-        .filter(|node| !children.contains(node))
-        .collect())
+    let nodes = (0..root.nodes.len() as u32).map(Index::new);
+    let tops = Vec::from_iter(nodes.clone().filter(|node| !children.contains(node)));
+    // If every node has a parent there is a cycle, which walking them all will name.
+    Ok(if tops.is_empty() { nodes.collect() } else { tops })
 }
 
 fn parent_from_node(node: &Node) -> DMat4 {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 use tintype_kernel::{BlobError, BlobId, Context, PlayerId, RowId, Service};
 
 use super::{Camera, Exposure, Hands, Item, Mode, Photo, Photography, hands};
 use crate::Pose;
 use crate::geometry::{Cut, Division, Frustum, Keep, Piece};
+use crate::physics::Motion;
 use crate::pool::{Despawn, MAX_OBJECTS, Spawn};
 use crate::registrar::{self, Light, Object, Reshape};
 use crate::steps::{KeyMoment, Occasion};
@@ -115,7 +116,7 @@ impl Shot {
 fn expose(frustum: &Frustum, divisions: &[Division], cx: &Context) -> BlobId {
     let folded = |object: Object| {
         let pose = frustum.eye.relate(object.pose());
-        object.at(pose)
+        Object { start_velocity: Vec3::ZERO, start_spin: Vec3::ZERO, ..object.at(pose) }
     };
     let pieces =
         divisions.iter().flat_map(|d| d.inside.iter().map(|piece| shaped(&d.object, piece)));
@@ -139,8 +140,14 @@ fn clear(divisions: &[Division], cx: &mut Context) {
             Some(Piece::Whole) => {}
             Some(&Piece::Part(form)) => forms.push((division.id, form)),
         }
-        objects
-            .extend(division.outside.iter().skip(1).map(|piece| shaped(&division.object, piece)));
+        let motion = cx.get::<Motion>(division.id);
+        objects.extend(
+            division
+                .outside
+                .iter()
+                .skip(1)
+                .map(|piece| broken_off(&division.object, piece, motion.as_ref())),
+        );
     }
     if !ids.is_empty() {
         cx.send(Despawn { ids });
@@ -151,6 +158,14 @@ fn clear(divisions: &[Division], cx: &mut Context) {
     if !objects.is_empty() {
         cx.send(Spawn { objects, copies: true });
     }
+}
+
+/// A piece that goes on moving as that part of the object did.
+fn broken_off(object: &Object, piece: &Piece, motion: Option<&Motion>) -> Object {
+    let piece = shaped(object, piece);
+    let Some(&Motion { velocity, spin, .. }) = motion else { return piece };
+    let arm = piece.bounds().center() - object.bounds().center();
+    Object { start_velocity: velocity + spin.cross(arm), start_spin: spin, ..piece }
 }
 
 fn shaped(object: &Object, piece: &Piece) -> Object {

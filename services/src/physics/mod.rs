@@ -4,6 +4,7 @@
 //! [`Look`], and answers with [`Walked`] and [`Seen`]. Sends [`Moved`] after each step. The rapier
 //! world is private state, and goes into resume points whole.
 
+mod chunk;
 mod messages;
 mod shapes;
 mod walk;

@@ -1,7 +1,8 @@
 //! The shapes that an object collides as.
 //!
 //! Building a triangle mesh's tree costs far more than cutting it. So a large mesh collides as
-//! chunks on a grid, each known by a hash of its triangles, and only new chunks are built.
+//! chunks on a grid, each known by a hash of its triangles, and a cut replaces only those that it
+//! touched.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
@@ -12,19 +13,22 @@ use rapier3d::prelude::{Pose, Shape, SharedShape, TriMeshFlags};
 use tintype_kernel::{BlobError, Blobs};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::chunk::Chunk;
+use crate::Bounds;
 use crate::geometry::hulls;
 use crate::lookup::Lookup;
-use crate::mesh::{Mesh, Primitive};
+use crate::mesh::{Mesh, Primitive, Triangle};
 use crate::registrar::{Body, Object};
 
 /// A hull that is thinner than this is left out: contacts with it would be noise.
 const THINNEST_HULL: f32 = 1e-3;
 
 /// One of an object's colliders.
-pub(super) struct Part {
+#[derive(Clone)]
+pub(super) struct Part<S = SharedShape> {
     /// Equal for equal shapes.
     pub key: u64,
-    pub shape: SharedShape,
+    pub shape: S,
     /// Whether it bounds a solid, so that a point behind its triangles is buried.
     pub solid: bool,
 }
@@ -32,17 +36,10 @@ pub(super) struct Part {
 /// Builds shapes, and finds those again that a world or a resume point still holds.
 #[derive(Default)]
 pub(super) struct Shapes {
-    built: BTreeMap<u64, Weak<dyn Shape>>,
+    /// By a hash of the mesh, the scale and the kind of body.
+    built: BTreeMap<u64, Vec<Part<Weak<dyn Shape>>>>,
     /// The size of `built` at which dead entries are next swept out.
     sweep_at: usize,
-}
-
-/// The triangles of one cell of the grid.
-#[derive(Default)]
-struct Chunk {
-    solid: bool,
-    /// Indices into the mesh's points.
-    triangles: Vec<[u32; 3]>,
 }
 
 impl Shapes {
@@ -50,78 +47,114 @@ impl Shapes {
         if object.body == Body::None {
             return Ok(Vec::new());
         }
-        let (id, scale) = (object.hulls.unwrap_or(object.mesh), object.scale);
+        let (id, scale, moves) =
+            (object.hulls.unwrap_or(object.mesh), object.scale, object.body == Body::Dynamic);
         let mesh = blobs.get::<Mesh>(id)?;
-        let key = xxh3_64_with_seed(&id.0, xxh3_64(bytemuck::bytes_of(&scale)));
-        let shape = match mesh.primitive() {
+        let key = xxh3_64_with_seed(&id.0, xxh3_64(bytemuck::bytes_of(&scale)) ^ u64::from(moves));
+        let single =
+            |shape| Vec::from_iter(Option::map(shape, |shape| Part { key, shape, solid: true }));
+        Ok(match mesh.primitive() {
             Some(Primitive::Cube) => {
-                Some(SharedShape::cuboid(scale.x / 2.0, scale.y / 2.0, scale.z / 2.0))
+                single(Some(SharedShape::cuboid(scale.x / 2.0, scale.y / 2.0, scale.z / 2.0)))
             }
             Some(Primitive::Sphere) if scale == Vec3::splat(scale.x) => {
-                Some(SharedShape::ball(scale.x))
+                single(Some(SharedShape::ball(scale.x)))
             }
-            _ if object.body == Body::Dynamic => self.cached(key, || convex_solids(&mesh, scale)),
-            _ => return Ok(self.chunks(&mesh, scale)),
+            _ if moves => self.cached(key, || single(convex_solids(&mesh, scale))),
+            _ if mesh.heritage.chunk_size > 0.0 => self.cached(key, || chunks(&mesh, scale)),
+            _ => self.cached(key, || unchunked(key, &mesh, scale)),
+        })
+    }
+
+    fn cached(&mut self, key: u64, build: impl FnOnce() -> Vec<Part>) -> Vec<Part> {
+        let revive = |part: &Part<Weak<dyn Shape>>| {
+            Some(Part {
+                key: part.key,
+                shape: SharedShape(part.shape.upgrade()?),
+                solid: part.solid,
+            })
         };
-        Ok(Vec::from_iter(shape.map(|shape| Part { key, shape, solid: true })))
-    }
-
-    fn chunks(&mut self, mesh: &Mesh, scale: Vec3) -> Vec<Part> {
-        let per_unit =
-            if mesh.heritage.chunk_size > 0.0 { 1.0 / mesh.heritage.chunk_size } else { 0.0 };
-        let mut chunks: Vec<Chunk> = Vec::new();
-        let mut cells = Lookup::default();
-        for shell in &mesh.shells {
-            let solid = shell.filling.is_some();
-            for triangle in mesh.triangles[shell.triangles.clone()].iter().filter(|t| !t.is_lid()) {
-                let points = mesh.point_ids(triangle);
-                let cell: IVec3 = (mesh.points[points[0] as usize] * per_unit).floor().as_ivec3();
-                let index = cells.get_or((cell, solid), || chunks.len());
-                if index == chunks.len() {
-                    chunks.push(Chunk { solid, triangles: Vec::new() });
-                }
-                chunks[index].triangles.push(points);
-            }
-        }
-
-        // Smoothing over inner edges triples the cost, and matters on the large faces of coarse
-        // meshes, where a sliding body would trip on them.
-        let coarse = per_unit == 0.0;
-        let flags =
-            if coarse { TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED } else { TriMeshFlags::empty() };
-        let mut parts = Vec::new();
-        for Chunk { solid, triangles } in chunks {
-            let corners = Vec::from_iter(
-                triangles.as_flattened().iter().map(|&i| mesh.points[i as usize] * scale),
-            );
-            let key = xxh3_64_with_seed(
-                bytemuck::cast_slice(&corners),
-                u64::from(coarse) << 1 | u64::from(solid),
-            );
-            let build = || {
-                let indices =
-                    (0..corners.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect();
-                SharedShape::trimesh_with_flags(corners, indices, flags).ok()
-            };
-            parts.extend(self.cached(key, build).map(|shape| Part { key, shape, solid }));
-        }
-        parts
-    }
-
-    fn cached(
-        &mut self,
-        key: u64,
-        build: impl FnOnce() -> Option<SharedShape>,
-    ) -> Option<SharedShape> {
-        if let Some(shape) = self.built.get(&key).and_then(Weak::upgrade) {
-            return Some(SharedShape(shape));
+        if let Some(parts) =
+            self.built.get(&key).and_then(|parts| parts.iter().map(revive).collect())
+        {
+            return parts;
         }
         if self.built.len() >= self.sweep_at {
-            self.built.retain(|_, shape| shape.strong_count() > 0);
+            self.built.retain(|_, parts| {
+                !parts.is_empty() && parts.iter().all(|part| part.shape.strong_count() > 0)
+            });
             self.sweep_at = 2 * self.built.len() + 64;
         }
-        build().inspect(|shape| drop(self.built.insert(key, Arc::downgrade(&shape.0))))
+        let parts = build();
+        let weak = |part: &Part| Part {
+            key: part.key,
+            shape: Arc::downgrade(&part.shape.0),
+            solid: part.solid,
+        };
+        self.built.insert(key, parts.iter().map(weak).collect());
+        parts
     }
+}
+
+/// What can be touched of a mesh's solids, or of its sheets.
+fn surface(mesh: &Mesh, solid: bool) -> impl Iterator<Item = &Triangle> {
+    let shells = mesh.shells.iter().filter(move |shell| shell.filling.is_some() == solid);
+    shells
+        .flat_map(|shell| &mesh.triangles[shell.triangles.clone()])
+        .filter(|triangle| !triangle.is_lid())
+}
+
+/// A small mesh. Its faces are large, so a sliding body would trip on their inner edges unless
+/// those are smoothed over, which triples the cost.
+fn unchunked(key: u64, mesh: &Arc<Mesh>, scale: Vec3) -> Vec<Part> {
+    let bounds = Bounds { min: mesh.bounds().min * scale, max: mesh.bounds().max * scale };
+    let part = |solid| {
+        let mesh = mesh.clone();
+        let corners = move || {
+            surface(&mesh, solid)
+                .flat_map(|triangle| mesh.positions(triangle))
+                .map(|point| point * scale)
+                .collect()
+        };
+        let chunk = Chunk::new(bounds, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED, corners);
+        Part { key: key ^ u64::from(solid), shape: SharedShape::new(chunk), solid }
+    };
+    [true, false]
+        .into_iter()
+        .filter(|&solid| surface(mesh, solid).next().is_some())
+        .map(part)
+        .collect()
+}
+
+fn chunks(mesh: &Mesh, scale: Vec3) -> Vec<Part> {
+    let per_unit = 1.0 / mesh.heritage.chunk_size;
+    let mut parts = Vec::new();
+    for solid in [true, false] {
+        let (mut cells, mut chunks) = (Lookup::default(), Vec::<Vec<[Vec3; 3]>>::new());
+        // Neighbours in the list are mostly neighbours in space.
+        let mut last: Option<(IVec3, usize)> = None;
+        for corners in surface(mesh, solid).map(|triangle| mesh.positions(triangle)) {
+            let cell = ((corners[0] + mesh.heritage.reach) * per_unit).as_ivec3();
+            let index = match last {
+                Some((same, index)) if same == cell => index,
+                _ => cells.get_or(cell, || {
+                    chunks.push(Vec::with_capacity(256));
+                    chunks.len() - 1
+                }),
+            };
+            last = Some((cell, index));
+            chunks[index].push(corners.map(|point| point * scale));
+        }
+        parts.extend(chunks.into_iter().map(Vec::into_flattened).map(|corners| {
+            let key = xxh3_64_with_seed(bytemuck::cast_slice(&corners), u64::from(solid));
+            let chunk =
+                Chunk::new(Bounds::around(corners.iter().copied()), TriMeshFlags::empty(), || {
+                    corners
+                });
+            Part { key, shape: SharedShape::new(chunk), solid }
+        }));
+    }
+    parts
 }
 
 /// Each shell's convex hull. If all are too thin, one padded hull stands in for them.

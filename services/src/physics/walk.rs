@@ -6,6 +6,7 @@ use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{Capsule, Pose, QueryFilter, QueryPipeline, Ray, RigidBodyHandle};
 use tintype_kernel::Tick;
 
+use super::chunk::Chunk;
 use super::world::Owner;
 
 const DT: f32 = 1.0 / Tick::RATE as f32;
@@ -224,14 +225,12 @@ fn ground_below(world: QueryPipeline, feet: Vec3, reach: f32) -> Option<Footing>
     (hit.normal1.y >= STEEPEST_UP || tread_is_level()).then_some(footing)
 }
 
-/// Whether a fixed surface runs through the body.
+/// Whether a fixed surface runs through the body, or a solid is all around it.
 fn is_buried(world: QueryPipeline, feet: Vec3) -> bool {
     let core = Capsule { radius: Walker::RADIUS - SKIN, ..capsule() };
-    world
-        .with_filter(QueryFilter::only_fixed())
-        .intersect_shape(center(feet), &core)
-        .next()
-        .is_some()
+    let fixed = world.with_filter(QueryFilter::only_fixed());
+    fixed.intersect_shape(center(feet), &core).next().is_some()
+        || [1.0, -1.0].into_iter().all(|up| is_behind_mesh(fixed, center(feet).translation, up))
 }
 
 /// The nearest place where the body fits. Up is tried first, and counts as nearer than it is.
@@ -252,17 +251,19 @@ fn nearest_free_place(world: QueryPipeline, feet: Vec3) -> Option<Vec3> {
         distances.take_while(|&d| d < 500.0).flat_map(|d| ways().map(move |way| feet + way * d));
     places.find(|&place| {
         let touches = world.intersect_shape(center(place), &capsule()).next().is_some();
-        !touches && !is_inside_mesh(world, center(place).translation)
+        !touches && !is_behind_mesh(world, center(place).translation, 1.0)
     })
 }
 
 /// A triangle mesh is hollow to rapier. From inside a solid one, a ray meets a triangle's back.
-fn is_inside_mesh(world: QueryPipeline, point: Vec3) -> bool {
-    let ray = Ray::new(point, Vec3::new(0.013, 1.0, 0.007));
+fn is_behind_mesh(world: QueryPipeline, point: Vec3, up: f32) -> bool {
+    let ray = Ray::new(point, Vec3::new(0.013, up, 0.007));
     world.cast_ray_and_get_normal(&ray, f32::MAX, false).is_some_and(|(handle, hit)| {
         let collider = &world.colliders[handle];
-        let is_back =
-            collider.shape().as_trimesh().is_some_and(|mesh| mesh.is_backface(hit.feature));
+        let is_back = collider
+            .shape()
+            .as_shape::<Chunk>()
+            .is_some_and(|chunk| chunk.mesh().is_backface(hit.feature));
         is_back && Owner::of(collider).solid
     })
 }

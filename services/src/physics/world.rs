@@ -130,10 +130,15 @@ impl World {
             self.objects.remove(&id).unwrap_or_default();
         let pose = Pose::from_parts(object.position, object.rotation);
         if dynamic && is_new {
-            let mut builder = RigidBodyBuilder::dynamic().pose(pose).user_data(id.0.into());
-            if let Some(Motion { velocity, spin, asleep, .. }) = motion {
-                builder = builder.linvel(velocity).angvel(spin).sleeping(asleep);
-            }
+            let start = Motion {
+                velocity: object.start_velocity,
+                spin: object.start_spin,
+                mass: 0.0,
+                asleep: false,
+            };
+            let Motion { velocity, spin, asleep, .. } = motion.unwrap_or(start);
+            let builder = RigidBodyBuilder::dynamic().pose(pose).user_data(id.0.into());
+            let builder = builder.linvel(velocity).angvel(spin).sleeping(asleep);
             // A ball would roll for ever without some damping.
             body = Some(self.rapier.insert_body(builder.angular_damping(0.3)));
         }

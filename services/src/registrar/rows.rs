@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use tintype_kernel::{BlobId, Blobs, RowId, Text, choice, row};
 
+use crate::geometry::Cutter;
 use crate::mesh::Mesh;
 use crate::{Bounds, Color, Pose};
 
@@ -42,6 +43,10 @@ row! {
         pub whole_volume: f32,
         /// How it takes part in physics.
         pub body: Body,
+        /// The velocity that a dynamic object is added with, in m/s. `bodies` has the present one.
+        pub start_velocity: Vec3,
+        /// Likewise its angular velocity, in radians a second.
+        pub start_spin: Vec3,
         /// A colour that multiplies its mesh's own.
         pub color: Color,
         /// The groups that it is in.
@@ -83,7 +88,12 @@ pub struct Form {
 impl Form {
     /// Stores a mesh, and the hulls that go with it.
     pub fn new(mesh: Mesh, hulls: Option<Mesh>, blobs: &Blobs) -> Self {
-        let (bounds, volume) = (mesh.bounds(), mesh.volume());
+        let volume = mesh.volume();
+        Self::measured(mesh, volume, hulls, blobs)
+    }
+
+    pub(crate) fn measured(mesh: Mesh, volume: f64, hulls: Option<Mesh>, blobs: &Blobs) -> Self {
+        let bounds = mesh.bounds();
         Self { mesh: blobs.put(mesh), hulls: hulls.map(|hulls| blobs.put(hulls)), bounds, volume }
     }
 }
@@ -233,6 +243,8 @@ row! {
         pub holds: Option<Text>,
         /// The height of the lowest thing that was ever added. Falls are measured from it.
         pub bottom: f32,
+        /// How photos divide objects.
+        pub cutter: Cutter,
         /// World ticks that a rewind goes back in a tick.
         pub rewind_speed: f32,
         /// How far behind the furthest world tick a rewind may go.

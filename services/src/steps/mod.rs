@@ -101,6 +101,7 @@ impl Steps {
             clock.earliest =
                 clock.earliest.max(WorldTick(clock.world_tick.0.saturating_sub(limit)));
         }
+        cx.forget_before(clock.earliest);
         cx.put(RowId::ONLY, &clock);
         if let Some(target) = target {
             cx.rewind_to(target);

@@ -1,0 +1,50 @@
+//! The game in this process, with room for more services.
+
+use tintype_kernel::{Blobs, KernelBuilder};
+use tintype_replay::{Session, SessionError, SessionOptions};
+use tintype_services::level::LevelFile;
+use tintype_services::script::{Driver, Script};
+use tintype_services::{Disk, Source, game};
+
+use crate::workshop::YARD;
+
+pub(crate) struct Yard {
+    pub runtime: tokio::runtime::Runtime,
+    pub session: Session,
+}
+
+impl Yard {
+    pub(crate) fn new(
+        options: SessionOptions,
+        extend: impl FnOnce(KernelBuilder) -> KernelBuilder,
+    ) -> Self {
+        Self::of(YARD, options, extend)
+    }
+
+    pub(crate) fn of(
+        level: &str,
+        options: SessionOptions,
+        extend: impl FnOnce(KernelBuilder) -> KernelBuilder,
+    ) -> Self {
+        let blobs = Blobs::default();
+        let level = LevelFile::load(Source::new("yard.toml", level), &Disk, &blobs).unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let session = runtime.block_on(async {
+            let mut session =
+                Session::new(extend(game::kernel(&blobs)).build().unwrap(), options, None);
+            session.step(game::opening(&level)).await.unwrap();
+            session
+        });
+        Self { runtime, session }
+    }
+
+    pub(crate) fn play(&mut self, script: &str) -> Result<(), SessionError> {
+        let script =
+            Script::parse(Source::new("yard.script", script), self.session.timeline().schema());
+        let mut driver = Driver::new(script.unwrap());
+        while let Some(inputs) = driver.next(&mut self.session).unwrap() {
+            self.runtime.block_on(self.session.step(inputs))?;
+        }
+        Ok(())
+    }
+}
