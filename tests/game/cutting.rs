@@ -190,11 +190,12 @@ fn cut_50_times(mut mesh: Mesh) {
         (mesh.bounds(), solid(&mesh), fastrand::Rng::with_seed(50));
     let whole = mesh.volume();
     for cut in 0..50 {
-        let frustum = frustum_into(bounds, 12.0, &mut dice);
+        let frustum = frustum_into(bounds, 6.0, &mut dice);
         (mesh, oracle) = (frustum.difference(&mesh), oracle.difference(&pyramid(&frustum)));
         assert!(mesh.measure().closed, "cut {cut} leaks");
     }
-    assert!((mesh.volume() - oracle.volume()).abs() < 1e-5 * whole && mesh.volume() > 0.1 * whole);
+    let (ours, theirs) = (mesh.volume(), oracle.volume());
+    assert!((ours - theirs).abs() < 1e-5 * whole && ours > 0.1 * whole, "{ours} against {theirs}");
     let (ours, theirs) = (mesh.measure().triangles, oracle.num_tri());
     assert!(ours * 10 <= theirs * 12, "{ours} triangles against {theirs}");
 }

@@ -1,5 +1,7 @@
 //! Clips polygons by planes, with one new point for each edge that a plane crosses.
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec3};
 
 use super::Plane;
@@ -38,6 +40,7 @@ pub(super) struct Clipper<'a> {
     pub codes: Vec<Code>,
     /// Points that lie on a plane, by place. Two cuts that round to one place share a point.
     places: Lookup<[u32; 3], u32>,
+    other_shells: Range<u32>,
     /// The point that divides an edge, by [`Edge::key`].
     divisions: Lookup<u64, u32>,
     /// The vertex that divides the edge between two others.
@@ -58,6 +61,7 @@ impl<'a> Clipper<'a> {
             vertices: Vec::new(),
             codes: Vec::new(),
             places: Lookup::default(),
+            other_shells: 0..0,
             divisions: Lookup::default(),
             blends: Lookup::default(),
             kept: Vec::new(),
@@ -68,6 +72,11 @@ impl<'a> Clipper<'a> {
             clipper.places.insert(place_of(mesh.points[point as usize]), point);
         }
         clipper
+    }
+
+    /// The points that have been added so far belong to earlier shells.
+    pub(super) fn begin_shell(&mut self) {
+        self.other_shells = self.mesh.points.len() as u32..self.codes.len() as u32;
     }
 
     pub(super) fn position(&self, corner: Corner) -> Vec3 {
@@ -205,6 +214,7 @@ impl<'a> Clipper<'a> {
             let [a, b] = [edge.from, edge.to].map(|corner| self.position(corner));
             let [to_a, to_b] = [a, b].map(|point| self.planes[plane].distance(point));
             let place = DVec3::lerp(a.as_dvec3(), b.as_dvec3(), to_a / (to_a - to_b)).as_vec3();
+            let place = self.clear_of_other_shells(place);
             let point = self.places.get_or(place_of(place), || self.codes.len() as u32);
             if point as usize == self.codes.len() {
                 self.points.push(place);
@@ -214,6 +224,22 @@ impl<'a> Clipper<'a> {
             point
         });
         self.blend(edge, point)
+    }
+
+    /// Where shells overlap, their cuts can meet in one place. Moving one by a rounding error keeps
+    /// them from being welded into edges with four sides.
+    fn clear_of_other_shells(&self, place: Vec3) -> Vec3 {
+        let step = self.mesh.heritage.reach * f32::EPSILON;
+        let nudged =
+            Vec3::AXES.into_iter().flat_map(|axis| [place + axis * step, place - axis * step]);
+        let is_clear = |place: &Vec3| {
+            self.other_shells.is_empty()
+                || self
+                    .places
+                    .get(&place_of(*place))
+                    .is_none_or(|point| !self.other_shells.contains(&point))
+        };
+        [place].into_iter().chain(nudged).find(is_clear).unwrap_or(place)
     }
 
     /// The corner at a point on an edge, shaded as the edge is there.

@@ -174,6 +174,7 @@ impl<'a> Split<'a> {
     }
 
     fn split_shell(&mut self, shell: &Shell) -> SplitShell {
+        self.clipper.begin_shell();
         let mesh = self.clipper.mesh;
         let mut runs = Vec::new();
         let mut rims = vec![Vec::new(); self.clipper.planes.len()];

@@ -4,6 +4,8 @@
 use glam::{DVec3, Vec4};
 
 use super::{Mesh, Triangle, Vertex, sides};
+use crate::Bounds;
+use crate::geometry::chain::{self, Corner};
 
 /// How far a face's vertices may stray from its plane, as a share of their coordinates.
 const FLATNESS: f64 = 1.0 / (1 << 22) as f64;
@@ -63,7 +65,8 @@ pub(super) fn sort_into_faces(mesh: &Mesh, triangles: &[Triangle]) -> Vec<Triang
         if std::mem::replace(&mut taken[i], true) {
             continue;
         }
-        let mut next = sorted.len();
+        let start = sorted.len();
+        let mut next = start;
         sorted.push(*first);
         let Some(seed) = Seed::new(mesh, first) else { continue };
         while let Some(&Triangle { corners, .. }) = sorted.get(next) {
@@ -81,6 +84,34 @@ pub(super) fn sort_into_faces(mesh: &Mesh, triangles: &[Triangle]) -> Vec<Triang
                 }
             }
         }
+        if sorted.len() - start > 2 && is_cracked(mesh, &sorted[start..]) {
+            sorted[start..].iter_mut().for_each(|triangle| triangle.flags = 0);
+        }
     }
     sorted
+}
+
+/// Whether a point of a face's outline lies on another of its edges, as at a T-junction. Such an
+/// outline does not say which side the face is on, so its triangles have to be cut one by one.
+fn is_cracked(mesh: &Mesh, face: &[Triangle]) -> bool {
+    let mut outline = Vec::new();
+    chain::outline(mesh, face, &mut outline);
+    let place = |corner: Corner| mesh.points[corner.point as usize];
+    let mut places = Vec::from_iter(outline.iter().map(|edge| place(edge.from)));
+    let axis = Bounds::around(places.iter().copied()).size().max_position();
+    places.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+    let slack = mesh.heritage.reach.max_element() * 4.0 * FLATNESS as f32;
+    outline.iter().any(|edge| {
+        let (a, b) = (place(edge.from), place(edge.to));
+        let first = places.partition_point(|p| p[axis] < a[axis].min(b[axis]) - slack);
+        let mut beside =
+            places[first..].iter().take_while(|p| p[axis] <= a[axis].max(b[axis]) + slack);
+        beside.any(|&p| {
+            let share = (p - a).dot(b - a) / a.distance_squared(b);
+            p != a
+                && p != b
+                && (0.0..=1.0).contains(&share)
+                && p.distance(a.lerp(b, share)) <= slack
+        })
+    })
 }
