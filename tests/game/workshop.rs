@@ -163,8 +163,8 @@ pub(crate) fn public_models() -> Option<PathBuf> {
     if !folder.is_dir() {
         let thread = std::thread::current();
         let test = thread.name().unwrap_or_default();
-        writeln!(std::io::stderr(), "NOT RUN: {test} needs the models in ../shared/models")
-            .unwrap();
+        let notice = format!("NOT RUN: {test} needs the models in ../shared/models\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     folder.canonicalize().ok()
 }
