@@ -71,11 +71,11 @@ impl Cartographer for Surveyor {
             map.markers.push(marker.of(row::<Player>(id)));
             map.shapes.extend(sight(&state, id, &player));
         }
-        for (id, object) in state.rows::<Object>().iter() {
+        for (id, object) in state.rows::<Object>().iter().filter(|(_, object)| !object.flat) {
             map.shapes.extend(self.shape(&object, blobs).map(|shape| shape.of(row::<Object>(id))));
             let (symbol, color) = match object.body {
                 _ if object.tags.iter().any(|tag| &**tag == Object::EXIT) => ('E', EXIT),
-                _ if object.photo.is_some() => ('P', PHOTO),
+                _ if object.photo.is_some() || object.prefab.is_some() => ('P', PHOTO),
                 Body::Dynamic => ('o', object.color.0),
                 _ => continue,
             };

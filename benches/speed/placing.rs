@@ -104,7 +104,7 @@ fn cuts_for_manifold(state: &State, blobs: &Blobs) -> Vec<[Manifold; 2]> {
             [solid(&mesh), pyramid(&Frustum { eye: object.pose().relate(eye), ..frustum })]
         })
     };
-    registrar::near_frustum(state, &frustum, None).into_iter().filter_map(crossed).collect()
+    registrar::near_frustum(state, &frustum).into_iter().filter_map(crossed).collect()
 }
 
 /// The player stands in the first district. The others are out of any photo's reach.

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Cells, Field, FieldType, Table, Value};
 
 /// A row's stable id within its table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct RowId(pub u64);
 
 impl RowId {

@@ -2,44 +2,61 @@
 //! the same before and after a rewind, and are freed when no frame has needed them for a while.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 use std::ops::Range;
 
 use glam::Vec3;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 use tintype_kernel::{BlobError, BlobId, Blobs};
-use tintype_services::mesh::{Material, Mesh, Texture, Wrap};
+use tintype_services::mesh::{self, Material, Mesh, Texture, Wrap};
 use wgpu::{BindingResource, BufferUsages, FilterMode};
 
+use crate::decal::Decal;
 use crate::gpu::Gpu;
 use crate::pipelines::{GpuVertex, MaterialUniform, Style};
+use crate::setting::PictureId;
 use crate::{RenderError, Size};
 
 /// How many frames something may go unused. A short rewind then finds it still there.
 pub(crate) const IDLE_FRAMES: u64 = 120;
 
-/// Cut faces are a little darker, so that a cut can be seen for what it is.
-const CAP_SHADE: f32 = 0.8;
+/// What the mesh of backdrops is known by, which is no blob.
+pub(crate) const CANVAS: BlobId = BlobId([0; 16]);
 
-/// Things by blob, each with the frame that last used it.
-pub(crate) struct Cache<T>(HashMap<BlobId, (T, u64)>);
+/// Things by key, each with the frame that last used it.
+pub(crate) struct Cache<K, T>(HashMap<K, (T, u64)>);
 
-impl<T> Cache<T> {
-    pub(crate) fn get(&self, id: BlobId) -> Option<&T> {
+impl<K, T> Default for Cache<K, T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<K: Copy + Eq + Hash, T> Cache<K, T> {
+    pub(crate) fn get(&self, id: K) -> Option<&T> {
         self.0.get(&id).map(|(item, _)| item)
     }
 
     /// Marks an item as used, if it is there.
-    pub(crate) fn touch(&mut self, id: BlobId, frame: u64) -> bool {
+    pub(crate) fn touch(&mut self, id: K, frame: u64) -> bool {
         self.0.get_mut(&id).map(|(_, used)| *used = frame).is_some()
     }
 
-    pub(crate) fn insert(&mut self, id: BlobId, item: T, frame: u64) {
+    pub(crate) fn insert(&mut self, id: K, item: T, frame: u64) {
         self.0.insert(id, (item, frame));
     }
 
-    fn sweep(&mut self, frame: u64) {
+    pub(crate) fn sweep(&mut self, frame: u64) {
         self.0.retain(|_, (_, used)| frame - *used < IDLE_FRAMES);
+    }
+
+    pub(crate) fn keep_latest(&mut self, count: usize) {
+        while let Some((&oldest, _)) =
+            self.0.iter().min_by_key(|(_, (_, used))| *used).filter(|_| self.0.len() > count)
+        {
+            self.0.remove(&oldest);
+        }
     }
 }
 
@@ -61,6 +78,9 @@ pub(crate) struct GpuMesh {
 
 pub(crate) struct Picture {
     pub view: wgpu::TextureView,
+    pub size: Size,
+    /// Of the scene that it shows.
+    pub stamp: u64,
     pub binding: wgpu::BindGroup,
 }
 
@@ -68,9 +88,12 @@ pub(crate) struct Assets {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
     white: wgpu::TextureView,
-    pub meshes: Cache<GpuMesh>,
-    pub pictures: Cache<Picture>,
-    textures: Cache<wgpu::TextureView>,
+    /// For a picture that there is not.
+    blank: wgpu::TextureView,
+    pub meshes: Cache<BlobId, GpuMesh>,
+    pub pictures: Cache<PictureId, Picture>,
+    pub decals: Cache<PictureId, Decal>,
+    textures: Cache<BlobId, wgpu::TextureView>,
     pub frame: u64,
 }
 
@@ -80,9 +103,11 @@ impl Assets {
             gpu: gpu.clone(),
             layout: layout.clone(),
             white: upload(gpu, RgbaImage::from_pixel(1, 1, [255; 4].into())),
-            meshes: Cache(HashMap::new()),
-            pictures: Cache(HashMap::new()),
-            textures: Cache(HashMap::new()),
+            blank: upload(gpu, RgbaImage::from_pixel(1, 1, [110, 115, 125, 255].into())),
+            meshes: Cache::default(),
+            pictures: Cache::default(),
+            textures: Cache::default(),
+            decals: Cache::default(),
             frame: 0,
         }
     }
@@ -91,6 +116,7 @@ impl Assets {
         self.frame += 1;
         self.meshes.sweep(self.frame);
         self.pictures.sweep(self.frame);
+        self.decals.sweep(self.frame);
         for &texture in self.meshes.0.values().flat_map(|(mesh, _)| &mesh.textures) {
             self.textures.touch(texture, self.frame);
         }
@@ -106,28 +132,29 @@ impl Assets {
         if self.meshes.touch(id, self.frame) {
             return Ok(());
         }
-        let mesh = blobs.get::<Mesh>(id)?;
+        let mesh = if id == CANVAS { mesh::canvas().into() } else { blobs.get::<Mesh>(id)? };
         let mut vertices = Vec::from_iter(mesh.vertices().iter().map(|v| GpuVertex {
             position: mesh.points()[v.point as usize],
             normal: if v.normal == Vec3::ZERO { Vec3::Y } else { v.normal },
             uv: v.uv.into(),
             color: v.color,
+            cap: 0.0,
         }));
         let mut by_material = BTreeMap::<u16, Vec<u32>>::new();
-        for triangle in mesh.surface() {
+        for (part, triangle) in mesh
+            .parts()
+            .enumerate()
+            .flat_map(|(i, part)| part.iter().map(move |triangle| (i, triangle)))
+            .filter(|(_, t)| !t.is_lid())
+        {
             by_material.entry(triangle.material).or_default().extend(triangle.corners);
-            for corner in triangle
-                .corners
-                .map(|corner| corner as usize)
-                .into_iter()
-                .filter(|_| triangle.is_cap())
-            {
-                let [r, g, b, _] =
-                    mesh.vertices()[corner].color.map(|c| (f32::from(c) * CAP_SHADE) as u16);
-                vertices[corner].color[..3].copy_from_slice(&[r, g, b]);
+            if triangle.is_cap() {
+                triangle
+                    .corners
+                    .iter()
+                    .for_each(|&corner| vertices[corner as usize].cap = 1.0 + (part % 8) as f32);
             }
         }
-
         let (mut indices, mut surfaces, mut textures) = (Vec::new(), Vec::new(), Vec::new());
         for (material, corners) in by_material {
             let material = &mesh.materials()[usize::from(material)];
@@ -139,7 +166,14 @@ impl Assets {
                     masked: material.alpha_cutoff.is_some(),
                     double_sided: material.double_sided,
                 },
-                binding: self.bind(material, image.as_ref().unwrap_or(&self.white)),
+                binding: self.bind(
+                    material,
+                    image.as_ref().unwrap_or(if material.picture {
+                        &self.blank
+                    } else {
+                        &self.white
+                    }),
+                ),
                 picture: material.picture,
             });
             indices.extend(corners);
@@ -150,11 +184,17 @@ impl Assets {
         Ok(())
     }
 
-    pub(crate) fn add_picture(&mut self, photo: BlobId, view: wgpu::TextureView) {
+    pub(crate) fn add_picture(
+        &mut self,
+        id: PictureId,
+        view: wgpu::TextureView,
+        size: Size,
+        stamp: u64,
+    ) {
         let mut material = Material::default();
         (material.picture, material.wrap) = (true, [Wrap::Clamp; 2]);
         let binding = self.bind(&material, &view);
-        self.pictures.insert(photo, Picture { view, binding }, self.frame);
+        self.pictures.insert(id, Picture { view, size, stamp, binding }, self.frame);
     }
 
     fn texture(&mut self, id: BlobId, blobs: &Blobs) -> Result<wgpu::TextureView, BlobError> {

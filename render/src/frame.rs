@@ -4,7 +4,7 @@ use tintype_kernel::{Blobs, PlayerId, State};
 use tintype_services::{Pose, Turn};
 
 /// A picture's width and height in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     /// Its width.
     pub width: u32,
@@ -13,6 +13,14 @@ pub struct Size {
 }
 
 impl Size {
+    /// The size of this shape whose longer side has this many pixels.
+    pub(crate) fn fitting(shape: glam::Vec2, pixels: u32) -> Self {
+        let [width, height] = (shape / shape.max_element() * pixels as f32)
+            .to_array()
+            .map(|side| (side as u32).max(1));
+        Self { width, height }
+    }
+
     pub(crate) fn aspect(self) -> f32 {
         self.width as f32 / self.height as f32
     }
@@ -40,6 +48,16 @@ impl Quality {
     /// The side of one shadow cascade, in texels.
     pub(crate) fn shadow_size(self) -> u32 {
         if self == Self::Top { 2048 } else { 640 }
+    }
+
+    /// How many placed photos in one view have shadows.
+    pub(crate) fn shadowed_lights(self) -> usize {
+        if self == Self::Top { 16 } else { 4 }
+    }
+
+    /// The longer side of a projection's image, in pixels.
+    pub(crate) fn projection_size(self) -> u32 {
+        if self == Self::Top { 2048 } else { 768 }
     }
 
     /// The longer side of a photo's picture, in pixels.

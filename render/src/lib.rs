@@ -4,6 +4,7 @@
 //! Give a [`Frame`] to a [`Screen`] for a window, or to an [`Offscreen`] for an image.
 
 mod assets;
+mod decal;
 mod frame;
 mod gpu;
 mod hud;
@@ -14,6 +15,7 @@ mod pipelines;
 mod renderer;
 mod scene;
 mod screen;
+mod setting;
 mod shadows;
 
 pub use frame::{Frame, Quality, Size};

@@ -1,23 +1,28 @@
-//! Draws one scene into one target: its shadows, its surfaces, and the sky behind them.
+//! Draws one scene into one target: layer by layer, each with its shadows, and then the filters
+//! that look at their neighbours.
 
 use std::ops::Range;
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use tintype_kernel::BlobId;
 use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp, TextureUsages};
 
-use crate::assets::Assets;
+use crate::assets::{Assets, Cache};
+use crate::decal::Decal;
 use crate::gpu::Gpu;
 use crate::pipelines::{DEPTH, Globals, Instance, Pipelines, Style};
-use crate::scene::{Scene, Thing};
+use crate::scene::{Layer, Scene};
+use crate::setting::{PictureId, Thing};
 use crate::shadows::{self, RADII};
 use crate::{Quality, Size};
 
 /// What a target of one size needs beside itself.
-pub(crate) struct Attachments {
-    pub size: Size,
+#[derive(Clone)]
+struct Attachments {
     multisampled: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
+    /// What is drawn first if it is to be retouched, made when that is first so.
+    proof: Option<(wgpu::TextureView, wgpu::BindGroup)>,
 }
 
 /// One pass's globals.
@@ -29,20 +34,24 @@ struct Viewpoint {
 /// Instances that share a mesh and a picture.
 struct Batch {
     mesh: BlobId,
-    photo: Option<BlobId>,
+    picture: Option<PictureId>,
     instances: Range<u32>,
 }
 
 pub(crate) struct Painter {
-    gpu: Gpu,
+    pub gpu: Gpu,
     pub format: wgpu::TextureFormat,
     pub quality: Quality,
     pub pipelines: Pipelines,
+    pub smooth: wgpu::Sampler,
+    pub comparing: wgpu::Sampler,
     shadow_size: u32,
     shadow_map: wgpu::TextureView,
     view: Viewpoint,
     cascades: [Viewpoint; RADII.len()],
     instances: wgpu::Buffer,
+    attachments: Cache<Size, Attachments>,
+    frame: u64,
 }
 
 impl Painter {
@@ -51,12 +60,15 @@ impl Painter {
         let shadow_size = quality.shadow_size().min(gpu.max_size() / 2);
         let atlas = Size { width: 2 * shadow_size, height: 2 * shadow_size };
         let shadow_map = gpu.texture(atlas, DEPTH, 1, TextureUsages::TEXTURE_BINDING);
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
+        let sampler = |compare| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare,
+                ..Default::default()
+            })
+        };
+        let comparing = sampler(Some(wgpu::CompareFunction::LessEqual));
         let viewpoint = |layout, more: &[BindingResource]| {
             let buffer = gpu.buffer(size_of::<Globals>(), BufferUsages::UNIFORM);
             Viewpoint {
@@ -64,61 +76,167 @@ impl Painter {
                 buffer,
             }
         };
-        let shadows =
-            [BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&sampler)];
-        let view = viewpoint(&pipelines.view_layout, &shadows);
-        let cascades = RADII.map(|_| viewpoint(&pipelines.caster_layout, &[]));
-        let instances = gpu.buffer(1024 * size_of::<Instance>(), BufferUsages::VERTEX);
+        let view = viewpoint(
+            &pipelines.view_layout,
+            &[BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&comparing)],
+        );
         Self {
+            cascades: RADII.map(|_| viewpoint(&pipelines.caster_layout, &[])),
+            instances: gpu.buffer(1024 * size_of::<Instance>(), BufferUsages::VERTEX),
             gpu: gpu.clone(),
             format,
             quality,
             pipelines,
+            smooth: sampler(None),
+            comparing,
             shadow_size,
             shadow_map,
             view,
-            cascades,
-            instances,
+            attachments: Cache::default(),
+            frame: 0,
         }
     }
 
-    pub(crate) fn attachments(&self, size: Size) -> Attachments {
-        let samples = self.quality.samples();
-        let texture = |format| self.gpu.texture(size, format, samples, TextureUsages::empty());
-        Attachments {
-            size,
-            multisampled: (samples > 1).then(|| texture(self.format)),
-            depth: texture(DEPTH),
-        }
+    pub(crate) fn end_frame(&mut self) {
+        self.frame += 1;
+        self.attachments.sweep(self.frame);
     }
 
     /// Draws a scene whose meshes and pictures are in `assets`.
     pub(crate) fn paint(
         &mut self,
         scene: &Scene,
+        decals: &[Decal],
         assets: &Assets,
         target: &wgpu::TextureView,
-        attachments: &Attachments,
+        size: Size,
     ) {
-        let globals = self.globals(scene);
-        let mut instances = Vec::new();
-        let visible = batches(&scene.things, &globals.clip_from_world, &mut instances);
-        let casters = globals
-            .shadow_from_world
-            .map(|matrix| batches(scene.casters(), &matrix, &mut instances));
-        self.upload(&globals, &instances);
+        let retouched = scene.needs_retouching();
+        let attachments = self.attachments(size, retouched);
+        let proof = attachments.proof.as_ref().filter(|_| retouched);
+        let canvas = proof.map_or(target, |(view, _)| view);
+        // Each light costs a shadow map, so only the level's and the latest get one.
+        let shadowed = scene
+            .layers
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, layer)| !layer.is_backdrop)
+            .map(|(i, _)| i)
+            .take(self.quality.shadowed_lights());
+        let shadowed = Vec::from_iter(shadowed.chain([0]));
 
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let depth = |view, clear, store| {
-            let depth_ops = Some(Operations { load: LoadOp::Clear(clear), store });
-            Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
-        };
-        let depth_stencil_attachment = depth(&self.shadow_map, 1.0, StoreOp::Store);
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            depth_stencil_attachment,
-            ..Default::default()
-        });
-        for (i, (cascade, casters)) in (0u8..).zip(self.cascades.iter().zip(&casters)) {
+        for (i, layer) in scene.layers.iter().enumerate() {
+            let (first, last, shadowed) = (
+                i == 0,
+                i + 1 == scene.layers.len(),
+                shadowed.contains(&i) && !layer.things.is_empty(),
+            );
+            let focal_length = size.height as f32 / 2.0 / scene.view.half_size.y;
+            let globals = Globals {
+                options: [
+                    scene.sky_filters.0,
+                    retouched.into(),
+                    shadowed.into(),
+                    focal_length as u32,
+                ],
+                ..self.globals(layer)
+            };
+            let mut instances = Vec::new();
+            let visible = batches(layer.things.iter(), &mut instances);
+            let casters = globals.shadow_from_world.map(|matrix| {
+                batches(
+                    layer.casters.iter().filter(|thing| shadowed && thing.may_show(&matrix)),
+                    &mut instances,
+                )
+            });
+            self.upload(&globals, &instances);
+
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            if shadowed {
+                self.paint_shadows(&mut encoder, &casters, assets);
+            }
+            let color = wgpu::RenderPassColorAttachment {
+                view: attachments.multisampled.as_ref().unwrap_or(canvas),
+                depth_slice: None,
+                resolve_target: attachments.multisampled.as_ref().filter(|_| last).map(|_| canvas),
+                ops: if first {
+                    Operations::default()
+                } else {
+                    Operations { load: LoadOp::Load, store: StoreOp::Store }
+                },
+            };
+            let mut pass = begin(
+                &mut encoder,
+                Some(color),
+                &attachments.depth,
+                if first { LoadOp::Clear(0.0) } else { LoadOp::Load },
+            );
+            pass.set_bind_group(0, &self.view.binding, &[]);
+            self.draw(&mut pass, &visible, assets, |pipelines, style| {
+                if layer.is_backdrop { &pipelines.backdrop } else { pipelines.surface(style) }
+            });
+            for decal in decals.iter().filter(|_| !layer.is_backdrop) {
+                self.gpu.queue.write_buffer(
+                    &decal.buffer,
+                    0,
+                    bytemuck::bytes_of(
+                        &decal.uniform(scene.view.eye.position, layer.light.rotation),
+                    ),
+                );
+                pass.set_bind_group(2, &decal.binding, &[]);
+                pass.set_blend_constant(decal.channels);
+                self.draw(&mut pass, &visible, assets, |pipelines, _| &pipelines.decal);
+            }
+            if first {
+                pass.set_pipeline(&self.pipelines.sky);
+                pass.draw(0..3, 0..1);
+            }
+            drop(pass);
+            if let Some((_, binding)) = proof.filter(|_| last) {
+                self.retouch(&mut encoder, binding, target);
+            }
+            self.gpu.queue.submit([encoder.finish()]);
+        }
+    }
+
+    /// Draws how far each surface is from a scene's eye.
+    pub(crate) fn paint_depth(
+        &mut self,
+        scene: &Scene,
+        assets: &Assets,
+        target: &wgpu::TextureView,
+    ) {
+        for (i, layer) in scene.layers.iter().filter(|layer| !layer.is_backdrop).enumerate() {
+            let mut instances = Vec::new();
+            let visible = batches(layer.things.iter(), &mut instances);
+            let globals = self.globals(layer);
+            self.upload(
+                &Globals { shadow_from_world: [globals.clip_from_world; 3], ..globals },
+                &instances,
+            );
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            let mut pass = begin(
+                &mut encoder,
+                None,
+                target,
+                if i == 0 { LoadOp::Clear(0.0) } else { LoadOp::Load },
+            );
+            pass.set_bind_group(0, &self.cascades[0].binding, &[]);
+            self.draw(&mut pass, &visible, assets, Pipelines::depth);
+            drop(pass);
+            self.gpu.queue.submit([encoder.finish()]);
+        }
+    }
+
+    fn paint_shadows(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        casters: &[Vec<Batch>],
+        assets: &Assets,
+    ) {
+        let mut pass = begin(encoder, None, &self.shadow_map, LoadOp::Clear(1.0));
+        for (i, (cascade, casters)) in (0u8..).zip(self.cascades.iter().zip(casters)) {
             let size = self.shadow_size as f32;
             pass.set_viewport(
                 f32::from(i % 2) * size,
@@ -131,44 +249,67 @@ impl Painter {
             pass.set_bind_group(0, &cascade.binding, &[]);
             self.draw(&mut pass, casters, assets, Pipelines::shadow);
         }
-        drop(pass);
+    }
 
+    fn retouch(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        proof: &wgpu::BindGroup,
+        target: &wgpu::TextureView,
+    ) {
         let color = wgpu::RenderPassColorAttachment {
-            view: attachments.multisampled.as_ref().unwrap_or(target),
+            view: target,
             depth_slice: None,
-            resolve_target: attachments.multisampled.as_ref().map(|_| target),
+            resolve_target: None,
             ops: Operations::default(),
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color)],
-            depth_stencil_attachment: depth(&attachments.depth, 0.0, StoreOp::Discard),
             ..Default::default()
         });
+        pass.set_pipeline(&self.pipelines.retouch);
         pass.set_bind_group(0, &self.view.binding, &[]);
-        self.draw(&mut pass, &visible, assets, Pipelines::surface);
-        pass.set_pipeline(&self.pipelines.sky);
+        pass.set_bind_group(1, proof, &[]);
         pass.draw(0..3, 0..1);
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
     }
 
-    fn globals(&self, scene: &Scene) -> Globals {
-        let Scene { eye, half_size, light, .. } = scene;
-        let axis = |axis: Vec3| (eye.rotation * axis).extend(0.0);
+    fn attachments(&mut self, size: Size, retouched: bool) -> Attachments {
+        let samples = self.quality.samples();
+        let texture = |format| self.gpu.texture(size, format, samples, TextureUsages::empty());
+        let mut attachments = self.attachments.get(size).cloned().unwrap_or_else(|| Attachments {
+            multisampled: (samples > 1).then(|| texture(self.format)),
+            depth: texture(DEPTH),
+            proof: None,
+        });
+        if retouched && attachments.proof.is_none() {
+            let view = self.gpu.texture(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
+            let binding =
+                self.gpu.bind(&self.pipelines.proof_layout, &[BindingResource::TextureView(&view)]);
+            attachments.proof = Some((view, binding));
+        }
+        // A window that is being dragged larger would leave a trail of them.
+        self.attachments.keep_latest(8);
+        self.attachments.insert(size, attachments.clone(), self.frame);
+        attachments
+    }
+
+    fn globals(&self, Layer { light, view, .. }: &Layer) -> Globals {
+        let axis = |axis: Vec3| (view.eye.rotation * axis).extend(0.0);
         Globals {
-            clip_from_world: scene.clip_from_world(),
+            clip_from_world: view.clip_from_world(),
             shadow_from_world: RADII.map(|radius| {
-                shadows::clip_from_world(radius, self.shadow_size, light.sun, eye.position)
+                shadows::clip_from_world(radius, self.shadow_size, light.sun, view.eye.position)
             }),
             cascades: Vec4::from((Vec3::from(RADII), 1.0 / self.shadow_size as f32)),
-            right: axis(Vec3::X * half_size.x),
-            up: axis(Vec3::Y * half_size.y),
+            right: axis(Vec3::X * view.half_size.x),
+            up: axis(Vec3::Y * view.half_size.y),
             forward: axis(Vec3::NEG_Z),
             sun: light.sun.extend(0.0),
             sunlight: (light.color.linear() * light.intensity).extend(0.0),
             zenith: light.zenith.linear().extend(0.0),
             horizon: light.horizon.linear().extend(0.0),
             ground: light.ground.linear().extend(0.0),
+            options: [0; 4],
         }
     }
 
@@ -193,12 +334,12 @@ impl Painter {
         pass: &mut wgpu::RenderPass,
         batches: &[Batch],
         assets: &Assets,
-        pipeline: fn(&Pipelines, Style) -> &wgpu::RenderPipeline,
+        pipeline: impl Fn(&Pipelines, Style) -> &wgpu::RenderPipeline,
     ) {
         pass.set_vertex_buffer(1, self.instances.slice(..));
         for batch in batches {
             let Some(mesh) = assets.meshes.get(batch.mesh) else { continue };
-            let picture = batch.photo.and_then(|photo| assets.pictures.get(photo));
+            let picture = batch.picture.and_then(|id| assets.pictures.get(id));
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
             for surface in &mesh.surfaces {
@@ -213,20 +354,39 @@ impl Painter {
     }
 }
 
-/// Appends the instances that may show in a view, and says how to draw them.
-fn batches(things: &[Thing], clip_from_world: &Mat4, instances: &mut Vec<Instance>) -> Vec<Batch> {
-    let mut visible = Vec::from_iter(things.iter().filter(|thing| thing.may_show(clip_from_world)));
-    visible.sort_by_key(|thing| (thing.mesh, thing.photo));
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color: Option<wgpu::RenderPassColorAttachment>,
+    depth: &wgpu::TextureView,
+    load: LoadOp<f32>,
+) -> wgpu::RenderPass<'a> {
+    let depth_ops = Some(Operations { load, store: StoreOp::Store });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &Vec::from_iter(color.map(Some)),
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops,
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+/// Appends some things' instances, and says how to draw them.
+fn batches<'a>(
+    things: impl Iterator<Item = &'a Thing>,
+    instances: &mut Vec<Instance>,
+) -> Vec<Batch> {
+    let mut things = Vec::from_iter(things);
+    things.sort_by_key(|thing| (thing.mesh, thing.picture));
     let batch = |alike: &[&Thing]| {
         let first = instances.len() as u32;
-        instances.extend(
-            alike.iter().map(|t| Instance::new(t.pose.position, t.pose.rotation, t.scale, t.color)),
-        );
+        instances.extend(alike.iter().map(|thing| Instance::of(thing)));
         Batch {
             mesh: alike[0].mesh,
-            photo: alike[0].photo,
+            picture: alike[0].picture,
             instances: first..instances.len() as u32,
         }
     };
-    visible.chunk_by(|a, b| (a.mesh, a.photo) == (b.mesh, b.photo)).map(batch).collect()
+    things.chunk_by(|a, b| (a.mesh, a.picture) == (b.mesh, b.picture)).map(batch).collect()
 }

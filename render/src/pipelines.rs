@@ -1,11 +1,12 @@
-//! The layouts and pipelines of `scene.wgsl`, all made before the first frame.
+//! The layouts and pipelines of the shaders, all made before the first frame.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType};
 
 use crate::Quality;
 use crate::gpu::Gpu;
+use crate::setting::Thing;
 
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -23,6 +24,15 @@ pub(crate) struct Globals {
     pub zenith: Vec4,
     pub horizon: Vec4,
     pub ground: Vec4,
+    pub options: [u32; 4],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct DecalUniform {
+    pub clip_from_own: Mat4,
+    pub source: Vec4,
+    pub range: Vec4,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -43,6 +53,8 @@ pub(crate) struct GpuVertex {
     pub normal: Vec3,
     pub uv: [f32; 2],
     pub color: [u16; 4],
+    /// 0, or for a cap, a number from 1 up that tells overlapping solids apart.
+    pub cap: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -52,11 +64,19 @@ pub(crate) struct Instance {
     pub rotation: [f32; 4],
     pub scale: Vec3,
     pub tint: Vec3,
+    pub style: [u32; 2],
 }
 
 impl Instance {
-    pub(crate) fn new(origin: Vec3, rotation: Quat, scale: Vec3, tint: Vec3) -> Self {
-        Self { origin, rotation: rotation.to_array(), scale, tint }
+    pub(crate) fn of(thing: &Thing) -> Self {
+        let Thing { pose, scale, color, filters, looks, .. } = *thing;
+        Self {
+            origin: pose.position,
+            rotation: pose.rotation.to_array(),
+            scale,
+            tint: color,
+            style: [filters.0, looks],
+        }
     }
 }
 
@@ -73,10 +93,17 @@ pub(crate) struct Pipelines {
     /// The globals alone, for drawing into that map.
     pub caster_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
+    pub decal_layout: wgpu::BindGroupLayout,
+    pub proof_layout: wgpu::BindGroupLayout,
     pub sky: wgpu::RenderPipeline,
+    pub backdrop: wgpu::RenderPipeline,
+    pub decal: wgpu::RenderPipeline,
+    pub retouch: wgpu::RenderPipeline,
     /// By masked, then double-sided.
     surfaces: [[wgpu::RenderPipeline; 2]; 2],
+    /// By masked.
     shadows: [wgpu::RenderPipeline; 2],
+    depths: [wgpu::RenderPipeline; 2],
 }
 
 struct Recipe<'a> {
@@ -86,7 +113,8 @@ struct Recipe<'a> {
     fragment: Option<&'a str>,
     targets: &'a [Option<wgpu::ColorTargetState>],
     cull_mode: Option<wgpu::Face>,
-    depth_compare: CompareFunction,
+    depth_compare: Option<CompareFunction>,
+    depth_write: bool,
     samples: u32,
 }
 
@@ -116,7 +144,22 @@ impl Pipelines {
         let material_layout =
             layout(device, &[uniform, color, BindingType::Sampler(SamplerBindingType::Filtering)]);
 
-        let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
+        let samplers = [SamplerBindingType::Filtering, SamplerBindingType::Comparison]
+            .map(BindingType::Sampler);
+        let decal_layout = layout(
+            device,
+            &[uniform, color, color, texture(TextureSampleType::Depth), samplers[0], samplers[1]],
+        );
+        let proof_layout = layout(device, &[color]);
+        let source = concat!(
+            include_str!("scene.wgsl"),
+            include_str!("filters.wgsl"),
+            include_str!("decal.wgsl")
+        );
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
         let build = |recipe| build(device, &module, quality, &recipe);
         let surface = Recipe {
             layouts: &[Some(&view_layout), Some(&material_layout)],
@@ -125,18 +168,19 @@ impl Pipelines {
                 Some(wgpu::VertexBufferLayout {
                     array_stride: size_of::<GpuVertex>() as u64,
                     step_mode: wgpu::VertexStepMode::Vertex,
-                    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm16x4],
+                    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm16x4, 8 => Float32],
                 }),
                 Some(wgpu::VertexBufferLayout {
                     array_stride: size_of::<Instance>() as u64,
                     step_mode: wgpu::VertexStepMode::Instance,
-                    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3],
+                    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3, 9 => Uint32x2],
                 }),
             ],
             fragment: None,
             targets: &[Some(format.into())],
             cull_mode: None,
-            depth_compare: CompareFunction::GreaterEqual,
+            depth_compare: Some(CompareFunction::GreaterEqual),
+            depth_write: true,
             samples: quality.samples(),
         };
         let surfaces = ["opaque", "masked"].map(|fragment| {
@@ -147,12 +191,50 @@ impl Pipelines {
         let shadow = Recipe {
             layouts,
             targets: &[],
-            depth_compare: CompareFunction::Less,
+            depth_compare: Some(CompareFunction::Less),
             samples: 1,
             ..surface
         };
         let shadows =
             [None, Some("masked_shadow")].map(|fragment| build(Recipe { fragment, ..shadow }));
+        let depths = [None, Some("masked_shadow")].map(|fragment| {
+            build(Recipe { fragment, depth_compare: surface.depth_compare, ..shadow })
+        });
+        let backdrop = build(Recipe {
+            fragment: Some("opaque"),
+            cull_mode: Some(wgpu::Face::Back),
+            depth_write: false,
+            ..surface
+        });
+
+        let mix = wgpu::BlendComponent {
+            src_factor: wgpu::BlendFactor::Constant,
+            dst_factor: wgpu::BlendFactor::OneMinusConstant,
+            operation: wgpu::BlendOperation::Add,
+        };
+        let layouts = &[Some(&view_layout), Some(&material_layout), Some(&decal_layout)];
+        let targets = &[Some(wgpu::ColorTargetState {
+            blend: Some(wgpu::BlendState { color: mix, alpha: mix }),
+            ..format.into()
+        })];
+        let decal = build(Recipe {
+            layouts,
+            targets,
+            fragment: Some("projected"),
+            depth_compare: Some(CompareFunction::Equal),
+            depth_write: false,
+            ..surface
+        });
+        let layouts = &[Some(&view_layout), Some(&proof_layout)];
+        let retouch = build(Recipe {
+            layouts,
+            vertex: "cover",
+            buffers: &[],
+            fragment: Some("retouch"),
+            depth_compare: None,
+            samples: 1,
+            ..surface
+        });
         let layouts = &[Some(&view_layout)];
         let sky = build(Recipe {
             layouts,
@@ -161,11 +243,28 @@ impl Pipelines {
             fragment: Some("sky"),
             ..surface
         });
-        Self { view_layout, caster_layout, material_layout, sky, surfaces, shadows }
+        Self {
+            view_layout,
+            caster_layout,
+            material_layout,
+            decal_layout,
+            proof_layout,
+            sky,
+            backdrop,
+            decal,
+            retouch,
+            surfaces,
+            shadows,
+            depths,
+        }
     }
 
     pub(crate) fn surface(&self, style: Style) -> &wgpu::RenderPipeline {
         &self.surfaces[usize::from(style.masked)][usize::from(style.double_sided)]
+    }
+
+    pub(crate) fn depth(&self, style: Style) -> &wgpu::RenderPipeline {
+        &self.depths[usize::from(style.masked)]
     }
 
     pub(crate) fn shadow(&self, style: Style) -> &wgpu::RenderPipeline {
@@ -216,10 +315,10 @@ fn build(
             targets: recipe.targets,
         }),
         primitive: wgpu::PrimitiveState { cull_mode: recipe.cull_mode, ..Default::default() },
-        depth_stencil: Some(wgpu::DepthStencilState {
+        depth_stencil: recipe.depth_compare.map(|compare| wgpu::DepthStencilState {
             format: DEPTH,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(recipe.depth_compare),
+            depth_write_enabled: Some(recipe.depth_write),
+            depth_compare: Some(compare),
             stencil: Default::default(),
             bias: Default::default(),
         }),

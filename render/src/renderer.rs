@@ -1,91 +1,301 @@
 //! One frame from start to end: the pictures that it needs, the world, and the HUD.
 
-use tintype_kernel::{BlobId, Blobs};
-use tintype_services::photo::Exposure;
+use glam::{Quat, Vec2};
+use tintype_kernel::RowId;
+use tintype_services::Pose;
+use tintype_services::photo::{Camera, Exposure};
+use tintype_services::player::Player;
+use tintype_services::registrar::Object;
+use tintype_services::steps::Clock;
 
 use crate::assets::Assets;
+use crate::decal::Decal;
 use crate::gpu::Gpu;
-use crate::hud::{self, Held};
+use crate::hud::{self, Held, Kind};
 use crate::overlay::Overlay;
-use crate::painter::{Attachments, Painter};
-use crate::scene::Scene;
+use crate::painter::Painter;
+use crate::scene::{Scene, View};
+use crate::setting::{Beam, LEAP, PictureId, Setting, Thing};
 use crate::{Frame, Quality, RenderError, Size};
 
 /// Photos within photos are drawn to this depth. Deeper ones are blank.
 const NESTING: u32 = 6;
+/// Likewise projections, which cost more.
+const BEAM_NESTING: u32 = 3;
+/// The tangent of half the view's height, which is 66 degrees.
+const HALF_HEIGHT: f32 = 0.65;
+/// The longer side of a camera's screen, in pixels.
+const SCREEN_SIZE: u32 = 384;
 
 pub(crate) struct Renderer {
     pub gpu: Gpu,
     painter: Painter,
     pub assets: Assets,
     overlay: Overlay,
-    attachments: Option<Attachments>,
 }
 
+type Drawn<T = ()> = Result<T, RenderError>;
+
 impl Renderer {
-    pub(crate) fn new(
-        gpu: Gpu,
-        format: wgpu::TextureFormat,
-        quality: Quality,
-    ) -> Result<Self, RenderError> {
+    pub(crate) fn new(gpu: Gpu, format: wgpu::TextureFormat, quality: Quality) -> Drawn<Self> {
         let painter = Painter::new(&gpu, format, quality);
         let assets = Assets::new(&gpu, &painter.pipelines.material_layout);
         let overlay = Overlay::new(&gpu, format);
         gpu.check()?;
-        Ok(Self { gpu, painter, assets, overlay, attachments: None })
+        Ok(Self { gpu, painter, assets, overlay })
     }
 
-    pub(crate) fn draw(
-        &mut self,
-        frame: &Frame,
-        target: &wgpu::TextureView,
-        size: Size,
-    ) -> Result<(), RenderError> {
+    pub(crate) fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView, size: Size) -> Drawn {
         let held = Held::of(frame)?;
-        let scene = Scene::of_world(frame, size, held.as_ref().map(Held::lens));
-        self.prepare(&scene, frame.blobs, NESTING)?;
-        let attachments = self.attachments.take().filter(|attachments| attachments.size == size);
-        let attachments = attachments.unwrap_or_else(|| self.painter.attachments(size));
-        self.painter.paint(&scene, &self.assets, target, self.attachments.insert(attachments));
+        // The view widens to show all that a raised camera sees. It must not for a photo, or
+        // placing that would make the view jump.
+        let finder =
+            held.as_ref().filter(|held| held.raised && matches!(held.kind, Kind::Camera(_)));
+        let fitted = finder.map_or(0.0, |held| {
+            (held.lens.half_size() / Vec2::new(size.aspect(), 1.0)).max_element()
+        });
+        let half_size = Vec2::new(size.aspect(), 1.0) * HALF_HEIGHT.max(fitted * 1.08);
+        let view = View { eye: frame.eye.unwrap_or_else(|| player_eye(frame)), half_size };
+
+        let setting = Setting::of_world(frame, None);
+        let scene = Scene::new(&setting, view, frame.blobs)?;
+        let decals = self.decals(frame, &setting, view, BEAM_NESTING)?;
+        self.prepare(frame, &scene, NESTING)?;
+        self.painter.paint(&scene, &decals, &self.assets, target, size);
 
         if frame.hud {
-            let photo = held.as_ref().and_then(Held::exposure);
-            photo.map(|photo| self.develop(photo, frame.blobs, NESTING)).transpose()?;
-            let picture = photo
-                .and_then(|photo| self.assets.pictures.get(photo))
-                .map(|picture| &picture.view);
+            let picture = held
+                .as_ref()
+                .map(|held| self.picture_in_hand(frame, held, view, size))
+                .transpose()?
+                .flatten();
+            let picture =
+                picture.and_then(|id| self.assets.pictures.get(id)).map(|picture| &picture.view);
             self.overlay.draw(target, size, picture, |painter, picture| {
-                hud::draw(painter, frame, held.as_ref(), picture, scene.half_size.y);
+                hud::draw(painter, frame, held.as_ref(), picture, half_size.y)
             });
         }
         self.assets.end_frame();
+        self.painter.end_frame();
         self.gpu.check()
     }
 
-    fn prepare(&mut self, scene: &Scene, blobs: &Blobs, nesting: u32) -> Result<(), RenderError> {
-        for thing in scene.things.iter().chain(scene.casters.iter().flatten()) {
-            self.assets.need_mesh(thing.mesh, blobs)?;
-        }
-        let mut photos =
-            scene.things.iter().filter_map(|thing| thing.photo).filter(|_| nesting > 0);
-        photos.try_for_each(|photo| self.develop(photo, blobs, nesting - 1))
+    /// What is raised is drawn afresh at the screen's own pixels, so that nothing changes when it
+    /// is placed.
+    fn picture_in_hand(
+        &mut self,
+        frame: &Frame,
+        held: &Held,
+        view: View,
+        size: Size,
+    ) -> Drawn<Option<PictureId>> {
+        let scene = match (&held.kind, held.raised) {
+            (Kind::Camera(_), false) => return Ok(None),
+            (Kind::Camera(camera), true) => through(frame, camera, view)?,
+            (&Kind::Photo { exposure, filters, .. }, false) => {
+                let id = PictureId::Photo(exposure, filters);
+                return self.develop(frame, id, NESTING).map(|()| Some(id));
+            }
+            (&Kind::Photo { exposure, filters, roll, .. }, true) => {
+                let rolled =
+                    Pose { rotation: Quat::from_rotation_z(roll.to_radians()), ..Pose::default() };
+                let setting = Setting::of_photo(
+                    &*frame.blobs.get(exposure)?,
+                    rolled,
+                    &filters.list(),
+                    frame.state,
+                );
+                Scene::new(&setting, View { eye: Pose::default(), ..view }, frame.blobs)?
+            }
+        };
+        self.repaint(frame, PictureId::Raised, &scene, &[], size, NESTING)
+            .map(|()| Some(PictureId::Raised))
     }
 
-    /// Draws a photo's picture, unless that has been done.
-    fn develop(&mut self, photo: BlobId, blobs: &Blobs, nesting: u32) -> Result<(), RenderError> {
-        if self.assets.pictures.touch(photo, self.assets.frame) {
+    fn prepare(&mut self, frame: &Frame, scene: &Scene, nesting: u32) -> Drawn {
+        for thing in scene.layers.iter().flat_map(|layer| layer.things.iter().chain(&layer.casters))
+        {
+            self.assets.need_mesh(thing.mesh, frame.blobs)?;
+        }
+        let mut pictures = scene.things().filter_map(|thing| thing.picture).filter(|_| nesting > 0);
+        pictures.try_for_each(|id| self.develop(frame, id, nesting - 1))
+    }
+
+    /// Draws the picture of a photo, unless that has been done, or of a screen. One that shows
+    /// itself is drawn from the inside out, each time over the last.
+    fn develop(&mut self, frame: &Frame, id: PictureId, nesting: u32) -> Drawn {
+        let (scene, pixels) = match id {
+            PictureId::Photo(exposure, filters)
+                if !self.assets.pictures.touch(id, self.assets.frame) =>
+            {
+                let exposure = frame.blobs.get::<Exposure>(exposure)?;
+                let setting =
+                    Setting::of_photo(&exposure, Pose::default(), &filters.list(), frame.state);
+                let view = View { eye: Pose::default(), half_size: exposure.lens.half_size() };
+                (Scene::new(&setting, view, frame.blobs)?, self.painter.quality.picture_size())
+            }
+            PictureId::Screen(object) => {
+                let (Some((_, camera)), Some(body)) =
+                    (Camera::of_object(frame.state, object), frame.state.get::<Object>(object))
+                else {
+                    return Ok(());
+                };
+                let half_size = camera.lens().check().unwrap_or_default().half_size();
+                (through(frame, &camera, View { eye: body.pose(), half_size })?, SCREEN_SIZE)
+            }
+            _ => return Ok(()),
+        };
+        self.repaint(frame, id, &scene, &[], Size::fitting(scene.view.half_size, pixels), nesting)
+    }
+
+    /// Brings a picture up to date.
+    fn repaint(
+        &mut self,
+        frame: &Frame,
+        id: PictureId,
+        scene: &Scene,
+        decals: &[Decal],
+        size: Size,
+        nesting: u32,
+    ) -> Drawn {
+        let stamp =
+            decals.iter().fold(scene.stamp(), |stamp, decal| stamp.rotate_left(1) ^ decal.stamp);
+        self.assets.pictures.touch(id, self.assets.frame);
+        let old = self.assets.pictures.get(id).filter(|picture| picture.size == size);
+        if old.is_some_and(|picture| picture.stamp == stamp) {
             return Ok(());
         }
-        let scene = Scene::of_photo(&*blobs.get::<Exposure>(photo)?);
-        self.prepare(&scene, blobs, nesting)?;
-        let pixels = scene.half_size / scene.half_size.max_element()
-            * self.painter.quality.picture_size() as f32;
-        let size = Size { width: (pixels.x as u32).max(1), height: (pixels.y as u32).max(1) };
-        let view =
-            self.gpu.texture(size, self.painter.format, 1, wgpu::TextureUsages::TEXTURE_BINDING);
-        let attachments = self.painter.attachments(size);
-        self.painter.paint(&scene, &self.assets, &view, &attachments);
-        self.assets.add_picture(photo, view);
+        let view = match old {
+            Some(picture) => picture.view.clone(),
+            None => {
+                self.gpu.texture(size, self.painter.format, 1, wgpu::TextureUsages::TEXTURE_BINDING)
+            }
+        };
+        self.prepare(frame, scene, nesting)?;
+        self.painter.paint(scene, decals, &self.assets, &view, size);
+        self.assets.add_picture(id, view, size, stamp);
         Ok(())
     }
+
+    /// The images that a setting's projections throw, for those that a view may see.
+    fn decals(
+        &mut self,
+        frame: &Frame,
+        setting: &Setting,
+        view: View,
+        nesting: u32,
+    ) -> Drawn<Vec<Decal>> {
+        let clip_from_world = view.clip_from_world();
+        let may_show = |beam: &&Beam| {
+            let reach = beam.frustum.lens.half_size().extend(1.0) * beam.frustum.lens.far;
+            let bounds = tintype_services::Bounds { min: -reach, max: reach.with_z(0.0) };
+            view.relate(
+                &Thing::plain(Default::default(), beam.frustum.eye, glam::Vec3::ONE, bounds),
+                Quat::IDENTITY,
+            )
+            .may_show(&clip_from_world)
+        };
+        setting
+            .beams
+            .iter()
+            .filter(|_| nesting > 0)
+            .filter(may_show)
+            .map(|beam| self.decal(frame, setting, beam, nesting))
+            .collect()
+    }
+
+    /// A projection's image is its view as it would be if it were real. It is thrown wherever that
+    /// differs from its view now.
+    fn decal(
+        &mut self,
+        frame: &Frame,
+        setting: &Setting,
+        beam: &Beam,
+        nesting: u32,
+    ) -> Drawn<Decal> {
+        let (view, real) = (View::of(&beam.frustum), made_real(frame, setting, beam)?);
+        let size = Size::fitting(
+            view.half_size,
+            self.painter.quality.projection_size() >> (BEAM_NESTING - nesting),
+        );
+        let [with, without] = [true, false].map(|with_objects| PictureId::Projected {
+            projection: beam.id,
+            with_objects,
+            nesting,
+        });
+
+        let inner = self.decals(frame, &real, view, nesting - 1)?;
+        self.repaint(frame, with, &Scene::new(&real, view, frame.blobs)?, &inner, size, NESTING)?;
+        let now = Scene::new(setting, view, frame.blobs)?;
+        self.repaint(frame, without, &now, &[], size, NESTING)?;
+        self.painter.decal(beam, &now, [with, without], &mut self.assets)
+    }
+}
+
+/// A setting as it will be when one of its projections has become real.
+fn made_real(
+    frame: &Frame,
+    setting: &Setting,
+    Beam { frustum, projection, .. }: &Beam,
+) -> Drawn<Setting> {
+    if let Some(image) = projection.image {
+        return Ok(Setting::of_photo(&*frame.blobs.get(image)?, frustum.eye, &[], frame.state));
+    }
+    let mut real = Setting { beams: Vec::new(), ..setting.clone() };
+    let is_cut = |thing: &Thing| {
+        projection.cuts
+            && thing.cuttable
+            && !thing.flat
+            && !is_beyond(thing, frustum.eye, frustum.lens.far)
+    };
+    real.things.retain(|thing| !is_cut(thing));
+    real.things.iter_mut().for_each(|thing| thing.flat &= !projection.members.contains(&thing.id));
+    if let Some(level) = projection
+        .prefab
+        .as_ref()
+        .and_then(|name| tintype_services::photo::Prefab::find(frame.state, name))
+    {
+        real.unfold(&*frame.blobs.get(level)?, frustum.eye, frame.state, frame.blobs)?;
+    }
+    Ok(real)
+}
+
+/// What a camera's photo would have.
+fn through(frame: &Frame, camera: &Camera, view: View) -> Drawn<Scene> {
+    let mut setting = Setting::of_world(frame, Some(camera));
+    let background = Vec::from_iter(
+        tintype_services::registrar::tagged(frame.state, Object::BACKGROUND).map(|(id, _)| id),
+    );
+    setting.things.retain(|thing| match background.contains(&thing.id) {
+        true => camera.backdrop,
+        false => !is_beyond(thing, view.eye, camera.far),
+    });
+    setting.backdrops.retain(|_| camera.backdrop);
+    Ok(Scene::new(&setting, view, frame.blobs)?)
+}
+
+fn is_beyond(thing: &Thing, eye: Pose, far: f32) -> bool {
+    thing
+        .bounds
+        .corners()
+        .into_iter()
+        .all(|corner| -eye.untransform(thing.pose.transform(corner)).z > far)
+}
+
+fn player_eye(frame: &Frame) -> Pose {
+    let mut player = frame.state.get::<Player>(frame.player.into()).unwrap_or_default();
+    let before = frame
+        .previous
+        .get::<Player>(frame.player.into())
+        .filter(|before| before.position.distance(player.position) < LEAP);
+    let before = before.as_ref().unwrap_or(&player).eye();
+    let position = before.position.lerp(player.eye().position, frame.blend);
+    // In play the mouse leads the simulation, so that looking has no lag. A rewind replays the look.
+    let rotation = if frame.state.rows().cell(RowId::ONLY, Clock::rewinding) == Some(true) {
+        before.rotation.slerp(player.eye().rotation, frame.blend)
+    } else {
+        player.look(frame.pending_look[0], frame.pending_look[1]);
+        player.eye().rotation
+    };
+    Pose { position, rotation }
 }

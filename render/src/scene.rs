@@ -1,38 +1,59 @@
-//! A list of things to draw, from the tables or from a photo.
+//! A setting as one eye sees it: a layer for each light, and for each backdrop.
+//!
+//! A layer is drawn in its light's own space. So a placed photo is lit and shadowed by exactly the
+//! sums that made its picture, however it was turned.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
-use tintype_kernel::{BlobId, Row, RowId};
-use tintype_services::geometry::Lens;
-use tintype_services::photo::Exposure;
-use tintype_services::player::Player;
-use tintype_services::registrar::{Body, Light, Object};
-use tintype_services::steps::Clock;
-use tintype_services::{Bounds, Pose};
+use tintype_kernel::{BlobError, Blobs, RowId};
+use tintype_services::Pose;
+use tintype_services::geometry::Frustum;
+use tintype_services::photo::Backdrop;
+use tintype_services::registrar::{Casters, Light};
 
-use crate::{Frame, Size};
+use crate::assets::CANVAS;
+use crate::pipelines::Instance;
+use crate::setting::{Filters, PictureId, Setting, Thing};
 
 const NEAR: f32 = 0.04;
 
-/// The tangent of half the view's height, which is 66 degrees.
-const HALF_HEIGHT: f32 = 0.65;
-
-/// One object. Its position is relative to the eye, which keeps far-out worlds steady.
+/// A place to look from.
 #[derive(Clone, Copy)]
-pub(crate) struct Thing {
-    pub mesh: BlobId,
-    pub photo: Option<BlobId>,
-    pub pose: Pose,
-    pub scale: Vec3,
-    pub color: Vec3,
-    pub bounds: Bounds,
+pub(crate) struct View {
+    pub eye: Pose,
+    /// Half the picture's width and height, at a distance of 1.
+    pub half_size: Vec2,
+}
+
+impl View {
+    pub(crate) fn of(frustum: &Frustum) -> Self {
+        Self { eye: frustum.eye, half_size: frustum.lens.half_size() }
+    }
+
+    /// For positions relative to the eye. Depth runs from 1 at the near plane to 0 at infinity,
+    /// which spends its precision best.
+    pub(crate) fn clip_from_world(&self) -> Mat4 {
+        let Vec2 { x, y } = self.half_size;
+        glam::camera::rh::proj::directx::perspective_infinite_reverse(2.0 * y.atan(), x / y, NEAR)
+            * Mat4::from_quat(self.eye.rotation.inverse())
+    }
+
+    /// A thing, turned into another space and relative to the eye, which keeps far-out worlds steady.
+    pub(crate) fn relate(&self, thing: &Thing, own_from_world: Quat) -> Thing {
+        let Pose { position, rotation } = thing.pose;
+        Thing {
+            pose: Pose {
+                position: own_from_world * (position - self.eye.position),
+                rotation: own_from_world * rotation,
+            },
+            ..*thing
+        }
+    }
 }
 
 impl Thing {
-    fn new(object: &Object, pose: Pose) -> Self {
-        let &Object { mesh, photo, scale, color, .. } = object;
-        Self { mesh, photo, pose, scale, color: color.linear(), bounds: object.own_bounds() }
-    }
-
     /// Whether any of it may be within the sides of a view.
     pub(crate) fn may_show(&self, clip_from_world: &Mat4) -> bool {
         let outside = |corner| {
@@ -43,87 +64,115 @@ impl Thing {
     }
 }
 
-pub(crate) struct Scene {
-    pub eye: Pose,
-    /// Half the picture's width and height, at a distance of 1.
-    pub half_size: Vec2,
+pub(crate) struct Layer {
     pub light: Light,
+    /// In the light's space.
+    pub view: View,
+    /// Those that may show, relative to the eye.
     pub things: Vec<Thing>,
-    /// What throws the shadows, if that is not `things`.
-    pub casters: Option<Vec<Thing>>,
+    /// Likewise what throws their shadows.
+    pub casters: Vec<Thing>,
+    /// A backdrop hides what was drawn before it, but nothing that comes after.
+    pub is_backdrop: bool,
+}
+
+pub(crate) struct Scene {
+    pub view: View,
+    /// Oldest first. The first has the sky.
+    pub layers: Vec<Layer>,
+    pub sky_filters: Filters,
 }
 
 impl Scene {
-    /// The world in a frame. The view widens as far as it must to show all of `held`.
-    pub(crate) fn of_world(frame: &Frame, size: Size, held: Option<Lens>) -> Self {
-        let eye = frame.eye.unwrap_or_else(|| player_eye(frame));
-        let fitted = held
-            .map_or(0.0, |lens| (lens.half_size() / Vec2::new(size.aspect(), 1.0)).max_element());
-        let half_height = HALF_HEIGHT.max(fitted * 1.08);
+    pub(crate) fn new(setting: &Setting, view: View, blobs: &Blobs) -> Result<Self, BlobError> {
+        let real = || setting.things.iter().filter(|thing| !thing.flat);
+        let mut lit = BTreeMap::from([(Light::OF_LEVEL, Vec::new())]);
+        real().for_each(|thing| lit.entry(thing.light).or_default().push(thing));
 
-        let earlier = frame.previous.rows::<Object>();
-        let thing = |(id, cells): (RowId, &tintype_kernel::Cells)| {
-            let object = Object::from_cells(cells);
-            let mut pose = object.pose();
-            // After a rewind an id may be another object's, which it would be wrong to glide from.
-            let before = (object.body == Body::Dynamic).then(|| earlier.get(id)).flatten();
-            if let Some(before) = before.filter(|before| before.name == object.name) {
-                pose.position = before.position.lerp(pose.position, frame.blend);
-                pose.rotation = before.rotation.lerp(pose.rotation, frame.blend);
+        let mut layers = Vec::new();
+        for (id, things) in lit {
+            let mut layer = Layer::new(
+                setting.lights.get(&id).cloned().unwrap_or_default(),
+                view,
+                things.iter().copied(),
+            );
+            if layer.things.is_empty() && id != Light::OF_LEVEL {
+                continue;
             }
-            Thing::new(&object, Pose { position: pose.position - eye.position, ..pose })
-        };
-        Self {
-            eye,
-            half_size: Vec2::new(half_height * size.aspect(), half_height),
-            light: frame.state.get(Light::OF_LEVEL).unwrap_or_default(),
-            things: frame.state.rows::<Object>().cells().map(thing).collect(),
-            casters: None,
+            let own_from_world = layer.light.rotation.inverse();
+            let live: Vec<_> = match layer.light.casters {
+                Some(frozen) => {
+                    let frozen = blobs.get::<Casters>(frozen)?;
+                    layer.casters.extend(frozen.0.iter().map(|caster| {
+                        layer.view.relate(&Thing::of_caster(caster), Quat::IDENTITY)
+                    }));
+                    layer.things.iter_mut().for_each(|thing| thing.looks |= Thing::KEEPS_LIGHT);
+                    things.into_iter().filter(|thing| thing.loose).collect()
+                }
+                None if id == Light::OF_LEVEL => real().collect(),
+                None => things,
+            };
+            layer.casters.extend(live.into_iter().map(|thing| view.relate(thing, own_from_world)));
+            layers.push((id, layer));
         }
+        let backdrops = setting
+            .backdrops
+            .iter()
+            .map(|backdrop| (backdrop.last_light, Layer::of_backdrop(backdrop, view)));
+        layers.extend(backdrops.filter(|(_, layer)| !layer.things.is_empty()));
+        layers.sort_by_key(|(id, _): &(RowId, _)| *id);
+        Ok(Self {
+            view,
+            layers: layers.into_iter().map(|(_, layer)| layer).collect(),
+            sky_filters: setting.sky_filters,
+        })
     }
 
-    /// What a photo's picture shows.
-    pub(crate) fn of_photo(exposure: &Exposure) -> Self {
-        let eye = Pose { position: Vec3::ZERO, rotation: exposure.rotation };
-        let things = |objects: &[Object]| {
-            objects.iter().map(|o| Thing::new(o, eye.compose(o.pose()))).collect()
-        };
-        Self {
-            eye,
-            half_size: exposure.lens.half_size(),
-            light: exposure.light.clone(),
-            things: things(&exposure.contents),
-            casters: Some(things(&exposure.casters)),
+    pub(crate) fn things(&self) -> impl Iterator<Item = &Thing> {
+        self.layers.iter().flat_map(|layer| &layer.things)
+    }
+
+    pub(crate) fn needs_retouching(&self) -> bool {
+        self.things()
+            .map(|thing| thing.filters)
+            .chain([self.sky_filters])
+            .any(|filters| filters != Filters(0) && filters.need_retouching())
+    }
+
+    /// Equal for scenes that look the same.
+    pub(crate) fn stamp(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.sky_filters.hash(&mut hasher);
+        for Layer { light, view, things, casters, .. } in &self.layers {
+            format!("{light:?} {:?} {}", view.eye, view.half_size).hash(&mut hasher);
+            for thing in things.iter().chain(casters) {
+                (thing.mesh, thing.picture, bytemuck::bytes_of(&Instance::of(thing)))
+                    .hash(&mut hasher);
+            }
         }
-    }
-
-    pub(crate) fn casters(&self) -> &[Thing] {
-        self.casters.as_deref().unwrap_or(&self.things)
-    }
-
-    /// Depth runs from 1 at the near plane to 0 at infinity, which spends its precision best.
-    pub(crate) fn clip_from_world(&self) -> Mat4 {
-        let Vec2 { x, y } = self.half_size;
-        let clip_from_view = glam::camera::rh::proj::directx::perspective_infinite_reverse(
-            2.0 * y.atan(),
-            x / y,
-            NEAR,
-        );
-        clip_from_view * Mat4::from_quat(self.eye.rotation.inverse())
+        hasher.finish()
     }
 }
 
-fn player_eye(frame: &Frame) -> Pose {
-    let mut player = frame.state.get::<Player>(frame.player.into()).unwrap_or_default();
-    let before =
-        frame.previous.get::<Player>(frame.player.into()).unwrap_or_else(|| player.clone()).eye();
-    let position = before.position.lerp(player.eye().position, frame.blend);
-    // In play the mouse leads the simulation, so that looking has no lag. A rewind replays the look.
-    let rotation: Quat = if frame.state.rows().cell(RowId::ONLY, Clock::rewinding) == Some(true) {
-        before.rotation.slerp(player.eye().rotation, frame.blend)
-    } else {
-        player.look(frame.pending_look[0], frame.pending_look[1]);
-        player.eye().rotation
-    };
-    Pose { position, rotation }
+impl Layer {
+    fn new<'a>(light: Light, from: View, things: impl Iterator<Item = &'a Thing>) -> Self {
+        let view = View { eye: light.pose().relate(from.eye), ..from };
+        let (clip_from_own, own_from_world) = (view.clip_from_world(), light.rotation.inverse());
+        let things = things
+            .map(|thing| from.relate(thing, own_from_world))
+            .filter(|thing| thing.may_show(&clip_from_own));
+        Self { things: things.collect(), light, view, casters: Vec::new(), is_backdrop: false }
+    }
+
+    fn of_backdrop(backdrop: &Backdrop, view: View) -> Self {
+        let pose = backdrop.eye().compose(Pose::at(Vec3::NEG_Z * backdrop.reach.z));
+        let bounds = tintype_services::Bounds {
+            min: -backdrop.reach.with_z(0.0),
+            max: backdrop.reach.with_z(0.0),
+        };
+        let picture = Some(PictureId::Photo(backdrop.exposure, Filters::new(&backdrop.filters)));
+        let thing =
+            Thing { picture, ..Thing::plain(CANVAS, pose, backdrop.reach.with_z(1.0), bounds) };
+        Self { is_backdrop: true, ..Self::new(Light::default(), view, [&thing].into_iter()) }
+    }
 }

@@ -3,6 +3,12 @@
 
 const CASCADES = 3;
 
+const UNPHOTOGRAPHABLE = 1u;
+const UNCUTTABLE = 2u;
+const BROKEN = 4u;
+const KEEPS_LIGHT = 8u;
+const CAP = 16u;
+
 // Whether shadows are filtered widely.
 override SOFT: bool = true;
 
@@ -20,6 +26,12 @@ struct Globals {
     zenith: vec4f,
     horizon: vec4f,
     ground: vec4f,
+    sky_filters: u32,
+    // Whether alpha is to say how each pixel is retouched.
+    retouched: u32,
+    shadowed: u32,
+    // In pixels.
+    focal_length: u32,
 }
 
 struct Material {
@@ -47,10 +59,13 @@ struct Vertex {
     @location(5) rotation: vec4f,
     @location(6) scale: vec3f,
     @location(7) tint: vec3f,
+    @location(8) cap: f32,
+    @location(9) style: vec2u,
 }
 
 struct Surface {
-    @builtin(position) clip: vec4f,
+    // Invariant, so that a projection's image lands at exactly the same depth.
+    @builtin(position) @invariant clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
@@ -58,6 +73,8 @@ struct Surface {
     // In the object's own space, in metres, so that a pattern continues across a cut.
     @location(4) own_position: vec3f,
     @location(5) own_normal: vec3f,
+    @location(6) @interpolate(flat, either) filters: u32,
+    @location(7) @interpolate(flat, either) looks: u32,
 }
 
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
@@ -70,8 +87,10 @@ fn place(v: Vertex) -> Surface {
     let own_normal = normalize(v.normal / v.scale);
     let position = v.origin + rotate(v.rotation, own_position);
     let color = v.color * vec4f(v.tint, 1.0) * material.color;
-    let clip = globals.clip_from_world * vec4f(position, 1.0);
-    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal);
+    // The caps of overlapping solids lie in one plane. A step towards the eye keeps them from flickering.
+    let clip = globals.clip_from_world * vec4f(position * (1.0 - 4e-5 * v.cap), 1.0);
+    let looks = v.style.y | select(0u, CAP, v.cap > 0.0);
+    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks);
 }
 
 fn encode(light: vec3f) -> vec3f {
@@ -117,21 +136,54 @@ fn joints(position: vec3f, normal: vec3f) -> f32 {
     return max(along_surface.x, max(along_surface.y, along_surface.z));
 }
 
+// Lines a quarter of a metre apart, which blur to an even tone when they are far away.
+fn stripes(along: f32) -> f32 {
+    let pixel = max(fwidth(along * 4.0), 1e-5);
+    let line = saturate((0.07 - abs(fract(along * 4.0) - 0.5)) / pixel + 0.5);
+    return mix(line, 0.14, saturate(pixel * 2.0));
+}
+
+// What cannot be cut is violet, with a lattice. What cannot be photographed is ice blue, with level lines.
+fn marked(albedo: vec3f, s: Surface) -> vec3f {
+    let p = s.own_position;
+    let lattice = max(stripes((p.x + p.y + p.z) * 0.5), stripes((p.x - p.y - p.z) * 0.5));
+    let lines = stripes(p.y + select(0.0, p.z, abs(s.own_normal.y) > 0.9));
+    var color = albedo;
+    if (s.looks & UNCUTTABLE) != 0u {
+        color = mix(mix(color, vec3f(0.22, 0.06, 0.5), 0.8), vec3f(0.7, 0.5, 1.0), lattice);
+    }
+    if (s.looks & UNPHOTOGRAPHABLE) != 0u {
+        color = mix(mix(color, vec3f(0.3, 0.75, 0.95), select(0.8, 0.2, (s.looks & UNCUTTABLE) != 0u)), vec3f(1.0), lines);
+    }
+    return color;
+}
+
 fn shade(s: Surface, front: bool, texel: vec4f) -> vec4f {
     let scoring = 1.0 - 0.16 * material.tiled * joints(s.own_position, s.own_normal);
+    var albedo = marked(s.color.rgb * texel.rgb * scoring, s);
     if material.picture > 0.0 {
-        return vec4f(texel.rgb, 1.0);
+        // Its picture was drawn with the filters already.
+        return filtered(texel.rgb, 0u);
     }
+    let is_cap = (s.looks & CAP) != 0u;
+    if is_cap {
+        // Cut faces are a little darker, so that a cut can be seen for what it is.
+        albedo = select(albedo * 0.8, melon_flesh(s.own_position), has_filter(s.filters, MELON));
+    }
+
     let normal = normalize(s.normal) * select(-1.0, 1.0, front);
     let facing = max(dot(normal, globals.sun.xyz), 0.0);
     let from_sky = mix(globals.horizon.rgb, globals.zenith.rgb, 0.3);
     let bounced = mix(globals.ground.rgb, globals.sunlight.rgb, 0.5) * 0.55;
     // Leaning the sky towards the sun tells apart walls that are both in the shade.
     let ambient = mix(bounced, from_sky, normal.y * 0.5 + 0.5) * (0.62 + 0.1 * dot(normal, globals.sun.xyz));
-    let light = ambient + globals.sunlight.rgb * facing * 0.9 * sunshine(s.position, normal);
-    let color = s.color.rgb * texel.rgb * scoring * light + material.glow;
+    // A photo's shadows are those of the uncut world, in which a cut face is buried.
+    let unshadowed = globals.shadowed == 0u || (is_cap && (s.looks & KEEPS_LIGHT) != 0u);
+    let light = ambient + globals.sunlight.rgb * facing * 0.9 * select(sunshine(s.position, normal), 1.0, unshadowed);
+
+    let color = albedo * light + select(material.glow, vec3f(0.0), (s.looks & BROKEN) != 0u);
     let haze = 1.0 - exp(-length(s.position) / 420.0);
-    return vec4f(encode(mix(color, globals.horizon.rgb, haze)), 1.0);
+    return filtered(encode(mix(color, globals.horizon.rgb, haze)), s.filters);
 }
 
 @fragment
@@ -175,5 +227,5 @@ fn sky(s: Sky) -> @location(0) vec4f {
     let direction = normalize(s.direction);
     let nearness = max(dot(direction, globals.sun.xyz), 0.0);
     let sun = 3.0 * smoothstep(0.9993, 0.9996, nearness) + 0.3 * pow(nearness, 48.0);
-    return vec4f(encode(sky_light(direction) + globals.sunlight.rgb * sun), 1.0);
+    return filtered(encode(sky_light(direction) + globals.sunlight.rgb * sun), globals.sky_filters);
 }

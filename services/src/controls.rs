@@ -32,6 +32,10 @@ choice! {
         Rewind = "rewind",
         /// Makes a rewind go back one tick at a time.
         Slow = "slow",
+        /// Puts down what is in hand, or takes up a camera that can be moved.
+        Drop = "drop",
+        /// Makes the view level.
+        Level = "level",
     }
 }
 

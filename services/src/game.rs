@@ -1,15 +1,20 @@
 //! Puts the services together.
 
-use tintype_kernel::{Blobs, Command, Inputs, Kernel, KernelBuilder, PlayerId, RowId, State};
+use tintype_kernel::{
+    Blobs, Command, Inputs, Kernel, KernelBuilder, Limits, PlayerId, RowId, State,
+};
 use tintype_replay::Header;
 
 use crate::geometry::Geometry;
+use crate::integrity::Integrity;
 use crate::level::LevelFile;
 use crate::photo::Photography;
 use crate::physics::Physics;
 use crate::player::Players;
 use crate::pool::Pool;
+use crate::projection::Projector;
 use crate::registrar::{Registrar, Stage};
+use crate::stand_ins::StandIns;
 use crate::steps::Steps;
 
 /// Raised whenever the same level and inputs would give other hashes.
@@ -27,7 +32,11 @@ pub const FIRST_PLAYER: PlayerId = PlayerId(0);
 /// The game's services, in their slots, on a blob store that has a level's blobs. More services
 /// can be added after them.
 pub fn kernel(blobs: &Blobs) -> KernelBuilder {
+    // Each of a level's photos takes some forty rounds, all in its first tick.
+    let mut limits = Limits::default();
+    limits.rounds = 65_536;
     Kernel::builder()
+        .limits(limits)
         .blobs(blobs.clone())
         .controls(crate::controls::names())
         .service(Steps::default)
@@ -37,6 +46,9 @@ pub fn kernel(blobs: &Blobs) -> KernelBuilder {
         .service(Photography::default)
         .service(Geometry::default)
         .service(Physics::default)
+        .service(StandIns::default)
+        .service(Integrity::default)
+        .service(Projector::default)
 }
 
 /// The inputs of tick 0, which load a level and put the first player in it.

@@ -13,6 +13,11 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// A place, with no turn.
+    pub fn at(position: Vec3) -> Self {
+        Self { position, ..Self::default() }
+    }
+
     /// A pose turned by yaw (to the left), then pitch (up), then roll (anticlockwise).
     pub fn new(position: Vec3, yaw: f32, pitch: f32, roll: f32) -> Self {
         let [yaw, pitch, roll] = [yaw, pitch, roll].map(|degrees| f64::from(degrees).to_radians());
@@ -30,6 +35,16 @@ impl Pose {
     /// The way that it faces.
     pub fn forward(self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
+    }
+
+    /// How far it is turned to the left, in degrees.
+    pub fn yaw(self) -> f32 {
+        yaw_of(self.forward().as_dvec3()) as f32
+    }
+
+    /// How far it faces up, in degrees.
+    pub fn pitch(self) -> f32 {
+        libm::asinf(self.forward().y.clamp(-1.0, 1.0)).to_degrees()
     }
 
     /// A point of its own space, in the space that it stands in.
@@ -67,7 +82,7 @@ pub(crate) fn yaw_of(direction: DVec3) -> f64 {
 }
 
 /// A box along the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The lowest corner.
     pub min: Vec3,

@@ -23,8 +23,9 @@ impl Check {
     pub(crate) fn run(self) -> Outcome<Status> {
         let library = Library::default();
         let level = library.level(&self.level)?;
-        let solution =
-            if library.exists(&level.solution_path()) { "a solution" } else { "no solution" };
+        let script =
+            library.exists(&level.solution_path()).then(|| library.solution(&level)).transpose()?;
+        let solution = if script.is_some() { "a solution that was not run" } else { "no solution" };
         // Photos are taken, and colliders built, only in the first tick.
         let summary = simulation::block_on(NonZeroUsize::MIN, async move {
             let mut session = simulation::session(

@@ -24,8 +24,10 @@ pub(crate) struct Info {
 impl Info {
     pub(crate) fn run(self) -> Outcome<Status> {
         let recording = super::open(&self.file)?;
-        let summary = Summary::of(&recording)?;
+        let summary = Summary::of(&recording);
         if self.json { output::say_json(&summary) } else { output::say(summary) }?;
+        // A damaged end is trouble, but the rest of the summary still says what the file is.
+        recording.at(recording.timeline().last())?;
         Ok(Status::Success)
     }
 }
@@ -40,8 +42,8 @@ pub(super) struct Summary<'a> {
     complete: bool,
     ticks: Tick,
     world_tick: WorldTick,
-    hash: StateHash,
-    solved: bool,
+    hash: Option<StateHash>,
+    solved: Option<bool>,
     rewinds: usize,
     marks: &'a [Label],
     moments: &'a [Label],
@@ -50,10 +52,10 @@ pub(super) struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of(recording: &'a Recording) -> Outcome<Self> {
+    pub(super) fn of(recording: &'a Recording) -> Self {
         let (header, timeline) = (recording.header(), recording.timeline());
-        let state = recording.at(timeline.last())?.state;
-        Ok(Self {
+        let state = recording.at(timeline.last()).ok().map(|entry| entry.state);
+        Self {
             file: recording.path().display().to_string(),
             level: &header.level,
             program: &header.program,
@@ -62,26 +64,37 @@ impl<'a> Summary<'a> {
             complete: recording.is_complete(),
             ticks: timeline.last(),
             world_tick: timeline.lineage().world_tick(timeline.last()),
-            hash: state.hash(),
-            solved: game::is_solved(&state.conformed(&game::kernel(&Blobs::default()).schema())),
+            hash: state.as_ref().map(|state| state.hash()),
+            solved: state.map(|state| {
+                game::is_solved(&state.conformed(&game::kernel(&Blobs::default()).schema()))
+            }),
             rewinds: timeline.lineage().jumps().chunk_by(|a, b| a.tick.0 + 1 == b.tick.0).count(),
             marks: timeline.marks(),
             moments: timeline.moments(),
             crashes: recording.crashes(),
             sizes: recording.sizes(),
-        })
+        }
     }
 }
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { format, simulation, ticks, world_tick, hash, sizes, .. } = self;
+        let hash = hash.map_or("unknown".into(), |hash| hash.to_string());
         let mut line = |name: &str, value: String| writeln!(f, "{name:9}{}", printable(&value));
         let seconds = ticks.0 as f64 / f64::from(Tick::RATE);
         line("file", format!("{}{}", self.file, if self.complete { "" } else { " (cut off)" }))?;
         line(
             "level",
-            format!("{} ({})", self.level, if self.solved { "solved" } else { "not solved" }),
+            format!(
+                "{} ({})",
+                self.level,
+                self.solved.map_or("damaged", |solved| if solved {
+                    "solved"
+                } else {
+                    "not solved"
+                })
+            ),
         )?;
         line("made by", format!("{}, format {format}, simulation {simulation}", self.program))?;
         line(

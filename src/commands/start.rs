@@ -40,5 +40,5 @@ fn demonstrate() -> Outcome<Status> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
         return Inspect { file, other: None }.run();
     }
-    output::say(Summary::of(&super::open(&file)?)?).map(|()| Status::Success)
+    output::say(Summary::of(&super::open(&file)?)).map(|()| Status::Success)
 }

@@ -26,6 +26,8 @@ pub(super) fn key(code: KeyCode) -> Option<Key> {
         KeyCode::KeyQ => Key::NextPhoto,
         KeyCode::KeyF => Key::NextItem,
         KeyCode::KeyR => Key::Rewind,
+        KeyCode::KeyX => Key::Drop,
+        KeyCode::KeyC => Key::Level,
         KeyCode::ShiftLeft | KeyCode::ShiftRight => Key::Slow,
         _ => return None,
     })
@@ -68,14 +70,15 @@ pub(super) struct Wheel {
 }
 
 impl Wheel {
-    pub(super) fn scroll(&mut self, delta: MouseScrollDelta) -> Motion {
+    /// A `fine` notch is one degree.
+    pub(super) fn scroll(&mut self, delta: MouseScrollDelta, fine: bool) -> Motion {
         self.notches += match delta {
             MouseScrollDelta::LineDelta(_, lines) => lines.into(),
             MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
         };
         let whole = self.notches.trunc();
         self.notches -= whole;
-        Motion::Roll(Turn::of((whole * DEGREES_PER_NOTCH % 360.0) as f32))
+        Motion::Roll(Turn::of((whole * if fine { 1.0 } else { DEGREES_PER_NOTCH } % 360.0) as f32))
     }
 }
 

@@ -158,7 +158,7 @@ impl Open {
                 self.send_key(devices::button(button), state);
             }
             WindowEvent::MouseWheel { delta, .. } => {
-                let roll = self.wheel.scroll(delta);
+                let roll = self.wheel.scroll(delta, self.modifiers.shift_key());
                 self.send(roll);
             }
             _ => {}

@@ -12,6 +12,7 @@ use tintype_services::steps::{Clock, Moment, Occasion};
 
 use super::{AMBER, INK, MARGIN, PAPER, SHADE, label};
 use crate::Frame;
+use crate::setting::Filters;
 
 /// How long a new photo takes to slide from the viewfinder into the hand.
 const SLIDE_TICKS: f32 = 20.0;
@@ -21,15 +22,16 @@ const LOWERED_RADIUS: f32 = 95.0;
 
 pub(crate) struct Held {
     name: Text,
-    lens: Lens,
-    raised: bool,
-    kind: Kind,
+    pub lens: Lens,
+    pub raised: bool,
+    pub kind: Kind,
 }
 
-enum Kind {
-    Camera(Mode),
+pub(crate) enum Kind {
+    Camera(Box<Camera>),
     Photo {
         exposure: BlobId,
+        filters: Filters,
         roll: f32,
         /// How far it has come from the viewfinder, from 0 to 1.
         slid: f32,
@@ -39,18 +41,22 @@ enum Kind {
 impl Held {
     pub(crate) fn of(frame: &Frame) -> Result<Option<Self>, BlobError> {
         let hands = frame.state.get::<Hands>(frame.player.into()).filter(|_| frame.eye.is_none());
-        let Hands { item, raised, camera, photo, .. } = hands.unwrap_or_default();
+        let Hands { item, raised, camera, photo, film, .. } = hands.unwrap_or_default();
         let camera =
             camera.filter(|_| item == Item::Camera).and_then(|id| frame.state.get::<Camera>(id));
         if let Some(camera) = camera {
+            let name = camera.film.map_or(camera.name.clone(), |own| {
+                format!("{}, {} left", camera.name, own.saturating_add(film)).into()
+            });
             return Ok(Some(Self {
                 lens: camera.lens().check().unwrap_or_default(),
-                name: camera.name,
+                name,
                 raised,
-                kind: Kind::Camera(camera.mode),
+                kind: Kind::Camera(camera.into()),
             }));
         }
-        let Some(Photo { name, exposure, roll, .. }) = photo.and_then(|id| frame.state.get(id))
+        let Some(Photo { name, exposure, roll, filters, .. }) =
+            photo.and_then(|id| frame.state.get(id))
         else {
             return Ok(None);
         };
@@ -59,45 +65,46 @@ impl Held {
             name,
             lens,
             raised,
-            kind: Kind::Photo { exposure, roll, slid: slid(frame) },
+            kind: Kind::Photo {
+                exposure,
+                filters: Filters::new(&filters),
+                roll,
+                slid: slid(frame),
+            },
         }))
     }
 
-    pub(crate) fn lens(&self) -> Lens {
-        self.lens
-    }
-
-    pub(crate) fn exposure(&self) -> Option<BlobId> {
-        if let Kind::Photo { exposure, .. } = self.kind { Some(exposure) } else { None }
-    }
-
-    pub(super) fn is_raised(&self) -> bool {
-        self.raised
-    }
-
-    /// `focal_length` is in points: raised, a frame is just as large as its frustum looks.
+    /// `focal_length` is in points: raised, a frame is just as large as its frustum looks, and
+    /// `picture` covers the screen.
     pub(super) fn draw(&self, painter: &Painter, picture: Option<TextureId>, focal_length: f32) {
         let screen = painter.clip_rect();
         let raised_half = Vec2::from(self.lens.half_size().to_array()) * focal_length;
         let rest =
             screen.right_bottom() - Vec2::splat(MARGIN + LOWERED_RADIUS + 8.0) - vec2(0.0, 44.0);
+        let raised =
+            Pane { center: screen.center(), half: raised_half, roll: 0.0, is_window: true };
         match self.kind {
-            Kind::Camera(mode) if self.raised => viewfinder(
-                painter,
-                Rect::from_center_size(screen.center(), raised_half * 2.0),
-                mode,
-            ),
+            Kind::Camera(ref camera) if self.raised => {
+                raised.fill(painter, picture);
+                viewfinder(painter, raised.rect(), camera.mode);
+            }
             Kind::Camera(_) => camera(painter, rest + vec2(0.0, 24.0)),
+            Kind::Photo { roll, .. } if self.raised => {
+                print(painter, picture, Pane { roll, ..raised })
+            }
             Kind::Photo { roll, slid, .. } => {
-                let lowered = if self.raised { 0.0 } else { slid * slid * (3.0 - 2.0 * slid) };
+                let lowered = slid * slid * (3.0 - 2.0 * slid);
                 let half = raised_half
                     + (raised_half.normalized() * LOWERED_RADIUS - raised_half) * lowered;
                 print(
                     painter,
                     picture,
-                    screen.center().lerp(rest, lowered),
-                    half,
-                    roll + 4.0 * lowered,
+                    Pane {
+                        center: screen.center().lerp(rest, lowered),
+                        half,
+                        roll: roll + 4.0 * lowered,
+                        is_window: false,
+                    },
                 );
             }
         }
@@ -116,6 +123,43 @@ impl Held {
     }
 }
 
+/// Where a picture goes.
+#[derive(Clone, Copy)]
+struct Pane {
+    center: Pos2,
+    half: Vec2,
+    roll: f32,
+    /// Whether it shows its own part of a picture of the whole screen.
+    is_window: bool,
+}
+
+impl Pane {
+    fn rect(self) -> Rect {
+        Rect::from_center_size(self.center, self.half * 2.0)
+    }
+
+    fn turn(self) -> Rot2 {
+        Rot2::from_angle(-self.roll.to_radians())
+    }
+
+    fn fill(self, painter: &Painter, picture: Option<TextureId>) {
+        let Some(picture) = picture else { return };
+        let mut mesh = egui::Mesh::with_texture(picture);
+        mesh.add_rect_with_uv(
+            self.rect(),
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        mesh.rotate(self.turn(), self.center);
+        if self.is_window {
+            mesh.vertices.iter_mut().for_each(|vertex| {
+                vertex.uv = (vertex.pos.to_vec2() / painter.clip_rect().size()).to_pos2()
+            });
+        }
+        painter.add(mesh);
+    }
+}
+
 fn slid(frame: &Frame) -> f32 {
     let now = frame.state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default();
     let last = frame
@@ -129,28 +173,17 @@ fn slid(frame: &Frame) -> f32 {
 }
 
 /// A picture with a paper border, which is wider at the bottom so that its roll can be seen.
-fn print(painter: &Painter, picture: Option<TextureId>, center: Pos2, half: Vec2, roll: f32) {
-    let turn = Rot2::from_angle(-roll.to_radians());
-    let frame = Rect::from_center_size(center, half * 2.0);
-    let border = 4.0 + half.length() * 0.02;
-    let paper = frame.expand(border).with_max_y(frame.bottom() + 3.0 * border);
+fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane) {
+    let border = 4.0 + pane.half.length() * 0.02;
+    let paper = pane.rect().expand(border).with_max_y(pane.rect().bottom() + 3.0 * border);
     let corners = [paper.left_top(), paper.right_top(), paper.right_bottom(), paper.left_bottom()];
-    let corners = corners.map(|corner| center + turn * (corner - center));
+    let corners = corners.map(|corner| pane.center + pane.turn() * (corner - pane.center));
     painter.add(Shape::convex_polygon(
         corners.into(),
         PAPER,
         Stroke::new(1.0, Color32::from_black_alpha(90)),
     ));
-    if let Some(picture) = picture {
-        let mut mesh = egui::Mesh::with_texture(picture);
-        mesh.add_rect_with_uv(
-            frame,
-            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        mesh.rotate(turn, center);
-        painter.add(mesh);
-    }
+    pane.fill(painter, picture);
 }
 
 fn viewfinder(painter: &Painter, frame: Rect, mode: Mode) {

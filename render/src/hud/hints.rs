@@ -1,15 +1,15 @@
 //! The keys that would do something now.
 
 use egui::{FontId, Painter, Rect, vec2};
-use tintype_services::photo::{Hands, Photo, within_reach};
-use tintype_services::player::Player;
+use tintype_services::photo::{Camera, Hands, Photo, movable_within_reach};
+use tintype_services::player::{Player, within_reach};
 
-use super::{Held, INK, MARGIN, PAPER, SHADE};
+use super::{Held, INK, Kind, MARGIN, PAPER, SHADE};
 use crate::Frame;
 
 struct Hint {
     key: &'static str,
-    does: &'static str,
+    does: String,
 }
 
 fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
@@ -21,25 +21,38 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
         .iter()
         .filter(|(_, photo)| photo.holder == frame.player)
         .count();
-    let photo = held.is_some_and(|held| held.exposure().is_some());
-    let (camera, raised) = (held.is_some() && !photo, hands.raised);
+    let cameras = frame
+        .state
+        .rows::<Camera>()
+        .iter()
+        .filter(|(_, camera)| camera.holder == Some(frame.player))
+        .count();
+    let photo = held.is_some_and(|held| matches!(held.kind, Kind::Photo { .. }));
+    let (camera, raised, lugging) =
+        (held.is_some() && !photo, hands.raised, hands.lugging.is_some());
+    let prompt = within_reach(frame.state, player.eye()).and_then(|(_, object)| object.prompt);
     [
         (held.is_none(), "WASD", "walk"),
         (held.is_none(), "Space", "jump"),
-        (!raised && within_reach(frame.state, player.eye()).is_some(), "E", "pick up"),
+        (!raised && prompt.is_some(), "E", prompt.as_deref().unwrap_or_default()),
+        (lugging, "X", "set down"),
+        (!lugging && movable_within_reach(frame.state, player.eye()).is_some(), "X", "carry"),
         (camera && !raised, "Hold right button", "raise camera"),
         (photo && !raised, "Hold right button", "raise photo"),
         (camera && raised, "Left button", "take"),
         (photo && raised, "Left button", "place"),
         (photo, "Wheel", "turn"),
+        (raised && player.pitch != 0.0, "C", "level"),
         (photo && photos > 1, "Q", "next photo"),
         (camera && photos > 0, "Q", "photo"),
-        (photo && hands.camera.is_some(), "F", "camera"),
+        (photo && cameras > 0, "F", "camera"),
+        (camera && cameras > 1, "F", "next camera"),
         (true, "R", "rewind"),
         (true, "R R", "undo"),
     ]
     .into_iter()
-    .filter_map(|(applies, key, does)| applies.then_some(Hint { key, does }))
+    .filter(|(applies, ..)| *applies)
+    .map(|(_, key, does)| Hint { key, does: does.into() })
     .collect()
 }
 
@@ -50,7 +63,7 @@ pub(super) fn draw(painter: &Painter, frame: &Frame, held: Option<&Held>) {
         let text = |text: &str, color| {
             painter.layout_no_wrap(text.into(), FontId::proportional(14.0), color)
         };
-        let (key, does) = (text(key, INK), text(does, PAPER));
+        let (key, does) = (text(key, INK), text(&does, PAPER));
         let cap = Rect::from_min_size(at + vec2(4.0, 4.0), vec2(key.size().x + 12.0, HEIGHT - 8.0));
         let plate = Rect::from_min_size(at, vec2(cap.width() + does.size().x + 18.0, HEIGHT));
         painter.rect_filled(plate, 6.0, SHADE);

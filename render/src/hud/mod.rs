@@ -5,14 +5,14 @@ mod hints;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextureId, vec2};
 use tintype_kernel::{RowId, Tick};
-use tintype_services::photo::Hands;
+use tintype_services::photo::{Camera, Hands};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
 use tintype_services::steps::Clock;
 
 use crate::Frame;
 
-pub(crate) use held::Held;
+pub(crate) use held::{Held, Kind};
 
 const MARGIN: f32 = 16.0;
 const PAPER: Color32 = Color32::from_rgb(250, 247, 240);
@@ -49,7 +49,9 @@ pub(crate) fn draw(
         20.0,
         PAPER,
     );
-    if let Some(hint) = stage.hint.filter(|_| !stage.solved && !held.is_some_and(Held::is_raised)) {
+    if let Some(hint) =
+        stage.hint.filter(|_| !stage.solved && !held.is_some_and(|held| held.raised))
+    {
         label(painter, title.left_bottom() + vec2(0.0, 6.0), Align2::LEFT_TOP, &hint, 14.0, PAPER);
     }
     world_time(painter, screen, &clock);
@@ -60,6 +62,21 @@ pub(crate) fn draw(
         label(painter, banner, Align2::CENTER_CENTER, "Solved!", 40.0, AMBER);
     } else if fallen && !clock.rewinding {
         label(painter, banner, Align2::CENTER_CENTER, "You fell. Hold R to rewind.", 28.0, AMBER);
+    }
+    let timers = frame
+        .state
+        .rows::<Camera>()
+        .cells()
+        .filter_map(|(_, cells)| Camera::countdown_ticks.read(cells));
+    if let Some(ticks) = timers.min() {
+        label(
+            painter,
+            screen.center_top() + vec2(0.0, MARGIN),
+            Align2::CENTER_TOP,
+            &(ticks / Tick::RATE + 1).to_string(),
+            40.0,
+            AMBER,
+        );
     }
     let refusal = frame.state.rows().cell(frame.player.into(), Hands::notice).flatten();
     if let Some(notice) = frame.notice.or(refusal.as_deref()) {

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::Files;
 use crate::game::SIMULATION_VERSION;
 use crate::geometry::hulls;
-use crate::mesh::{self, Mesh, Primitive};
+use crate::mesh::{self, Mesh, Primitive, props};
 use crate::model::Model;
 use crate::registrar::Form;
 
@@ -21,10 +21,16 @@ pub(super) enum Shape {
     Sphere,
     Card,
     Exit,
+    HandCamera,
+    /// With the bits of its aspect.
+    FixedCamera(u32),
+    Film,
+    Copier,
+    Viewpoint,
     Model(PathBuf),
 }
 
-/// What an object collides as, if it moves and is a model.
+/// What an object collides as, if it moves and is no box or sphere.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Hulls {
     None,
@@ -71,9 +77,9 @@ impl<'a> Forms<'a> {
     ) -> Result<Made, String> {
         let is_model = matches!(shape, Shape::Model(_));
         let variant = Variant {
-            shape,
             mirror: scale.to_array().map(|x| x < 0.0 && is_model),
-            hulls: if is_model { hulls } else { Hulls::None },
+            hulls: if matches!(shape, Shape::Cube | Shape::Sphere) { Hulls::None } else { hulls },
+            shape,
         };
         if let Some(&made) = self.made.get(&variant) {
             return Ok(made);
@@ -83,6 +89,13 @@ impl<'a> Forms<'a> {
             Shape::Sphere => (Primitive::Sphere.mesh(), DVec3::ZERO),
             Shape::Card => (mesh::card(), DVec3::ZERO),
             Shape::Exit => (mesh::exit_arch(), DVec3::ZERO),
+            Shape::HandCamera => (props::hand_camera(), DVec3::ZERO),
+            Shape::FixedCamera(aspect) => {
+                (props::fixed_camera(f32::from_bits(*aspect)), DVec3::ZERO)
+            }
+            Shape::Film => (props::film(), DVec3::ZERO),
+            Shape::Copier => (props::copier(), DVec3::ZERO),
+            Shape::Viewpoint => (props::viewpoint(), DVec3::ZERO),
             Shape::Model(path) => {
                 let model = self.models.entry(path.clone()).or_insert_with(|| {
                     let model =

@@ -1,18 +1,23 @@
 //! Levels: from a TOML file to the blob that the `load` command takes.
 
+mod cameras;
 mod forms;
+mod links;
+mod objects;
+mod projections;
 mod read;
 mod section;
+mod shelf;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{Blob, BlobId, Blobs};
+use tintype_kernel::{Blob, BlobId, Blobs, Text};
 
-use crate::geometry::Frustum;
 use crate::photo::Camera;
 use crate::registrar::{Light, Object, Stage};
-use crate::{Files, Problem, Problems, Source, packed};
+use crate::{Files, Pose, Problem, Problems, Source, packed};
 
 /// The newest version of the level format. A level may say which it is in, as `format = 1`.
 pub const FORMAT_VERSION: u32 = 1;
@@ -25,16 +30,22 @@ pub(crate) struct Level {
     pub stage: Stage,
     pub light: Light,
     pub objects: Vec<Object>,
+    /// Those that are not among the objects.
     pub cameras: Vec<Camera>,
     pub prints: Vec<Print>,
 }
 
-/// A photo that lies in the level.
+/// A photo that is taken as the level loads.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Print {
-    /// What it is taken by, as the level loads.
-    pub frustum: Frustum,
-    pub card: Object,
+    /// The name of its [`Prefab`](crate::photo::Prefab).
+    pub name: Text,
+    /// The level that it is taken in, as an [`Exposure`](crate::photo::Exposure) from the origin.
+    pub set: BlobId,
+    pub eye: Pose,
+    pub camera: Camera,
+    /// Whether it holds all of that level, uncut.
+    pub whole: bool,
 }
 
 impl Blob for Level {
@@ -49,7 +60,8 @@ impl Blob for Level {
     }
 
     fn references(&self) -> Vec<BlobId> {
-        Object::blobs_of(self.objects.iter().chain(self.prints.iter().map(|print| &print.card)))
+        let sets = BTreeSet::from_iter(self.prints.iter().map(|print| print.set));
+        Object::blobs_of(self.objects.iter()).into_iter().chain(sets).collect()
     }
 }
 
@@ -70,7 +82,7 @@ pub struct LevelFile {
 impl LevelFile {
     /// Reads a level and its models into a blob store, or says all that is wrong with them.
     pub fn load(source: Source, files: &dyn Files, blobs: &Blobs) -> Result<Self, Problems> {
-        let (level, warnings) = read::level(&source, files, blobs)?;
+        let (level, warnings) = shelf::level(&source, files, blobs)?;
         Ok(Self { source, name: level.stage.name.to_string(), blob: blobs.put(level), warnings })
     }
 

@@ -1,314 +1,193 @@
-//! What each key of a level file means. `docs/levels.md` is the reference.
+//! One level file, and the keys that are about the level as a whole. `docs/levels.md` is the
+//! reference.
 
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use tintype_kernel::{Blobs, Text, Tick};
-use tintype_replay::text::{steers, suggest};
+use tintype_kernel::{Text, Tick};
+use tintype_replay::text::steers;
+use toml::Spanned;
 use toml::de::DeTable;
 
-use super::forms::{Forms, Hulls, Shape};
-use super::section::{Findings, MAX_METRES, Section};
-use super::{FORMAT_VERSION, Level, Print};
-use crate::files::beside;
-use crate::geometry::{Cutter, Frustum, Lens};
-use crate::mesh::CARD_SIZE;
-use crate::photo::{Camera, Mode};
+use super::cameras::{self, Mounted};
+use super::links::{self, Draft};
+use super::section::{Findings, Section};
+use super::shelf::{Key, Shelf};
+use super::{FORMAT_VERSION, objects};
+use crate::geometry::Cutter;
+use crate::photo::Camera;
+use crate::player::Player;
 use crate::pool::MAX_OBJECTS;
-use crate::registrar::{Body, Copies, Light, Object, Stage};
-use crate::{Color, Files, Pose, Problem, Problems, Source};
+use crate::registrar::{Copies, Light, Object, Stage};
+use crate::{Pose, Problem, Source};
 
-const STONE: Color = Color([0xc8, 0xc0, 0xb0]);
-
-/// Gives the level and its warnings.
-pub(super) fn level(
-    source: &Source,
-    files: &dyn Files,
-    blobs: &Blobs,
-) -> Result<(Level, Vec<Problem>), Problems> {
-    let document = DeTable::parse(source.text()).map_err(|error| {
-        source.problem(error.span(), format!("this is not valid TOML: {}", error.message()))
-    })?;
-    let findings = Findings::new(source);
-    let level = {
-        let top = Section::new(document.get_ref(), 0..0, "the level".into(), &findings);
-        Reader { source, files, forms: Forms::new(files, blobs), names: Names::default() }
-            .level(&top)
-    };
-    let (mut errors, warnings) = (findings.errors.take(), findings.warnings.take());
-    errors.sort_by_key(|problem| problem.span.as_ref().map(|span| span.start));
-    if errors.is_empty() { Ok((level, warnings)) } else { Err(Problems(errors)) }
+/// What one file says.
+#[derive(Default)]
+pub(super) struct Sheet {
+    pub stage: Stage,
+    pub light: Light,
+    pub objects: Vec<Object>,
+    /// Those that are not among the objects.
+    pub cameras: Vec<Camera>,
 }
 
-/// The names that are taken.
-#[derive(Default)]
-struct Names(BTreeSet<Text>);
+pub(super) struct Reader<'a, 'b> {
+    pub source: &'a Source,
+    pub key: &'a Key,
+    pub shelf: &'a mut Shelf<'b>,
+    /// An object with the rules that all have unless they say otherwise.
+    pub rules: Object,
+    /// The names that are taken.
+    pub names: BTreeSet<Text>,
+}
 
-impl Names {
-    /// A section's name; if it has none, one made of its kind and its number among those.
-    fn claim(&mut self, section: &Section, kind: &str, index: usize) -> Text {
-        let name = section
-            .text("name")
-            .map_or_else(|| format!("{kind}{}", index + 1), |name| name.trim().into());
+pub(super) fn parse(source: &Source) -> Result<Spanned<DeTable<'_>>, Problem> {
+    DeTable::parse(source.text()).map_err(|error| {
+        let escaped = error.message().contains("escape") || error.message().contains("unicode");
+        let hint = if escaped { "; write a path with `/`, or in 'single quotes'" } else { "" };
+        source.problem(error.span(), format!("this is not valid TOML: {}{hint}", error.message()))
+    })
+}
+
+pub(super) fn sheet(
+    source: &Source,
+    key: &Key,
+    shelf: &mut Shelf,
+    findings: &Findings,
+) -> Result<Sheet, Problem> {
+    let document = parse(source)?;
+    let top = Section::new(document.get_ref(), 0..0, "the level".into(), findings);
+    if let Some(format) = top.number("format").filter(|&format| format != FORMAT_VERSION as f32) {
+        top.error(
+            "format",
+            format!(
+                "the level is in format {format}, and this version reads format {FORMAT_VERSION}"
+            ),
+        );
+    }
+    let rules = top
+        .section("rules")
+        .map_or_else(Object::default, |rules| objects::ruled(&rules, Object::default()));
+    let mut reader = Reader { source, key, shelf, rules, names: BTreeSet::new() };
+
+    let mut drafts = Vec::new();
+    type Kind<'a, 'b> = fn(&mut Reader<'a, 'b>, &Section, Text) -> Option<Draft>;
+    let kinds: [(&'static str, Kind); 6] = [
+        ("object", Reader::object),
+        ("exit", Reader::exit),
+        ("photo", Reader::photo),
+        ("film", Reader::film),
+        ("copier", Reader::copier),
+        ("projection", Reader::projection),
+    ];
+    for (kind, read) in kinds {
+        for (index, section) in top.sections(kind).iter().enumerate() {
+            let name = reader.claim(section, name(section, kind, index));
+            drafts.extend(read(&mut reader, section, name));
+        }
+    }
+    let (mut cameras, mut wanted) = (Vec::<Mounted>::new(), Vec::new());
+    for (index, section) in top.sections("camera").iter().enumerate() {
+        let mounted = cameras::read(section, index);
+        // A camera that is held becomes an object when it is dropped.
+        reader.claim(section, mounted.camera.name.clone());
+        drafts.extend(reader.camera(section, &mounted));
+        wanted.extend(["only", "ignores"].into_iter().flat_map(|key| section.references(key)));
+        cameras.push(mounted);
+    }
+    if drafts.len() > MAX_OBJECTS {
+        findings.error(None, format!("a level has at most {MAX_OBJECTS} objects"));
+    }
+    Ok(Sheet {
+        stage: stage(source, &top, &cameras),
+        light: light(&top),
+        objects: links::resolve(drafts, &wanted, &reader.names, findings, reader.shelf.blobs),
+        cameras: cameras
+            .into_iter()
+            .filter(|mounted| mounted.pose.is_none())
+            .map(|mounted| mounted.camera)
+            .collect(),
+    })
+}
+
+/// A section's name; if it has none, one made of its kind and its number among those.
+pub(super) fn name(section: &Section, kind: &str, index: usize) -> Text {
+    section
+        .text("name")
+        .map_or_else(|| format!("{kind}{}", index + 1).into(), |name| name.trim().into())
+}
+
+impl Reader<'_, '_> {
+    fn claim(&mut self, section: &Section, name: Text) -> Text {
         let reserved = |c| steers(c) || [Copies::SEPARATOR, '[', ']', '#'].contains(&c);
         if name.is_empty() || name.contains(reserved) {
             section.error(
                 "name",
                 "a name cannot be empty, or hold `~`, `[`, `]`, `#` or a control character",
             );
-        } else if !self.0.insert(name.as_str().into()) {
+        } else if !self.names.insert(name.clone()) {
             section.error(
                 "name",
                 format!("the name `{name}` is taken; scripts and tools need each to be different"),
             );
         }
-        name.into()
+        name
     }
 }
 
-struct Reader<'a> {
-    source: &'a Source,
-    files: &'a dyn Files,
-    forms: Forms<'a>,
-    names: Names,
+/// A player as `[player]` has them.
+pub(super) fn start(section: &Section) -> Player {
+    Player {
+        position: section.vector("position").unwrap_or_default(),
+        yaw: section.number("yaw").unwrap_or_default(),
+        pitch: section.number_in("pitch", -90.0..=90.0).unwrap_or_default(),
+        ..Player::default()
+    }
 }
 
-impl Reader<'_> {
-    fn level(&mut self, top: &Section) -> Level {
-        if let Some(format) = top.number("format").filter(|&format| format != FORMAT_VERSION as f32)
-        {
-            top.error("format", format!("the level is in format {format}, and this version reads format {FORMAT_VERSION}"));
-        }
-        let mut camera_names = Names::default();
-        let cameras = top.sections("camera");
-        let cameras = Vec::from_iter(
-            cameras.iter().enumerate().map(|(i, s)| camera(s, camera_names.claim(s, "camera", i))),
-        );
-
-        let mut objects = Vec::new();
-        objects.extend(
-            top.sections("object").iter().enumerate().filter_map(|(i, s)| self.object(s, i)),
-        );
-        objects
-            .extend(top.sections("exit").iter().enumerate().filter_map(|(i, s)| self.exit(s, i)));
-        let prints = Vec::from_iter(
-            top.sections("photo")
-                .iter()
-                .enumerate()
-                .filter_map(|(i, s)| self.print(s, i, &cameras)),
-        );
-        if objects.len() + prints.len() > MAX_OBJECTS {
-            top.findings.error(None, format!("a level has at most {MAX_OBJECTS} objects"));
-        }
-        Level { stage: self.stage(top, &cameras), light: light(top), objects, cameras, prints }
-    }
-
-    fn stage(&self, top: &Section, cameras: &[Camera]) -> Stage {
-        let stem = self.source.path().file_stem().unwrap_or_default().to_string_lossy();
-        let name = top.text("name").unwrap_or(&stem).into();
-        let mut stage = Stage {
-            name,
-            hint: top.text("hint").map(Text::from),
-            rewind_speed: 3.0,
-            ..Stage::default()
-        };
-        if let Some(player) = top.section("player") {
-            stage.start = player.vector("position").unwrap_or_default();
-            stage.start_yaw = player.number("yaw").unwrap_or_default();
-            stage.start_pitch = player.number_in("pitch", -90.0..=90.0).unwrap_or_default();
-            stage.holds = camera_named(&player, "holds", cameras).map(|camera| camera.name.clone());
-        }
-        if let Some(rewind) = top.section("rewind") {
-            stage.rewind_speed =
-                rewind.number_in("speed", 0.1..=600.0).unwrap_or(stage.rewind_speed);
-            let seconds = rewind.number_in("limit", 0.0..=1e6);
-            stage.rewind_limit_ticks =
-                seconds.map(|seconds| (seconds * Tick::RATE as f32).round() as u64);
-        }
-        let cutter = top.choice("cutter", Cutter::ALL, Cutter::name).unwrap_or_default();
-        stage.cutter = cutter
+fn stage(source: &Source, top: &Section, cameras: &[Mounted]) -> Stage {
+    let stem = source.path().file_stem().unwrap_or_default().to_string_lossy();
+    let cutter = top.choice("cutter", Cutter::ALL, Cutter::name).unwrap_or_default();
+    let mut stage = Stage {
+        name: top.text("name").unwrap_or(&stem).into(),
+        hint: top.text("hint").map(Text::from),
+        rewind_speed: 3.0,
+        object_limit: top
+            .count("object_limit", 1..=MAX_OBJECTS as u32)
+            .unwrap_or(MAX_OBJECTS as u32),
+        cutter: cutter
             .check()
             .map_err(|error| top.error("cutter", error.to_string()))
-            .unwrap_or_default();
-        stage.bottom = stage.start.y;
-        stage
-    }
-
-    fn object(&mut self, section: &Section, index: usize) -> Option<Object> {
-        let name = self.names.claim(section, "object", index);
-        let body = section.choice("body", Body::ALL, Body::name).unwrap_or_default();
-        let (pose, color) = (pose(section), section.color("color"));
-        let scale = section.factors("scale").unwrap_or(Vec3::ONE);
-        let tags = section.texts("tags").unwrap_or_default();
-        if let Some(tag) = tags.iter().find(|tag| [Object::EXIT, Object::PHOTO].contains(tag)) {
-            section.error("tags", format!("the tag `{tag}` is kept for each `[[{tag}]]`"));
-        }
-
-        let start_velocity = section.vector("velocity").unwrap_or_default();
-        let hulls = match (body, section.flag("decompose")) {
-            (Body::Dynamic, Some(true)) => Hulls::Several,
-            (Body::Dynamic, _) => Hulls::One,
-            _ => Hulls::None,
-        };
-        for key in ["velocity", "decompose"]
-            .into_iter()
-            .filter(|key| section.has(key) && body != Body::Dynamic)
-        {
-            section.findings.warn(
-                section.span_of(key),
-                format!("`{key}` does nothing without `body = \"dynamic\"`"),
-            );
-        }
-        let (shape, size) = self.shape(section)?;
-        let color =
-            color.unwrap_or(if matches!(shape, Shape::Model(_)) { Color::WHITE } else { STONE });
-        let object = self.make(section, &name, shape, hulls, pose, size * scale)?;
-        Some(Object {
-            color,
-            body,
-            start_velocity,
-            tags: BTreeSet::from_iter(tags).into_iter().map(Text::from).collect(),
-            ..object
-        })
-    }
-
-    /// An object's shape, and the scale that gives it its size.
-    fn shape(&self, section: &Section) -> Option<(Shape, Vec3)> {
-        match Vec::from_iter(["box", "sphere", "model"].into_iter().filter(|key| section.has(key)))
-            [..]
-        {
-            ["box"] => {
-                let size = section.vector("box")?;
-                if size.min_element() < 1.0 / MAX_METRES {
-                    section.error("box", "each side of a `box` must be longer than 0");
-                    return None;
-                }
-                Some((Shape::Cube, size))
-            }
-            ["sphere"] => Some((
-                Shape::Sphere,
-                Vec3::splat(section.number_in("sphere", 0.0001..=MAX_METRES)?),
-            )),
-            [_] => {
-                Some((Shape::Model(beside(self.source.path(), section.text("model")?)), Vec3::ONE))
-            }
-            [] => {
-                section.error("", "an object needs a shape: `box = [X, Y, Z]`, `sphere = RADIUS` or `model = \"FILE.glb\"`");
-                None
-            }
-            [first, second, ..] => {
-                section.error(
-                    second,
-                    format!("an object has one shape, but this has both `{first}` and `{second}`"),
-                );
-                None
-            }
-        }
-    }
-
-    fn exit(&mut self, section: &Section, index: usize) -> Option<Object> {
-        let name = self.names.claim(section, "exit", index);
-        let (pose, color) = (pose(section), section.color("color").unwrap_or_default());
-        let next = section.text("next");
-        if let Some(path) = next
-            .map(|next| beside(self.source.path(), next))
-            .filter(|path| !self.files.exists(path))
-        {
-            section.findings.warn(
-                section.span_of("next"),
-                format!("the next level, {}, is missing", path.display()),
-            );
-        }
-        let exit = self.make(section, &name, Shape::Exit, Hulls::None, pose, Vec3::ONE)?;
-        Some(Object { color, next: next.map(Text::from), tags: vec![Object::EXIT.into()], ..exit })
-    }
-
-    fn print(&mut self, section: &Section, index: usize, cameras: &[Camera]) -> Option<Print> {
-        let (name, pose) = (self.names.claim(section, "photo", index), pose(section));
-        section.require("from", "{ eye = [0, 1.6, 0], target = [0, 1.6, -1] }");
-        let from = section.section("from")?;
-        let lens = lens(
-            &from,
-            camera_named(&from, "camera", cameras).map(Camera::lens).unwrap_or_default(),
-        );
-        if from.has("level") {
-            from.error("level", "this version cannot take a photo in another level");
-        }
-        from.require("eye", "[0, 1.6, 0]");
-        from.require("target", "[0, 1.6, -1]");
-        let (eye, target) = (from.vector("eye"), from.vector("target"));
-        let Some(eye) = Pose::looking_at(eye?, target?) else {
-            from.error("target", "`target` must not be where `eye` is");
-            return None;
-        };
-        let size = CARD_SIZE * Vec3::new(lens.aspect.sqrt(), 1.0 / lens.aspect.sqrt(), 1.0);
-        let card = self.make(section, &name, Shape::Card, Hulls::None, pose, size)?;
-        Some(Print {
-            frustum: Frustum { eye, lens },
-            card: Object { tags: vec![Object::PHOTO.into()], ..card },
-        })
-    }
-
-    fn make(
-        &mut self,
-        section: &Section,
-        name: &str,
-        shape: Shape,
-        hulls: Hulls,
-        pose: Pose,
-        scale: Vec3,
-    ) -> Option<Object> {
-        let warn = |warning| section.findings.warn(section.span_of("model"), warning);
-        let made = self.forms.get(shape, scale, hulls, warn);
-        let made = made.map_err(|cause| section.error("model", cause)).ok()?;
-        let offset = pose.rotation.as_dquat() * (made.origin * scale.as_dvec3());
-        let pose = Pose { position: (pose.position.as_dvec3() + offset).as_vec3(), ..pose };
-        let object =
-            Object { body: Body::None, ..Object::new(name, &made.form, pose, scale.abs()) };
-        let reach = object.bounds().min.abs().max(object.bounds().max.abs()).max_element();
-        if reach > 2.0 * MAX_METRES {
-            section.error(
-                "scale",
-                format!("`{name}` reaches over {} m from the origin", 2.0 * MAX_METRES),
-            );
-        }
-        Some(object)
-    }
-}
-
-fn pose(section: &Section) -> Pose {
-    let [yaw, pitch, roll] = section.vector("rotation").unwrap_or_default().to_array();
-    Pose::new(section.vector("position").unwrap_or_default(), yaw, pitch, roll)
-}
-
-fn camera(section: &Section, name: Text) -> Camera {
-    let Lens { fov, aspect, near, far } = lens(section, Lens::default());
-    let mode = section.choice("mode", Mode::ALL, Mode::name).unwrap_or_default();
-    Camera { name, fov, aspect, near, far, mode, holder: None }
-}
-
-fn camera_named<'a>(
-    section: &Section,
-    key: &'static str,
-    cameras: &'a [Camera],
-) -> Option<&'a Camera> {
-    let name = section.text(key)?.trim();
-    let found = cameras.iter().find(|camera| &*camera.name == name);
-    if found.is_none() {
-        let suggestion = suggest(name, cameras.iter().map(|camera| &camera.name));
-        section.error(key, format!("no `[[camera]]` is called `{name}`; {suggestion}"));
-    }
-    found
-}
-
-fn lens(section: &Section, base: Lens) -> Lens {
-    let lens = Lens {
-        fov: section.number("fov").unwrap_or(base.fov),
-        aspect: section.number("aspect").unwrap_or(base.aspect),
-        near: section.number("near").unwrap_or(base.near),
-        far: section.number("far").unwrap_or(base.far),
+            .unwrap_or_default(),
+        ..Stage::default()
     };
-    lens.check().map_err(|error| section.error(error.setting, error.to_string())).unwrap_or(base)
+    if let Some(player) = top.section("player") {
+        Player { position: stage.start, yaw: stage.start_yaw, pitch: stage.start_pitch, .. } =
+            start(&player);
+        for held in player
+            .references("holds")
+            .iter()
+            .filter_map(|name| cameras::named(name, cameras, player.findings))
+        {
+            if held.pose.is_some() || held.camera.fixed {
+                player.error(
+                    "holds",
+                    format!(
+                        "`{}` stands in the level, so it cannot be held from the start too",
+                        held.camera.name
+                    ),
+                );
+            }
+            stage.holds.push(held.camera.name.clone());
+        }
+    }
+    if let Some(rewind) = top.section("rewind") {
+        stage.rewind_speed = rewind.number_in("speed", 0.1..=600.0).unwrap_or(stage.rewind_speed);
+        let seconds = rewind.number_in("limit", 0.0..=1e6);
+        stage.rewind_limit_ticks =
+            seconds.map(|seconds| (seconds * Tick::RATE as f32).round() as u64);
+    }
+    Stage { bottom: stage.start.y, ..stage }
 }
 
 fn light(top: &Section) -> Light {

@@ -4,14 +4,22 @@ use std::cell::RefCell;
 use std::ops::{Range, RangeInclusive};
 
 use glam::Vec3;
+use tintype_kernel::Text;
 use tintype_replay::text::suggest;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Color, Problem, Source};
+use crate::{Color, Filter, Pose, Problem, Source};
 
 /// The furthest from the origin that anything may be put, and the largest that it may be.
 pub(super) const MAX_METRES: f32 = 1e6;
+
+/// A name, and where it was written.
+#[derive(Clone)]
+pub(super) struct Reference {
+    pub name: Text,
+    pub span: Option<Range<usize>>,
+}
 
 /// What has been found wrong so far.
 pub(super) struct Findings<'a> {
@@ -115,11 +123,59 @@ impl<'a> Section<'a> {
         self.read(key, "text in quotes", DeValue::as_str)
     }
 
+    /// A list of texts, or just one.
     pub(super) fn texts(&self, key: &'static str) -> Option<Vec<&'a str>> {
-        let texts = |value: &'a DeValue<'a>| {
-            value.as_array()?.iter().map(|item| item.get_ref().as_str()).collect()
+        let texts = |value: &'a DeValue<'a>| match value.as_str() {
+            Some(text) => Some(vec![text.trim()]),
+            None => {
+                value.as_array()?.iter().map(|item| Some(item.get_ref().as_str()?.trim())).collect()
+            }
         };
-        self.read(key, "a list of texts, as in [\"red\", \"heavy\"]", texts)
+        self.read(key, "a text or a list of them, as in [\"red\", \"heavy\"]", texts)
+    }
+
+    pub(super) fn count(&self, key: &'static str, range: RangeInclusive<u32>) -> Option<u32> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        let whole =
+            |value| number(value).filter(|x| x.fract() == 0.0 && *x >= 0.0).map(|x| x as u32);
+        self.read(key, &expected, |value| whole(value).filter(|count| range.contains(count)))
+    }
+
+    /// The name of something else in the level.
+    pub(super) fn reference(&self, key: &'static str) -> Option<Reference> {
+        Some(Reference { name: self.text(key)?.trim().into(), span: self.span_of(key) })
+    }
+
+    pub(super) fn references(&self, key: &'static str) -> Vec<Reference> {
+        let names = self.texts(key).unwrap_or_default().into_iter();
+        names.map(|name| Reference { name: name.into(), span: self.span_of(key) }).collect()
+    }
+
+    /// `position` and `rotation`.
+    pub(super) fn pose(&self) -> Pose {
+        let [yaw, pitch, roll] = self.vector("rotation").unwrap_or_default().to_array();
+        Pose::new(self.vector("position").unwrap_or_default(), yaw, pitch, roll)
+    }
+
+    /// `eye` and `target`, which must both be there.
+    pub(super) fn view(&self) -> Option<Pose> {
+        self.require("eye", "[0, 1.6, 0]");
+        self.require("target", "[0, 1.6, -1]");
+        let (eye, target) = (self.vector("eye"), self.vector("target"));
+        let view = Pose::looking_at(eye?, target?);
+        if view.is_none() {
+            self.error("target", "`target` must not be where `eye` is");
+        }
+        view
+    }
+
+    /// `filter`: one, or a list from the lowest up.
+    pub(super) fn filters(&self) -> Option<Vec<Filter>> {
+        let known = |text| self.chosen("filter", text, Filter::ALL, Filter::name);
+        Some(Filter::stack(
+            &[],
+            &Vec::from_iter(self.texts("filter")?.into_iter().filter_map(known)),
+        ))
     }
 
     pub(super) fn flag(&self, key: &'static str) -> Option<bool> {
@@ -163,7 +219,16 @@ impl<'a> Section<'a> {
         choices: &[T],
         name: fn(T) -> &'static str,
     ) -> Option<T> {
-        let text = self.text(key)?;
+        self.chosen(key, self.text(key)?, choices, name)
+    }
+
+    fn chosen<T: Copy>(
+        &self,
+        key: &str,
+        text: &str,
+        choices: &[T],
+        name: fn(T) -> &'static str,
+    ) -> Option<T> {
         let found =
             choices.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(text.trim()));
         if found.is_none() {

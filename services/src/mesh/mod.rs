@@ -4,6 +4,7 @@ mod blob;
 mod faces;
 mod measure;
 mod primitives;
+pub(crate) mod props;
 mod shells;
 mod soup;
 mod subset;
@@ -20,7 +21,8 @@ use crate::Bounds;
 
 pub use measure::Measures;
 pub use primitives::Primitive;
-pub(crate) use primitives::{CARD_SIZE, card, exit_arch};
+pub(crate) use primitives::{card, card_size, exit_arch};
+pub use props::canvas;
 pub(crate) use shells::Groups;
 pub(crate) use soup::{Corner, Soup};
 pub(crate) use subset::{Subset, chained};
@@ -220,6 +222,11 @@ impl Mesh {
     /// The triangles that can be seen: all but the [lids](Triangle::is_lid).
     pub fn surface(&self) -> impl Iterator<Item = &Triangle> {
         self.triangles.iter().filter(|triangle| !triangle.is_lid())
+    }
+
+    /// The triangles of each solid, and then those of the sheets, with any lids.
+    pub fn parts(&self) -> impl Iterator<Item = &[Triangle]> {
+        self.shells.iter().map(|shell| &self.triangles[shell.triangles.clone()])
     }
 
     /// The materials.

@@ -18,8 +18,10 @@ pub enum Primitive {
     Sphere,
 }
 
-/// The size of a photo that lies in the world, if its picture is square.
-pub(crate) const CARD_SIZE: Vec3 = Vec3::new(0.5, 0.5, 0.016);
+/// The size of a photo that lies in the world.
+pub(crate) fn card_size(aspect: f32) -> Vec3 {
+    Vec3::new(0.5 * aspect.sqrt(), 0.5 / aspect.sqrt(), 0.016)
+}
 
 impl Primitive {
     /// Its mesh.
@@ -43,7 +45,7 @@ impl Primitive {
 }
 
 /// The faces of the unit cube, each anticlockwise from its lower left corner.
-fn cube_faces() -> impl Iterator<Item = [Vec3; 4]> {
+pub(super) fn cube_faces() -> impl Iterator<Item = [Vec3; 4]> {
     [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y].into_iter().map(|out| {
         let up = if out.y == 0.0 { Vec3::Y } else { Vec3::Z };
         let right = up.cross(out);

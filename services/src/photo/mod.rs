@@ -1,49 +1,64 @@
 //! Photography: cameras, the photos that players carry, and taking and placing them.
 //!
-//! Owns `cameras`, `photos` and `hands`. Receives the `load` command, [`Joined`] and [`Handles`].
-//! To take or place, it sends geometry a [`Cut`], and turns the [`Pieces`] into [`Reshape`],
-//! [`Despawn`] and [`Spawn`]. Shots are dealt with one at a time, each on the world that the last
-//! one left, and all within their tick.
+//! Owns `cameras`, `photos`, `hands`, `films`, `copiers`, `prefabs` and `backdrops`. Receives the
+//! `load` command, [`Joined`], [`Handles`], [`Used`] and [`Unfold`]. To take or place, it has
+//! geometry cut, announces each stage with a [`Hook`], takes in each [`Amend`], and has the pool
+//! and the registrar change the world. Shots are dealt with one at a time, each on the world that
+//! the last one left, and all within their tick.
 
+mod cast;
 mod exposure;
+mod fixed;
+pub(crate) mod gear;
 mod hands;
+mod hooks;
+mod place;
 mod rows;
+mod scenery;
 mod shot;
+mod take;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
+use glam::Quat;
 use tintype_kernel::{
-    Blobs, Command, Context, Declaration, Handled, Message, Phase, RowId, Saved, Service, State,
+    Blobs, Command, Context, Declaration, FieldSet, Handled, Message, Notice, Phase, PlayerId,
+    RowId, Saved, Service, State,
 };
 
-use crate::Key;
 use crate::game::LOAD;
-use crate::geometry::Pieces;
+use crate::geometry::{Frustum, Pieces};
 use crate::level::Level;
-use crate::physics::{Look, Seen};
-use crate::player::{Handles, Joined};
-use crate::pool::Despawn;
-use crate::registrar::{Object, Stage};
-use crate::steps::{KeyMoment, Occasion};
-#[cfg(doc)]
-use crate::{geometry::Cut, pool::Spawn, registrar::Reshape};
-use shot::Shot;
+use crate::player::{Handles, Joined, Used};
+use crate::pool::Allotted;
+use crate::registrar::{self, Object};
+use crate::{Key, Pose};
+use place::{Place, Placer};
+use scenery::Scenery;
+use shot::{Procedure, Shot};
+use take::{Delivery, Take};
 
 pub use exposure::Exposure;
-pub use hands::within_reach;
-pub use rows::{Camera, Hands, Item, Mode, Photo};
+pub use fixed::movable_within_reach;
+pub use hooks::{Amend, Hook, Stage, Subject};
+pub use place::{Unfold, Unfolded};
+pub(crate) use rows::Portrait;
+pub use rows::{Backdrop, Camera, Copier, Film, Filtering, Hands, Item, Mode, Photo, Prefab};
+pub(crate) use scenery::snapshot;
 
-/// The mail has fallen quiet, so the world has settled and the next shot can start.
-struct NextShot;
+/// The mail has fallen quiet, so the first shot can take its next step.
+struct Proceed;
 
-impl Message for NextShot {
-    const NAME: &'static str = "next shot";
+impl Message for Proceed {
+    const NAME: &'static str = "proceed";
 }
 
 #[derive(Default)]
 pub(crate) struct Photography {
-    /// This tick's shots. The first is being cut. It is empty again before the tick ends.
+    /// This tick's shots. The first is under way. It is empty again before the tick ends.
     shots: VecDeque<Shot>,
+    /// What has been picked up in this tick, which a second player must not get too.
+    picked_up: BTreeSet<RowId>,
 }
 
 impl Service for Photography {
@@ -51,25 +66,43 @@ impl Service for Photography {
 
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Camera>().owns::<Photo>().owns::<Hands>();
-        service.on(Self::load).on(Self::joined).on(Self::handles).on(Self::seen);
-        service.on(Self::next_shot).on(Self::pieces);
+        service.owns::<Film>().owns::<Copier>().owns::<Prefab>().owns::<Backdrop>();
+        service.on(Self::load).on(Self::joined).on(Self::handles).on(Self::used).on(Self::unfold);
+        service.on(Self::proceed).on(Self::pieces).on(Self::amend).on(Self::allotted);
+        let luggage: FieldSet = Object::luggage.only();
+        service.watch(luggage, Self::objects_changed).on_phase(Phase::React, Self::react);
     }
 
     fn restore(&mut self, _: Option<&Saved>, _: &State, _: &Blobs) -> Handled {
         // A tick that broke down may have left some behind.
-        self.shots.clear();
+        *self = Self::default();
         Ok(())
     }
 }
 
 impl Photography {
     fn load(&mut self, command: &Command, cx: &mut Context) -> Handled {
-        if let Some(level) = command.argument_of(LOAD) {
-            let level = cx.blobs().get::<Level>(level)?;
-            level.cameras.iter().zip(0..).for_each(|(camera, id)| cx.put(RowId(id), camera));
-            for print in &level.prints {
+        let Some(level) = command.argument_of(LOAD) else { return Ok(()) };
+        let level = cx.blobs().get::<Level>(level)?;
+        level.cameras.iter().zip(0..).for_each(|(camera, id)| cx.put(RowId(id), camera));
+        for print in &level.prints {
+            let (set, name) = (cx.blobs().get::<Exposure>(print.set)?, print.name.clone());
+            if print.whole {
+                let frustum = Frustum { eye: print.eye, lens: print.camera.lens() };
+                let light = set.lights.first().cloned().unwrap_or_default();
+                let exposure =
+                    cx.blobs().put(Exposure::fold(&frustum, set.contents.clone(), None, |_| {
+                        light.clone()
+                    }));
+                cx.put(RowId::of_name(&name), &Prefab { name, exposure });
+            } else {
                 self.queue(
-                    Shot::Print { frustum: print.frustum, card: Box::new(print.card.clone()) },
+                    Take::new(
+                        Scenery::Set(set),
+                        print.eye,
+                        print.camera.clone(),
+                        Delivery::Prefab(name),
+                    ),
                     cx,
                 );
             }
@@ -78,14 +111,21 @@ impl Photography {
     }
 
     fn joined(&mut self, &Joined { player }: &Joined, cx: &mut Context) -> Handled {
-        let holds = cx.state().rows().cell(RowId::ONLY, Stage::holds).flatten();
-        let wanted =
-            |camera: &Camera| camera.holder.is_none() && Some(&camera.name) == holds.as_ref();
-        let camera =
-            cx.state().rows::<Camera>().iter().find(|(_, camera)| wanted(camera)).map(|(id, _)| id);
-        camera.into_iter().for_each(|id| cx.set(id, Camera::holder, Some(player)));
-        let item = if camera.is_some() { Item::Camera } else { Item::Nothing };
-        cx.put(player.into(), &Hands { item, camera, ..Hands::default() });
+        let holds =
+            cx.state().rows().cell(RowId::ONLY, registrar::Stage::holds).unwrap_or_default();
+        let free = |name| {
+            cx.state()
+                .rows::<Camera>()
+                .iter()
+                .find(|(_, camera)| camera.holder.is_none() && camera.name == name)
+        };
+        let cameras = Vec::from_iter(holds.into_iter().filter_map(free).map(|(id, _)| id));
+        cameras.iter().for_each(|&id| cx.set(id, Camera::holder, Some(player)));
+        let item = if cameras.is_empty() { Item::Nothing } else { Item::Camera };
+        cx.put(
+            player.into(),
+            &Hands { item, camera: cameras.first().copied(), ..Hands::default() },
+        );
         Ok(())
     }
 
@@ -95,6 +135,9 @@ impl Photography {
         cx: &mut Context,
     ) -> Handled {
         let Some(mut hands) = cx.get::<Hands>(player.into()) else { return Ok(()) };
+        if pressed != Default::default() {
+            hands.notice = None;
+        }
         if pressed.has(Key::NextItem) {
             hands.next_item(player, cx.state());
         }
@@ -110,51 +153,103 @@ impl Photography {
         cx.put(player.into(), &hands);
 
         if hands.raised && pressed.has(Key::Click) {
-            Shot::of(player, eye, &hands, cx)?.into_iter().for_each(|shot| self.queue(shot, cx));
-        }
-        if pressed.has(Key::Use)
-            && let Some((object, card)) = within_reach(cx.state(), eye)
-        {
-            let to = eye.position.lerp(card.position, 0.95);
-            cx.send_in(Phase::Physics, Look { player, object, from: eye.position, to });
+            self.click(player, eye, &hands, cx)?;
+        } else if pressed.has(Key::Drop) {
+            hands::drop(player, eye, cx)?;
         }
         Ok(())
     }
 
-    fn seen(&mut self, &Seen { look, blocked_by }: &Seen, cx: &mut Context) -> Handled {
-        // Two players may reach for one photo in the same tick. The first gets it.
-        let taken = |card: &Object| {
-            cx.state().rows::<Photo>().iter().any(|(_, photo)| photo.name == card.name)
-        };
-        let card = cx.get::<Object>(look.object).filter(|card| !taken(card));
-        if let Some(Object { name, photo: Some(exposure), .. }) = card
-            && blocked_by.is_none_or(|object| object == look.object)
-        {
-            hands::receive(look.player, name, exposure, cx);
-            cx.send(Despawn { ids: vec![look.object] });
-            cx.send(KeyMoment { occasion: Occasion::Pickup });
-        }
-        Ok(())
-    }
-
-    fn queue(&mut self, shot: Shot, cx: &mut Context) {
-        if self.shots.is_empty() {
-            cx.send_when_quiet(NextShot);
-        }
-        self.shots.push_back(shot);
-    }
-
-    fn next_shot(&mut self, _: &NextShot, cx: &mut Context) -> Handled {
-        self.shots.front().into_iter().for_each(|shot| shot.begin(cx));
-        Ok(())
-    }
-
-    fn pieces(&mut self, pieces: &Pieces, cx: &mut Context) -> Handled {
-        if let Some(shot) = self.shots.pop_front_if(|_| pieces.ticket == Self::NAME) {
-            shot.finish(&pieces.divisions, cx);
-            if !self.shots.is_empty() {
-                cx.send_when_quiet(NextShot);
+    fn click(&mut self, player: PlayerId, eye: Pose, hands: &Hands, cx: &mut Context) -> Handled {
+        if let (Item::Camera, Some(id)) = (hands.item, hands.camera) {
+            if let Some(camera) = cx.get::<Camera>(id)
+                && hands::use_film(player, id, cx)
+            {
+                self.queue(Take::new(Scenery::World, eye, camera, Delivery::Hands(player)), cx);
             }
+        } else if let Some((photo, row)) =
+            hands.photo.and_then(|id| Some((id, cx.get::<Photo>(id)?)))
+        {
+            let eye = eye.compose(Pose {
+                rotation: Quat::from_rotation_z(row.roll.to_radians()),
+                ..Pose::default()
+            });
+            let exposure = cx.blobs().get::<Exposure>(row.exposure)?.unfolded(eye, &row.filters);
+            self.queue(Place { placer: Placer::Player { player, photo }, eye, exposure }, cx);
+        }
+        Ok(())
+    }
+
+    fn used(&mut self, &Used { player, object }: &Used, cx: &mut Context) -> Handled {
+        if !self.picked_up.contains(&object) && hands::apply(player, object, cx) {
+            self.picked_up.insert(object);
+        }
+        Ok(())
+    }
+
+    fn unfold(
+        &mut self,
+        &Unfold { ticket, frustum: Frustum { eye, lens }, exposure, cuts }: &Unfold,
+        cx: &mut Context,
+    ) -> Handled {
+        let exposure =
+            exposure.map(|id| cx.blobs().get::<Exposure>(id)).transpose()?.unwrap_or_default();
+        let exposure = Exposure { lens, cuts, ..exposure.unfolded(eye, &[]) };
+        self.queue(Place { placer: Placer::Service { ticket }, eye, exposure }, cx);
+        Ok(())
+    }
+
+    fn react(&mut self, cx: &mut Context) -> Handled {
+        self.picked_up.clear();
+        fixed::lug(cx);
+        fixed::count_down(cx).into_iter().for_each(|take| self.queue(take, cx));
+        Ok(())
+    }
+
+    fn objects_changed(&mut self, notice: &Notice<Object>, cx: &mut Context) -> Handled {
+        for change in notice.iter() {
+            if change.old.is_some_and(|old| old.luggage.is_some()) {
+                gear::forget(change.id, cx);
+            }
+            change.new.map_or(Ok(()), |new| gear::unpack(change.id, &new, cx))?;
+        }
+        Ok(())
+    }
+
+    fn queue(&mut self, procedure: impl Procedure, cx: &mut Context) {
+        if self.shots.is_empty() {
+            cx.send_when_quiet(Proceed);
+        }
+        self.shots.push_back(Shot::new(procedure));
+    }
+
+    fn proceed(&mut self, _: &Proceed, cx: &mut Context) -> Handled {
+        if let Some(shot) = self.shots.front_mut()
+            && !shot.proceed(cx)?
+        {
+            self.shots.pop_front();
+        }
+        if !self.shots.is_empty() {
+            cx.send_when_quiet(Proceed);
+        }
+        Ok(())
+    }
+
+    fn pieces(&mut self, pieces: &Pieces, _: &mut Context) -> Handled {
+        if let Some(shot) = self.shots.front_mut().filter(|_| pieces.ticket == Self::NAME) {
+            shot.take_cuts(&pieces.divisions);
+        }
+        Ok(())
+    }
+
+    fn amend(&mut self, amend: &Amend, cx: &mut Context) -> Handled {
+        self.shots.front_mut().into_iter().for_each(|shot| shot.amend(amend, cx));
+        Ok(())
+    }
+
+    fn allotted(&mut self, allotted: &Allotted, _: &mut Context) -> Handled {
+        if let Some(shot) = self.shots.front_mut().filter(|_| allotted.ticket == Self::NAME) {
+            shot.note_arrivals(allotted.objects.iter().map(|(id, _)| *id));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use super::Walker;
 
 row! {
     /// How a dynamic object moves. The row's id is the object's.
+    #[derive(Default)]
     #[non_exhaustive]
     pub struct Motion in "bodies" {
         /// Its velocity, in m/s.
@@ -24,8 +25,7 @@ row! {
 pub struct Walk {
     /// Who.
     pub player: PlayerId,
-    /// How they stand.
-    pub walker: Walker,
+
     /// The way that they want to go: level, and of length 1 or 0.
     pub heading: Vec3,
     /// Whether they want to jump.

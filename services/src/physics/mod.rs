@@ -16,7 +16,7 @@ use tintype_kernel::{
 };
 
 use crate::player::Player;
-use crate::registrar::{Body, Moved, Object, Stage};
+use crate::registrar::{Body, Displaced, Moved, Object, Stage};
 use shapes::Shapes;
 use world::World;
 
@@ -33,9 +33,12 @@ impl Service for Physics {
     const NAME: &'static str = "physics";
 
     fn declare(service: &mut Declaration<Self>) {
-        let solidity: FieldSet =
-            Object::mesh.only() | Object::hulls.only() | Object::scale.only() | Object::body.only();
-        service.owns::<Motion>().watch(solidity, Self::objects_changed);
+        let solidity: FieldSet = Object::mesh.only()
+            | Object::hulls.only()
+            | Object::scale.only()
+            | Object::body.only()
+            | Object::flat.only();
+        service.owns::<Motion>().watch(solidity, Self::objects_changed).on(Self::displaced);
         service.on_phase(Phase::Physics, Self::step).on(Self::walk).on(Self::look);
     }
 
@@ -77,11 +80,21 @@ impl Physics {
             match self
                 .world
                 .motion(change.id)
-                .filter(|_| change.new.is_some_and(|o| o.body == Body::Dynamic))
+                .filter(|_| change.new.is_some_and(|o| o.solidity() == Body::Dynamic))
             {
                 Some(motion) => cx.put(change.id, &motion),
                 None => cx.remove::<Motion>(change.id),
             }
+        }
+        Ok(())
+    }
+
+    /// Something that has been put elsewhere starts there at rest.
+    fn displaced(&mut self, Displaced { ids }: &Displaced, cx: &mut Context) -> Handled {
+        for (id, object) in ids.iter().filter_map(|&id| Some((id, cx.get::<Object>(id)?))) {
+            let parts = self.shapes.of(&object, cx.blobs())?;
+            self.world.remove_object(id);
+            self.world.set_object(id, &object, parts, Some(Motion::default()));
         }
         Ok(())
     }
@@ -103,11 +116,10 @@ impl Physics {
         Ok(())
     }
 
-    fn walk(
-        &mut self,
-        &Walk { player, walker, heading, jump }: &Walk,
-        cx: &mut Context,
-    ) -> Handled {
+    fn walk(&mut self, &Walk { player, heading, jump }: &Walk, cx: &mut Context) -> Handled {
+        let Some(walker) = cx.get::<Player>(player.into()).map(|row| row.walker()) else {
+            return Ok(());
+        };
         if walker.position.y > limbo(cx) {
             let stride = walk::stride(self.world.queries(), walker, heading, jump);
             stride.shoves.iter().for_each(|shove| self.world.shove(shove));

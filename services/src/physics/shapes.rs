@@ -44,7 +44,7 @@ pub(super) struct Shapes {
 
 impl Shapes {
     pub(super) fn of(&mut self, object: &Object, blobs: &Blobs) -> Result<Vec<Part>, BlobError> {
-        if object.body == Body::None {
+        if object.solidity() == Body::None {
             return Ok(Vec::new());
         }
         let (id, scale, moves) =

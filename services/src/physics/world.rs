@@ -121,7 +121,7 @@ impl World {
         parts: Vec<Part>,
         motion: Option<Motion>,
     ) {
-        let dynamic = object.body == Body::Dynamic;
+        let dynamic = object.solidity() == Body::Dynamic;
         if self.objects.get(&id).is_some_and(|old| old.body.is_some() != dynamic) {
             self.remove_object(id);
         }

@@ -1,4 +1,5 @@
-use tintype_kernel::{Message, PlayerId};
+use glam::Vec3;
+use tintype_kernel::{Message, PlayerId, RowId};
 
 use crate::{Keys, Pose, Turn};
 
@@ -29,6 +30,45 @@ pub struct Handles {
     pub pressed: Keys,
     /// How far the wheel turned.
     pub roll: Turn,
+}
+
+/// A player has used an object that is within their reach and sight.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Used {
+    /// Who.
+    pub player: PlayerId,
+    /// What.
+    pub object: RowId,
+}
+
+/// Puts a player somewhere else, upright and at rest.
+#[derive(Clone, Copy, Debug)]
+pub struct Teleport {
+    /// Who.
+    pub player: PlayerId,
+    /// Where their feet go.
+    pub position: Vec3,
+    /// Their new yaw.
+    pub yaw: f32,
+    /// Their new pitch.
+    pub pitch: f32,
+}
+
+impl Message for Used {
+    const NAME: &'static str = "used";
+
+    fn detail(&self) -> Option<String> {
+        Some(self.object.to_string())
+    }
+}
+
+impl Message for Teleport {
+    const NAME: &'static str = "teleport";
+
+    fn detail(&self) -> Option<String> {
+        Some(format!("player {} to {:.2}", self.player.0, self.position))
+    }
 }
 
 impl Message for Arriving {

@@ -1,21 +1,24 @@
 //! The players: where they are and where they look.
 //!
-//! Owns `players`. Receives the `join` command, inputs, and physics' [`Walked`]. Sends
-//! [`Joined`], [`Handles`] when their hands have something to do, [`Walk`], and [`Solve`].
+//! Owns `players`. Receives the `join` command, inputs, [`Teleport`], and physics' [`Walked`] and
+//! [`Seen`]. Sends [`Joined`], [`Handles`] when their hands have something to do, [`Used`],
+//! [`Walk`], [`Look`] and [`Solve`].
 
 mod messages;
+mod reach;
 mod rows;
 
 use glam::{Quat, Vec3};
 use tintype_kernel::{Command, Context, Declaration, Handled, Phase, PlayerInput, RowId, Service};
 
 use crate::game::JOIN;
-use crate::physics::{Walk, Walked};
+use crate::physics::{Look, Seen, Walk, Walked};
 use crate::registrar::{self, Object, Solve, Stage};
 use crate::{Action, Key, Keys, Turn};
 use messages::Arriving;
 
-pub use messages::{Handles, Joined};
+pub use messages::{Handles, Joined, Teleport, Used};
+pub use reach::within_reach;
 pub use rows::Player;
 
 #[derive(Default)]
@@ -27,6 +30,7 @@ impl Service for Players {
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Player>();
         service.on(Self::command).on(Self::arrive).on(Self::input).on(Self::walked);
+        service.on(Self::seen).on(Self::teleport);
     }
 }
 
@@ -59,10 +63,20 @@ impl Players {
         let Some(mut row) = cx.get::<Player>(player.into()) else { return Ok(()) };
         let Action { keys, yaw, pitch, roll } = input.into();
         let before = std::mem::replace(&mut row.held, keys);
+        let pressed = keys.without(before);
         row.look(yaw, pitch);
+        if pressed.has(Key::Level) {
+            row.pitch = 0.0;
+        }
         cx.put(player.into(), &row);
 
-        let pressed = keys.without(before);
+        if pressed.has(Key::Use)
+            && let Some((object, usable)) = within_reach(cx.state(), row.eye())
+        {
+            let from = row.eye().position;
+            let to = from.lerp(usable.pose().transform(usable.own_bounds().center()), 0.95);
+            cx.send_in(Phase::Physics, Look { player, object, from, to });
+        }
         let of_hands = |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET));
         if of_hands(keys) != of_hands(before) || roll != Turn(0) {
             cx.send_in(Phase::Act, Handles { player, eye: row.eye(), held: keys, pressed, roll });
@@ -71,10 +85,30 @@ impl Players {
         let axis = |more, less| f32::from(i8::from(keys.has(more)) - i8::from(keys.has(less)));
         let heading = Vec3::new(axis(Key::Right, Key::Left), 0.0, axis(Key::Back, Key::Forward));
         let heading = Quat::from_rotation_y(row.yaw.to_radians()) * heading.normalize_or_zero();
-        cx.send_in(
-            Phase::Physics,
-            Walk { player, walker: row.walker(), heading, jump: pressed.has(Key::Jump) },
-        );
+        cx.send_in(Phase::Physics, Walk { player, heading, jump: pressed.has(Key::Jump) });
+        Ok(())
+    }
+
+    fn seen(
+        &mut self,
+        &Seen { look: Look { player, object, .. }, blocked_by }: &Seen,
+        cx: &mut Context,
+    ) -> Handled {
+        if blocked_by.is_none_or(|first| first == object) {
+            cx.send_in(Phase::React, Used { player, object });
+        }
+        Ok(())
+    }
+
+    fn teleport(
+        &mut self,
+        &Teleport { player, position, yaw, pitch }: &Teleport,
+        cx: &mut Context,
+    ) -> Handled {
+        cx.edit(player.into(), |row: &mut Player| {
+            *row = Player { position, held: row.held, ..Player::default() };
+            row.look(Turn::between(0.0, yaw), Turn::of(pitch));
+        });
         Ok(())
     }
 
@@ -90,7 +124,7 @@ impl Players {
         cx.put(player.into(), &row);
 
         let exit = registrar::tagged(cx.state(), Object::EXIT)
-            .find(|(_, exit)| exit.works() && row.touches(exit));
+            .find(|(_, exit)| exit.is_active() && row.touches(exit));
         if let Some((exit, _)) = exit.filter(|_| !crate::game::is_solved(cx.state())) {
             cx.send_in(Phase::React, Solve { exit });
         }

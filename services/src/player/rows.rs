@@ -47,7 +47,7 @@ impl Player {
             Turn(Turn::of(self.pitch).0.saturating_add(pitch.0)).degrees().clamp(-90.0, 90.0);
     }
 
-    pub(super) fn walker(&self) -> Walker {
+    pub(crate) fn walker(&self) -> Walker {
         let &Self { position, rise, grounded, grace_ticks, escape, .. } = self;
         Walker { position, rise, grounded, grace_ticks, escape }
     }
@@ -58,7 +58,7 @@ impl Player {
     }
 
     /// Whether their body reaches into an object's box.
-    pub(super) fn touches(&self, object: &Object) -> bool {
+    pub(crate) fn touches(&self, object: &Object) -> bool {
         let spine = [Walker::RADIUS, Walker::HEIGHT / 2.0, Walker::HEIGHT - Walker::RADIUS];
         let distance = |height| {
             object

@@ -1,14 +1,26 @@
 use tintype_kernel::{Message, RowId};
 
-use crate::registrar::{Object, list};
+use crate::registrar::{Light, Object, list};
 
 /// Adds objects to the world.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Spawn {
-    /// The objects.
+    /// The objects. A `parent` is an index into them.
     pub objects: Vec<Object>,
+    /// New lights for them. If there are any, each object's `light` is an index into these.
+    pub lights: Vec<Light>,
     /// Whether they are copies, whose names get a suffix.
     pub copies: bool,
+    /// Comes back in the answer, so that the asker knows it.
+    pub ticket: &'static str,
+}
+
+impl Spawn {
+    /// Of objects that keep their names and lights.
+    pub fn new(objects: Vec<Object>) -> Self {
+        Self { objects, ..Self::default() }
+    }
 }
 
 /// Removes objects from the world.
@@ -24,8 +36,12 @@ pub struct Despawn {
 pub struct Allotted {
     /// Each, with its id.
     pub objects: Vec<(RowId, Object)>,
+    /// Their new lights.
+    pub lights: Vec<Light>,
     /// Whether they are copies.
     pub copies: bool,
+    /// The request's ticket.
+    pub ticket: &'static str,
 }
 
 /// The ids of a [`Despawn`] are no longer valid.

@@ -42,7 +42,11 @@ impl Pool {
         Ok(())
     }
 
-    fn spawn(&mut self, Spawn { objects, copies }: &Spawn, cx: &mut Context) -> Handled {
+    fn spawn(
+        &mut self,
+        Spawn { objects, lights, copies, ticket }: &Spawn,
+        cx: &mut Context,
+    ) -> Handled {
         let mut allotted = Vec::with_capacity(objects.len());
         for object in objects {
             let list = FreeList::id(object.body);
@@ -56,7 +60,7 @@ impl Pool {
             allotted.push((slot.object_id(index), object.clone()));
             cx.put(index, &Slot { in_use: true, next_free: None, ..slot });
         }
-        cx.send(Allotted { objects: allotted, copies: *copies });
+        cx.send(Allotted { objects: allotted, lights: lights.clone(), copies: *copies, ticket });
         Ok(())
     }
 

@@ -1,25 +1,32 @@
 //! The registrar: what stands in the world, and the level that it stands in.
 //!
 //! Owns `objects`, `groups`, `names`, `lights` and `level`. Receives the `load` command, the
-//! pool's [`Allotted`] and [`Released`], and [`Reshape`], [`Moved`] and [`Solve`]. Sends [`Spawn`]
-//! for a level's objects. Objects are looked up with plain functions of the tables.
+//! pool's [`Allotted`] and [`Released`], and [`Alter`], [`Reshape`], [`Moved`] and [`Solve`]. Sends
+//! [`Spawn`] for a level's objects, and [`Displaced`]. Objects are looked up with plain functions
+//! of the tables.
 
 mod find;
+mod light;
 mod messages;
+mod object;
 mod rows;
 
 use std::collections::BTreeMap;
 
 use tintype_kernel::{Command, Context, Declaration, Handled, RowId, Service, Text};
 
+use crate::Pose;
 use crate::game::LOAD;
 use crate::level::Level;
 use crate::pool::{Allotted, Released, Spawn};
 
-pub use find::{named, near_frustum, tagged};
+pub(crate) use find::{Sieve, sifted};
+pub use find::{descendants, named, near_frustum, tagged};
+pub use light::{Caster, Casters, Light};
 pub(crate) use messages::list;
-pub use messages::{Moved, Reshape, Solve};
-pub use rows::{Body, Copies, Form, Group, Light, Object, Stage};
+pub use messages::{Alter, Alteration, Displaced, Moved, Reshape, Solve};
+pub use object::{Body, Form, Object, Shown};
+pub use rows::{Copies, Group, Stage};
 
 #[derive(Default)]
 pub(crate) struct Registrar;
@@ -30,7 +37,7 @@ impl Service for Registrar {
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Object>().owns::<Group>().owns::<Copies>().owns::<Light>().owns::<Stage>();
         service.on(Self::load).on(Self::add).on(Self::remove);
-        service.on(Self::reshape).on(Self::moved).on(Self::solve);
+        service.on(Self::alter).on(Self::reshape).on(Self::moved).on(Self::solve);
     }
 }
 
@@ -40,21 +47,51 @@ impl Registrar {
             let level = cx.blobs().get::<Level>(level)?;
             cx.put(RowId::ONLY, &level.stage);
             cx.put(Light::OF_LEVEL, &level.light);
-            cx.send(Spawn { objects: level.objects.clone(), copies: false });
+            cx.send(Spawn::new(level.objects.clone()));
         }
         Ok(())
     }
 
-    fn add(&mut self, Allotted { objects, copies }: &Allotted, cx: &mut Context) -> Handled {
+    fn add(
+        &mut self,
+        Allotted { objects, lights, copies, .. }: &Allotted,
+        cx: &mut Context,
+    ) -> Handled {
         let mut joining = BTreeMap::<&Text, Vec<RowId>>::new();
         let mut bottom = cx.state().rows().cell(RowId::ONLY, Stage::bottom).unwrap_or(0.0);
+        let first_light =
+            cx.state().rows().cell(RowId::ONLY, Stage::last_light).unwrap_or_default().0 + 1;
+        cx.set(RowId::ONLY, Stage::last_light, RowId(first_light + lights.len() as u64 - 1));
+        let (mut users, mut families) =
+            (BTreeMap::<RowId, u32>::new(), BTreeMap::<RowId, Vec<RowId>>::new());
         for (id, object) in objects {
             let name = if *copies { name_for_copy(&object.name, cx) } else { object.name.clone() };
-            cx.put(*id, &Object { name, ..object.clone() });
+            let parent = object
+                .parent
+                .and_then(|index| objects.get(index.0 as usize))
+                .map(|(parent, _)| *parent);
+            let light =
+                if lights.is_empty() { object.light } else { RowId(first_light + object.light.0) };
+            cx.put(*id, &Object { name, parent, children: Vec::new(), light, ..object.clone() });
+            parent.into_iter().for_each(|parent| families.entry(parent).or_default().push(*id));
+            *users.entry(light).or_default() += 1;
             object.tags.iter().for_each(|tag| joining.entry(tag).or_default().push(*id));
             bottom = bottom.min(object.bounds().min.y);
         }
         cx.set(RowId::ONLY, Stage::bottom, bottom);
+        families
+            .into_iter()
+            .for_each(|(parent, children)| cx.set(parent, Object::children, children));
+        for (id, count) in users {
+            let brought = || {
+                lights
+                    .get(id.0.checked_sub(first_light)? as usize)
+                    .map(|light| Light { users: 0, ..light.clone() })
+            };
+            if let Some(light) = cx.get::<Light>(id).or_else(brought) {
+                cx.put(id, &Light { users: light.users + count, ..light });
+            }
+        }
         for (tag, ids) in joining {
             regroup(tag, cx, |members| members.extend(ids));
         }
@@ -64,13 +101,46 @@ impl Registrar {
     fn remove(&mut self, Released { ids }: &Released, cx: &mut Context) -> Handled {
         let mut leaving = BTreeMap::<Text, Vec<RowId>>::new();
         for &id in ids {
-            let tags = cx.state().rows().cell(id, Object::tags).unwrap_or_default();
+            let Some(Object { tags, parent, children, light, .. }) = cx.get(id) else { continue };
             tags.into_iter().for_each(|tag| leaving.entry(tag).or_default().push(id));
+            children.into_iter().for_each(|child| cx.set(child, Object::parent, None));
+            if let Some(parent) = parent {
+                cx.edit(parent, |parent: &mut Object| parent.children.retain(|&child| child != id));
+            }
+            match cx.state().rows().cell(light, Light::users).unwrap_or(0) {
+                0 | 1 if light != Light::OF_LEVEL => cx.remove::<Light>(light),
+                users => cx.set(light, Light::users, users.saturating_sub(1)),
+            }
             cx.remove::<Object>(id);
         }
         for (tag, mut ids) in leaving {
             ids.sort();
             regroup(&tag, cx, |members| members.retain(|id| ids.binary_search(id).is_err()));
+        }
+        Ok(())
+    }
+
+    fn alter(&mut self, Alter { ids, alteration }: &Alter, cx: &mut Context) -> Handled {
+        let mut displaced = Vec::new();
+        for &id in ids {
+            let Some(old) = cx.get::<Object>(id) else { continue };
+            let mut new = old.clone();
+            alteration.apply(&mut new);
+            if new.pose() != old.pose() {
+                displaced.extend(carry_children(id, new.pose(), cx).into_iter().chain([id]));
+            }
+            for tag in old.tags.iter().filter(|tag| !new.has_tag(tag)) {
+                regroup(tag, cx, |members| members.retain(|&member| member != id));
+            }
+            for tag in new.tags.iter().filter(|tag| !old.has_tag(tag)) {
+                regroup(tag, cx, |members| members.push(id));
+            }
+            let Object { name, light, parent, children, .. } = old;
+            cx.put(id, &Object { name, light, parent, children, ..new });
+        }
+        displaced.retain(|&id| cx.state().rows().cell(id, Object::body) != Some(Body::None));
+        if !displaced.is_empty() {
+            cx.send(Displaced { ids: displaced });
         }
         Ok(())
     }
@@ -84,6 +154,7 @@ impl Registrar {
 
     fn moved(&mut self, Moved { poses }: &Moved, cx: &mut Context) -> Handled {
         for &(id, pose) in poses {
+            carry_children(id, pose, cx);
             cx.set(id, Object::position, pose.position);
             cx.set(id, Object::rotation, pose.rotation);
         }
@@ -100,9 +171,28 @@ impl Registrar {
     }
 }
 
+/// Moves an object's descendants as it is about to move, and says which. One that has a dynamic
+/// body goes its own way, with its own children.
+fn carry_children(id: RowId, to: Pose, cx: &mut Context) -> Vec<RowId> {
+    let has_children =
+        cx.state().rows().cell(id, Object::children).is_some_and(|children| !children.is_empty());
+    let Some(parent) = has_children.then(|| cx.get::<Object>(id)).flatten() else {
+        return Vec::new();
+    };
+    let carried = descendants(&parent, |child| {
+        cx.get::<Object>(child).filter(|child| child.body != Body::Dynamic)
+    });
+    for (id, child) in &carried {
+        let Pose { position, rotation } = to.compose(parent.pose().relate(child.pose()));
+        cx.set(*id, Object::position, position);
+        cx.set(*id, Object::rotation, rotation);
+    }
+    carried.into_iter().map(|(id, _)| id).collect()
+}
+
 /// Copies of `crate`, and copies of those, are `crate~2`, `crate~3` and so on.
 fn name_for_copy(source: &str, cx: &mut Context) -> Text {
-    let name = source.split_once(Copies::SEPARATOR).map_or(source, |(name, _)| name);
+    let name = Copies::source_of(source);
     let id = RowId::of_name(name);
     let last = cx.state().rows().cell(id, Copies::last).unwrap_or(1) + 1;
     cx.put(id, &Copies { name: name.into(), last });

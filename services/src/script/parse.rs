@@ -14,12 +14,13 @@ use crate::{Action, Key, Problems, Source, Turn};
 const MAX_TICKS: u64 = 21_600_000;
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 17] = [
+const USAGES: [(&str, &str); 18] = [
     ("wait", "`wait TICKS`"),
     ("walk", "`walk forward|back|left|right TICKS` or `walk to X Z`"),
     ("look", "`look YAW PITCH`"),
     ("jump", "`jump`"),
     ("use", "`use`"),
+    ("drop", "`drop`"),
     ("hold", "`hold KEY`"),
     ("release", "`release KEY`"),
     ("select", "`select NAME`"),
@@ -35,7 +36,7 @@ const USAGES: [(&str, &str); 17] = [
 ];
 
 /// What the keys are on a keyboard, as other names for them.
-const KEYBOARD: [(&str, Key); 10] = [
+const KEYBOARD: [(&str, Key); 12] = [
     ("w", Key::Forward),
     ("s", Key::Back),
     ("a", Key::Left),
@@ -46,6 +47,8 @@ const KEYBOARD: [(&str, Key); 10] = [
     ("f", Key::NextItem),
     ("r", Key::Rewind),
     ("shift", Key::Slow),
+    ("x", Key::Drop),
+    ("c", Key::Level),
 ];
 
 pub(super) fn lines(source: &Source, schema: &Schema) -> Result<Vec<Line>, Problems> {
@@ -53,7 +56,7 @@ pub(super) fn lines(source: &Source, schema: &Schema) -> Result<Vec<Line>, Probl
     let mut marks = BTreeSet::new();
     let mut start = 0;
     for raw in source.text().split_inclusive(['\n', '\r']) {
-        let code = raw.split('#').next().unwrap_or_default().trim_end();
+        let code = without_comment(raw).trim_end();
         let span = start + code.len() - code.trim_start().len()..start + code.len();
         start += raw.len();
         match order(code.trim_start(), schema, &mut marks) {
@@ -62,6 +65,18 @@ pub(super) fn lines(source: &Source, schema: &Schema) -> Result<Vec<Line>, Probl
         }
     }
     if problems.is_empty() { Ok(lines) } else { Err(Problems(problems)) }
+}
+
+/// A `#` between quotes, as in a colour, starts no comment.
+fn without_comment(line: &str) -> &str {
+    let is_quoted = |at: usize| {
+        ['"', '\''].into_iter().any(|quote| {
+            line[..at].ends_with(quote)
+                && line[..at].matches(quote).count() % 2 == 1
+                && line[at..].contains(quote)
+        })
+    };
+    line.match_indices('#').find(|&(at, _)| !is_quoted(at)).map_or(line, |(at, _)| &line[..at])
 }
 
 fn order(
@@ -96,8 +111,8 @@ fn order(
             (yaw, pitch @ -90.0..=90.0) => Order::Look { yaw, pitch },
             _ => return Err("a pitch is from -90 to 90".into()),
         },
-        [name @ ("jump" | "use")] | ["press", name] => Order::Press(key(name)?),
-        [name @ ("drop" | "ping")] => return Err(format!("this version has no `{name}` key")),
+        [name @ ("jump" | "use" | "drop")] | ["press", name] => Order::Press(key(name)?),
+        ["ping"] => return Err("this version has no `ping` key".into()),
         ["hold", name] => Order::Hold(key(name)?),
         ["release", name] => Order::Release(key(name)?),
         ["select", _, ..] => Order::Select(after(1)),

@@ -46,6 +46,8 @@ choice! {
         Place = "place",
         /// Something was picked up.
         Pickup = "pickup",
+        /// A projection was made real.
+        Projection = "projection",
     }
 }
 

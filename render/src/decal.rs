@@ -1,0 +1,106 @@
+//! Throws a projection's image onto the first surface that it meets.
+
+use glam::{Mat4, Quat, Vec4};
+use tintype_services::projection::Channel;
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
+
+use crate::RenderError;
+use crate::assets::Assets;
+use crate::gpu::driver_error;
+use crate::painter::Painter;
+use crate::pipelines::{DEPTH, DecalUniform};
+use crate::scene::{Scene, View};
+use crate::setting::{Beam, PictureId};
+
+#[derive(Clone)]
+pub(crate) struct Decal {
+    /// Of its two pictures.
+    pub stamp: u64,
+    pub binding: wgpu::BindGroup,
+    pub buffer: wgpu::Buffer,
+    /// How much of red, green and blue it throws.
+    pub channels: wgpu::Color,
+    view: View,
+    uniform: DecalUniform,
+}
+
+impl Decal {
+    /// For a layer that is seen from `eye`, and is turned in the world.
+    pub(crate) fn uniform(&self, eye: glam::Vec3, world_from_own: Quat) -> DecalUniform {
+        let offset = self.view.eye.position - eye;
+        let world_from_own = Mat4::from_quat(world_from_own);
+        DecalUniform {
+            clip_from_own: self.view.clip_from_world()
+                * Mat4::from_translation(-offset)
+                * world_from_own,
+            source: world_from_own
+                .transpose()
+                .transform_vector3(offset)
+                .extend(self.uniform.source.w),
+            ..self.uniform
+        }
+    }
+}
+
+impl Painter {
+    /// `scene` is the world from the projection's eye, and the `pictures` are with its objects
+    /// and without.
+    pub(crate) fn decal(
+        &mut self,
+        beam: &Beam,
+        scene: &Scene,
+        pictures: [PictureId; 2],
+        assets: &mut Assets,
+    ) -> Result<Decal, RenderError> {
+        let [Some(with), Some(without)] = pictures.map(|id| assets.pictures.get(id)) else {
+            return Err(driver_error("a projection's picture is missing"));
+        };
+        let channel = beam.projection.channel;
+        let stamp = with.stamp
+            ^ without.stamp.rotate_left(17)
+            ^ channel.map_or(0, |channel| channel as u64 + 1);
+        if !assets.decals.get(pictures[0]).is_some_and(|decal| decal.stamp == stamp) {
+            let depth = self.gpu.texture(with.size, DEPTH, 1, TextureUsages::TEXTURE_BINDING);
+            self.paint_depth(scene, assets, &depth);
+            let buffer = self.gpu.buffer(size_of::<DecalUniform>(), BufferUsages::UNIFORM);
+            let resources = [
+                buffer.as_entire_binding(),
+                BindingResource::TextureView(&with.view),
+                BindingResource::TextureView(&without.view),
+                BindingResource::TextureView(&depth),
+                BindingResource::Sampler(&self.smooth),
+                BindingResource::Sampler(&self.comparing),
+            ];
+            let binding = self.gpu.bind(&self.pipelines.decal_layout, &resources);
+            let [r, g, b] = [Channel::Red, Channel::Green, Channel::Blue]
+                .map(|own| f64::from(channel.is_none_or(|channel| channel == own)));
+            let (lens, texel) =
+                (beam.frustum.lens, 2.0 * scene.view.half_size.x / with.size.width as f32);
+            let uniform = DecalUniform {
+                clip_from_own: Mat4::IDENTITY,
+                source: Vec4::W * texel,
+                range: Vec4::new(
+                    lens.near,
+                    lens.far,
+                    f32::from(beam.projection.image.is_some()),
+                    0.0,
+                ),
+            };
+            let decal = Decal {
+                stamp,
+                binding,
+                buffer,
+                channels: wgpu::Color { r, g, b, a: 0.0 },
+                view: scene.view,
+                uniform,
+            };
+            assets.decals.insert(pictures[0], decal, assets.frame);
+        }
+        assets.decals.touch(pictures[0], assets.frame);
+        assets
+            .decals
+            .get(pictures[0])
+            .cloned()
+            .ok_or_else(|| driver_error("a projection's image is missing"))
+    }
+}

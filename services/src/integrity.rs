@@ -1,0 +1,37 @@
+//! Integrity: an object stops working when too little of it is left.
+//!
+//! Owns no table. It only listens to the photos' [`Hook`]s.
+
+use tintype_kernel::{Context, Declaration, Handled, Service};
+
+use crate::photo::{Hook, Stage};
+
+#[derive(Default)]
+pub(crate) struct Integrity;
+
+impl Service for Integrity {
+    const NAME: &'static str = "integrity";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.on(Self::hook);
+    }
+}
+
+impl Integrity {
+    fn hook(&mut self, hook: &Hook, cx: &mut Context) -> Handled {
+        if matches!(
+            hook.stage,
+            Stage::CopyBeforePicture | Stage::OriginalTaken | Stage::AfterClearing
+        ) {
+            for subject in &hook.subjects {
+                let object = &subject.object;
+                // Rounding must not break what asks for all of its volume.
+                if object.works && object.volume < object.works_above * object.whole_volume * 0.9999
+                {
+                    cx.send(subject.change(|object| object.works = false));
+                }
+            }
+        }
+        Ok(())
+    }
+}

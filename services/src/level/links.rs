@@ -1,0 +1,242 @@
+//! Follows the names by which the things in a level refer to one another.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use tintype_kernel::{Blobs, RowId, Text};
+use tintype_replay::text::suggest;
+
+use super::section::{Findings, Reference};
+use crate::projection::{Channel, Projection, Wiring};
+use crate::registrar::{self, Body, Object};
+
+/// The longest chain of parents, or of stand-ins.
+const MAX_DEPTH: usize = 64;
+
+/// An object whose references are still names.
+pub(super) struct Draft {
+    pub object: Object,
+    pub parent: Option<Reference>,
+    pub stand_in: Option<Reference>,
+    /// Where its `body` was chosen, if it was.
+    pub body_span: Option<Range<usize>>,
+    pub plan: Option<Box<Plan>>,
+}
+
+impl Draft {
+    pub(super) fn new(object: Object) -> Self {
+        Self { object, parent: None, stand_in: None, body_span: None, plan: None }
+    }
+}
+
+/// Likewise a projection.
+pub(super) struct Plan {
+    pub projection: Projection,
+    pub members: Vec<Reference>,
+    pub volume: Option<Reference>,
+    pub after: Option<Reference>,
+    pub switch: Option<Reference>,
+    pub span: Option<Range<usize>>,
+}
+
+struct Index<'a> {
+    places: BTreeMap<Text, usize>,
+    /// With those of things that could not be read, which are reported already.
+    names: &'a BTreeSet<Text>,
+    findings: &'a Findings<'a>,
+}
+
+impl Index<'_> {
+    fn find(&self, Reference { name, span }: &Reference) -> Option<usize> {
+        if !self.names.contains(name) {
+            self.findings.error(
+                span.clone(),
+                format!("nothing is called `{name}`; {}", suggest(name, self.places.keys())),
+            );
+        }
+        self.places.get(name).copied()
+    }
+
+    /// All that have this name or tag.
+    fn all(&self, Reference { name, span }: &Reference, objects: &[Object]) -> Vec<usize> {
+        let found = Vec::from_iter((0..objects.len()).filter(|&i| objects[i].answers_to(name)));
+        if found.is_empty() && !self.names.contains(name) && &**name != "player" {
+            let known = BTreeSet::from_iter(
+                objects.iter().flat_map(|object| object.tags.iter().chain([&object.name])),
+            );
+            self.findings.error(
+                span.clone(),
+                format!("nothing has the name or tag `{name}`; {}", suggest(name, known)),
+            );
+        }
+        found
+    }
+
+    /// For each draft, those that following one key leads through. A cycle is reported, and left empty.
+    fn chains(
+        &self,
+        drafts: &[Draft],
+        what: &str,
+        key: fn(&Draft) -> Option<&Reference>,
+    ) -> Vec<Vec<usize>> {
+        let next = Vec::from_iter(drafts.iter().map(|draft| self.find(key(draft)?)));
+        let chain = |start: usize| {
+            let mut chain = Vec::new();
+            while let Some(link) = next[chain.last().copied().unwrap_or(start)] {
+                let closes = link == start || chain.contains(&link);
+                if closes || chain.len() == MAX_DEPTH {
+                    let names = Vec::from_iter(
+                        [start]
+                            .iter()
+                            .chain(&chain)
+                            .chain([&link])
+                            .map(|&i| format!("`{}`", drafts[i].object.name)),
+                    );
+                    let message = if closes {
+                        format!("these {what} form a cycle: {}", names.join(" → "))
+                    } else {
+                        format!("{what} go at most {MAX_DEPTH} deep")
+                    };
+                    // Each cycle is named once, at its first member.
+                    if !closes || link == start && chain.iter().all(|&other| other > start) {
+                        self.findings.error(
+                            key(&drafts[start]).and_then(|reference| reference.span.clone()),
+                            message,
+                        );
+                    }
+                    return Vec::new();
+                }
+                chain.push(link);
+            }
+            chain
+        };
+        (0..drafts.len()).map(chain).collect()
+    }
+}
+
+/// The level's objects as one batch. `wanted` are further names and tags that must exist.
+pub(super) fn resolve(
+    drafts: Vec<Draft>,
+    wanted: &[Reference],
+    names: &BTreeSet<Text>,
+    findings: &Findings,
+    blobs: &Blobs,
+) -> Vec<Object> {
+    let places =
+        drafts.iter().enumerate().map(|(i, draft)| (draft.object.name.clone(), i)).collect();
+    let index = Index { places, names, findings };
+    let mut objects = Vec::from_iter(drafts.iter().map(|draft| draft.object.clone()));
+    wanted.iter().for_each(|reference| drop(index.all(reference, &objects)));
+
+    let ancestors = index.chains(&drafts, "parents", |draft| draft.parent.as_ref());
+    for (i, chain) in ancestors.iter().enumerate().filter(|(_, chain)| !chain.is_empty()) {
+        let pose = chain.iter().fold(objects[i].pose(), |pose, &ancestor| {
+            drafts[ancestor].object.pose().compose(pose)
+        });
+        (objects[i].position, objects[i].rotation, objects[i].parent) =
+            (pose.position, pose.rotation, Some(RowId(chain[0] as u64)));
+        objects[chain[0]].children.push(RowId(i as u64));
+        if objects[i].body == Body::Fixed
+            && chain.iter().any(|&ancestor| objects[ancestor].body == Body::Dynamic)
+        {
+            objects[i].body = Body::None;
+            if drafts[i].body_span.is_some() {
+                findings.error(
+                    drafts[i].body_span.clone(),
+                    "what moves with a dynamic parent cannot be `fixed`",
+                );
+            }
+        }
+    }
+    wire_projections(&drafts, &index, &mut objects, blobs);
+
+    let stand_ins = index.chains(&drafts, "stand-ins", |draft| draft.stand_in.as_ref());
+    for (i, &last) in stand_ins.iter().enumerate().filter_map(|(i, chain)| Some((i, chain.last()?)))
+    {
+        objects[i].stand_in = Some(blobs.put(Object {
+            visible: true,
+            flat: false,
+            children: Vec::new(),
+            ..objects[last].clone()
+        }));
+    }
+    // An invisible stand-in is only a pattern, and stays out of the world.
+    let patterns =
+        BTreeSet::from_iter(stand_ins.into_iter().flatten().filter(|&i| !objects[i].visible));
+    let new_index = |id: &RowId| {
+        (!patterns.contains(&(id.0 as usize)))
+            .then(|| RowId(id.0 - patterns.range(..id.0 as usize).count() as u64))
+    };
+    let kept = objects.into_iter().enumerate().filter(|(i, _)| !patterns.contains(i));
+    kept.map(|(_, o)| Object {
+        parent: o.parent.as_ref().and_then(new_index),
+        children: o.children.iter().filter_map(new_index).collect(),
+        ..o
+    })
+    .collect()
+}
+
+fn wire_projections(drafts: &[Draft], index: &Index, objects: &mut [Object], blobs: &Blobs) {
+    index.chains(drafts, "projections", |draft| draft.plan.as_ref()?.after.as_ref());
+    let mut wired = Vec::new();
+    for (mark, plan) in
+        drafts.iter().enumerate().filter_map(|(i, draft)| Some((i, draft.plan.as_deref()?)))
+    {
+        let mut members = BTreeSet::from_iter(
+            plan.members.iter().flat_map(|reference| index.all(reference, objects)),
+        );
+        let child = |id: RowId| objects.get(id.0 as usize).cloned();
+        let family = Vec::from_iter(
+            members.iter().flat_map(|&member| registrar::descendants(&objects[member], child)),
+        );
+        members.extend(family.into_iter().map(|(id, _)| id.0 as usize));
+        members.iter().for_each(|&member| objects[member].flat |= plan.projection.flat);
+
+        plan.volume.iter().for_each(|volume| {
+            index.find(volume);
+        });
+        if let Some(switch) = plan.switch.as_ref().and_then(|switch| index.find(switch)) {
+            objects[switch] = objects[switch].clone().usable("switch");
+        }
+        if let Some(after) = plan.after.as_ref().filter(|after| {
+            index.places.get(&after.name).is_some_and(|&i| drafts[i].plan.is_none())
+        }) {
+            index
+                .findings
+                .error(after.span.clone(), format!("`{}` is not a `[[projection]]`", after.name));
+        }
+        let [volume, after, switch] = [&plan.volume, &plan.after, &plan.switch]
+            .map(|reference| Some(reference.as_ref()?.name.clone()));
+        let wiring = Wiring {
+            members: members.iter().map(|&member| objects[member].name.clone()).collect(),
+            volume,
+            after,
+            switch,
+        };
+        if let Err(error) = objects[mark]
+            .pack(&plan.projection, blobs)
+            .and_then(|()| objects[mark].pack(&wiring, blobs))
+        {
+            index.findings.error(None, error.to_string());
+        }
+        wired.push((plan, members));
+    }
+    for (plan, members) in wired.iter().filter(|(plan, _)| plan.projection.channel.is_some()) {
+        let is_thrown = |channel: &&Channel| {
+            wired
+                .iter()
+                .any(|(other, its)| other.projection.channel == Some(**channel) && its == members)
+        };
+        if plan.projection.prefab.is_some() {
+            index.findings.error(plan.span.clone(), "a projection of a level has no `channel`");
+        } else if let Some(lacking) = Channel::ALL.iter().find(|channel| !is_thrown(channel)) {
+            index.findings.error(
+                plan.span.clone(),
+                format!(
+                    "it can never be real: no {} projection has the same `objects`",
+                    lacking.name()
+                ),
+            );
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! `[[object]]` and `[[exit]]`, and the keys that everything in a level has.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+use tintype_kernel::Text;
+
+use super::forms::{Hulls, Shape};
+use super::links::Draft;
+use super::read::Reader;
+use super::section::{MAX_METRES, Section};
+use crate::files::beside;
+use crate::registrar::{Body, Object, Shown};
+use crate::{Color, Pose};
+
+const STONE: Color = Color([0xc8, 0xc0, 0xb0]);
+
+/// An object with the rules of a section, where it has any.
+pub(super) fn ruled(section: &Section, mut object: Object) -> Object {
+    let flags = [
+        ("photographable", &mut object.photographable),
+        ("cuttable", &mut object.cuttable),
+        ("marked", &mut object.marked),
+        ("children_follow", &mut object.children_follow),
+        ("keeps_velocity", &mut object.keeps_velocity),
+    ];
+    flags.into_iter().for_each(|(key, flag)| *flag = section.flag(key).unwrap_or(*flag));
+    Object {
+        picture: section.choice("picture", Shown::ALL, Shown::name).unwrap_or(object.picture),
+        works_above: section.number_in("works_above", 0.0..=1.0).unwrap_or(object.works_above),
+        filters: section.filters().unwrap_or(object.filters),
+        ..object
+    }
+}
+
+impl Reader<'_, '_> {
+    pub(super) fn object(&mut self, section: &Section, name: Text) -> Option<Draft> {
+        let chosen = section.choice("body", Body::ALL, Body::name);
+        let body = chosen.unwrap_or_default();
+        let (color, scale) =
+            (section.color("color"), section.factors("scale").unwrap_or(Vec3::ONE));
+        let start_velocity = section.vector("velocity").unwrap_or_default();
+        let hulls = match (body, section.flag("decompose")) {
+            (Body::Dynamic, Some(true)) => Hulls::Several,
+            (Body::Dynamic, _) => Hulls::One,
+            _ => Hulls::None,
+        };
+        for key in ["velocity", "decompose"]
+            .into_iter()
+            .filter(|key| section.has(key) && body != Body::Dynamic)
+        {
+            section.findings.warn(
+                section.span_of(key),
+                format!("`{key}` does nothing without `body = \"dynamic\"`"),
+            );
+        }
+        let shape = self.shape(section);
+        let plain = if matches!(shape, Some((Shape::Model(_), _))) { Color::WHITE } else { STONE };
+        let mut draft =
+            self.draft(section, name, shape.map(|(shape, size)| (shape, size * scale)), hulls)?;
+        draft.object =
+            Object { color: color.unwrap_or(plain), body, start_velocity, ..draft.object };
+        Some(Draft { body_span: chosen.and(section.span_of("body")), ..draft })
+    }
+
+    /// An object's shape, and the scale that gives it its size.
+    fn shape(&self, section: &Section) -> Option<(Shape, Vec3)> {
+        match Vec::from_iter(["box", "sphere", "model"].into_iter().filter(|key| section.has(key)))
+            [..]
+        {
+            ["box"] => {
+                let size = section.vector("box")?;
+                if size.min_element() < 1.0 / MAX_METRES {
+                    section.error("box", "each side of a `box` must be longer than 0");
+                    return None;
+                }
+                Some((Shape::Cube, size))
+            }
+            ["sphere"] => Some((
+                Shape::Sphere,
+                Vec3::splat(section.number_in("sphere", 0.0001..=MAX_METRES)?),
+            )),
+            [_] => {
+                Some((Shape::Model(beside(self.source.path(), section.text("model")?)), Vec3::ONE))
+            }
+            [] => {
+                section.error("", "an object needs a shape: `box = [X, Y, Z]`, `sphere = RADIUS` or `model = \"FILE.glb\"`");
+                None
+            }
+            [first, second, ..] => {
+                section.error(
+                    second,
+                    format!("an object has one shape, but this has both `{first}` and `{second}`"),
+                );
+                None
+            }
+        }
+    }
+
+    pub(super) fn exit(&mut self, section: &Section, name: Text) -> Option<Draft> {
+        let (color, next) = (section.color("color").unwrap_or_default(), section.text("next"));
+        if let Some(path) = next
+            .map(|next| beside(self.source.path(), next))
+            .filter(|path| !self.shelf.files.exists(path))
+        {
+            section.findings.warn(
+                section.span_of("next"),
+                format!("the next level, {}, is missing", path.display()),
+            );
+        }
+        let mut draft = self.prop(section, name, Shape::Exit)?;
+        draft.object.tags.push(Object::EXIT.into());
+        (draft.object.color, draft.object.next) =
+            (color, next.map(|next| self.key.beside(next).0.into()));
+        Some(draft)
+    }
+
+    /// Something of the game's own, which everything passes through.
+    pub(super) fn prop(&mut self, section: &Section, name: Text, shape: Shape) -> Option<Draft> {
+        self.draft(section, name, Some((shape, Vec3::ONE)), Hulls::None)
+    }
+
+    /// Reads the keys that everything has, also if it lacks a shape with its scale.
+    pub(super) fn draft(
+        &mut self,
+        section: &Section,
+        name: Text,
+        shape: Option<(Shape, Vec3)>,
+        hulls: Hulls,
+    ) -> Option<Draft> {
+        let mut tags = BTreeSet::from_iter(section.texts("tags").unwrap_or_default());
+        if let Some(tag) = tags.iter().find(|tag| [Object::EXIT, Object::USABLE].contains(tag)) {
+            section.error("tags", format!("the tag `{tag}` is the game's own"));
+        }
+        tags.extend((section.flag("background") == Some(true)).then_some(Object::BACKGROUND));
+        let object = Object {
+            name,
+            body: Body::None,
+            tags: tags.into_iter().map(Text::from).collect(),
+            visible: section.flag("visible").unwrap_or(true),
+            teleports: section.flag("teleports").unwrap_or(false),
+            ..ruled(section, self.rules.clone()).at(section.pose())
+        };
+        let (parent, stand_in) = (section.reference("parent"), section.reference("stand_in"));
+        let (shape, scale) = shape?;
+        Some(Draft {
+            parent,
+            stand_in,
+            ..Draft::new(self.shaped(section, object, shape, scale, hulls)?)
+        })
+    }
+
+    pub(super) fn shaped(
+        &mut self,
+        section: &Section,
+        object: Object,
+        shape: Shape,
+        scale: Vec3,
+        hulls: Hulls,
+    ) -> Option<Object> {
+        let warn = |warning| section.findings.warn(section.span_of("model"), warning);
+        let made = self
+            .shelf
+            .forms
+            .get(shape, scale, hulls, warn)
+            .map_err(|cause| section.error("model", cause))
+            .ok()?;
+        let offset = object.rotation.as_dquat() * (made.origin * scale.as_dvec3());
+        let pose =
+            Pose { position: (object.position.as_dvec3() + offset).as_vec3(), ..object.pose() };
+        let mut object = Object { scale: scale.abs(), ..object.at(pose) };
+        object.set_form(&made.form);
+        if object.bounds().min.abs().max(object.bounds().max.abs()).max_element() > 2.0 * MAX_METRES
+        {
+            section.error(
+                "scale",
+                format!("`{}` reaches over {} m from the origin", object.name, 2.0 * MAX_METRES),
+            );
+        }
+        Some(Object { whole_volume: object.volume, ..object })
+    }
+}

@@ -1,0 +1,182 @@
+//! A level, and the other level files that its photos and projections are taken in. Each is read
+//! once, however they name one another.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use tintype_kernel::{Blobs, Text};
+
+use super::cameras::{self, Mounted};
+use super::forms::Forms;
+use super::read::{self, Sheet};
+use super::section::{Findings, Section};
+use super::{Level, Print};
+use crate::files::beside;
+use crate::photo::Exposure;
+use crate::{Files, Pose, Problem, Problems, Source};
+
+/// The most level files that one level may reach.
+const MAX_FILES: usize = 256;
+/// The most photos and unfolding projections in all of them.
+const MAX_PRINTS: usize = 1000;
+
+/// A level file's path from the first one's folder, with no needless steps.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(pub String);
+
+impl Key {
+    /// The file that this one means by a path.
+    pub(super) fn beside(&self, named: &str) -> Self {
+        let named = named.replace('\\', "/");
+        let folder = self
+            .0
+            .rsplit_once('/')
+            .map(|(folder, _)| folder)
+            .filter(|_| !Path::new(&named).is_absolute());
+        let mut steps = Vec::new();
+        for step in folder.into_iter().flat_map(|folder| folder.split('/')).chain(named.split('/'))
+        {
+            match step {
+                "." => {}
+                ".." if steps.last().is_some_and(|last| !["", ".."].contains(last)) => {
+                    steps.truncate(steps.len() - 1)
+                }
+                step => steps.push(step),
+            }
+        }
+        Self(steps.join("/"))
+    }
+}
+
+/// What one level needs to know of another before that has been read in full.
+pub(super) struct Outline {
+    source: Source,
+    pub cameras: Vec<Mounted>,
+    pub start: Pose,
+}
+
+/// A [`Print`] whose level is still to be read.
+pub(super) struct Order {
+    pub name: Text,
+    pub level: Key,
+    pub eye: Pose,
+    pub camera: crate::photo::Camera,
+    pub whole: bool,
+}
+
+pub(super) struct Shelf<'a> {
+    first: PathBuf,
+    pub files: &'a dyn Files,
+    pub blobs: &'a Blobs,
+    pub forms: Forms<'a>,
+    outlines: BTreeMap<Key, Outline>,
+    pub orders: Vec<Order>,
+}
+
+impl Shelf<'_> {
+    pub(super) fn outline(&mut self, key: &Key) -> Result<&Outline, String> {
+        if !self.outlines.contains_key(key) {
+            if self.outlines.len() >= MAX_FILES {
+                return Err(format!("a level may reach at most {MAX_FILES} level files"));
+            }
+            let source = Source::read(self.files, &beside(&self.first, &key.0))
+                .map_err(|problem| problem.to_string())?;
+            self.outlines
+                .insert(key.clone(), outline(source).map_err(|problem| problem.to_string())?);
+        }
+        Ok(&self.outlines[key])
+    }
+}
+
+/// Its problems are left for the full reading to report.
+fn outline(source: Source) -> Result<Outline, Problem> {
+    let (cameras, start) = {
+        let (document, findings) = (read::parse(&source)?, Findings::new(&source));
+        let top = Section::new(document.get_ref(), 0..0, String::new(), &findings);
+        let start =
+            top.section("player").map_or_else(Default::default, |player| read::start(&player));
+        (
+            top.sections("camera")
+                .iter()
+                .enumerate()
+                .map(|(i, section)| cameras::read(section, i))
+                .collect(),
+            start.eye(),
+        )
+    };
+    Ok(Outline { source, cameras, start })
+}
+
+/// Gives the level and its warnings.
+pub(super) fn level(
+    source: &Source,
+    files: &dyn Files,
+    blobs: &Blobs,
+) -> Result<(Level, Vec<Problem>), Problems> {
+    let first = Key(source.path().file_name().unwrap_or_default().to_string_lossy().into());
+    let outlines = BTreeMap::from([(first.clone(), outline(source.clone())?)]);
+    let mut shelf = Shelf {
+        first: source.path().into(),
+        files,
+        blobs,
+        forms: Forms::new(files, blobs),
+        outlines,
+        orders: Vec::new(),
+    };
+
+    let (mut errors, mut warnings, mut sheets) =
+        (Vec::new(), Vec::new(), BTreeMap::<Key, Sheet>::new());
+    while let Some((key, outline)) =
+        shelf.outlines.iter().find(|(key, _)| !sheets.contains_key(key))
+    {
+        let (key, source) = (key.clone(), outline.source.clone());
+        let findings = Findings::new(&source);
+        sheets.insert(key.clone(), read::sheet(&source, &key, &mut shelf, &findings)?);
+        findings
+            .errors
+            .borrow_mut()
+            .sort_by_key(|problem| problem.span.as_ref().map(|span| span.start));
+        errors.extend(findings.errors.take());
+        warnings.extend(findings.warnings.take());
+    }
+    if shelf.orders.len() > MAX_PRINTS {
+        errors.push(source.problem(
+            None,
+            format!("a level, with those that it names, has at most {MAX_PRINTS} photos"),
+        ));
+    }
+    if !errors.is_empty() {
+        return Err(Problems(errors));
+    }
+
+    let mut sets = BTreeMap::new();
+    let print = |Order { name, level, eye, camera, whole }| {
+        let Sheet { objects, light, .. } = &sheets[&level];
+        let set = || {
+            blobs.put(Exposure {
+                contents: objects.clone(),
+                lights: vec![light.clone()],
+                ..Exposure::default()
+            })
+        };
+        Print { name, set: *sets.entry(level).or_insert_with(set), eye, camera, whole }
+    };
+    let prints = shelf.orders.into_iter().map(print).collect();
+    let Sheet { stage, light, objects, cameras } = sheets.remove(&first).unwrap_or_default();
+    Ok((Level { stage, light, objects, cameras, prints }, warnings))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_file_has_one_key_from_anywhere() {
+        let key = |from: &str, named| Key(from.into()).beside(named).0;
+        assert_eq!([key("a.toml", "./b/../a.toml"), key("b/c.toml", "..\\a.toml")], ["a.toml"; 2]);
+        assert_eq!(
+            [key("a.toml", "../../b.toml"), key("../c.toml", "../b.toml")],
+            ["../../b.toml"; 2]
+        );
+    }
+}

@@ -1,0 +1,216 @@
+//! Placing a photo, stage by stage.
+
+use tintype_kernel::{BlobError, BlobId, Context, Message, PlayerId, RowId, Service};
+
+use super::cast::Member;
+use super::exposure::batch;
+use super::shot::{Bench, Procedure, Step};
+use super::{Backdrop, Exposure, Photography, Stage, hands};
+use crate::Pose;
+use crate::geometry::{Frustum, Keep};
+use crate::pool::Spawn;
+use crate::registrar::{self, Object};
+use crate::steps::{KeyMoment, Occasion};
+
+/// The most backdrops that stand at once. A new one then takes the place of the oldest.
+const MAX_BACKDROPS: usize = 32;
+
+/// Places something that no player holds, with all the same hooks.
+#[derive(Clone, Copy, Debug)]
+pub struct Unfold {
+    /// Comes back in the answer, so that the asker knows it.
+    pub ticket: RowId,
+    /// Where it goes.
+    pub frustum: Frustum,
+    /// The [`Exposure`] whose contents are added.
+    pub exposure: Option<BlobId>,
+    /// Whether the frustum is cut out of the world first.
+    pub cuts: bool,
+}
+
+/// The answer to an [`Unfold`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Unfolded {
+    /// The request's ticket.
+    pub ticket: RowId,
+    /// The new objects; `None` if there was no room for them, and nothing was done.
+    pub ids: Option<Vec<RowId>>,
+}
+
+impl Message for Unfold {
+    const NAME: &'static str = "unfold";
+}
+
+impl Message for Unfolded {
+    const NAME: &'static str = "unfolded";
+}
+
+pub(super) enum Placer {
+    Player { player: PlayerId, photo: RowId },
+    Service { ticket: RowId },
+}
+
+pub(super) struct Place {
+    pub placer: Placer,
+    pub eye: Pose,
+    /// In the world's space.
+    pub exposure: Exposure,
+}
+
+impl Procedure for Place {
+    const PLACES: bool = true;
+    const STEPS: &'static [Step<Self>] = &[
+        Self::survey,
+        Self::find,
+        Self::recut,
+        Self::clear,
+        Self::report_clearing,
+        Self::offer_copies,
+        Self::enable,
+        Self::report_originals,
+        Self::report_copies,
+    ];
+
+    fn player(&self) -> Option<PlayerId> {
+        match self.placer {
+            Placer::Player { player, .. } => Some(player),
+            Placer::Service { .. } => None,
+        }
+    }
+}
+
+type Done = Result<(), BlobError>;
+
+impl Place {
+    fn frustum(&self) -> Frustum {
+        Frustum { eye: self.eye, lens: self.exposure.lens }
+    }
+
+    fn survey(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        if self.exposure.cuts {
+            let near = registrar::near_frustum(cx.state(), &self.frustum())
+                .into_iter()
+                .filter(|(_, o)| o.cuttable && !o.flat);
+            bench
+                .originals
+                .members
+                .extend(near.map(|(id, object)| Member::new(Some(id), Some(id), object)));
+            bench.originals().ask_for_cuts(self.frustum(), Keep::Outside, cx);
+        }
+        Ok(())
+    }
+
+    fn find(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        bench.originals.drop_missed();
+        let change = bench
+            .originals
+            .members
+            .iter()
+            .flat_map(|member| &member.division)
+            .map(|d| d.outside.len() as i64 - 1);
+        let count = (cx.state().rows::<Object>().len() + self.exposure.contents.len()) as i64
+            + change.sum::<i64>();
+        let limit =
+            cx.state().rows().cell(RowId::ONLY, registrar::Stage::object_limit).unwrap_or_default();
+        if count > limit.into() {
+            match self.placer {
+                Placer::Player { player, .. } => hands::tell(
+                    player,
+                    &format!("There is no room: this world holds at most {limit} objects"),
+                    cx,
+                ),
+                Placer::Service { ticket } => cx.send(Unfolded { ticket, ids: None }),
+            }
+            bench.abandoned = true;
+            return Ok(());
+        }
+        bench.originals().announce(Stage::BeforeClearing, self.player(), cx);
+        Ok(())
+    }
+
+    fn recut(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        bench.originals.drop_excluded();
+        bench.originals().ask_for_cuts(self.frustum(), Keep::Outside, cx);
+        Ok(())
+    }
+
+    fn clear(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        bench.originals.clear(cx);
+        Ok(())
+    }
+
+    fn report_clearing(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        bench.originals.refresh(bench.arrivals.drain(..), cx);
+        bench.originals().announce(Stage::AfterClearing, self.player(), cx);
+        Ok(())
+    }
+
+    fn offer_copies(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        let contents = self.exposure.contents.drain(..).zip(0..);
+        bench
+            .copies
+            .members
+            .extend(contents.map(|(object, index)| Member::new(Some(RowId(index)), None, object)));
+        bench.copies().announce(Stage::CopyBeforeEnabled, self.player(), cx);
+        Ok(())
+    }
+
+    fn enable(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        bench.copies.drop_excluded();
+        let objects =
+            batch(bench.copies.members.drain(..).map(|copy| (copy.key, copy.object)).collect());
+        cx.send(Spawn {
+            objects,
+            lights: self.exposure.lights.clone(),
+            copies: true,
+            ticket: Photography::NAME,
+        });
+        if let Placer::Player { player, photo } = self.placer {
+            hands::let_go_of_photo(player, photo, cx);
+            cx.send(KeyMoment { occasion: Occasion::Place });
+        }
+        Ok(())
+    }
+
+    fn report_originals(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        self.raise_backdrops(cx);
+        bench.originals.refresh([], cx);
+        bench.originals().announce(Stage::OriginalPlaced, self.player(), cx);
+        Ok(())
+    }
+
+    fn report_copies(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+        bench.copies.refresh(bench.arrivals.iter().copied(), cx);
+        bench.copies().announce(Stage::CopyPlaced, self.player(), cx);
+        if let Placer::Service { ticket } = self.placer {
+            cx.send(Unfolded { ticket, ids: Some(bench.arrivals.clone()) });
+        }
+        Ok(())
+    }
+
+    /// An earlier backdrop is never cut, but one that is wholly in the frustum goes.
+    fn raise_backdrops(&mut self, cx: &mut Context) {
+        let frustum = self.frustum();
+        let swallowed = |backdrop: &Backdrop| {
+            let region = frustum.region(backdrop.eye(), glam::Vec3::ONE);
+            self.exposure.cuts
+                && backdrop
+                    .bounds()
+                    .corners()
+                    .into_iter()
+                    .all(|corner| region.contains(corner * 0.999))
+        };
+        let mut standing = Vec::from_iter(cx.state().rows::<Backdrop>().iter());
+        standing
+            .extract_if(.., |(_, backdrop)| swallowed(backdrop))
+            .for_each(|(id, _)| cx.remove::<Backdrop>(id));
+        let excess = (standing.len() + self.exposure.backdrops.len()).saturating_sub(MAX_BACKDROPS);
+        standing.iter().take(excess).for_each(|&(id, _)| cx.remove::<Backdrop>(id));
+        let last_light =
+            cx.state().rows().cell(RowId::ONLY, registrar::Stage::last_light).unwrap_or_default();
+        for backdrop in self.exposure.backdrops.drain(..) {
+            cx.put(cx.state().rows::<Backdrop>().next_id(), &Backdrop { last_light, ..backdrop });
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! What a photo is taken of: the world, or a level as its file has it.
+
+use std::sync::Arc;
+
+use tintype_kernel::{Blobs, RowId, State};
+
+use super::exposure::batch;
+use super::{Backdrop, Camera, Exposure};
+use crate::geometry::{Frustum, Lens};
+use crate::registrar::{self, Caster, Casters, Light, Object, Sieve};
+
+pub(crate) enum Scenery {
+    World,
+    /// Its objects are known by their index.
+    Set(Arc<Exposure>),
+}
+
+impl Scenery {
+    pub(super) fn sifted(&self, sieve: &Sieve, state: &State) -> Vec<(RowId, Object)> {
+        match self {
+            Self::World => registrar::sifted(state, sieve),
+            Self::Set(set) => {
+                let near = (0..)
+                    .map(RowId)
+                    .zip(&set.contents)
+                    .filter(|(_, o)| sieve.passes(o.pose(), o.own_bounds()));
+                near.map(|(index, object)| (index, object.clone())).collect()
+            }
+        }
+    }
+
+    pub(super) fn object(&self, key: RowId, state: &State) -> Option<Object> {
+        match self {
+            Self::World => state.get(key),
+            Self::Set(set) => set.contents.get(key.0 as usize).cloned(),
+        }
+    }
+
+    /// An object's id in the world.
+    pub(super) fn id(&self, key: RowId) -> Option<RowId> {
+        matches!(self, Self::World).then_some(key)
+    }
+
+    fn light(&self, key: RowId, state: &State) -> Light {
+        match self {
+            Self::World => state.get(key),
+            Self::Set(set) => set.lights.get(key.0 as usize).cloned(),
+        }
+        .unwrap_or_default()
+    }
+
+    /// A light that will go on throwing the shadows that it throws into a frustum now. `caster`
+    /// says what throws them for each object.
+    pub(super) fn frozen_light(
+        &self,
+        key: RowId,
+        frustum: &Frustum,
+        caster: impl Fn(RowId, Object) -> Option<Object>,
+        state: &State,
+        blobs: &Blobs,
+    ) -> Light {
+        let light = self.light(key, state);
+        if light.casters.is_some() {
+            return light;
+        }
+        let near =
+            self.sifted(&Sieve::new(frustum).with_shadows(light.rotation * light.sun), state);
+        let near =
+            near.into_iter().filter(|(_, object)| key == Light::OF_LEVEL || object.light == key);
+        let casters = near.filter_map(|(key, object)| caster(key, object)).filter(Object::shows);
+        Light {
+            casters: Some(
+                blobs.put(Casters(casters.map(|object| Caster::new(&object, &light)).collect())),
+            ),
+            ..light
+        }
+    }
+
+    /// What a camera sees beyond its subjects: the sky, the background, and earlier backdrops.
+    pub(super) fn backdrop(
+        &self,
+        frustum: &Frustum,
+        camera: &Camera,
+        state: &State,
+        blobs: &Blobs,
+    ) -> Backdrop {
+        let sieve = endless(frustum);
+        let background: Vec<_> = match self {
+            Self::World => {
+                registrar::tagged(state, Object::BACKGROUND).map(|(_, object)| object).collect()
+            }
+            Self::Set(set) => set
+                .contents
+                .iter()
+                .filter(|object| object.has_tag(Object::BACKGROUND))
+                .cloned()
+                .collect(),
+        };
+        let seen = background
+            .into_iter()
+            .filter(|o| camera.sees(o) && sieve.passes(o.pose(), o.own_bounds()));
+        let seen = seen.map(|object| Object {
+            filters: camera.filter(&object.filters),
+            parent: None,
+            ..object
+        });
+        let mut exposure =
+            Exposure::fold(frustum, seen.collect(), None, |key| self.light(key, state));
+        exposure.filters = camera.filter(&[]);
+        if matches!(self, Self::World) {
+            exposure.backdrops = backdrops_in(frustum, state);
+        }
+        exposure
+            .backdrops
+            .iter_mut()
+            .for_each(|earlier| earlier.filters = camera.filter(&earlier.filters));
+        Backdrop {
+            position: Default::default(),
+            rotation: Default::default(),
+            reach: frustum.lens.half_size().extend(1.0) * frustum.lens.far,
+            exposure: blobs.put(exposure),
+            filters: Vec::new(),
+            last_light: RowId(u64::MAX),
+        }
+    }
+}
+
+/// All that can be seen through a frustum, uncut, for a picture that is never placed.
+pub(crate) fn snapshot(
+    frustum: &Frustum,
+    reveal: &[RowId],
+    state: &State,
+    blobs: &Blobs,
+) -> Exposure {
+    let revealed = |key: RowId, object: Object| Object {
+        flat: object.flat && !reveal.contains(&key),
+        ..object
+    };
+    let objects = registrar::sifted(state, &endless(frustum))
+        .into_iter()
+        .map(|(id, object)| (Some(id), revealed(id, object)));
+    let light = |key| {
+        Scenery::World.frozen_light(
+            key,
+            frustum,
+            |key, object| Some(revealed(key, object)),
+            state,
+            blobs,
+        )
+    };
+    Exposure {
+        backdrops: backdrops_in(frustum, state),
+        ..Exposure::fold(frustum, batch(objects.collect()), None, light)
+    }
+}
+
+fn endless(frustum: &Frustum) -> Sieve {
+    Sieve::new(&Frustum { lens: Lens { far: f32::MAX, ..frustum.lens }, ..*frustum })
+}
+
+/// The world's backdrops that face into a frustum, relative to its eye.
+fn backdrops_in(frustum: &Frustum, state: &State) -> Vec<Backdrop> {
+    let sieve = endless(frustum);
+    let seen = state.rows::<Backdrop>().iter().map(|(_, backdrop)| backdrop).filter(|backdrop| {
+        backdrop.eye().untransform(frustum.eye.position).z > -backdrop.reach.z
+            && sieve.passes(backdrop.eye(), backdrop.bounds())
+    });
+    seen.map(|backdrop| {
+        let eye = frustum.eye.relate(backdrop.eye());
+        Backdrop { last_light: RowId(u64::MAX), ..backdrop.at(eye) }
+    })
+    .collect()
+}
