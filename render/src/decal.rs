@@ -59,7 +59,7 @@ impl Painter {
         let stamp = with.stamp
             ^ without.stamp.rotate_left(17)
             ^ channel.map_or(0, |channel| channel as u64 + 1);
-        if !assets.decals.get(pictures[0]).is_some_and(|decal| decal.stamp == stamp) {
+        if assets.decals.get(pictures[0]).is_none_or(|decal| decal.stamp != stamp) {
             let depth = self.gpu.texture(with.size, DEPTH, 1, TextureUsages::TEXTURE_BINDING);
             self.paint_depth(scene, assets, &depth);
             let buffer = self.gpu.buffer(size_of::<DecalUniform>(), BufferUsages::UNIFORM);

@@ -100,3 +100,33 @@ fn an_object_whose_cut_fails_stays_whole_and_play_goes_on() {
     assert!(shop.ends(0, "info a.ttr").out.contains("cut failed at 2"));
     shop.ends(0, "verify a.ttr");
 }
+
+#[test]
+fn bodies_with_round_bases_come_to_rest_on_a_cut_floor() {
+    let rim = |i: u8, y| {
+        let at = glam::Vec2::from_angle(f32::from(i % 24) * std::f32::consts::TAU / 24.0);
+        Vec3::new(at.x, y, -at.y)
+    };
+    let side =
+        |i| [[Vec3::ZERO, rim(i + 1, 0.0), rim(i, 0.0)], [rim(i, 0.0), rim(i + 1, 0.0), Vec3::Y]];
+    let cone = |i: u8| {
+        format!(
+            "{{ model = 'cone.glb', body = 'dynamic', position = [{}, {}, 9], rotation = [{}, {}, 0] }}",
+            i * 4,
+            1 + i,
+            i * 31,
+            i * 9
+        )
+    };
+    let level = format!(
+        "player = {{ holds = 'camera1' }}\ncamera = [{{ mode = 'cut' }}]\nobject = [{FLOOR}, {}]",
+        Vec::from_iter((0..5).map(cone)).join(", ")
+    );
+    let shop = Workshop::new()
+        .with("level.toml", level)
+        .with("cone.glb", glb((0..24).flat_map(side).collect()));
+    let rests = (2..7).map(|i| {
+        format!("expect objects[object{i}].position.y > -0.01\nexpect bodies[object{i}].asleep\n")
+    });
+    shop.record("a", &format!("take\nwait 600\n{}", String::from_iter(rests)));
+}

@@ -73,7 +73,7 @@ pub(crate) fn draw(
             painter,
             screen.center_top() + vec2(0.0, MARGIN),
             Align2::CENTER_TOP,
-            &(ticks / Tick::RATE + 1).to_string(),
+            &ticks.div_ceil(Tick::RATE).to_string(),
             40.0,
             AMBER,
         );

@@ -11,7 +11,7 @@ use crate::player::{Player, within_reach};
 use crate::registrar::{Alter, Alteration, Object};
 
 /// Where a camera's lens is while it is being moved, ahead of the player's eye.
-const ARMS_LENGTH: f32 = 1.5;
+const ARMS_LENGTH: f32 = 1.9;
 
 /// Starts a camera's timer, unless it is running or there is no film.
 pub(super) fn press(player: PlayerId, id: RowId, camera: &Camera, cx: &mut Context) {
@@ -30,8 +30,8 @@ pub(super) fn count_down(cx: &mut Context) -> Vec<Take> {
         .filter_map(|(id, cells)| Some((id, Camera::countdown_ticks.read(cells)?)));
     let running = Vec::from_iter(running);
     let take = |(id, left): (RowId, u32)| {
-        cx.set(id, Camera::countdown_ticks, left.checked_sub(1));
-        let camera = cx.get::<Camera>(id).filter(|_| left == 0)?;
+        cx.set(id, Camera::countdown_ticks, (left > 1).then(|| left - 1));
+        let camera = cx.get::<Camera>(id).filter(|_| left <= 1)?;
         let (eye, delivery) = (
             cx.get::<Object>(camera.object?).filter(Object::is_active)?.pose(),
             Delivery::Slot(camera.operator),

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use tintype_kernel::{Message, PlayerId, RowId, row};
+use tintype_kernel::{Message, PlayerId, RowId, Text, row};
 
 use super::Walker;
 
@@ -8,6 +8,8 @@ row! {
     #[derive(Default)]
     #[non_exhaustive]
     pub struct Motion in "bodies" {
+        /// The object's name.
+        pub name: Text,
         /// Its velocity, in m/s.
         pub velocity: Vec3,
         /// Its angular velocity, in radians a second.

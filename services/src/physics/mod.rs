@@ -5,6 +5,7 @@
 //! world is private state, and goes into resume points whole.
 
 mod chunk;
+mod hull;
 mod messages;
 mod shapes;
 mod walk;
@@ -77,10 +78,10 @@ impl Physics {
                 }
                 None => self.world.remove_object(change.id),
             }
-            match self
-                .world
-                .motion(change.id)
-                .filter(|_| change.new.is_some_and(|o| o.solidity() == Body::Dynamic))
+            match change
+                .new
+                .filter(|o| o.solidity() == Body::Dynamic)
+                .and_then(|o| self.world.motion(change.id, o.name))
             {
                 Some(motion) => cx.put(change.id, &motion),
                 None => cx.remove::<Motion>(change.id),
@@ -106,7 +107,12 @@ impl Physics {
         }
         let poses = self.world.step(limbo(cx));
         for &(id, _) in &poses {
-            if let Some(motion) = self.world.motion(id) {
+            if let Some(motion) = cx
+                .state()
+                .rows()
+                .cell(id, Motion::name)
+                .and_then(|name| self.world.motion(id, name))
+            {
                 cx.put(id, &motion);
             }
         }

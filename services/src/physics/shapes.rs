@@ -8,12 +8,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use glam::{IVec3, Vec3};
-use rapier3d::parry::transformation::try_convex_hull;
+
 use rapier3d::prelude::{Pose, Shape, SharedShape, TriMeshFlags};
 use tintype_kernel::{BlobError, Blobs};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::chunk::Chunk;
+use super::hull::Hull;
 use crate::Bounds;
 use crate::geometry::hulls;
 use crate::lookup::Lookup;
@@ -165,10 +166,7 @@ fn convex_solids(mesh: &Mesh, scale: Vec3) -> Option<SharedShape> {
         let largest_side = (size.x * size.y).max(size.y * size.z).max(size.z * size.x);
         hull.volume() as f32 * scale.element_product() > largest_side * THINNEST_HULL / 4.0
     };
-    let convex = |points: &[Vec3]| {
-        let (points, triangles) = try_convex_hull(points).ok()?;
-        SharedShape::convex_mesh(points, &triangles)
-    };
+    let convex = |points: &[Vec3]| Hull::around(points).map(SharedShape::new);
     let mut solids =
         Vec::from_iter(mesh.each_shell().filter(thick).filter_map(|hull| convex(&scaled(&hull))));
     match solids.len() {

@@ -7,7 +7,7 @@ use rapier3d::prelude::{
     Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter, QueryPipeline, Ray,
     RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
-use tintype_kernel::RowId;
+use tintype_kernel::{RowId, Text};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Motion;
@@ -133,8 +133,7 @@ impl World {
             let start = Motion {
                 velocity: object.start_velocity,
                 spin: object.start_spin,
-                mass: 0.0,
-                asleep: false,
+                ..Motion::default()
             };
             let Motion { velocity, spin, asleep, .. } = motion.unwrap_or(start);
             let builder = RigidBodyBuilder::dynamic().pose(pose).user_data(id.0.into());
@@ -221,12 +220,12 @@ impl World {
         poses
     }
 
-    pub(super) fn motion(&self, id: RowId) -> Option<Motion> {
+    pub(super) fn motion(&self, id: RowId, name: Text) -> Option<Motion> {
         let body = self.rapier.bodies.get(self.objects.get(&id)?.body?)?;
         let asleep = body.is_sleeping() || !body.is_enabled();
         let [velocity, spin] =
             if asleep { [Vec3::ZERO; 2] } else { [body.linvel(), body.angvel()] };
-        Some(Motion { velocity, spin, mass: body.mass(), asleep })
+        Some(Motion { name, velocity, spin, mass: body.mass(), asleep })
     }
 
     /// Everything but the players.
