@@ -9,7 +9,9 @@ use crate::rig::{Game, medians, time};
 
 pub(crate) fn run() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels");
-    let mut levels = Vec::from_iter(folder.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    let files =
+        [folder.join("gallery"), folder].into_iter().flat_map(|folder| folder.read_dir().unwrap());
+    let mut levels = Vec::from_iter(files.map(|entry| entry.unwrap().path()));
     levels.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
     levels.sort();
     let scratch = tempfile::tempdir().unwrap();

@@ -133,6 +133,15 @@ impl Assets {
             return Ok(());
         }
         let mesh = if id == CANVAS { mesh::canvas().into() } else { blobs.get::<Mesh>(id)? };
+        self.add_mesh(id, &mesh, blobs)
+    }
+
+    pub(crate) fn add_mesh(
+        &mut self,
+        id: BlobId,
+        mesh: &Mesh,
+        blobs: &Blobs,
+    ) -> Result<(), RenderError> {
         let mut vertices = Vec::from_iter(mesh.vertices().iter().map(|v| GpuVertex {
             position: mesh.points()[v.point as usize],
             normal: if v.normal == Vec3::ZERO { Vec3::Y } else { v.normal },

@@ -1,16 +1,23 @@
 //! Throws a projection's image onto the first surface that it meets.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use glam::{Mat4, Quat, Vec4};
+use tintype_kernel::{BlobId, RowId};
+use tintype_services::geometry::{Frustum, Keep, Parts};
+use tintype_services::mesh::Mesh;
+use tintype_services::photo::Prefab;
 use tintype_services::projection::Channel;
+use tintype_services::registrar::Stage;
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
-use crate::RenderError;
 use crate::assets::Assets;
 use crate::gpu::driver_error;
 use crate::painter::Painter;
 use crate::pipelines::{DEPTH, DecalUniform};
 use crate::scene::{Scene, View};
-use crate::setting::{Beam, PictureId};
+use crate::setting::{Beam, PictureId, Setting, Thing};
+use crate::{Frame, RenderError};
 
 #[derive(Clone)]
 pub(crate) struct Decal {
@@ -103,4 +110,54 @@ impl Painter {
             .cloned()
             .ok_or_else(|| driver_error("a projection's image is missing"))
     }
+}
+
+/// A setting as it will be when one of its projections has become real.
+pub(crate) fn made_real(
+    frame: &Frame,
+    setting: &Setting,
+    Beam { frustum, projection, .. }: &Beam,
+    assets: &mut Assets,
+) -> Result<Setting, RenderError> {
+    if let Some(image) = projection.image {
+        return Ok(Setting::of_photo(&*frame.blobs.get(image)?, frustum.eye, &[], frame.state));
+    }
+    let mut real = Setting { beams: Vec::new(), ..setting.clone() };
+    let (view, clip_from_world) = (View::of(frustum), View::of(frustum).clip_from_world());
+    for thing in &mut real.things {
+        if projection.cuts
+            && thing.cuttable
+            && !thing.flat
+            && view.relate(thing, Quat::IDENTITY).may_show(&clip_from_world)
+        {
+            thing.mesh = remainder(frame, thing, frustum, assets)?;
+        }
+        thing.flat &= !projection.members.contains(&thing.id);
+    }
+    if let Some(level) = projection.prefab.as_ref().and_then(|name| Prefab::find(frame.state, name))
+    {
+        real.unfold(&*frame.blobs.get(level)?, frustum.eye, frame.state, frame.blobs)?;
+    }
+    Ok(real)
+}
+
+/// What a cut will leave of a thing's mesh. It is on the GPU only, under a key of our own.
+fn remainder(
+    frame: &Frame,
+    thing: &Thing,
+    frustum: &Frustum,
+    assets: &mut Assets,
+) -> Result<BlobId, RenderError> {
+    let mut hasher = DefaultHasher::new();
+    format!("{:?}", (thing.pose, thing.scale, frustum)).hash(&mut hasher);
+    let key =
+        BlobId((u128::from_le_bytes(thing.mesh.0) ^ u128::from(hasher.finish())).to_le_bytes());
+    if !assets.meshes.touch(key, assets.frame) {
+        let mesh = frame.blobs.get::<Mesh>(thing.mesh)?;
+        let cutter = frame.state.rows().cell(RowId::ONLY, Stage::cutter).unwrap_or_default();
+        let parts = cutter.split(&mesh, &frustum.region(thing.pose, thing.scale), Keep::Outside);
+        let [_, outside] = parts.unwrap_or(Parts::Outside).into_meshes(&mesh);
+        assets.add_mesh(key, &outside, frame.blobs)?;
+    }
+    Ok(key)
 }

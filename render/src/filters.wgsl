@@ -38,15 +38,15 @@ fn filtered(encoded: vec3f, filters: u32) -> vec4f {
         if kind == MONOCHROME {
             color = vec3f(smoothstep(-0.15, 1.1, grey));
         } else if kind == SEPIA {
-            color = saturate(grey * vec3f(1.12, 0.92, 0.66) + vec3f(0.05, 0.02, 0.0));
+            color = saturate(grey * vec3f(1.0, 0.87, 0.68) + vec3f(0.05, 0.02, 0.0));
         } else if kind == SKETCH {
             color = vec3f(grey);
             mark = HATCH;
         } else if kind == TOON {
-            color = saturate((floor(grey * 5.0) + 0.6) / 5.0 + round((color - grey) * 10.0) * 0.15);
+            color = saturate((floor(grey * 5.0) + 0.6) / 5.0 + (color - grey) * 1.3);
             mark = OUTLINE;
         } else if kind == PIXEL {
-            color = round(color * 7.0) / 7.0;
+            color = round(color * 15.0) / 15.0;
             mark = PIXELATE;
         } else if kind == INVERT {
             color = 1.0 - color;
@@ -55,11 +55,13 @@ fn filtered(encoded: vec3f, filters: u32) -> vec4f {
     return vec4f(color, select(1.0, mark, globals.retouched != 0u));
 }
 
-fn melon_flesh(position: vec3f) -> vec3f {
-    let cell = floor(position * 5.0);
-    let jitter = fract(sin(vec3f(dot(cell, vec3f(12.9, 78.2, 37.7)), dot(cell, vec3f(39.3, 11.1, 83.1)), dot(cell, vec3f(73.1, 52.2, 9.1)))) * 437.5);
-    let to_seed = length((fract(position * 5.0) - 0.3 - 0.4 * jitter) * vec3f(1.0, 0.7, 1.0));
-    return mix(vec3f(0.02, 0.01, 0.01), vec3f(0.9, 0.06, 0.08), smoothstep(0.17, 0.2, to_seed));
+fn melon_flesh(position: vec3f, normal: vec3f) -> vec3f {
+    let n = abs(normal);
+    let flat = select(select(position.xy, position.xz, n.y > n.z), position.zy, n.x > max(n.y, n.z)) * 4.5;
+    let cell = floor(flat);
+    let jitter = fract(vec2f(dot(cell, vec2f(0.755, 0.570)), dot(cell, vec2f(0.414, 0.618))));
+    let to_seed = length((fract(flat) - 0.25 - 0.5 * jitter) * vec2f(1.0, 0.6));
+    return mix(vec3f(0.02, 0.01, 0.01), vec3f(0.9, 0.06, 0.08), smoothstep(0.08, 0.11, to_seed));
 }
 
 fn proof_at(pixel: vec2f) -> vec4f {

@@ -9,7 +9,7 @@ use tintype_services::registrar::Object;
 use tintype_services::steps::Clock;
 
 use crate::assets::Assets;
-use crate::decal::Decal;
+use crate::decal::{Decal, made_real};
 use crate::gpu::Gpu;
 use crate::hud::{self, Held, Kind};
 use crate::overlay::Overlay;
@@ -213,7 +213,8 @@ impl Renderer {
         beam: &Beam,
         nesting: u32,
     ) -> Drawn<Decal> {
-        let (view, real) = (View::of(&beam.frustum), made_real(frame, setting, beam)?);
+        let (view, real) =
+            (View::of(&beam.frustum), made_real(frame, setting, beam, &mut self.assets)?);
         let size = Size::fitting(
             view.half_size,
             self.painter.quality.projection_size() >> (BEAM_NESTING - nesting),
@@ -230,34 +231,6 @@ impl Renderer {
         self.repaint(frame, without, &now, &[], size, NESTING)?;
         self.painter.decal(beam, &now, [with, without], &mut self.assets)
     }
-}
-
-/// A setting as it will be when one of its projections has become real.
-fn made_real(
-    frame: &Frame,
-    setting: &Setting,
-    Beam { frustum, projection, .. }: &Beam,
-) -> Drawn<Setting> {
-    if let Some(image) = projection.image {
-        return Ok(Setting::of_photo(&*frame.blobs.get(image)?, frustum.eye, &[], frame.state));
-    }
-    let mut real = Setting { beams: Vec::new(), ..setting.clone() };
-    let is_cut = |thing: &Thing| {
-        projection.cuts
-            && thing.cuttable
-            && !thing.flat
-            && !is_beyond(thing, frustum.eye, frustum.lens.far)
-    };
-    real.things.retain(|thing| !is_cut(thing));
-    real.things.iter_mut().for_each(|thing| thing.flat &= !projection.members.contains(&thing.id));
-    if let Some(level) = projection
-        .prefab
-        .as_ref()
-        .and_then(|name| tintype_services::photo::Prefab::find(frame.state, name))
-    {
-        real.unfold(&*frame.blobs.get(level)?, frustum.eye, frame.state, frame.blobs)?;
-    }
-    Ok(real)
 }
 
 /// What a camera's photo would have.

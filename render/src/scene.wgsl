@@ -168,7 +168,7 @@ fn shade(s: Surface, front: bool, texel: vec4f) -> vec4f {
     let is_cap = (s.looks & CAP) != 0u;
     if is_cap {
         // Cut faces are a little darker, so that a cut can be seen for what it is.
-        albedo = select(albedo * 0.8, melon_flesh(s.own_position), has_filter(s.filters, MELON));
+        albedo = select(albedo * 0.8, melon_flesh(s.own_position, s.own_normal), has_filter(s.filters, MELON));
     }
 
     let normal = normalize(s.normal) * select(-1.0, 1.0, front);

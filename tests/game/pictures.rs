@@ -5,7 +5,11 @@ use image::{Rgb, RgbImage};
 use crate::workshop::{Ended, Workshop, YARD};
 
 fn shot(shop: &Workshop, backend: &str, arguments: &str) -> RgbImage {
-    let mut command = shop.command(&format!("shot {arguments} --size 320x180 -o shot.png"));
+    sized_shot(shop, backend, &format!("{arguments} --size 320x180"))
+}
+
+pub(crate) fn sized_shot(shop: &Workshop, backend: &str, arguments: &str) -> RgbImage {
+    let mut command = shop.command(&format!("shot {arguments} -o shot.png"));
     let ended = Ended::from(command.env("WGPU_BACKEND", backend).output().unwrap());
     assert_eq!(ended.status, Some(0), "{}", ended.err);
     image::load_from_memory(&shop.read("shot.png")).unwrap().into_rgb8()
@@ -38,7 +42,7 @@ fn photographed() -> Workshop {
 #[test]
 fn vulkan_and_gl_draw_the_same() {
     let shop = photographed();
-    for arguments in ["gap", "a.ttr --tick raised"] {
+    for arguments in ["gap", "a.ttr --tick raised", "projection"] {
         let [vulkan, gl] = ["vulkan", "gl"].map(|backend| shot(&shop, backend, arguments));
         assert!(difference(&vulkan, &gl) < 0.01, "{arguments}");
         assert!(

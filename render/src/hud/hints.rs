@@ -70,6 +70,11 @@ pub(super) fn draw(painter: &Painter, frame: &Frame, held: Option<&Held>) {
         painter.rect_filled(cap, 4.0, PAPER);
         painter.galley(cap.center() - key.size() / 2.0, key, INK);
         painter.galley(cap.right_center() + vec2(6.0, -does.size().y / 2.0), does, PAPER);
-        at.x = plate.right() + 6.0;
+        // In a column, they stay clear of a raised photo however it is turned.
+        at += if held.is_some_and(|held| held.raised) {
+            vec2(0.0, -HEIGHT - 6.0)
+        } else {
+            vec2(plate.width() + 6.0, 0.0)
+        };
     }
 }
