@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3;
 use image::RgbaImage;
@@ -93,6 +94,8 @@ pub(crate) struct Assets {
     pub meshes: Cache<BlobId, GpuMesh>,
     pub pictures: Cache<PictureId, Picture>,
     pub decals: Cache<PictureId, Decal>,
+    /// Meshes that are no blobs: what a projection will leave of others.
+    pub remainders: Cache<BlobId, Arc<Mesh>>,
     textures: Cache<BlobId, wgpu::TextureView>,
     pub frame: u64,
 }
@@ -107,6 +110,7 @@ impl Assets {
             meshes: Cache::default(),
             pictures: Cache::default(),
             textures: Cache::default(),
+            remainders: Cache::default(),
             decals: Cache::default(),
             frame: 0,
         }
@@ -117,6 +121,7 @@ impl Assets {
         self.meshes.sweep(self.frame);
         self.pictures.sweep(self.frame);
         self.decals.sweep(self.frame);
+        self.remainders.sweep(self.frame);
         for &texture in self.meshes.0.values().flat_map(|(mesh, _)| &mesh.textures) {
             self.textures.touch(texture, self.frame);
         }
@@ -128,20 +133,18 @@ impl Assets {
         self.meshes.0.len() + self.pictures.0.len() + self.textures.0.len()
     }
 
+    pub(crate) fn mesh(&self, id: BlobId, blobs: &Blobs) -> Result<Arc<Mesh>, BlobError> {
+        if id == CANVAS {
+            return Ok(mesh::canvas().into());
+        }
+        self.remainders.get(id).cloned().map_or_else(|| blobs.get(id), Ok)
+    }
+
     pub(crate) fn need_mesh(&mut self, id: BlobId, blobs: &Blobs) -> Result<(), RenderError> {
         if self.meshes.touch(id, self.frame) {
             return Ok(());
         }
-        let mesh = if id == CANVAS { mesh::canvas().into() } else { blobs.get::<Mesh>(id)? };
-        self.add_mesh(id, &mesh, blobs)
-    }
-
-    pub(crate) fn add_mesh(
-        &mut self,
-        id: BlobId,
-        mesh: &Mesh,
-        blobs: &Blobs,
-    ) -> Result<(), RenderError> {
+        let mesh = self.mesh(id, blobs)?;
         let mut vertices = Vec::from_iter(mesh.vertices().iter().map(|v| GpuVertex {
             position: mesh.points()[v.point as usize],
             normal: if v.normal == Vec3::ZERO { Vec3::Y } else { v.normal },

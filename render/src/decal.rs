@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use glam::{Mat4, Quat, Vec4};
 use tintype_kernel::{BlobId, RowId};
 use tintype_services::geometry::{Frustum, Keep, Parts};
-use tintype_services::mesh::Mesh;
+
 use tintype_services::photo::Prefab;
 use tintype_services::projection::Channel;
 use tintype_services::registrar::Stage;
@@ -141,7 +141,7 @@ pub(crate) fn made_real(
     Ok(real)
 }
 
-/// What a cut will leave of a thing's mesh. It is on the GPU only, under a key of our own.
+/// What a cut will leave of a thing's mesh. It is no blob, and has a key of our own.
 fn remainder(
     frame: &Frame,
     thing: &Thing,
@@ -152,12 +152,12 @@ fn remainder(
     format!("{:?}", (thing.pose, thing.scale, frustum)).hash(&mut hasher);
     let key =
         BlobId((u128::from_le_bytes(thing.mesh.0) ^ u128::from(hasher.finish())).to_le_bytes());
-    if !assets.meshes.touch(key, assets.frame) {
-        let mesh = frame.blobs.get::<Mesh>(thing.mesh)?;
+    if !assets.remainders.touch(key, assets.frame) {
+        let mesh = assets.mesh(thing.mesh, frame.blobs)?;
         let cutter = frame.state.rows().cell(RowId::ONLY, Stage::cutter).unwrap_or_default();
         let parts = cutter.split(&mesh, &frustum.region(thing.pose, thing.scale), Keep::Outside);
         let [_, outside] = parts.unwrap_or(Parts::Outside).into_meshes(&mesh);
-        assets.add_mesh(key, &outside, frame.blobs)?;
+        assets.remainders.insert(key, outside.into(), assets.frame);
     }
     Ok(key)
 }

@@ -1,15 +1,17 @@
 //! Stand-ins: what a photo has in another object's place, and how placing one moves its original.
 //!
-//! Owns no table. It listens to the photos' [`Hook`]s, and sends [`Alter`] and [`Teleport`].
+//! Owns no table. It listens to the photos' [`Hook`]s, and sends [`Alter`], [`Despawn`] and
+//! [`Teleport`].
 
 use glam::Vec3;
-use tintype_kernel::{Context, Declaration, Handled, Service};
+use tintype_kernel::{Context, Declaration, Handled, RowId, Service};
 
 use crate::Pose;
 use crate::photo::{Hook, Portrait, Stage, Subject};
 use crate::physics::Walker;
 use crate::player::Teleport;
-use crate::registrar::{Alter, Alteration, Object};
+use crate::pool::Despawn;
+use crate::registrar::{self, Alter, Alteration, Body, Object};
 
 #[derive(Default)]
 pub(crate) struct StandIns;
@@ -59,14 +61,12 @@ fn substitute(subject: &Subject, cx: &mut Context) -> Handled {
     Ok(())
 }
 
-/// One that is cut too much to work, or whose original is gone, is placed like any other copy.
-fn teleport(subject: &Subject, cx: &mut Context) -> Handled {
+/// A silhouette that is cut too much to work is placed like any other copy.
+fn move_player(subject: &Subject, cx: &mut Context) -> Handled {
     let object = &subject.object;
-    if !object.teleports {
-        return Ok(());
-    }
-    let Pose { position, rotation } = object.pose();
-    if let Some(Portrait { player }) = object.unpack(cx.blobs())?.filter(|_| object.works) {
+    if let Some(Portrait { player }) =
+        object.unpack(cx.blobs())?.filter(|_| object.teleports && object.works)
+    {
         // They stand about the same middle, however the photo was turned.
         let half = Vec3::Y * Walker::HEIGHT / 2.0;
         cx.send(Teleport {
@@ -75,17 +75,30 @@ fn teleport(subject: &Subject, cx: &mut Context) -> Handled {
             yaw: object.pose().yaw(),
             pitch: 0.0,
         });
-    } else if let Some(original) =
-        object.original.filter(|&id| object.works && cx.state().rows::<Object>().contains(id))
-    {
-        cx.send(Alter {
-            ids: vec![original],
-            alteration: Alteration::new(move |o| (o.position, o.rotation) = (position, rotation)),
-        });
-    } else {
-        cx.send(subject.change(|copy| copy.teleports = false));
-        return Ok(());
+        cx.send(subject.exclude());
     }
-    cx.send(subject.exclude());
     Ok(())
+}
+
+/// The original takes the copy's place and light, with what moves with it. If it is gone, or the
+/// copy is cut too much to work, the copy stays.
+fn move_original(Subject { id, object: copy, .. }: &Subject, cx: &mut Context) {
+    let (Some(id), Some(original)) = (*id, copy.original.filter(|_| copy.teleports && copy.works))
+    else {
+        return;
+    };
+    let family = |id: RowId| {
+        let carried = registrar::descendants(&cx.get(id)?, |child| {
+            cx.get::<Object>(child).filter(|child| child.body != Body::Dynamic)
+        });
+        Some(Vec::from_iter(carried.into_iter().map(|(id, _)| id).chain([id])))
+    };
+    let (Some(moving), Some(going)) = (family(original), family(id)) else { return };
+    let (Pose { position, rotation }, light) = (copy.pose(), copy.light);
+    cx.send(Alter {
+        ids: vec![original],
+        alteration: Alteration::new(move |o| (o.position, o.rotation) = (position, rotation)),
+    });
+    cx.send(Alter { ids: moving, alteration: Alteration::new(move |object| object.light = light) });
+    cx.send(Despawn { ids: going });
 }

@@ -60,6 +60,7 @@ fn a_placed_photo_is_its_picture_however_it_is_turned() {
         ("", "vulkan", "look -120 0"),
         ("", "gl", "look -120 25\nroll 90"),
         ("near = 7, far = 12", "vulkan", "look 20 30\nroll 90"),
+        ("far = 14.8", "vulkan", "look 10 -60"),
         ("filter = ['toon', 'sepia']", "vulkan", "look 90 10"),
     ] {
         assert!(photo_likeness(&level(camera), backend, aim) >= 0.98, "{camera} {aim}");

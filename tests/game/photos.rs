@@ -294,3 +294,18 @@ projection = [{ objects = 'crate', channel = 'red', after = 'a', volume = 'zone'
         "other.toml:2:",
     ]);
 }
+
+#[test]
+fn every_built_in_level_can_be_drawn() {
+    let shop = Workshop::new();
+    for level in shop.json("levels").as_array().unwrap() {
+        shop.ends(0, &format!("shot {} --size 64x36 -o a.png", level["name"].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn a_teleported_object_takes_its_children_along_into_the_photos_light() {
+    let level = "player = { holds = 'camera1' }\ncamera = [{}]\nobject = [{ name = 'crate', box = [1, 1, 1], position = [0, 1, -6], teleports = true },
+        { name = 'flag', sphere = 0.1, parent = 'crate', position = [0, 1, 0] }]";
+    Workshop::new().with("level.toml", level).record("a", "take\nlook 180 0\nplace\nexpect count(objects) == 2\nexpect objects[flag].position.z == 6\nexpect objects[flag].light == 1");
+}

@@ -40,6 +40,7 @@ pub(super) fn read(section: &Section, index: usize) -> Mounted {
         timer_ticks: (seconds * Tick::RATE as f32).round() as u32,
         ..placing(section, with_lens(section, plain()))
     };
+    section.needs("timer", camera.fixed, "`fixed = true`");
     if camera.fixed {
         section.require("position", "[0, 1.6, 0]");
     }

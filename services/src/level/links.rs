@@ -8,7 +8,7 @@ use tintype_replay::text::suggest;
 
 use super::section::{Findings, Reference};
 use crate::projection::{Channel, Projection, Wiring};
-use crate::registrar::{self, Body, Object};
+use crate::registrar::{self, Body, Object, Sieve};
 
 /// The longest chain of parents, or of stand-ins.
 const MAX_DEPTH: usize = 64;
@@ -161,8 +161,18 @@ pub(super) fn resolve(
         }));
     }
     // An invisible stand-in is only a pattern, and stays out of the world.
-    let patterns =
+    let mut patterns =
         BTreeSet::from_iter(stand_ins.into_iter().flatten().filter(|&i| !objects[i].visible));
+    for i in (0..objects.len())
+        .filter(|&i| ancestors[i].iter().any(|ancestor| patterns.contains(ancestor)))
+        .collect::<Vec<_>>()
+    {
+        findings.warn(
+            drafts[i].parent.as_ref().and_then(|parent| parent.span.clone()),
+            "a stand-in appears without its children, so this is never seen",
+        );
+        patterns.insert(i);
+    }
     let new_index = |id: &RowId| {
         (!patterns.contains(&(id.0 as usize)))
             .then(|| RowId(id.0 - patterns.range(..id.0 as usize).count() as u64))
@@ -192,6 +202,23 @@ fn wire_projections(drafts: &[Draft], index: &Index, objects: &mut [Object], blo
         members.extend(family.into_iter().map(|(id, _)| id.0 as usize));
         members.iter().for_each(|&member| objects[member].flat |= plan.projection.flat);
 
+        let frustum = plan.projection.frustum(&objects[mark]);
+        let is_seen = |&member: &usize| {
+            Sieve::new(&frustum).passes(objects[member].pose(), objects[member].own_bounds())
+        };
+        if !members.is_empty() && !members.iter().any(is_seen) {
+            index.findings.warn(
+                plan.members[0].span.clone(),
+                "none of these is in the projection's frustum, so it has no image",
+            );
+        }
+        if let Some(switch) = plan
+            .switch
+            .as_ref()
+            .filter(|switch| index.places.get(&switch.name).is_some_and(|i| members.contains(i)))
+        {
+            index.findings.warn(switch.span.clone(), "the switch is one of the projection's own objects, so it cannot be used while they are flat");
+        }
         plan.volume.iter().for_each(|volume| {
             index.find(volume);
         });

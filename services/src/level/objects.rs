@@ -45,14 +45,8 @@ impl Reader<'_, '_> {
             (Body::Dynamic, _) => Hulls::One,
             _ => Hulls::None,
         };
-        for key in ["velocity", "decompose"]
-            .into_iter()
-            .filter(|key| section.has(key) && body != Body::Dynamic)
-        {
-            section.findings.warn(
-                section.span_of(key),
-                format!("`{key}` does nothing without `body = \"dynamic\"`"),
-            );
+        for key in ["velocity", "decompose"] {
+            section.needs(key, body == Body::Dynamic, "`body = \"dynamic\"`");
         }
         let shape = self.shape(section);
         let plain = if matches!(shape, Some((Shape::Model(_), _))) { Color::WHITE } else { STONE };

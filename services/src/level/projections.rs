@@ -51,6 +51,17 @@ impl Reader<'_, '_> {
         if from.is_some() && (!projection.flat || projection.shows != Shows::Own) {
             section.error("from", "a projection of a level starts flat, and shows only that level");
         }
+        section.needs(
+            "until_left",
+            volume.is_some() || approach.is_some(),
+            "`volume` or `approach`",
+        );
+        if !projection.on && after.is_none() && switch.is_none() {
+            section.findings.warn(
+                section.span_of("on"),
+                "with no `after` or `switch`, nothing in the level switches it on",
+            );
+        }
         self.shelf.orders.extend(order);
 
         let (visible, eye) = (section.flag("visible").unwrap_or(true), section.view()?);

@@ -87,6 +87,13 @@ impl<'a> Section<'a> {
         self.findings.error(self.span_of(key), message);
     }
 
+    /// Warns of a key that is there, but does nothing `unless` something else is.
+    pub(super) fn needs(&self, key: &'static str, unless: bool, what: &str) {
+        if self.has(key) && !unless {
+            self.findings.warn(self.span_of(key), format!("`{key}` does nothing without {what}"));
+        }
+    }
+
     pub(super) fn require(&self, key: &'static str, example: &str) {
         if !self.has(key) {
             self.error(key, format!("{} needs `{key}`, as in `{key} = {example}`", self.title));
@@ -172,10 +179,14 @@ impl<'a> Section<'a> {
     /// `filter`: one, or a list from the lowest up.
     pub(super) fn filters(&self) -> Option<Vec<Filter>> {
         let known = |text| self.chosen("filter", text, Filter::ALL, Filter::name);
-        Some(Filter::stack(
-            &[],
-            &Vec::from_iter(self.texts("filter")?.into_iter().filter_map(known)),
-        ))
+        let filters = Vec::from_iter(self.texts("filter")?.into_iter().filter_map(known));
+        if filters.len() > Filter::MAX_STACKED {
+            self.error(
+                "filter",
+                format!("at most {} filters lie on one another", Filter::MAX_STACKED),
+            );
+        }
+        Some(filters)
     }
 
     pub(super) fn flag(&self, key: &'static str) -> Option<bool> {

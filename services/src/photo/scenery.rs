@@ -117,7 +117,8 @@ impl Scenery {
         Backdrop {
             position: Default::default(),
             rotation: Default::default(),
-            reach: frustum.lens.half_size().extend(1.0) * frustum.lens.far,
+            // Just short of the far plane, where the world's own cut faces will be.
+            reach: frustum.lens.half_size().extend(1.0) * frustum.lens.far * 0.999,
             exposure: blobs.put(exposure),
             filters: Vec::new(),
             last_light: RowId(u64::MAX),

@@ -34,7 +34,7 @@ impl fmt::Debug for Alteration {
     }
 }
 
-/// Changes objects, except for their names, lights and families. Children move with them.
+/// Changes objects, except for their names and families. Children move with them.
 #[derive(Clone, Debug)]
 pub struct Alter {
     /// Which.

@@ -107,10 +107,7 @@ impl Registrar {
             if let Some(parent) = parent {
                 cx.edit(parent, |parent: &mut Object| parent.children.retain(|&child| child != id));
             }
-            match cx.state().rows().cell(light, Light::users).unwrap_or(0) {
-                0 | 1 if light != Light::OF_LEVEL => cx.remove::<Light>(light),
-                users => cx.set(light, Light::users, users.saturating_sub(1)),
-            }
+            release_light(light, cx);
             cx.remove::<Object>(id);
         }
         for (tag, mut ids) in leaving {
@@ -135,7 +132,13 @@ impl Registrar {
             for tag in new.tags.iter().filter(|tag| !old.has_tag(tag)) {
                 regroup(tag, cx, |members| members.push(id));
             }
-            let Object { name, light, parent, children, .. } = old;
+            let light =
+                if cx.state().rows::<Light>().contains(new.light) { new.light } else { old.light };
+            if light != old.light {
+                cx.edit(light, |light: &mut Light| light.users += 1);
+                release_light(old.light, cx);
+            }
+            let Object { name, parent, children, .. } = old;
             cx.put(id, &Object { name, light, parent, children, ..new });
         }
         displaced.retain(|&id| cx.state().rows().cell(id, Object::body) != Some(Body::None));
@@ -188,6 +191,13 @@ fn carry_children(id: RowId, to: Pose, cx: &mut Context) -> Vec<RowId> {
         cx.set(*id, Object::rotation, rotation);
     }
     carried.into_iter().map(|(id, _)| id).collect()
+}
+
+fn release_light(light: RowId, cx: &mut Context) {
+    match cx.state().rows().cell(light, Light::users).unwrap_or(0) {
+        0 | 1 if light != Light::OF_LEVEL => cx.remove::<Light>(light),
+        users => cx.set(light, Light::users, users.saturating_sub(1)),
+    }
 }
 
 /// Copies of `crate`, and copies of those, are `crate~2`, `crate~3` and so on.
