@@ -31,7 +31,11 @@ impl StandIns {
                 hook.subjects.iter().try_for_each(|subject| substitute(subject, cx))
             }
             Stage::CopyBeforeEnabled => {
-                hook.subjects.iter().try_for_each(|subject| teleport(subject, cx))
+                hook.subjects.iter().try_for_each(|subject| move_player(subject, cx))
+            }
+            Stage::CopyPlaced => {
+                hook.subjects.iter().for_each(|subject| move_original(subject, cx));
+                Ok(())
             }
             _ => Ok(()),
         }
