@@ -2,6 +2,7 @@
 
 use clap::{Parser, Subcommand};
 use glam::DVec3;
+use tintype_render::Size;
 use tintype_services::Pose;
 
 use crate::commands;
@@ -43,6 +44,18 @@ pub(crate) enum Command {
     Verify(commands::Verify),
     /// Find where and how two recordings first differ
     Diff(commands::Diff),
+    /// Show the last change to a field, and the messages that led to it
+    Why(commands::Why),
+    /// List the ticks in which a condition holds
+    Find(commands::Find),
+    /// Shrink a recording to a short script that still shows a condition or its crash
+    Minimize(commands::Minimize),
+    /// Play a level at random, check invariants, and save what fails
+    Soak(commands::Soak),
+    /// Write a recording as a script, CSV, a model, a GIF, PNG frames or a Perfetto trace
+    Export(commands::Export),
+    /// Play a recording in a window, with seeking and a free camera
+    Watch(commands::Watch),
     /// Split a glTF model by a frustum
     Slice(commands::Slice),
 }
@@ -55,6 +68,15 @@ pub(crate) fn point(text: &str) -> Result<DVec3, String> {
         Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
         _ => Err("a point is three numbers with commas between them, such as 0,1.6,-4".into()),
     }
+}
+
+/// Reads `WxH`.
+pub(crate) fn size(text: &str) -> Result<Size, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(Size { width: side(width)?, height: side(height)? }));
+    size.ok_or_else(|| "a size is two whole numbers above 0, such as 1280x720".into())
 }
 
 /// The view that `--eye` and `--target` describe.

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use tintype_kernel::Blobs;
 use tintype_replay::text::suggest;
+use tintype_replay::{RecordError, Recording};
 use tintype_services::level::LevelFile;
 use tintype_services::script::Script;
 use tintype_services::{Disk, Files, Source, game};
@@ -33,6 +34,12 @@ pub(crate) fn built_in_levels() -> Vec<PathBuf> {
     levels
 }
 
+pub(crate) fn is_recording(path: &Path) -> bool {
+    let other = |cause| matches!(cause, RecordError::NotARecording | RecordError::Io(_));
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ttr"))
+        || path.is_file() && !Recording::open(path).is_err_and(|error| other(error.cause))
+}
+
 /// A file's name without its folder and extension.
 pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
@@ -51,6 +58,7 @@ pub(crate) fn recordings_folder() -> Outcome<PathBuf> {
 }
 
 /// A level, with the store that its models are in.
+#[derive(Clone)]
 pub(crate) struct Level {
     pub file: LevelFile,
     pub blobs: Blobs,
@@ -63,8 +71,13 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    /// Loads a level by its path or its built-in name, and shows its warnings.
+    /// Loads a level by its path or its built-in name, and shows its warnings. A recording stands for
+    /// the level that it was started on.
     pub(crate) fn level(&self, named: &Path) -> Outcome<Level> {
+        if is_recording(named) {
+            self.protect(named);
+            return Level::of_recording(&Recording::open(named)?);
+        }
         let blobs = Blobs::default();
         let file = LevelFile::load(Source::read(self, &locate(named)?)?, self, &blobs)?;
         failure::warn_of(&file.warnings);
@@ -114,6 +127,10 @@ impl Library {
 }
 
 impl Level {
+    pub(crate) fn of_recording(recording: &Recording) -> Outcome<Self> {
+        Ok(Self { file: LevelFile::of_recording(recording)?, blobs: recording.blobs().clone() })
+    }
+
     pub(crate) fn solution_path(&self) -> PathBuf {
         self.file.source.path().with_extension("script")
     }

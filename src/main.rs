@@ -2,10 +2,12 @@
 
 mod cli;
 mod commands;
+mod darkroom;
 mod failure;
 mod interrupt;
 mod library;
 mod map;
+mod markup;
 mod output;
 mod play;
 mod simulation;
@@ -35,6 +37,12 @@ fn dispatch(cli: Cli) -> Outcome<Status> {
         Some(Command::Dump(dump)) => dump.run(),
         Some(Command::Verify(verify)) => verify.run(),
         Some(Command::Diff(diff)) => diff.run(),
+        Some(Command::Why(why)) => why.run(),
+        Some(Command::Find(find)) => find.run(),
+        Some(Command::Minimize(minimize)) => minimize.run(),
+        Some(Command::Soak(soak)) => soak.run(),
+        Some(Command::Export(export)) => export.run(),
+        Some(Command::Watch(watch)) => watch.run(),
         Some(Command::Slice(slice)) => slice.run(),
     }
 }

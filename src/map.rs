@@ -11,7 +11,9 @@ use tintype_services::photo::{Camera, Hands, Item};
 use tintype_services::player::Player;
 use tintype_services::registrar::{Body, Object};
 use tintype_services::{Pose, game};
-use tintype_tui::{Cartographer, Map, Marker, RowRef, Shape};
+use tintype_tui::{Cartographer, Inspector, Map, Marker, RowRef, Shape};
+
+use crate::darkroom::OnCall;
 
 const PLAYER: [u8; 3] = [110, 220, 255];
 const EXIT: [u8; 3] = [255, 200, 96];
@@ -29,6 +31,11 @@ type Outline = Rc<[[Vec3; 2]]>;
 struct Attitude {
     mesh: BlobId,
     up: I16Vec3,
+}
+
+/// An inspector with all that this game lends it.
+pub(crate) fn equipped(inspector: Inspector) -> Inspector {
+    inspector.with_map(Surveyor::new()).with_pictures(OnCall::default()).opening_on(Player::TABLE)
 }
 
 pub(crate) struct Surveyor {

@@ -15,6 +15,11 @@ pub(crate) fn say(text: impl Display) -> Outcome<()> {
     write_result(&harmless(text))
 }
 
+/// Prints a result as JSON if that is wanted, and otherwise as text.
+pub(crate) fn report(result: &(impl Serialize + Display), json: bool) -> Outcome<()> {
+    if json { say_json(result) } else { say(result) }
+}
+
 /// Prints a result as JSON.
 pub(crate) fn say_json(value: &impl Serialize) -> Outcome<()> {
     let json = serde_json::to_string_pretty(value).map_err(Failure::trouble)?;

@@ -46,10 +46,16 @@ pub(crate) fn session(
     destination: Option<Destination>,
 ) -> Outcome<Session> {
     let kernel = build(kernel);
-    let recorder = destination.map(|Destination { path, pace }| {
-        Recorder::create(path, game::header(&level.file), &kernel, pace)
-    });
+    let mut header = game::header(&level.file);
+    header.build = env!("TINTYPE_BUILD").into();
+    let recorder =
+        destination.map(|Destination { path, pace }| Recorder::create(path, header, &kernel, pace));
     Ok(Session::new(kernel, options, recorder.transpose()?))
+}
+
+/// A session that is not recorded.
+pub(crate) fn unrecorded(level: &Level) -> Session {
+    Session::new(build(game::kernel(&level.blobs)), SessionOptions::default(), None)
 }
 
 /// Opens the level, plays the script, and then idles until a tick.

@@ -6,16 +6,24 @@
 #![allow(clippy::unwrap_used)]
 
 mod campaign;
+mod hours;
 #[path = "../../tests/game/oracle.rs"]
 mod oracle;
 mod placing;
 mod rig;
 mod split;
 
-const BENCHMARKS: [(&str, fn()); 3] =
-    [("campaign", campaign::run), ("split", split::run), ("placing", placing::run)];
+const BENCHMARKS: [(&str, fn()); 4] = [
+    ("campaign", campaign::run),
+    ("split", split::run),
+    ("placing", placing::run),
+    ("hours", hours::run),
+];
 
 fn main() {
+    if hours::run_part() {
+        return;
+    }
     let wanted = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
     for (name, run) in BENCHMARKS {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {

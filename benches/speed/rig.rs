@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use tintype_kernel::Blobs;
+use tintype_kernel::{Blobs, KernelBuilder};
 use tintype_replay::{Pace, Recorder, Session, SessionOptions};
 use tintype_services::level::LevelFile;
 use tintype_services::script::{Driver, Script};
@@ -34,17 +34,25 @@ pub(crate) fn medians<const N: usize>(
 
 /// A session on one thread.
 pub(crate) struct Game {
-    runtime: Runtime,
+    pub runtime: Runtime,
     pub session: Session,
 }
 
 impl Game {
     pub(crate) fn start(level: Source, recording: Option<&Path>) -> Self {
+        Self::extended(level, recording, |kernel| kernel)
+    }
+
+    pub(crate) fn extended(
+        level: Source,
+        recording: Option<&Path>,
+        extend: fn(KernelBuilder) -> KernelBuilder,
+    ) -> Self {
         let blobs = Blobs::default();
         let level = LevelFile::load(level, &Disk, &blobs).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
         let session = runtime.block_on(async {
-            let kernel = game::kernel(&blobs).build().unwrap();
+            let kernel = extend(game::kernel(&blobs)).build().unwrap();
             let record = |path| {
                 Recorder::create(path, game::header(&level), &kernel, Pace::Patient).unwrap()
             };

@@ -89,11 +89,16 @@ pub trait BlobSource: Send + Sync {
 }
 
 trait AnyBlob: Any + Send + Sync {
+    fn kind(&self) -> &str;
     fn references(&self) -> Vec<BlobId>;
     fn to_bytes(&self) -> Vec<u8>;
 }
 
 impl<B: Blob> AnyBlob for B {
+    fn kind(&self) -> &str {
+        B::KIND
+    }
+
     fn references(&self) -> Vec<BlobId> {
         Blob::references(self)
     }
@@ -129,6 +134,12 @@ impl<'a> Envelope<'a> {
 struct Fetched(Vec<u8>);
 
 impl AnyBlob for Fetched {
+    fn kind(&self) -> &str {
+        Envelope::open(&self.0)
+            .and_then(|envelope| str::from_utf8(envelope.kind).ok())
+            .unwrap_or_default()
+    }
+
     fn references(&self) -> Vec<BlobId> {
         let references = Envelope::open(&self.0).map_or(&[][..], |envelope| envelope.references);
         references.iter().copied().map(BlobId).collect()
@@ -144,6 +155,11 @@ impl AnyBlob for Fetched {
 pub struct StoredBlob(Arc<dyn AnyBlob>);
 
 impl StoredBlob {
+    /// Its [`Blob::KIND`].
+    pub fn kind(&self) -> &str {
+        self.0.kind()
+    }
+
     /// The other blobs that this one needs.
     pub fn references(&self) -> Vec<BlobId> {
         self.0.references()

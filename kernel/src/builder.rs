@@ -135,6 +135,7 @@ impl KernelBuilder {
             });
         Ok(Kernel {
             slots: slots.collect(),
+            busy: vec![Default::default(); schema.services.len()],
             schema: Arc::new(schema),
             routes,
             state,

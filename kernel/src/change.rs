@@ -1,6 +1,7 @@
 //! Three views of a write: as the record keeps it, as a subscriber hears of it, and as two states
 //! disagree.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -111,10 +112,34 @@ pub struct Difference {
 
 impl Difference {
     pub(crate) fn between(a: &Table, b: &Table) -> Vec<Self> {
+        Self::in_pairs(a, b, a.pairs(b))
+    }
+
+    pub(crate) fn by_name(a: &Table, b: &Table) -> Vec<Self> {
+        fn key(table: &Table, id: RowId) -> Result<&str, RowId> {
+            table.row_name(id).ok_or(id)
+        }
+        let mut unmatched =
+            BTreeMap::from_iter(b.iter().map(|(id, cells)| (key(b, id), (id, cells))));
+        let theirs = a.iter().map(|(id, ours)| RowPair {
+            id,
+            ours: Some(ours),
+            theirs: unmatched.remove(&key(a, id)).map(|(_, cells)| cells),
+        });
+        let mut pairs = Vec::from_iter(theirs);
+        pairs.extend(unmatched.into_values().map(|(id, cells)| RowPair {
+            id,
+            ours: None,
+            theirs: Some(cells),
+        }));
+        Self::in_pairs(a, b, pairs.into_iter())
+    }
+
+    fn in_pairs<'a>(a: &Table, b: &Table, pairs: impl Iterator<Item = RowPair<'a>>) -> Vec<Self> {
         let schema = a.schema();
         let mut found = Vec::new();
-        let mut compare = |RowPair { id, ours, theirs }| {
-            let name = a.row_name(id).or(b.row_name(id));
+        let compare = |RowPair { id, ours, theirs }| {
+            let name = if ours.is_some() { a } else { b }.row_name(id);
             let mut push = |field: Text, a, b| {
                 let (table, name) = (schema.path(), name.map(Text::from));
                 found.push(Self { table, row: id, name, field, a, b, owner: schema.owner });
@@ -130,16 +155,22 @@ impl Difference {
                 }
             }
         };
-        a.pairs(b).for_each(&mut compare);
+        pairs.for_each(compare);
         found
+    }
+}
+
+impl Difference {
+    /// As `objects[crate].position`.
+    pub fn path(&self) -> String {
+        let row = self.name.as_deref().map_or_else(|| self.row.to_string(), str::to_owned);
+        format!("{}[{row}].{}", self.table, self.field)
     }
 }
 
 /// As `objects[crate].position: [0, 1, 0] against [0, 2, 0]`, safe to print on a terminal.
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = self.name.as_deref().map_or_else(|| self.row.to_string(), str::to_owned);
-        let path = format!("{}[{row}].{}", self.table, self.field);
-        write!(f, "{}: {} against {}", path.escape_debug(), self.a, self.b)
+        write!(f, "{}: {} against {}", self.path().escape_debug(), self.a, self.b)
     }
 }

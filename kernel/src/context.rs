@@ -1,6 +1,7 @@
 //! All that a handler can see and do.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::change::RowDelta;
 use crate::mail::{Delivery, Letter};
@@ -26,6 +27,8 @@ pub(crate) struct Outbox {
     pub moments: Vec<Text>,
     pub rewind_to: Option<Tick>,
     pub horizon: WorldTick,
+    /// How long that took.
+    pub busy: Duration,
 }
 
 /// The changes to one table that watchers have yet to be told of.
@@ -131,8 +134,8 @@ impl Context {
         self.outbox.rewind_to = Some(tick);
     }
 
-    /// Promises that no rewind will go to a world younger than this, so that what only such a
-    /// rewind needs can be freed.
+    /// Says, for this tick, that no rewind is expected to a world younger than this, so that what
+    /// only such a rewind needs can be freed.
     ///
     /// # Panics
     /// Unless a session service calls it.

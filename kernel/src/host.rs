@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
 use kameo::actor::{Actor, ActorRef};
 use kameo::message::{Context as ActorContext, Message as Handles};
@@ -119,7 +120,10 @@ impl Handles<Deliver> for Host {
         _: &mut ActorContext<Self, Self::Reply>,
     ) -> Self::Reply {
         let Deliver { mail, mut cx } = batch;
-        self.0.deliver(&mail, &mut cx).map(|()| cx)
+        let started = Instant::now();
+        self.0.deliver(&mail, &mut cx)?;
+        cx.outbox.busy = started.elapsed();
+        Ok(cx)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Message, RowId, Text, Value};
+use crate::{Field, Message, RowId, State, Text, Value};
 
 /// Which player an input belongs to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,6 +48,12 @@ impl Command {
         Self { name: Self::REBASE.into(), argument: Value::None }
     }
 
+    /// Likewise, but from the world of another state, which may be another version's. Its tables and
+    /// fields are matched by name.
+    pub fn rebase_onto(state: &State) -> Self {
+        Self { argument: state.to_value(), ..Self::rebase() }
+    }
+
     /// The argument, if this is the command of that name.
     pub fn argument_of<T: Field>(&self, name: &str) -> Option<T> {
         if &*self.name == name { T::from_value(&self.argument) } else { None }
@@ -62,7 +68,11 @@ impl Message for Command {
     const NAME: &'static str = "command";
 
     fn detail(&self) -> Option<String> {
-        Some(format!("{} {}", self.name, self.argument))
+        Some(if self.is_rebase() {
+            self.name.to_string()
+        } else {
+            format!("{} {}", self.name, self.argument)
+        })
     }
 }
 

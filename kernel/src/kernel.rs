@@ -1,6 +1,7 @@
 //! Running a tick: phases, rounds, and the commit.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use kameo::actor::ActorRef;
 use kameo::error::SendError;
@@ -10,9 +11,8 @@ use crate::context::{Outbox, Post};
 use crate::host::{Attend, Deliver, Host, Hosted};
 use crate::mail::{Audience, Batches, Letter, Mailroom, Routes};
 use crate::{
-    Blobs, Change, Command, Context, Fault, Inputs, KernelBuilder, Kind, Limits, Lineage,
-    MessageRecord, Phase, PlayerInput, Saved, Schema, ServiceId, State, StateHash, Text, Tick,
-    WorldTick,
+    Blobs, Change, Context, Fault, Inputs, KernelBuilder, Kind, Limits, Lineage, MessageRecord,
+    Phase, PlayerInput, Saved, Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
 };
 
 pub(crate) struct Slot {
@@ -31,6 +31,7 @@ pub struct Kernel {
     pub(crate) state: State,
     pub(crate) lineage: Lineage,
     pub(crate) horizon: WorldTick,
+    pub(crate) busy: Vec<Duration>,
     pub(crate) blobs: Blobs,
     pub(crate) limits: Limits,
     pub(crate) shuffle_seed: Option<u64>,
@@ -146,6 +147,12 @@ impl Kernel {
         self.horizon
     }
 
+    /// How long each service has worked since the last tick was opened, by slot. It depends on the
+    /// machine, and no service can see it.
+    pub fn busy(&self) -> &[Duration] {
+        &self.busy
+    }
+
     /// The blob store.
     pub fn blobs(&self) -> &Blobs {
         &self.blobs
@@ -163,6 +170,7 @@ impl Kernel {
     /// Begins a tick: session and local services get the inputs, and may ask for a rewind. Finish
     /// with [`Self::rewind`] if they did, and with [`Self::advance`] if not.
     pub async fn open(&mut self, inputs: Inputs) -> Result<OpenTick, Fault> {
+        self.busy.fill(Duration::ZERO);
         let world_tick = self.lineage.world_tick(self.lineage.next());
         let mut tick = OpenTick::new(inputs, self.state.clone(), world_tick, Audience::Everyone);
         self.input_phase(&mut tick, Audience::Outer).await?;
@@ -239,13 +247,18 @@ impl Kernel {
 
     fn commit(&mut self, tick: OpenTick) -> TickRecord {
         let OpenTick { inputs, state, mailroom, changes, moments, horizon, .. } = tick;
-        (self.state, self.horizon) = (state, self.horizon.max(horizon));
+        (self.state, self.horizon) = (state, horizon);
         let (tick, hash) = (self.lineage.next(), self.state.hash());
         TickRecord { tick, equals: None, inputs, hash, changes, messages: mailroom.log, moments }
     }
 
     async fn world_phases(&mut self, tick: &mut OpenTick) -> Result<(), Fault> {
-        if tick.inputs.commands.iter().any(Command::is_rebase) {
+        if let Some(rebase) = tick.inputs.commands.iter().rfind(|command| command.is_rebase()) {
+            if let Some(tables) = State::from_value(&rebase.argument, &self.schema) {
+                let before = tick.state.clone();
+                tick.state.adopt(&tables, |table| table.kind == Kind::World);
+                tick.changes.extend(before.changes_to(&tick.state));
+            }
             self.restore(&ResumePoint { state: tick.state.clone(), saved: Vec::new() }).await?;
         }
         self.input_phase(tick, Audience::World).await?;
@@ -318,7 +331,8 @@ impl Kernel {
         asked.sort_by_key(|(service, _)| *service);
         for (service, reply) in asked {
             let cx = reply.await.map_err(|error| self.fault(service, error))?;
-            let Outbox { letters, changes, moments, rewind_to, horizon } = cx.outbox;
+            let Outbox { letters, changes, moments, rewind_to, horizon, busy } = cx.outbox;
+            self.busy[usize::from(service.0)] += busy;
             if !changes.is_empty() {
                 tick.state.adopt(&cx.state, |table| table.owner == service);
             }

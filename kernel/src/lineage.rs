@@ -107,6 +107,11 @@ impl Lineage {
         Some(Tick(age.0))
     }
 
+    /// The tick whose world an ordinary tick started from.
+    pub fn parent(&self, tick: Tick) -> Option<Tick> {
+        Some(self.origin(Tick(tick.0.checked_sub(1)?)))
+    }
+
     /// Whether the world of `earlier` is, or led to, the world of `tick`.
     pub fn leads_to(&self, earlier: Tick, tick: Tick) -> bool {
         self.ancestor(tick, self.world_tick(earlier)) == Some(self.origin(earlier))

@@ -37,6 +37,14 @@ choice! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MessageId(pub u32);
 
+impl MessageId {
+    /// This message among those of its tick, its cause, that one's cause, and so on.
+    pub fn chain(self, messages: &[MessageRecord]) -> impl Iterator<Item = &MessageRecord> {
+        let message = |id: Self| messages.get(id.0 as usize);
+        std::iter::successors(message(self), move |effect| message(effect.cause?))
+    }
+}
+
 /// What the record keeps of a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MessageRecord {

@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 
 use crate::table::RowPair;
 use crate::{
-    Change, ChangeError, Difference, Edit, Kind, Row, RowId, Rows, Schema, Table, TableId,
-    TableSchema,
+    Change, ChangeError, Difference, Edit, Field, Kind, Row, RowId, Rows, Schema, Table, TableId,
+    TableSchema, Value,
 };
 
 /// A hash of the world's tables. Equal worlds have equal hashes, however they came about.
@@ -110,11 +110,25 @@ impl State {
     /// Tables and fields are matched by name. Those that only one side has are left out, so that
     /// recordings from different versions can be compared on what they share.
     pub fn differences(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
+        self.differences_with(other, up_to, Difference::between)
+    }
+
+    /// Likewise, but rows that have a `name` are matched by that, whatever their ids.
+    pub fn differences_by_name(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
+        self.differences_with(other, up_to, Difference::by_name)
+    }
+
+    fn differences_with(
+        &self,
+        other: &Self,
+        up_to: Kind,
+        between: fn(&Table, &Table) -> Vec<Difference>,
+    ) -> Vec<Difference> {
         let mut differences = Vec::new();
         for (_, ours) in self.tables().filter(|(_, table)| table.schema().kind <= up_to) {
             let Some(theirs) = other.counterpart(ours.schema()) else { continue };
             if ours.hash() != theirs.hash() {
-                differences.extend(Difference::between(ours, theirs));
+                differences.extend(between(ours, theirs));
             }
         }
         differences
@@ -127,6 +141,58 @@ impl State {
             Some(table) => table.conformed(wanted),
             None => Table::new(wanted.clone()),
         }))
+    }
+
+    /// The world's tables as one value: each is its path, its fields' names, and its rows, and each
+    /// row is its id and its cells.
+    pub(crate) fn to_value(&self) -> Value {
+        let table = |(_, table): (_, &Table)| {
+            let fields = table.schema().fields.iter().map(|field| Value::Text(field.name.clone()));
+            let rows = table
+                .iter()
+                .map(|(id, cells)| Value::List([id.to_value(), Value::List(cells.clone())].into()));
+            Value::List(
+                [
+                    Value::Text(table.schema().path().into()),
+                    Value::List(fields.collect()),
+                    Value::List(rows.collect()),
+                ]
+                .into(),
+            )
+        };
+        Value::List(
+            self.tables()
+                .filter(|(_, table)| table.schema().kind == Kind::World)
+                .map(table)
+                .collect(),
+        )
+    }
+
+    pub(crate) fn from_value(value: &Value, schema: &Schema) -> Option<Self> {
+        fn items(value: &Value) -> Option<&[Value]> {
+            if let Value::List(items) = value { Some(items) } else { None }
+        }
+        let mut state = Self::empty(schema);
+        for table in items(value)? {
+            let [Value::Text(path), fields, rows] = items(table)? else { return None };
+            let Some(index) = schema.tables.iter().position(|table| table.path() == **path) else {
+                continue;
+            };
+            let fields = items(fields)?;
+            let sources = Vec::from_iter(schema.tables[index].fields.iter().map(|wanted| {
+                fields.iter().position(|name| *name == Value::Text(wanted.name.clone()))
+            }));
+            for row in items(rows)? {
+                let [id, Value::List(cells)] = items(row)? else { return None };
+                let cells = sources
+                    .iter()
+                    .map(|source| source.and_then(|i| cells.get(i).cloned()).unwrap_or_default());
+                state
+                    .table_mut(TableId(index as u16))
+                    .insert(RowId::from_value(id)?, cells.collect());
+            }
+        }
+        Some(state)
     }
 
     fn counterpart(&self, wanted: &TableSchema) -> Option<&Table> {

@@ -51,6 +51,16 @@ impl Value {
         }
     }
 
+    /// It as one number, if it is a number or a truth.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Bool(truth) => Some(truth.into()),
+            Self::Int(n) => Some(n as f64),
+            Self::Float(x) => Some(x.into()),
+            _ => None,
+        }
+    }
+
     /// Calls `visit` with each blob that this value refers to.
     pub fn visit_blobs(&self, visit: &mut impl FnMut(BlobId)) {
         match self {

@@ -88,6 +88,8 @@ pub struct Frame<'a> {
     pub hud: bool,
     /// A message to show across the top.
     pub notice: Option<&'a str>,
+    /// A line to show in place of the key hints.
+    pub caption: Option<&'a str>,
 }
 
 impl<'a> Frame<'a> {
@@ -104,6 +106,7 @@ impl<'a> Frame<'a> {
             eye: None,
             hud: true,
             notice: None,
+            caption: None,
         }
     }
 }

@@ -2,21 +2,20 @@
 
 use std::cmp::Ordering;
 
-use tintype_kernel::{FieldType, RowId, Schema, State, Table, TableId, TableSchema, Value};
+use tintype_kernel::{FieldType, Schema, State, TableId, Value};
 
-use crate::text::suggest;
+use crate::FieldPath;
+use crate::path::{find_table, unquoted};
 
 /// How far apart two fractional numbers may be and still be `==`.
 const TOLERANCE: f64 = 1e-4;
 
-const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
-
-/// Why some text is not a condition.
+/// Why some text is not a condition, or a path.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ConditionError(String);
 
-fn refuse<T>(message: String) -> Result<T, ConditionError> {
+pub(crate) fn refuse<T>(message: String) -> Result<T, ConditionError> {
     Err(ConditionError(message))
 }
 
@@ -32,14 +31,8 @@ pub struct Verdict {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Subject {
-    Count,
-    /// Whether the row is there.
-    Row(String),
-    Field {
-        row: String,
-        field: usize,
-        component: Option<usize>,
-    },
+    Count(TableId),
+    Value(FieldPath),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +52,6 @@ enum Literal {
 /// | the opposite | `not players[0].grounded` |
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
-    table: TableId,
     subject: Subject,
     /// The orders of the value against the literal that make it hold.
     accepted: &'static [Ordering],
@@ -88,59 +80,60 @@ impl Condition {
             Some((word, rest)) if word.eq_ignore_ascii_case("not") => (true, rest.trim_start()),
             _ => (false, text),
         };
-        let (table, subject, holds, rest) = parse_subject(text, schema)?;
-        let rest = rest.trim();
+        let (subject, holds, rest) =
+            match text.strip_prefix("count(").and_then(|rest| rest.split_once(')')) {
+                Some((name, rest)) => {
+                    (Subject::Count(find_table(name, schema)?.0), FieldType::Int, rest)
+                }
+                None => {
+                    let (path, rest) = FieldPath::parse_start(text, schema)?;
+                    if !path.components().is_empty() {
+                        return refuse(format!(
+                            "`{path}` is a vector: choose one of `.{}`",
+                            path.components().join("`, `.")
+                        ));
+                    }
+                    (Subject::Value(path.clone()), path.holds, rest)
+                }
+            };
         let truth = |truth| (&[Ordering::Equal][..], Literal::Exactly(Value::Bool(truth)));
-        let (accepted, literal) = match (&subject, rest.to_lowercase().as_str()) {
-            (Subject::Row(_), "exists") => truth(true),
-            (Subject::Row(_), "missing") => truth(false),
-            (Subject::Row(_), _) => {
+        let (accepted, literal) = match (subject.is_row(), rest.trim().to_lowercase().as_str()) {
+            (true, "exists") => truth(true),
+            (true, "missing") => truth(false),
+            (true, _) => {
                 return refuse("a row must be followed by `.FIELD`, `exists` or `missing`".into());
             }
             (_, "") if holds == FieldType::Bool => truth(true),
-            _ => parse_comparison(rest, holds)?,
+            _ => parse_comparison(rest.trim(), holds)?,
         };
-        Ok(Self { table, subject, accepted, literal, negated })
+        Ok(Self { subject, accepted, literal, negated })
+    }
+
+    /// Whether it holds, as [`Self::test`] says.
+    pub fn holds(&self, state: &State) -> bool {
+        self.read(state).is_some_and(|value| {
+            self.compare(&value).is_some_and(|order| self.accepted.contains(&order)) != self.negated
+        })
     }
 
     /// Tests a state of the schema that this was parsed against. A condition on a field of a row
     /// that is not there never holds, with or without `not`.
     pub fn test(&self, state: &State) -> Verdict {
-        let value = state.table(self.table).ok_or_else(|| "no such table".to_owned());
-        match value.and_then(|table| self.read(table)) {
-            Ok(value) => {
-                let holds =
-                    self.compare(&value).is_some_and(|order| self.accepted.contains(&order));
-                let found = match (&self.subject, &value) {
-                    (Subject::Row(_), Value::Bool(true)) => "that it exists".to_owned(),
-                    (Subject::Row(_), _) => "that it is missing".to_owned(),
-                    _ => value.to_string(),
-                };
-                Verdict { holds: holds != self.negated, found }
+        let found = match (&self.subject, self.read(state)) {
+            (subject, Some(Value::Bool(there))) if subject.is_row() => {
+                format!("that it {}", if there { "exists" } else { "is missing" })
             }
-            Err(found) => Verdict { holds: false, found },
-        }
+            (_, Some(value)) => value.to_string(),
+            (Subject::Value(path), None) => path.absence(state),
+            (Subject::Count(_), None) => "no such table".into(),
+        };
+        Verdict { holds: self.holds(state), found }
     }
 
-    fn read(&self, table: &Table) -> Result<Value, String> {
-        let find = |row: &str| {
-            let named = table.iter().find(|(id, _)| table.row_name(*id) == Some(row));
-            named.map(|(_, cells)| cells).or_else(|| table.get(RowId(row.parse().ok()?)))
-        };
+    fn read(&self, state: &State) -> Option<Value> {
         match &self.subject {
-            Subject::Count => Ok(Value::Int(table.len() as i64)),
-            Subject::Row(row) => Ok(Value::Bool(find(row).is_some())),
-            Subject::Field { row, field, component } => {
-                let cells = find(row).ok_or_else(|| {
-                    let name =
-                        |(id, _)| table.row_name(id).map_or_else(|| id.to_string(), String::from);
-                    format!("no row `{row}`; {}", suggest(row, table.iter().map(name)))
-                })?;
-                let value = cells.get(*field).cloned().unwrap_or_default();
-                let part =
-                    |i: usize| value.floats().get(i).copied().map_or(Value::None, Value::Float);
-                Ok(component.map(part).unwrap_or(value))
-            }
+            Subject::Count(table) => Some(Value::Int(state.table(*table)?.len() as i64)),
+            Subject::Value(path) => path.read(state),
         }
     }
 
@@ -161,61 +154,9 @@ impl Condition {
     }
 }
 
-fn find_table<'a>(
-    name: &str,
-    schema: &'a Schema,
-) -> Result<(TableId, &'a TableSchema), ConditionError> {
-    let mut tables = (0..=u16::MAX).map(TableId).zip(schema.tables.iter().map(|table| &**table));
-    tables.find(|(_, table)| table.path().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-        let suggestion = suggest(name, schema.tables.iter().map(|table| table.path()));
-        ConditionError(format!("there is no table `{name}`; {suggestion}"))
-    })
-}
-
-/// Gives what is tested, its type, and the text after it.
-fn parse_subject<'a>(
-    text: &'a str,
-    schema: &Schema,
-) -> Result<(TableId, Subject, FieldType, &'a str), ConditionError> {
-    if let Some((name, rest)) = text.strip_prefix("count(").and_then(|rest| rest.split_once(')')) {
-        return Ok((find_table(name, schema)?.0, Subject::Count, FieldType::Int, rest));
-    }
-    let parts = text.split_once('[').and_then(|(name, rest)| Some((name, rest.split_once(']')?)));
-    let Some((name, (row, rest))) = parts else {
-        return refuse(format!("`{text}` is not a condition, such as `TABLE[ROW].FIELD < 1`"));
-    };
-    let (id, table) = find_table(name, schema)?;
-    let row = unquoted(row.trim()).to_owned();
-    let Some(rest) = rest.strip_prefix('.') else {
-        return Ok((id, Subject::Row(row), FieldType::Bool, rest));
-    };
-
-    let is_path = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-    let (path, rest) = rest.split_at(rest.find(|c| !is_path(c)).unwrap_or(rest.len()));
-    let path = path.to_lowercase();
-    let (name, part) =
-        path.split_once('.').map_or((&*path, None), |(name, part)| (name, Some(part)));
-    let Some(field) = table.field_index(name) else {
-        let suggestion = suggest(name, table.fields.iter().map(|field| &field.name));
-        return refuse(format!("`{}` has no field `{name}`; {suggestion}", table.name));
-    };
-    let holds = table.fields[field].holds;
-    let parts = &COMPONENTS[..match holds {
-        FieldType::Vec2 => 2,
-        FieldType::Vec3 => 3,
-        FieldType::Vec4 => 4,
-        _ => 0,
-    }];
-    let component = part.and_then(|part| parts.iter().position(|known| *known == part));
-    match (part, component) {
-        (_, Some(_)) => Ok((id, Subject::Field { row, field, component }, FieldType::Float, rest)),
-        (None, _) if parts.is_empty() => {
-            Ok((id, Subject::Field { row, field, component }, holds, rest))
-        }
-        (Some(part), _) if parts.is_empty() => {
-            refuse(format!("`{name}` is not a vector, so it has no `.{part}`"))
-        }
-        _ => refuse(format!("`{name}` is a vector: choose one of `.{}`", parts.join("`, `."))),
+impl Subject {
+    fn is_row(&self) -> bool {
+        matches!(self, Self::Value(path) if path.field.is_none())
     }
 }
 
@@ -247,9 +188,4 @@ fn parse_comparison(
         return refuse(format!("`{sign}` compares numbers; use `==` or `!=`"));
     }
     Ok((accepted, literal))
-}
-
-fn unquoted(text: &str) -> &str {
-    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(text)
 }

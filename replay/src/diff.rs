@@ -1,9 +1,16 @@
-//! Where two recordings first differ, from their records alone.
+//! Where two recordings first differ, and how that spreads, from their records alone.
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
-use tintype_kernel::{Difference, Kind, Tick};
+use tintype_kernel::{Difference, Kind, State, Tick, Value, WorldTick};
 
 use crate::{Recording, RecordingError};
+
+/// After the first difference, this many ticks are all compared. Later ones are sampled.
+const WATCHED_TICKS: u64 = 600;
+/// The most fields whose first difference is kept.
+const MAX_SPREAD: usize = 200;
 
 /// What made two recordings differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -20,18 +27,74 @@ pub enum DiffKind {
     Length,
 }
 
+/// Which ticks of two recordings are held against each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Alignment {
+    /// Those with the same number.
+    #[default]
+    Session,
+    /// These two, and those that follow them. Only the worlds are compared.
+    From([Tick; 2]),
+    /// Those at which the worlds that were not undone had the same age. Only they are compared.
+    World,
+}
+
+/// What counts as a difference.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DiffOptions {
+    /// How far apart two fractional numbers may be.
+    pub tolerance: Option<f32>,
+    /// Each is a table's path, a field's name behind that and a point, or one behind `*.`.
+    pub ignored: Vec<String>,
+    /// Whether rows that have names are matched by those.
+    pub by_name: bool,
+    /// Which ticks go together.
+    pub alignment: Alignment,
+    /// The first tick to compare, in the first recording.
+    pub from: Option<Tick>,
+    /// The last.
+    pub to: Option<Tick>,
+}
+
 /// The first tick whose state differs, or that only one recording has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FirstDifference {
     /// That tick.
     pub tick: Tick,
+    /// What it goes with in the second recording.
+    pub tick_b: Tick,
     /// The fields that differ in it.
     pub changes: Vec<Difference>,
 }
 
-/// The result of [`diff`].
+/// A field, in the first tick in which it differs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Onset {
+    /// That tick.
+    pub tick: Tick,
+    /// The field.
+    #[serde(flatten)]
+    pub difference: Difference,
+}
+
+/// How much differs in one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Extent {
+    /// That tick.
+    pub tick: Tick,
+    /// How many rows.
+    pub rows: usize,
+    /// How many fields.
+    pub fields: usize,
+}
+
+/// The result of [`diff`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
     /// Whether they have the same ticks, with the same state in each.
@@ -42,46 +105,171 @@ pub struct Diff {
     pub first: Option<FirstDifference>,
     /// The first tick whose inputs differ, if one comes no later than the first difference.
     pub first_input: Option<Tick>,
+    /// Whether different builds made them, which alone is no difference.
+    pub other_build: bool,
+    /// The fields that came to differ after the first ones, in that order.
+    pub spread: Vec<Onset>,
+    /// How much differs at ever greater distances from the first difference, and in the last tick.
+    pub extents: Vec<Extent>,
+}
+
+impl DiffOptions {
+    /// The differences between two states that count.
+    pub fn compare(&self, a: &State, b: &State) -> Vec<Difference> {
+        let up_to = if self.alignment == Alignment::Session { Kind::Session } else { Kind::World };
+        let mut differences =
+            if self.by_name { a.differences_by_name(b, up_to) } else { a.differences(b, up_to) };
+        differences.retain(|d| {
+            !self.ignores(d)
+                && !self.tolerance.is_some_and(|tolerance| are_close(&d.a, &d.b, tolerance))
+        });
+        differences
+    }
+
+    /// The two recordings' ticks at a step from where they are aligned, unless one has ended.
+    pub fn pair(&self, recordings: [&Recording; 2], step: u64) -> Option<[Tick; 2]> {
+        Some([self.tick(recordings, 0, step)?, self.tick(recordings, 1, step)?])
+    }
+
+    /// The first step at which the first recording has come to a tick.
+    pub fn step_at(&self, a: &Recording, tick: Tick) -> u64 {
+        self.step(a, 0, tick)
+    }
+
+    fn step(&self, recording: &Recording, side: usize, tick: Tick) -> u64 {
+        match self.alignment {
+            Alignment::Session => tick.0,
+            Alignment::From(starts) => tick.0.saturating_sub(starts[side].0),
+            Alignment::World => recording.timeline().lineage().world_tick(tick).0,
+        }
+    }
+
+    fn tick(&self, recordings: [&Recording; 2], side: usize, step: u64) -> Option<Tick> {
+        let timeline = recordings[side].timeline();
+        match self.alignment {
+            Alignment::Session => Some(Tick(step)),
+            Alignment::From(starts) => Some(Tick(starts[side].0 + step)),
+            Alignment::World => timeline.lineage().ancestor(timeline.last(), WorldTick(step)),
+        }
+        .filter(|&tick| tick <= timeline.last())
+    }
+
+    fn ignores(&self, Difference { table, field, .. }: &Difference) -> bool {
+        self.ignored.iter().any(|pattern| match pattern.rsplit_once('.') {
+            Some((tables, name)) => (tables == "*" || tables == table) && name == &**field,
+            None => pattern == table,
+        })
+    }
+}
+
+fn are_close(a: &Value, b: &Value, tolerance: f32) -> bool {
+    match (a, b) {
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len()
+                && a.iter().zip(b.iter()).all(|(a, b)| a == b || are_close(a, b, tolerance))
+        }
+        _ => {
+            !a.floats().is_empty()
+                && a.floats().len() == b.floats().len()
+                && a.floats().iter().zip(b.floats()).all(|(a, b)| (a - b).abs() <= tolerance)
+        }
+    }
 }
 
 /// Compares two recordings tick by tick. Local tables are ignored.
 ///
-/// The commands of tick 0 count as the level. `progress` hears of each tick that has been compared.
+/// The commands of tick 0 count as the level. `progress` hears how far the first has been compared.
 pub fn diff(
     a: &Recording,
     b: &Recording,
+    options: &DiffOptions,
     mut progress: impl FnMut(Tick),
 ) -> Result<Diff, RecordingError> {
     a.check()?;
     b.check()?;
-    let (last_a, last_b) = (a.timeline().last(), b.timeline().last());
-    let same_level = a.at(Tick(0))?.record.inputs.commands == b.at(Tick(0))?.record.inputs.commands;
-    let mut first_input = None;
-    let differ = |kind, tick, changes, first_input| {
-        let first = Some(FirstDifference { tick, changes });
-        Diff { same: false, kind: Some(kind), first, first_input }
+    let build = |recording: &Recording| {
+        let header = recording.header();
+        (header.program.clone(), header.build.clone(), header.simulation)
     };
-    let shared = last_a.min(last_b);
-    for tick in (0..=shared.0).map(Tick) {
-        let (a, b) = (a.at(tick)?, b.at(tick)?);
-        let (inputs_a, inputs_b) = (&a.record.inputs, &b.record.inputs);
-        if inputs_a.players != inputs_b.players || (tick != Tick(0) && inputs_a != inputs_b) {
-            first_input.get_or_insert(tick);
+    let mut diff = Diff { other_build: build(a) != build(b), ..Diff::default() };
+    let same_level = a.at(Tick(0))?.record.inputs.commands == b.at(Tick(0))?.record.inputs.commands;
+    let last_step = |side: usize| options.step([a, b][side], side, [a, b][side].timeline().last());
+    let [first, wanted] = [(options.from, 0), (options.to, u64::MAX)]
+        .map(|(tick, or)| tick.map_or(or, |tick| options.step_at(a, tick)));
+    let last = wanted.min(last_step(0)).min(last_step(1));
+
+    let identical = if options.alignment == Alignment::Session { identical_ticks(a, b) } else { 0 };
+    // Inputs that differ before the range may be what explains a difference in it.
+    for step in identical..=last {
+        let Some([tick, tick_b]) = options.pair([a, b], step) else { break };
+        let (ours, theirs) = (a.at(tick)?, b.at(tick_b)?);
+        let (inputs_a, inputs_b) = (&ours.record.inputs, &theirs.record.inputs);
+        if step > 0 && inputs_a != inputs_b
+            || tick == Tick(0) && inputs_a.players != inputs_b.players
+        {
+            diff.first_input.get_or_insert(tick);
         }
-        let changes = a.state.differences(&b.state, Kind::Session);
+        let changes =
+            if step < first { Vec::new() } else { options.compare(&ours.state, &theirs.state) };
         if !changes.is_empty() {
-            let kind = match first_input {
+            diff.kind = Some(match diff.first_input {
                 Some(_) if same_level || tick != Tick(0) => DiffKind::Input,
                 None if same_level => DiffKind::State,
                 _ => DiffKind::Level,
-            };
-            return Ok(differ(kind, tick, changes, first_input));
+            });
+            diff.first = Some(FirstDifference { tick, tick_b, changes });
+            return follow_spread([a, b], options, step..=last, &mut diff).map(|()| diff);
         }
         progress(tick);
     }
-    Ok(if last_a == last_b {
-        Diff { same: true, kind: None, first: None, first_input }
-    } else {
-        differ(DiffKind::Length, Tick(shared.0 + 1), Vec::new(), first_input)
-    })
+    diff.same = last_step(0).min(wanted) == last_step(1).min(wanted);
+    if !diff.same {
+        let [tick, tick_b] = [0, 1].map(|side| {
+            options
+                .tick([a, b], side, last + 1)
+                .unwrap_or(Tick([a, b][side].timeline().last().0 + 1))
+        });
+        (diff.kind, diff.first) =
+            (Some(DiffKind::Length), Some(FirstDifference { tick, tick_b, changes: Vec::new() }));
+    }
+    Ok(diff)
+}
+
+/// How many ticks from the start are stored as the same bytes, and so need no decoding.
+fn identical_ticks(a: &Recording, b: &Recording) -> u64 {
+    let (a, b) = (a.timeline(), b.timeline());
+    let same = a.chunks.iter().zip(&b.chunks).take_while(|(ours, theirs)| {
+        ours.last == theirs.last
+            && ours.checksum().is_some()
+            && ours.checksum() == theirs.checksum()
+    });
+    same.last().filter(|_| a.schema == b.schema).map_or(0, |(chunk, _)| chunk.last.0 + 1)
+}
+
+fn follow_spread(
+    recordings: [&Recording; 2],
+    options: &DiffOptions,
+    steps: std::ops::RangeInclusive<u64>,
+    diff: &mut Diff,
+) -> Result<(), RecordingError> {
+    let (first, length) = (*steps.start(), steps.end() - steps.start());
+    let sampled = (0..64)
+        .map(|doublings| 1 << doublings)
+        .filter(|distance| (WATCHED_TICKS..length).contains(distance));
+    let mut known = BTreeSet::new();
+    for distance in (0..WATCHED_TICKS.min(length)).chain(sampled).chain([length]) {
+        let Some([tick, tick_b]) = options.pair(recordings, first + distance) else { break };
+        let differences =
+            options.compare(&recordings[0].at(tick)?.state, &recordings[1].at(tick_b)?.state);
+        if distance == 0 || distance.is_power_of_two() || distance == length {
+            let rows = differences.chunk_by(|a, b| a.row == b.row && a.table == b.table).count();
+            diff.extents.push(Extent { tick, rows, fields: differences.len() });
+        }
+        for difference in differences {
+            if diff.spread.len() < MAX_SPREAD && known.insert(difference.path()) && distance > 0 {
+                diff.spread.push(Onset { tick, difference });
+            }
+        }
+    }
+    Ok(())
 }

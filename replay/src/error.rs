@@ -24,6 +24,8 @@ pub enum RecordError {
     Empty,
     #[error("{part} cannot be read: {cause}")]
     Damaged { part: String, cause: String },
+    #[error("it is damaged {0}")]
+    Checksum(crate::Damage),
     #[error("there is no tick {0}")]
     NoSuchTick(Tick),
     #[error("the disk cannot keep up")]

@@ -1,6 +1,8 @@
 //! Which blobs a session still needs: those of the present world, and of the past that a rewind
 //! can reach.
 
+use std::collections::BTreeMap;
+
 use tintype_kernel::{BlobId, Edit, Inputs, Lineage, State, Tick, TickRecord, WorldTick};
 
 /// How long an abandoned future stays within reach.
@@ -8,7 +10,6 @@ const GRACE_TICKS: u64 = 2 * Tick::RATE as u64;
 
 /// A tick that put blobs into the tables.
 struct Arrival {
-    tick: Tick,
     blobs: Vec<BlobId>,
     /// When it was first seen to have been undone.
     abandoned: Option<Tick>,
@@ -18,7 +19,7 @@ struct Arrival {
 /// spares reading the past.
 #[derive(Default)]
 pub(crate) struct Needs {
-    arrivals: Vec<Arrival>,
+    arrivals: BTreeMap<Tick, Arrival>,
     /// Whether an arrival may be off the way to the present.
     in_doubt: bool,
 }
@@ -31,7 +32,7 @@ impl Needs {
         }
         let blobs = blobs_of_tick(record);
         if !blobs.is_empty() {
-            self.arrivals.push(Arrival { tick: record.tick, blobs, abandoned: None });
+            self.arrivals.insert(record.tick, Arrival { blobs, abandoned: None });
         }
     }
 
@@ -39,16 +40,16 @@ impl Needs {
     /// kept. Says whether there were any.
     pub(crate) fn prune(&mut self, lineage: &Lineage, present: Tick, oldest: WorldTick) -> bool {
         if std::mem::take(&mut self.in_doubt) {
-            for arrival in &mut self.arrivals {
-                let undone = !lineage.leads_to(arrival.tick, present);
+            for (&tick, arrival) in &mut self.arrivals {
+                let undone = !lineage.leads_to(tick, present);
                 arrival.abandoned = undone.then(|| arrival.abandoned.unwrap_or(present));
                 self.in_doubt |= undone;
             }
         }
         let before = self.arrivals.len();
-        self.arrivals.retain(|arrival| match arrival.abandoned {
+        self.arrivals.retain(|&tick, arrival| match arrival.abandoned {
             Some(since) => present.0 - since.0 < GRACE_TICKS,
-            None => lineage.world_tick(arrival.tick) > oldest,
+            None => lineage.world_tick(tick) > oldest,
         });
         self.arrivals.len() < before
     }
@@ -56,7 +57,7 @@ impl Needs {
     /// The blobs in some states, and all that have arrived.
     pub(crate) fn roots(&self, states: [&State; 2]) -> Vec<BlobId> {
         let mut roots =
-            Vec::from_iter(self.arrivals.iter().flat_map(|arrival| &arrival.blobs).copied());
+            Vec::from_iter(self.arrivals.values().flat_map(|arrival| &arrival.blobs).copied());
         let rows = states.into_iter().flat_map(State::tables).flat_map(|(_, table)| table.iter());
         rows.flat_map(|(_, cells)| cells.iter())
             .for_each(|value| value.visit_blobs(&mut |id| roots.push(id)));

@@ -16,7 +16,7 @@ use crate::timeline::Sealed;
 use crate::{FORMAT_VERSION, RecordError, RecordingError};
 
 /// Batches that may wait for the disk. One is a second of play.
-const QUEUED_BATCHES: usize = 1024;
+const QUEUED_BATCHES: usize = 4096;
 
 /// What a session does when the disk has fallen far behind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,9 @@ impl Recorder {
             let mut out = BufWriter::new(File::create(path)?);
             out.write_all(&MAGIC)?;
             out.write_all(&FORMAT_VERSION.to_le_bytes())?;
-            Frame::pack(Part::Preamble, &preamble)?.write_to(&mut out)?;
+            // Twice, as nothing can be read without it.
+            let preamble = Frame::pack(Part::Preamble, &preamble)?;
+            [&preamble; 2].into_iter().try_for_each(|frame| frame.write_to(&mut out))?;
             out.flush()?;
             let thread = std::thread::Builder::new().name("recorder".into());
             thread.spawn(move || write_all(out, &batches, &schema))
@@ -100,7 +102,7 @@ impl Recorder {
         }
         self.add_blobs(needed)?;
         self.add_events(events);
-        self.batch.push(Item::Packed(chunk.frame.clone()));
+        self.batch.extend([&chunk.timings, &chunk.frame].map(|frame| Item::Packed(frame.clone())));
         if let Some(last) = chunk.entries.last().filter(|_| chunk.ends_in_keyframe) {
             self.batch.push(Item::Snapshot(last.record.tick, last.state.clone()));
         }

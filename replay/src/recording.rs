@@ -1,74 +1,35 @@
 //! Reads a `.ttr` file.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock};
 
-use rkyv::util::AlignedVec;
 use serde::Serialize;
 use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs, Tick};
 
-use crate::format::{
-    self, Crash, Events, Frame, FrameHead, Header, MAGIC, Malformed, Part, Preamble,
-};
+use crate::format::{self, Crash, Depth, Events, FrameHead, Header, Label, Part, Preamble, Rewind};
+use crate::frames::{FileFrame, Scanner};
 use crate::timeline::{Chunk, Keyframe, Stored};
-use crate::{Entry, FORMAT_VERSION, RecordError, RecordingError, Timeline};
-
-/// The magic number and the format version.
-const PREFIX_BYTES: usize = MAGIC.len() + 4;
+use crate::{Entry, RecordError, RecordingError, Timeline};
 
 /// More ticks in one chunk than any writer puts there.
 const MAX_CHUNK_TICKS: u64 = 1 << 16;
 
-/// A frame that has been found but not read.
-#[derive(Clone)]
-pub(crate) struct FileFrame {
-    file: Arc<Mutex<File>>,
-    head: FrameHead,
-    /// Where its compressed bytes start.
-    offset: u64,
-}
+#[derive(Default)]
+struct BlobFrames(RwLock<BTreeMap<BlobId, FileFrame>>);
 
-impl FileFrame {
-    pub(crate) fn read(&self) -> Result<Frame, Malformed> {
-        let mut stored = vec![0; self.head.stored_bytes as usize];
-        read_at(&self.file, self.offset, &mut stored).map_err(|e| e.to_string())?;
-        Ok(Frame { head: self.head, stored: stored.into() })
-    }
-
-    fn decode<T>(
-        &self,
-        decode: impl FnOnce(&AlignedVec) -> Result<T, Malformed>,
-    ) -> Result<T, RecordError> {
-        self.read().and_then(|frame| decode(&frame.unpack()?)).map_err(|cause| self.damaged(cause))
-    }
-
-    fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, RecordError> {
-        self.decode(|raw| serde_json::from_slice(raw).map_err(|e| e.to_string()))
-    }
-
-    fn damaged(&self, cause: Malformed) -> RecordError {
-        RecordError::Damaged {
-            part: format!("{} (at byte {})", self.head.part, self.offset),
-            cause,
-        }
+impl BlobFrames {
+    fn get(&self, id: BlobId) -> Option<FileFrame> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(&id).cloned()
     }
 }
-
-fn read_at(file: &Mutex<File>, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(bytes)
-}
-
-struct BlobFrames(BTreeMap<BlobId, FileFrame>);
 
 impl BlobSource for BlobFrames {
     fn fetch(&self, id: BlobId) -> Result<Vec<u8>, BlobError> {
-        let frame = self.0.get(&id).ok_or(BlobError::Missing(id))?;
-        let raw = frame.read().and_then(|frame| frame.unpack());
+        let raw =
+            self.get(id).ok_or(BlobError::Missing(id))?.read().and_then(|frame| frame.unpack());
         raw.map(|raw| raw.to_vec()).map_err(|cause| BlobError::Unreadable { id, cause })
     }
 }
@@ -81,6 +42,8 @@ pub struct Sizes {
     pub file_bytes: u64,
     /// Inputs, changes and messages.
     pub tick_bytes: u64,
+    /// The services' timings.
+    pub timing_bytes: u64,
     /// Snapshots of the tables.
     pub snapshot_bytes: u64,
     /// Blobs.
@@ -89,22 +52,61 @@ pub struct Sizes {
     pub blobs: usize,
 }
 
+/// A part of a file that is not as it was written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Damage {
+    /// Which.
+    pub part: String,
+    /// Where it starts.
+    pub byte: u64,
+    /// The first and the last tick that cannot be read because of it, if any cannot.
+    pub ticks: Option<[Tick; 2]>,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at byte {}, in {}, so ", self.byte, self.part)?;
+        match self.ticks {
+            Some([first, last]) => write!(f, "ticks {first} to {last} cannot be read"),
+            None => write!(f, "no tick is lost"),
+        }
+    }
+}
+
 /// An open recording. Ticks and blobs are read from the file when they are asked for.
 pub struct Recording {
     path: PathBuf,
-    format: u32,
+    scanner: Scanner,
     header: Header,
     timeline: Timeline,
+    blob_frames: Arc<BlobFrames>,
     blobs: Blobs,
     crashes: Vec<Crash>,
     frames: Vec<FileFrame>,
+    /// How many of those the timeline has. The rest wait for the chunk that they belong to.
+    absorbed: usize,
     sizes: Sizes,
 }
 
 impl Recording {
-    /// Opens a file. One that is cut off opens with every chunk that is complete.
+    /// Opens a file. One that is cut off or damaged opens with every chunk that is whole.
     pub fn open(path: &Path) -> Result<Self, RecordingError> {
         Self::read(path).map_err(|cause| RecordingError { path: path.into(), cause })
+    }
+
+    /// Takes in what has been written to the file since, and says whether there was any.
+    pub fn follow(&mut self) -> Result<bool, RecordingError> {
+        let (bytes, absorbed) = (self.scanner.file_bytes, self.absorbed);
+        let frames = self.scanner.advance().map_err(|error| self.error(error.into()))?;
+        // A file that has shrunk is being written anew.
+        if self.scanner.file_bytes < bytes {
+            *self = Self::open(&self.path).inspect_err(|_| self.scanner.file_bytes = u64::MAX)?;
+            return Ok(true);
+        }
+        self.frames.extend(frames);
+        self.absorb().map_err(|cause| self.error(cause))?;
+        Ok(self.absorbed > absorbed)
     }
 
     /// The file's path, as it was given.
@@ -114,7 +116,7 @@ impl Recording {
 
     /// The file's format version.
     pub fn format(&self) -> u32 {
-        self.format
+        self.scanner.format
     }
 
     /// What the game said about it.
@@ -147,120 +149,204 @@ impl Recording {
         self.sizes
     }
 
-    /// Whether it was written to its end. If not, it is cut off, damaged, or still being written.
+    /// Whether it was written to its end. If not, it is cut off, or still being written.
     pub fn is_complete(&self) -> bool {
         self.frames.last().is_some_and(|frame| frame.head.part == Part::End)
     }
 
-    /// Reads the whole file and compares every checksum.
-    pub fn check(&self) -> Result<(), RecordingError> {
-        self.frames.iter().try_for_each(|frame| {
-            frame.read().and_then(|f| f.check()).map_err(|cause| self.error(frame.damaged(cause)))
-        })
+    /// How large a blob is in memory, about.
+    pub fn blob_bytes(&self, id: BlobId) -> Option<u64> {
+        Some(self.blob_frames.get(id)?.head.raw_bytes.into())
     }
 
-    fn error(&self, cause: RecordError) -> RecordingError {
+    /// Reads the whole file, and says what fails its checksum.
+    pub fn damage(&self) -> Vec<Damage> {
+        let reach = |first, last| Some([first, self.timeline.last_dependent(last)]);
+        let broken = self
+            .frames
+            .iter()
+            .filter(|frame| frame.read().and_then(|frame| frame.check()).is_err());
+        let mut damage = Vec::from_iter(broken.map(|frame| Damage {
+            part: frame.head.part.to_string(),
+            byte: frame.offset,
+            ticks: if let Part::Ticks { first, last } = frame.head.part {
+                reach(first, last)
+            } else {
+                None
+            },
+        }));
+        let first_tick_after = |byte| {
+            self.frames.iter().find_map(|frame| match frame.head.part {
+                Part::Ticks { first, .. } if frame.offset > byte => Some(first),
+                _ => None,
+            })
+        };
+        damage.extend(self.scanner.rubble.iter().map(|rubble| {
+            let before = first_tick_after(rubble.start).and_then(|tick| {
+                self.timeline.chunks.get(self.timeline.chunk_index(tick).checked_sub(1)?)
+            });
+            let lost = before.filter(|chunk| chunk.frame.is_none());
+            Damage {
+                part: "the head of a frame".into(),
+                byte: rubble.start,
+                ticks: lost.and_then(|chunk| reach(chunk.first, chunk.last)),
+            }
+        }));
+        damage.sort_by_key(|damage| damage.byte);
+        damage
+    }
+
+    /// Fails if there is any [damage](Self::damage).
+    pub fn check(&self) -> Result<(), RecordingError> {
+        self.damage()
+            .into_iter()
+            .next()
+            .map_or(Ok(()), |damage| Err(self.error(RecordError::Checksum(damage))))
+    }
+
+    pub(crate) fn error(&self, cause: RecordError) -> RecordingError {
         RecordingError { path: self.path.clone(), cause }
     }
 
     fn read(path: &Path) -> Result<Self, RecordError> {
-        let mut file = File::open(path)?;
-        let mut sizes = Sizes { file_bytes: file.metadata()?.len(), ..Sizes::default() };
-        let format = read_version(&mut file)?;
-        let frames = scan(&Arc::new(Mutex::new(file)), sizes.file_bytes)?;
-        let preamble = frames.first().filter(|frame| frame.head.part == Part::Preamble);
-        let Preamble { header, schema } = preamble.ok_or(RecordError::Empty)?.json()?;
+        let mut scanner = Scanner::new(File::open(path)?)?;
+        let frames = scanner.advance()?;
+        let mut preambles = frames.iter().take_while(|frame| frame.head.part == Part::Preamble);
+        let first = preambles.next().ok_or(RecordError::Empty)?.json();
+        let Preamble { header, schema } =
+            first.or_else(|error| preambles.next().map_or(Err(error), FileFrame::json))?;
+        let blob_frames = Arc::new(BlobFrames::default());
+        let mut recording = Self {
+            path: path.into(),
+            scanner,
+            header,
+            timeline: Timeline::new(Arc::new(schema)),
+            blobs: Blobs::backed_by(blob_frames.clone()),
+            blob_frames,
+            crashes: Vec::new(),
+            frames,
+            absorbed: 0,
+            sizes: Sizes::default(),
+        };
+        recording.absorb()?;
+        if recording.timeline.chunks.is_empty() { Err(RecordError::Empty) } else { Ok(recording) }
+    }
 
-        let mut timeline = Timeline::new(Arc::new(schema));
-        let (mut blobs, mut crashes, mut events) = (BTreeMap::new(), Vec::new(), Vec::new());
-        let mut next = Tick(0);
-        for frame in &frames {
+    /// Adds the frames up to the last that ends a batch.
+    fn absorb(&mut self) -> Result<(), RecordError> {
+        self.sizes.file_bytes = self.scanner.file_bytes;
+        let ends_batch = |frame: &FileFrame| {
+            matches!(
+                frame.head.part,
+                Part::Ticks { .. } | Part::Snapshot(_) | Part::Crash(_) | Part::End
+            )
+        };
+        let end =
+            self.frames.iter().rposition(ends_batch).map_or(0, |last| last + 1).max(self.absorbed);
+        let (mut timings, mut events, mut events_are_lost) = (None, Events::default(), false);
+        for index in std::mem::replace(&mut self.absorbed, end)..end {
+            let frame = self.frames[index].clone();
             let bytes = u64::from(frame.head.stored_bytes) + FrameHead::SIZE as u64;
+            events_are_lost |= self
+                .scanner
+                .rubble
+                .iter()
+                .any(|rubble| rubble.end + FrameHead::SIZE as u64 == frame.offset);
             match frame.head.part {
                 Part::Ticks { first, last } => {
-                    if first != next || last < first || last.0 - first.0 >= MAX_CHUNK_TICKS {
-                        return Err(frame.damaged(format!("tick {next} should come next")));
+                    self.sizes.tick_bytes += bytes;
+                    let timings = timings
+                        .take()
+                        .filter(|frame: &FileFrame| frame.head.part == Part::Timings(first))
+                        .map(Stored::OnDisk);
+                    let chunk =
+                        Chunk { first, last, frame: Some(Stored::OnDisk(frame.clone())), timings };
+                    if std::mem::take(&mut events_are_lost) {
+                        events.recover(&chunk);
                     }
-                    timeline.chunks.push(Chunk {
-                        first,
-                        last,
-                        frame: Stored::OnDisk(frame.clone()),
-                    });
-                    sizes.tick_bytes += bytes;
-                    next = Tick(last.0 + 1);
+                    self.add(chunk, std::mem::take(&mut events))
+                        .map_err(|cause| frame.damaged(cause))?;
                 }
-                Part::Snapshot(tick) if Some(tick.0) == next.0.checked_sub(1) => {
-                    timeline
-                        .keyframes
-                        .push(Keyframe { tick, state: Stored::OnDisk(frame.clone()) });
-                    sizes.snapshot_bytes += bytes;
+                Part::Timings(_) => {
+                    self.sizes.timing_bytes += bytes;
+                    timings = Some(frame);
+                }
+                Part::Snapshot(tick) => {
+                    self.sizes.snapshot_bytes += bytes;
+                    if self.timeline.keyframes.last().is_none_or(|last| last.tick < tick) {
+                        self.timeline
+                            .keyframes
+                            .push(Keyframe { tick, state: Stored::OnDisk(frame) });
+                    }
                 }
                 Part::Blob(id) => {
-                    blobs.insert(id, frame.clone());
-                    sizes.blob_bytes += bytes;
+                    self.blob_frames
+                        .0
+                        .write()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .insert(id, frame);
+                    (self.sizes.blobs, self.sizes.blob_bytes) =
+                        (self.sizes.blobs + 1, self.sizes.blob_bytes + bytes);
                 }
-                Part::Events => events.push(frame),
+                Part::Events => match frame.json::<Events>() {
+                    Ok(more) => events.extend(more),
+                    Err(_) => events_are_lost = true,
+                },
                 Part::Crash(tick) => {
-                    crashes.push(frame.decode(|raw| format::decode_crash(raw, tick))?)
+                    self.crashes.extend(frame.decode(|raw| format::decode_crash(raw, tick)))
                 }
-                Part::Snapshot(_) | Part::Preamble | Part::End | Part::Other => {}
+                Part::Preamble | Part::End | Part::Other => {}
             }
         }
-        if timeline.chunks.is_empty() {
-            return Err(RecordError::Empty);
-        }
-        events.into_iter().try_for_each(|frame| add_events(&mut timeline, frame, next))?;
-        timeline.lineage.advance_to(next);
+        let next = self.timeline.lineage.next();
+        self.timeline.marks.extend(events.marks.into_iter().filter(|mark| mark.tick < next));
+        Ok(())
+    }
 
-        sizes.blobs = blobs.len();
-        let blobs = Blobs::backed_by(Arc::new(BlobFrames(blobs)));
-        Ok(Self { path: path.into(), format, header, timeline, blobs, crashes, frames, sizes })
+    fn add(&mut self, chunk: Chunk, events: Events) -> Result<(), String> {
+        let (timeline, Chunk { first, last, .. }) = (&mut self.timeline, &chunk);
+        let (next, end) = (timeline.lineage.next(), Tick(last.0.saturating_add(1)));
+        let skips = *first > next && !self.scanner.rubble.is_empty();
+        if *first != next && !skips || last < first || last.0 - next.0 >= MAX_CHUNK_TICKS {
+            return Err(format!("tick {next} should come next"));
+        }
+        timeline.chunks.extend(skips.then(|| Chunk {
+            first: next,
+            last: Tick(first.0 - 1),
+            frame: None,
+            timings: None,
+        }));
+        timeline.chunks.push(chunk);
+        timeline.marks.extend(events.marks.into_iter().filter(|mark| mark.tick < end));
+        timeline.moments.extend(events.moments.into_iter().filter(|moment| moment.tick < end));
+        for Rewind { tick, equals } in events.rewinds.into_iter().filter(|rewind| rewind.tick < end)
+        {
+            timeline.lineage.advance_to(tick);
+            if timeline.lineage.rewind_to(equals).is_none_or(|jump| jump.tick != tick) {
+                return Err(format!("the rewind in tick {tick} is out of order"));
+            }
+        }
+        timeline.lineage.advance_to(end);
+        Ok(())
     }
 }
 
-fn read_version(file: &mut File) -> Result<u32, RecordError> {
-    let mut prefix = Vec::new();
-    file.take(PREFIX_BYTES as u64).read_to_end(&mut prefix)?;
-    if prefix.is_empty() || prefix.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
-        return Err(RecordError::NotARecording);
+impl Events {
+    fn extend(&mut self, more: Self) {
+        self.rewinds.extend(more.rewinds);
+        self.marks.extend(more.marks);
+        self.moments.extend(more.moments);
     }
-    let version = prefix.get(MAGIC.len()..).and_then(<[u8]>::first_chunk);
-    match u32::from_le_bytes(*version.ok_or(RecordError::Empty)?) {
-        0 => Err(RecordError::NotARecording),
-        found if found > FORMAT_VERSION => Err(RecordError::NewerFormat { found }),
-        version => Ok(version),
-    }
-}
 
-/// Finds the frames, up to the last that is whole.
-fn scan(file: &Arc<Mutex<File>>, file_bytes: u64) -> io::Result<Vec<FileFrame>> {
-    let mut frames = Vec::new();
-    let mut position = PREFIX_BYTES as u64;
-    let mut bytes = [0; FrameHead::SIZE];
-    while position + bytes.len() as u64 <= file_bytes {
-        read_at(file, position, &mut bytes)?;
-        let Some(head) = FrameHead::parse(&bytes) else { break };
-        let offset = position + bytes.len() as u64;
-        position = offset + u64::from(head.stored_bytes);
-        if position <= file_bytes {
-            frames.push(FileFrame { file: file.clone(), head, offset });
+    /// Takes a chunk's rewinds and moments from its ticks, which have them too.
+    fn recover(&mut self, chunk: &Chunk) {
+        let Ok(records) = chunk.records(Depth::Whole) else { return };
+        self.rewinds.retain(|rewind| rewind.tick < chunk.first);
+        self.moments.retain(|moment| moment.tick < chunk.first);
+        for record in records {
+            let tick = record.tick;
+            self.rewinds.extend(record.equals.map(|equals| Rewind { tick, equals }));
+            self.moments.extend(record.moments.into_iter().map(|name| Label { name, tick }));
         }
     }
-    Ok(frames)
-}
-
-/// Events are written before their ticks, so a cut-off file may have some from `end` onwards.
-fn add_events(timeline: &mut Timeline, frame: &FileFrame, end: Tick) -> Result<(), RecordError> {
-    let Events { rewinds, marks, moments } = frame.json()?;
-    timeline.marks.extend(marks.into_iter().filter(|mark| mark.tick < end));
-    timeline.moments.extend(moments.into_iter().filter(|moment| moment.tick < end));
-    for rewind in rewinds.into_iter().filter(|rewind| rewind.tick < end) {
-        timeline.lineage.advance_to(rewind.tick);
-        if timeline.lineage.rewind_to(rewind.equals).is_none_or(|jump| jump.tick != rewind.tick) {
-            return Err(
-                frame.damaged(format!("the rewind in tick {} is out of order", rewind.tick))
-            );
-        }
-    }
-    Ok(())
 }

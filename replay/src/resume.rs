@@ -18,7 +18,7 @@ pub(crate) struct Point {
     pub fingerprints: Vec<Fingerprint>,
 }
 
-/// Ordered by age. The first is as far back as a rewind can go, and is never thinned out.
+/// Ordered by age. The first, of tick 0, is never dropped, so any tick can be resumed.
 pub(crate) struct ResumePoints {
     points: Vec<Point>,
     budget_bytes: usize,
@@ -53,11 +53,11 @@ impl ResumePoints {
         self.points.truncate(kept);
     }
 
-    /// Drops the points that no world of this age or more needs, and gives the first that is left.
+    /// Drops the points that no world of this age or more needs, and gives the oldest that one does.
     pub(crate) fn forget_before(&mut self, age: WorldTick) -> Option<&Point> {
-        self.points
-            .drain(..self.points.partition_point(|point| point.age <= age).saturating_sub(1));
-        self.points.first()
+        let needed = self.points.partition_point(|point| point.age <= age).saturating_sub(1);
+        self.points.drain(needed.min(1)..needed);
+        self.at_or_before(age)
     }
 
     /// The latest point at which the world was no older than `age`.

@@ -18,11 +18,13 @@ pub struct SessionOptions {
     pub resume_budget_bytes: usize,
     /// After every tick, go back this many, simulate them again, and compare.
     pub sync_test_ticks: Option<u64>,
+    /// Whether blobs stay when no rewind can reach them, so that any tick can still be drawn.
+    pub keeps_blobs: bool,
 }
 
 impl Default for SessionOptions {
     fn default() -> Self {
-        Self { resume_budget_bytes: 96 << 20, sync_test_ticks: None }
+        Self { resume_budget_bytes: 96 << 20, sync_test_ticks: None, keeps_blobs: false }
     }
 }
 
@@ -34,6 +36,7 @@ pub struct Session {
     points: ResumePoints,
     needs: Needs,
     sync_test_ticks: Option<u64>,
+    keeps_blobs: bool,
     /// Whether the services' private state is not that of the tables: after a rewind or a fault.
     stale: bool,
     recorder: Option<Recorder>,
@@ -53,6 +56,7 @@ impl Session {
             points: ResumePoints::new(options.resume_budget_bytes),
             needs: Needs::default(),
             sync_test_ticks: options.sync_test_ticks,
+            keeps_blobs: options.keeps_blobs,
             stale: false,
             recorder,
             recording_error: None,
@@ -99,8 +103,7 @@ impl Session {
             Err(error) => {
                 self.stale = true;
                 if let SessionError::Fault { fault, .. } = &error {
-                    let sealed = self.timeline.seal()?;
-                    self.write_chunk(sealed);
+                    self.flush()?;
                     self.write(|file| {
                         file.crash(Crash { tick, inputs, message: fault.to_string() })
                     });
@@ -110,24 +113,30 @@ impl Session {
         };
         let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
         self.needs.note(&entry.record);
-        let sealed = self.timeline.push(entry.clone())?;
+        let sealed = self.timeline.push(entry.clone(), self.kernel.busy())?;
         // Only between chunks does the file have every blob so far.
         let between_chunks = sealed.is_some();
         self.write_chunk(sealed);
         if entry.record.equals.is_none() {
             self.keep_and_test(tick).await.inspect_err(|_| self.stale = true)?;
         }
-        if between_chunks {
+        if between_chunks && !self.keeps_blobs {
             self.free_blobs();
         }
         Ok(entry)
     }
 
+    /// Sends every tick so far to the file, without waiting for the second to be full.
+    pub fn flush(&mut self) -> Result<(), RecordError> {
+        let sealed = self.timeline.seal()?;
+        self.write_chunk(sealed);
+        Ok(())
+    }
+
     /// Completes the file, if there is one. A session that is dropped leaves it cut off.
     pub fn finish(mut self) -> Result<(), RecordingError> {
-        match self.timeline.seal() {
-            Ok(sealed) => self.write_chunk(sealed),
-            Err(cause) => self.write(|file| Err(file.error(cause))),
+        if let Err(cause) = self.flush() {
+            self.write(|file| Err(file.error(cause)));
         }
         self.recording_error.map_or(Ok(()), Err)?;
         self.recorder.map_or(Ok(()), Recorder::finish)
@@ -170,7 +179,7 @@ impl Session {
     /// Restores the last resume point at or before `from`, and simulates the ordinary ticks that
     /// led from it to the present, holding each against the record.
     async fn simulate_again(&mut self, from: WorldTick) -> Result<(), SessionError> {
-        let Self { kernel, timeline, points, .. } = self;
+        let Self { kernel, timeline, points, needs, .. } = self;
         let present = timeline.last();
         let start = points.at_or_before(from).ok_or(RecordError::NoSuchTick(Tick(0)))?;
         kernel.restore(&start.resume).await.map_err(in_tick(start.tick))?;
@@ -178,6 +187,8 @@ impl Session {
         for age in (start.age.0 + 1..).map(WorldTick) {
             let Some(tick) = timeline.lineage.ancestor(present, age) else { break };
             let recorded = timeline.at(tick)?;
+            // If this past had been given up, its blobs are being made again.
+            needs.note(&recorded.record);
             let inputs = recorded.record.inputs.clone();
             state = kernel.resimulate(state, age, inputs).await.map_err(in_tick(tick))?;
             if state.hash() != recorded.record.hash {

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use tintype_kernel::{Lineage, Schema, State, Tick, TickRecord};
 
 use crate::RecordError;
-use crate::format::{self, Frame, Label, Malformed, Part};
-use crate::recording::FileFrame;
+use crate::format::{self, Depth, Frame, Label, Malformed, Part, timings};
+use crate::frames::FileFrame;
 use crate::text::suggest;
 
 /// Ticks in a chunk. A killed process loses the unfinished one.
@@ -15,10 +16,9 @@ const CHUNK_TICKS: usize = Tick::RATE as usize;
 
 const CACHED_CHUNKS: usize = 4;
 
-/// A keyframe follows about this many changes, which bounds the cost of a seek, or twice as many
-/// as the state has cells, which bounds the keyframes' share of a file.
-const KEYFRAME_CHANGES: usize = 16_384;
-
+/// A keyframe follows about this many changes, which bounds the cost of a seek and the reach of
+/// damage, or as many as the state has cells, which bounds the keyframes' share of a file.
+const KEYFRAME_CHANGES: usize = 4096;
 /// What reading a tick costs, beside its changes, counted in changes.
 const TICK_WEIGHT: usize = 8;
 
@@ -40,7 +40,9 @@ pub(crate) enum Stored<T> {
 pub(crate) struct Chunk {
     pub first: Tick,
     pub last: Tick,
-    pub frame: Stored<Arc<Frame>>,
+    /// `None` if damage has hidden where it is.
+    pub frame: Option<Stored<Arc<Frame>>>,
+    pub timings: Option<Stored<Arc<Frame>>>,
 }
 
 /// The state at the last tick of a chunk.
@@ -52,6 +54,7 @@ pub(crate) struct Keyframe {
 /// A chunk that has just been completed, for the file.
 pub(crate) struct Sealed {
     pub frame: Arc<Frame>,
+    pub timings: Arc<Frame>,
     pub entries: Arc<[Entry]>,
     pub ends_in_keyframe: bool,
 }
@@ -77,6 +80,8 @@ pub struct Timeline {
     pub(crate) moments: Vec<Label>,
     /// The ticks after the last chunk.
     open: Vec<Entry>,
+    /// For each of those, a byte for each service.
+    open_timings: Vec<u8>,
     weight_since_keyframe: usize,
     /// Decoded chunks, most recently used first.
     cache: Mutex<VecDeque<Arc<[Entry]>>>,
@@ -92,6 +97,7 @@ impl Timeline {
             marks: Vec::new(),
             moments: Vec::new(),
             open: Vec::new(),
+            open_timings: Vec::new(),
             weight_since_keyframe: 0,
             cache: Mutex::default(),
         }
@@ -146,13 +152,88 @@ impl Timeline {
         }
         let entries = match self.cached(tick) {
             Some(entries) => entries,
-            None => self.decode(self.chunks.partition_point(|chunk| chunk.last < tick), tick)?,
+            None => self
+                .decode(self.chunk_index(tick), tick)
+                .map_err(|error| self.with_reach(error, tick))?,
         };
         entry_of(&entries, tick).ok_or(RecordError::NoSuchTick(tick))
     }
 
+    /// The records of a tick and its neighbours, in order. That is cheaper than [`Self::at`], which
+    /// also works out the tables.
+    pub fn records_around(&self, tick: Tick) -> Result<Vec<Arc<TickRecord>>, RecordError> {
+        let records =
+            |entries: &[Entry]| entries.iter().map(|entry| entry.record.clone()).collect();
+        match (
+            index_of(&self.open, tick),
+            self.cached(tick),
+            self.chunks.get(self.chunk_index(tick)),
+        ) {
+            (Some(_), ..) => Ok(records(&self.open)),
+            (_, Some(entries), _) => Ok(records(&entries)),
+            (.., Some(chunk)) => {
+                Ok(chunk.records(Depth::Whole)?.into_iter().map(Arc::new).collect())
+            }
+            _ => Err(RecordError::NoSuchTick(tick)),
+        }
+    }
+
+    /// How long each service worked in a tick, by slot, to within a tenth, on the machine that ran it.
+    pub fn timings(&self, tick: Tick) -> Option<Vec<Duration>> {
+        let services = self.schema.services.len();
+        let read = |bytes: &[u8], index: usize| {
+            Some(
+                bytes
+                    .chunks_exact(services.max(1))
+                    .nth(index)?
+                    .iter()
+                    .copied()
+                    .map(timings::decode)
+                    .collect(),
+            )
+        };
+        if let Some(index) = index_of(&self.open, tick) {
+            return read(&self.open_timings, index);
+        }
+        let chunk = self.chunks.get(self.chunk_index(tick))?;
+        read(&chunk.timings.as_ref()?.unpack().ok()?, (tick.0 - chunk.first.0) as usize)
+    }
+
+    pub(crate) fn chunk_index(&self, tick: Tick) -> usize {
+        self.chunks.partition_point(|chunk| chunk.last < tick)
+    }
+
+    /// The last tick that cannot be read if this one's chunk cannot.
+    pub(crate) fn last_dependent(&self, tick: Tick) -> Tick {
+        let later = &self.keyframes[self.keyframes.partition_point(|key| key.tick < tick)..];
+        later
+            .iter()
+            .find(|key| key.load(&self.schema).is_some())
+            .map_or(self.last(), |key| key.tick)
+    }
+
+    fn with_reach(&self, error: RecordError, tick: Tick) -> RecordError {
+        match error {
+            RecordError::Damaged { part, cause } => {
+                let last = self.last_dependent(tick);
+                let rest = if last < self.last() {
+                    format!("; tick {} can be read again", last.0 + 1)
+                } else {
+                    "; no later tick can be read".into()
+                };
+                RecordError::Damaged { part, cause: cause + &rest }
+            }
+            other => other,
+        }
+    }
+
     /// Appends a tick, and returns the chunk that it completes, if it does.
-    pub(crate) fn push(&mut self, entry: Entry) -> Result<Option<Sealed>, RecordError> {
+    pub(crate) fn push(
+        &mut self,
+        entry: Entry,
+        busy: &[Duration],
+    ) -> Result<Option<Sealed>, RecordError> {
+        self.open_timings.extend(busy.iter().copied().map(timings::encode));
         let TickRecord { tick, equals, ref moments, ref changes, .. } = *entry.record;
         if equals.and_then(|equals| self.lineage.rewind_to(equals)).is_none() {
             self.lineage.advance_to(Tick(tick.0 + 1));
@@ -172,17 +253,21 @@ impl Timeline {
         let (first, state, last) = (first.record.tick, last.state.clone(), last.record.tick);
         let raw = format::encode_ticks(self.open.iter().map(|entry| &*entry.record))?;
         let frame = Arc::new(Frame::pack(Part::Ticks { first, last }, &raw)?);
-        self.chunks.push(Chunk { first, last, frame: Stored::InMemory(frame.clone()) });
+        let timings =
+            Arc::new(Frame::pack(Part::Timings(first), &std::mem::take(&mut self.open_timings))?);
+        let [kept, kept_timings] =
+            [&frame, &timings].map(|frame| Some(Stored::InMemory(frame.clone())));
+        self.chunks.push(Chunk { first, last, frame: kept, timings: kept_timings });
 
         let cells: usize = state.tables().map(|(_, t)| t.len() * t.schema().fields.len()).sum();
-        let due = self.weight_since_keyframe >= KEYFRAME_CHANGES.max(2 * cells);
+        let due = self.weight_since_keyframe >= KEYFRAME_CHANGES.max(cells);
         if due || last == Tick(0) {
             self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state) });
             self.weight_since_keyframe = 0;
         }
         let entries = std::mem::take(&mut self.open);
         let entries = self.remember(entries.into());
-        Ok(Some(Sealed { frame, entries, ends_in_keyframe: due }))
+        Ok(Some(Sealed { frame, timings, entries, ends_in_keyframe: due }))
     }
 
     fn cached(&self, tick: Tick) -> Option<Arc<[Entry]>> {
@@ -204,7 +289,7 @@ impl Timeline {
         let chunk = self.chunks.get(index).ok_or(RecordError::NoSuchTick(wanted))?;
         let mut state = self.state_before(index)?;
         let mut entries = Vec::new();
-        chunk.replay(&mut state, |record, state| {
+        chunk.replay(&mut state, Depth::Whole, |record, state| {
             entries.push(Entry { record: Arc::new(record), state: state.clone() });
         })?;
         Ok(self.remember(entries.into()))
@@ -224,7 +309,9 @@ impl Timeline {
             Some((state, at)) => (state, self.chunks.partition_point(|chunk| chunk.last <= at)),
             None => (State::empty(&self.schema), 0),
         };
-        self.chunks[from..index].iter().try_for_each(|c| c.replay(&mut state, |_, _| {}))?;
+        self.chunks[from..index]
+            .iter()
+            .try_for_each(|c| c.replay(&mut state, Depth::WithoutMessages, |_, _| {}))?;
         Ok(state)
     }
 }
@@ -238,38 +325,69 @@ fn entry_of(entries: &[Entry], tick: Tick) -> Option<Entry> {
     index_of(entries, tick).map(|index| entries[index].clone())
 }
 
+impl Stored<Arc<Frame>> {
+    fn unpack(&self) -> Result<rkyv::util::AlignedVec, Malformed> {
+        match self {
+            Self::InMemory(frame) => frame.unpack(),
+            Self::OnDisk(frame) => frame.read()?.unpack(),
+        }
+    }
+}
+
 impl Chunk {
+    /// Equal for chunks with equal records.
+    pub(crate) fn checksum(&self) -> Option<u64> {
+        Some(match self.frame.as_ref()? {
+            Stored::InMemory(frame) => frame.head.checksum,
+            Stored::OnDisk(frame) => frame.head.checksum,
+        })
+    }
+
+    pub(crate) fn records(&self, depth: Depth) -> Result<Vec<TickRecord>, RecordError> {
+        let raw = self
+            .frame
+            .as_ref()
+            .ok_or_else(|| "the head of their frame is damaged".to_owned())
+            .and_then(Stored::unpack);
+        let records = raw
+            .and_then(|raw| format::decode_ticks(&raw, self.first, depth))
+            .map_err(|cause| self.damaged(cause))?;
+        let fits = records.last().is_some_and(|record| record.tick == self.last);
+        if fits {
+            Ok(records)
+        } else {
+            Err(self.damaged("it holds other ticks than it says".into()))
+        }
+    }
+
     /// Applies each tick's changes to `state`, and shows the result to `visit`.
     fn replay(
         &self,
         state: &mut State,
+        depth: Depth,
         mut visit: impl FnMut(TickRecord, &State),
     ) -> Result<(), RecordError> {
-        let Self { first, last, ref frame } = *self;
-        let mut replay = || -> Result<(), Malformed> {
-            let raw = match frame {
-                Stored::InMemory(frame) => frame.unpack()?,
-                Stored::OnDisk(frame) => frame.read()?.unpack()?,
-            };
-            let records = format::decode_ticks(&raw, first)?;
-            if records.last().map(|record| record.tick) != Some(last) {
-                return Err("it holds other ticks than it says".into());
+        for record in self.records(depth)? {
+            record
+                .changes
+                .iter()
+                .try_for_each(|change| state.apply(change))
+                .map_err(|error| self.damaged(error.to_string()))?;
+            if state.hash() != record.hash {
+                return Err(
+                    self.damaged(format!("tick {}'s changes do not give its hash", record.tick))
+                );
             }
-            for record in records {
-                record
-                    .changes
-                    .iter()
-                    .try_for_each(|c| state.apply(c))
-                    .map_err(|e| e.to_string())?;
-                if state.hash() != record.hash {
-                    return Err(format!("tick {}'s changes do not give its hash", record.tick));
-                }
-                visit(record, state);
-            }
-            Ok(())
-        };
-        let part = Part::Ticks { first, last };
-        replay().map_err(|cause| RecordError::Damaged { part: part.to_string(), cause })
+            visit(record, state);
+        }
+        Ok(())
+    }
+
+    fn damaged(&self, cause: Malformed) -> RecordError {
+        RecordError::Damaged {
+            part: Part::Ticks { first: self.first, last: self.last }.to_string(),
+            cause,
+        }
     }
 }
 

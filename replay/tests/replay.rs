@@ -8,8 +8,8 @@ use tintype_kernel::{
     PlayerId, PlayerInput, RowId, Saved, Service, State, Text, Tick, WorldTick, row,
 };
 use tintype_replay::{
-    Condition, DiffKind, Dump, Header, Pace, Recorder, Recording, Session, SessionError,
-    SessionOptions, Verification, diff, verify,
+    Condition, DiffKind, DiffOptions, Dump, FieldPath, Header, Pace, Recorder, Recording, Session,
+    SessionError, SessionOptions, Verification, diff, verify, why,
 };
 
 const CRASH: u32 = 1;
@@ -130,9 +130,18 @@ impl Folder {
 
     /// Records these inputs, going on after any crash, and gives the state after each tick.
     fn record(&self, name: &str, inputs: &[Inputs]) -> (PathBuf, Vec<State>) {
+        self.record_on(game(), name, inputs)
+    }
+
+    fn record_on(
+        &self,
+        game: KernelBuilder,
+        name: &str,
+        inputs: &[Inputs],
+    ) -> (PathBuf, Vec<State>) {
         let path = self.0.path().join(name);
         let states = block_on(async {
-            let kernel = game().build().unwrap();
+            let kernel = game.build().unwrap();
             let file =
                 Recorder::create(&path, Header::new("carts", 1, "flat"), &kernel, Pace::Patient);
             let mut session = Session::new(kernel, SessionOptions::default(), Some(file.unwrap()));
@@ -197,6 +206,52 @@ fn a_sync_test_names_a_service_that_keeps_state_outside_its_tables() {
     );
 }
 
+/// In its fortieth tick it notes the time.
+#[derive(Default)]
+struct ClockWatcher;
+
+impl Service for ClockWatcher {
+    const NAME: &'static str = "clock-watcher";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Tally>().on_phase(Phase::Act, |_, cx| {
+            let time = || std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64;
+            cx.put(RowId::ONLY, &Tally { count: if cx.world_tick().0 == 40 { time() } else { 0 } });
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn a_service_that_reads_a_clock_is_located_by_diff_verify_and_why() {
+    let (folder, planted) = (Folder::new(), || game().service(ClockWatcher::default));
+    let [a, b] = ["a.ttr", "b.ttr"]
+        .map(|name| Recording::open(&folder.record_on(planted(), name, &pushes(100)).0).unwrap());
+    let found = diff(&a, &b, &DiffOptions::default(), |_| {}).unwrap();
+    let first = found.first.unwrap();
+    assert_eq!(
+        (found.kind, first.tick, &*first.changes[0].path()),
+        (Some(DiffKind::State), Tick(40), "tallies[0].count")
+    );
+
+    let Verification::Diverged(found) =
+        block_on(verify(&a, || planted().build().unwrap(), |_| {})).unwrap()
+    else {
+        panic!("it passed")
+    };
+    assert_eq!(
+        (found.tick, &*found.services[0], &*found.changes[0].field),
+        (Tick(40), "clock-watcher", "count")
+    );
+
+    let path = FieldPath::parse("tallies[0].count", a.timeline().schema()).unwrap();
+    let change = why(a.timeline(), &path, Tick(40), |_| {}).unwrap().unwrap();
+    assert_eq!(
+        change.cause.unwrap().chain(&change.record.messages).next().unwrap().phase,
+        Phase::Act
+    );
+}
+
 #[test]
 fn a_file_gives_back_every_tick_in_any_order() {
     let mut inputs = pushes(5000);
@@ -254,14 +309,19 @@ fn verify_finds_a_game_that_has_changed() {
 fn diff_tells_input_from_length() {
     let folder = Folder::new();
     let a = folder.open("a.ttr", &pushes(100));
-    assert!(diff(&a, &folder.open("b.ttr", &pushes(100)), |_| {}).unwrap().same);
+    assert!(
+        diff(&a, &folder.open("b.ttr", &pushes(100)), &DiffOptions::default(), |_| {})
+            .unwrap()
+            .same
+    );
 
-    let shorter = diff(&a, &folder.open("c.ttr", &pushes(70)), |_| {}).unwrap();
+    let shorter =
+        diff(&a, &folder.open("c.ttr", &pushes(70)), &DiffOptions::default(), |_| {}).unwrap();
     assert_eq!((shorter.kind, shorter.first.unwrap().tick), (Some(DiffKind::Length), Tick(70)));
 
     let mut inputs = pushes(100);
     inputs[61] = input(0, 50, 0);
-    let pushed = diff(&a, &folder.open("d.ttr", &inputs), |_| {}).unwrap();
+    let pushed = diff(&a, &folder.open("d.ttr", &inputs), &DiffOptions::default(), |_| {}).unwrap();
     let first = pushed.first.unwrap();
     assert_eq!((pushed.kind, first.tick), (Some(DiffKind::Input), Tick(61)));
     assert_eq!(&*first.changes[0].field, "place");
@@ -340,7 +400,7 @@ fn conditions_are_tested_or_refused_with_a_reason() {
         ("not carts[old car].moving", "false: no row `old car`; did you mean `old cart`?"),
         ("cart[7].moving", "there is no table `cart`; did you mean `carts`?"),
         ("carts[7].plase.x < 1", "`carts` has no field `plase`; did you mean `place`?"),
-        ("carts[7].place.z < 1", "`place` is a vector: choose one of `.x`, `.y`"),
+        ("carts[7].place.z < 1", "`place` has only `.x`, `.y`"),
         ("carts[7].place.x < one", "`one` is not a number"),
         ("carts[7].name < a", "`<` compares numbers; use `==` or `!=`"),
     ] {

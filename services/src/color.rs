@@ -28,6 +28,7 @@ impl Color {
     /// The amounts of light, each from 0 to 1.
     pub fn linear(self) -> Vec3 {
         Vec3::from_array(self.0.map(|byte| match f32::from(byte) / 255.0 {
+            1.0 => 1.0,
             dark @ ..=0.04045 => dark / 12.92,
             bright => libm::powf((bright + 0.055) / 1.055, 2.4),
         }))

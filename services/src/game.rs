@@ -1,7 +1,7 @@
 //! Puts the services together.
 
 use tintype_kernel::{
-    Blobs, Command, Inputs, Kernel, KernelBuilder, Limits, PlayerId, RowId, State,
+    Blobs, Command, Inputs, Kernel, KernelBuilder, Limits, PlayerId, RowId, State, Tick,
 };
 use tintype_replay::Header;
 
@@ -25,6 +25,9 @@ pub(crate) const LOAD: &str = "load";
 
 /// The command that adds a player. Its argument is their id.
 pub(crate) const JOIN: &str = "join";
+
+/// The command that makes a tick a rewind to any earlier one, on any branch. Its argument is that tick.
+pub(crate) const GO_TO: &str = "go to";
 
 /// The player who is there from the start.
 pub const FIRST_PLAYER: PlayerId = PlayerId(0);
@@ -53,8 +56,7 @@ pub fn kernel(blobs: &Blobs) -> KernelBuilder {
 
 /// The inputs of tick 0, which load a level and put the first player in it.
 pub fn opening(level: &LevelFile) -> Inputs {
-    let commands = vec![Command::new(LOAD, &level.blob), Command::new(JOIN, &FIRST_PLAYER)];
-    Inputs { commands, ..Inputs::default() }
+    level.opening.clone()
 }
 
 /// The header for a recording of a level.
@@ -68,4 +70,9 @@ pub fn header(level: &LevelFile) -> Header {
 /// Whether a player has stepped into an exit.
 pub fn is_solved(state: &State) -> bool {
     state.rows().cell(RowId::ONLY, Stage::solved).unwrap_or(false)
+}
+
+/// The inputs of a tick that returns to any earlier one, whatever the level's limit on rewinding.
+pub fn going_to(tick: Tick) -> Inputs {
+    Inputs { commands: vec![Command::new(GO_TO, &tick)], ..Inputs::default() }
 }

@@ -49,6 +49,7 @@ pub mod pool;
 pub mod projection;
 pub mod registrar;
 pub mod script;
+pub mod soak;
 mod source;
 mod space;
 mod stand_ins;

@@ -37,9 +37,6 @@ impl Source {
             ([0xff, 0xfe, ..], _) => Ok(Self::new(path, &utf16(u16::from_le_bytes)?)),
             ([0xfe, 0xff, ..], _) => Ok(Self::new(path, &utf16(u16::from_be_bytes)?)),
             (_, Ok(text)) => Ok(Self::new(path, text)),
-            ([0x89, b'T', b'T', b'R', ..], _) => {
-                Err(unreadable("it is a recording, not a level or a script".into()))
-            }
             (_, Err(error)) => {
                 let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
                 Err(unreadable(format!("line {line} is not UTF-8 text; save the file as UTF-8")))

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tintype_kernel::Tick;
-use tintype_replay::SessionOptions;
+
+use tintype_services::Files;
 use tintype_services::registrar::Object;
-use tintype_services::{Files, game};
 
 use crate::failure::{Outcome, Status};
 use crate::interrupt::Interrupt;
@@ -28,12 +28,7 @@ impl Check {
         let solution = if script.is_some() { "a solution that was not run" } else { "no solution" };
         // Photos are taken, and colliders built, only in the first tick.
         let summary = simulation::block_on(NonZeroUsize::MIN, async move {
-            let mut session = simulation::session(
-                &level,
-                game::kernel(&level.blobs),
-                SessionOptions::default(),
-                None,
-            )?;
+            let mut session = simulation::unrecorded(&level);
             simulation::play_out(&mut session, &level, None, Tick(0), &Interrupt::default())
                 .await?;
             let objects = counted(session.state().rows::<Object>().len(), "object");

@@ -22,7 +22,7 @@ impl Dump {
         let recording = super::open(&self.file)?;
         let entry = recording.at(super::resolve(&recording, &self.tick)?)?;
         let dump = tintype_replay::Dump::new(recording.timeline(), entry);
-        if self.json { output::say_json(&dump) } else { output::say(dump) }?;
+        output::report(&dump, self.json)?;
         Ok(Status::Success)
     }
 }

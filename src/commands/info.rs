@@ -6,7 +6,7 @@ use indicatif::HumanBytes;
 use serde::Serialize;
 use tintype_kernel::{Blobs, StateHash, Tick, WorldTick};
 use tintype_replay::text::printable;
-use tintype_replay::{Crash, Label, Recording, Sizes};
+use tintype_replay::{Crash, Damage, Label, Recording, Sizes};
 use tintype_services::game;
 
 use crate::failure::{Outcome, Status};
@@ -25,9 +25,11 @@ impl Info {
     pub(crate) fn run(self) -> Outcome<Status> {
         let recording = super::open(&self.file)?;
         let summary = Summary::of(&recording);
-        if self.json { output::say_json(&summary) } else { output::say(summary) }?;
-        // A damaged end is trouble, but the rest of the summary still says what the file is.
-        recording.at(recording.timeline().last())?;
+        output::report(&summary, self.json)?;
+        // Damage is trouble, but the summary still says what the file is.
+        if !summary.damage.is_empty() {
+            recording.check()?;
+        }
         Ok(Status::Success)
     }
 }
@@ -37,6 +39,7 @@ pub(super) struct Summary<'a> {
     file: String,
     level: &'a str,
     program: &'a str,
+    build: &'a str,
     format: u32,
     simulation: u32,
     complete: bool,
@@ -48,6 +51,7 @@ pub(super) struct Summary<'a> {
     marks: &'a [Label],
     moments: &'a [Label],
     crashes: &'a [Crash],
+    damage: Vec<Damage>,
     sizes: Sizes,
 }
 
@@ -59,6 +63,7 @@ impl<'a> Summary<'a> {
             file: recording.path().display().to_string(),
             level: &header.level,
             program: &header.program,
+            build: &header.build,
             format: recording.format(),
             simulation: header.simulation,
             complete: recording.is_complete(),
@@ -72,6 +77,7 @@ impl<'a> Summary<'a> {
             marks: timeline.marks(),
             moments: timeline.moments(),
             crashes: recording.crashes(),
+            damage: recording.damage(),
             sizes: recording.sizes(),
         }
     }
@@ -96,7 +102,10 @@ impl fmt::Display for Summary<'_> {
                 })
             ),
         )?;
-        line("made by", format!("{}, format {format}, simulation {simulation}", self.program))?;
+        line(
+            "made by",
+            format!("{} ({}), format {format}, simulation {simulation}", self.program, self.build),
+        )?;
         line(
             "ticks",
             format!("{ticks} ({seconds:.2} s), with {}", counted(self.rewinds, "rewind")),
@@ -107,6 +116,7 @@ impl fmt::Display for Summary<'_> {
         for crash in self.crashes {
             line("crash", format!("in tick {}: {}", crash.tick, crash.message))?;
         }
+        self.damage.iter().try_for_each(|damage| line("damage", damage.to_string()))?;
         let [file, ticks, snapshots, blobs] =
             [sizes.file_bytes, sizes.tick_bytes, sizes.snapshot_bytes, sizes.blob_bytes]
                 .map(HumanBytes);

@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tintype_kernel::Row;
-use tintype_services::player::Player;
+
 use tintype_tui::{Inspector, InspectorError};
 
 use crate::failure::{Failure, Outcome, Status};
-use crate::map::Surveyor;
+use crate::map;
 
 #[derive(Args)]
 pub(crate) struct Inspect {
@@ -22,7 +21,7 @@ impl Inspect {
         if let Some(other) = &self.other {
             inspector = inspector.beside(super::open(other)?);
         }
-        match inspector.with_map(Surveyor::new()).opening_on(Player::TABLE).run() {
+        match map::equipped(inspector).run() {
             Ok(()) => Ok(Status::Success),
             Err(error @ InspectorError::NotATerminal) => {
                 Err(Failure::trouble(format!("{error}; `info`, `dump` and `diff` print to a pipe")))

@@ -3,20 +3,26 @@
 mod check;
 mod diff;
 mod dump;
+mod export;
+mod find;
 mod info;
 mod inspect;
 mod levels;
+mod minimize;
 mod play;
 mod run;
 mod shot;
 mod slice;
+mod soak;
 mod start;
 mod verify;
+mod watch;
+mod why;
 
 use std::path::Path;
 
-use tintype_kernel::Tick;
-use tintype_replay::Recording;
+use tintype_kernel::{Schema, Tick};
+use tintype_replay::{Condition, FieldPath, Recording};
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -24,7 +30,14 @@ use crate::output;
 pub(crate) use check::Check;
 pub(crate) use diff::Diff;
 pub(crate) use dump::Dump;
+pub(crate) use export::Export;
+pub(crate) use find::Find;
 pub(crate) use info::Info;
+pub(crate) use minimize::Minimize;
+pub(crate) use soak::Soak;
+pub(crate) use watch::Watch;
+pub(crate) use why::Why;
+
 pub(crate) use inspect::Inspect;
 pub(crate) use levels::Levels;
 pub(crate) use play::Play;
@@ -43,7 +56,7 @@ fn open(path: &Path) -> Outcome<Recording> {
 fn open_to_judge(path: &Path, allow_partial: bool) -> Outcome<Recording> {
     let recording = Recording::open(path)?;
     if !recording.is_complete() {
-        let cause = format!("it is cut off or damaged after tick {}", recording.timeline().last());
+        let cause = format!("it is cut off after tick {}", recording.timeline().last());
         if !allow_partial {
             return Err(Failure::in_file(
                 path,
@@ -58,4 +71,50 @@ fn open_to_judge(path: &Path, allow_partial: bool) -> Outcome<Recording> {
 /// The tick that `--tick` names.
 fn resolve(recording: &Recording, name: &str) -> Outcome<Tick> {
     recording.timeline().resolve(name).map_err(|error| Failure::in_file(recording.path(), error))
+}
+
+/// `--from` and `--to`.
+#[derive(clap::Args)]
+struct Stretch {
+    /// The first tick: a session tick, or the name of a mark
+    #[arg(long, value_name = "T")]
+    from: Option<String>,
+    /// The last tick
+    #[arg(long, value_name = "T")]
+    to: Option<String>,
+}
+
+impl Stretch {
+    fn ends(&self, recording: &Recording) -> Outcome<[Option<Tick>; 2]> {
+        let [from, to] = [&self.from, &self.to]
+            .map(|name| name.as_ref().map(|name| resolve(recording, name)).transpose());
+        match [from?, to?] {
+            [Some(from), Some(to)] if from > to => {
+                Err(Failure::trouble(format!("--from, tick {from}, is after --to, tick {to}")))
+            }
+            ends => Ok(ends),
+        }
+    }
+
+    /// Every tick, or every so many, with a bar for the progress.
+    fn ticks(
+        &self,
+        recording: &Recording,
+        every: usize,
+    ) -> Outcome<impl Iterator<Item = Tick> + use<>> {
+        let [from, to] = self.ends(recording)?;
+        let (from, to) = (from.unwrap_or_default(), to.unwrap_or(recording.timeline().last()));
+        let bar = output::progress(to);
+        Ok((from.0..=to.0).step_by(every).inspect(move |&tick| bar.set_position(tick)).map(Tick))
+    }
+}
+
+fn condition(text: &str, schema: &Schema) -> Outcome<Condition> {
+    Condition::parse(text, schema)
+        .map_err(|error| Failure::trouble(format!("in `{text}`: {error}")))
+}
+
+fn field_path(text: &str, recording: &Recording) -> Outcome<FieldPath> {
+    FieldPath::parse(text, recording.timeline().schema())
+        .map_err(|error| Failure::in_file(recording.path(), error))
 }

@@ -1,10 +1,11 @@
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::{CAMPAIGN, Library};
-use crate::play::{Display, Programme};
+use crate::library::{CAMPAIGN, Level, Library};
+use crate::play::{Display, Past, Programme};
 
 #[derive(Args, Default)]
 pub(crate) struct Play {
@@ -22,6 +23,15 @@ pub(crate) struct Play {
     /// Take over when the script ends
     #[arg(long, requires = "scripted")]
     take_over: bool,
+    /// Take over this recording, instead of starting a level
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "solution"])]
+    from: Option<PathBuf>,
+    /// The session tick or mark at which to take it over [default: end]
+    #[arg(long, value_name = "T", requires = "from")]
+    tick: Option<String>,
+    /// Run the inspector in this terminal, to pause, step and scrub the window
+    #[arg(long)]
+    inspect: bool,
 }
 
 impl Play {
@@ -37,12 +47,38 @@ impl Play {
 
     pub(super) fn programme(self) -> Outcome<Programme> {
         let library = Library::default();
-        let level = library.level(&self.level.unwrap_or(CAMPAIGN[0].into()))?;
+        if self.inspect && !std::io::stdout().is_terminal() {
+            return Err(Failure::trouble(
+                "--inspect needs a terminal, and standard output is not one",
+            ));
+        }
+        self.from.iter().for_each(|path| library.protect(path));
+        let past = self
+            .from
+            .map(|path| {
+                let recording = super::open(&path)?;
+                Outcome::Ok(Past {
+                    until: super::resolve(&recording, self.tick.as_deref().unwrap_or("end"))?,
+                    recording,
+                })
+            })
+            .transpose()?;
+        let level = match &past {
+            Some(past) => Level::of_recording(&past.recording),
+            None => library.level(&self.level.unwrap_or(CAMPAIGN[0].into())),
+        }?;
         let script = match &self.script {
             Some(path) => Some(library.script(path)?),
             None => self.solution.then(|| library.solution(&level)).transpose()?,
         };
         self.output.iter().try_for_each(|path| library.check_output(path))?;
-        Ok(Programme { level, script, take_over: self.take_over, output: self.output })
+        Ok(Programme {
+            level,
+            script,
+            take_over: self.take_over,
+            output: self.output,
+            past,
+            inspect: self.inspect,
+        })
     }
 }

@@ -65,7 +65,7 @@ impl Run {
     pub(crate) fn run(self) -> Outcome<Status> {
         let json = self.json;
         let summary = self.simulate(Interrupt::listen())?;
-        if json { output::say_json(&summary) } else { output::say(summary) }?;
+        output::report(&summary, json)?;
         Ok(Status::Success)
     }
 

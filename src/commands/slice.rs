@@ -94,7 +94,7 @@ impl Slice {
         let mut input = model.mesh.measure();
         input.triangles = model.triangles;
         let figures = Figures { ms, input, inside: inside.measure(), outside: outside.measure() };
-        if self.json { output::say_json(&figures) } else { output::say(figures) }?;
+        output::report(&figures, self.json)?;
         Ok(Status::Success)
     }
 }

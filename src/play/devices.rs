@@ -5,7 +5,7 @@ use tintype_services::{Key, Turn};
 use winit::event::{MouseButton, MouseScrollDelta};
 use winit::keyboard::KeyCode;
 
-use super::motions::Motion;
+use super::motions::{Motion, Transport};
 
 const DEGREES_PER_COUNT: f64 = 0.1;
 
@@ -29,6 +29,25 @@ pub(super) fn key(code: KeyCode) -> Option<Key> {
         KeyCode::KeyX => Key::Drop,
         KeyCode::KeyC => Key::Level,
         KeyCode::ShiftLeft | KeyCode::ShiftRight => Key::Slow,
+        _ => return None,
+    })
+}
+
+/// The inspector's keys, for a recording in the window.
+pub(super) fn transport(code: KeyCode, shift: bool) -> Option<Transport> {
+    let seek = if shift { 600 } else { 60 };
+    Some(match code {
+        KeyCode::Space => Transport::PlayOrPause,
+        KeyCode::KeyB => Transport::Reverse,
+        KeyCode::ArrowLeft => Transport::Seek(-seek),
+        KeyCode::ArrowRight => Transport::Seek(seek),
+        KeyCode::Comma => Transport::Step(-1),
+        KeyCode::Period => Transport::Step(1),
+        KeyCode::Home => Transport::Step(i32::MIN),
+        KeyCode::End => Transport::Step(i32::MAX),
+        KeyCode::BracketLeft => Transport::Speed(-1),
+        KeyCode::BracketRight => Transport::Speed(1),
+        KeyCode::KeyF => Transport::FreeCamera,
         _ => return None,
     })
 }

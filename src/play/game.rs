@@ -2,219 +2,245 @@
 
 use std::fs::File;
 use std::io::ErrorKind;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use tintype_kernel::{Blobs, Inputs, RowId, State, Tick};
+use tintype_kernel::{Inputs, RowId, State, Tick};
 use tintype_replay::{Pace, Session, SessionOptions};
 use tintype_services::game::{self, FIRST_PLAYER};
 use tintype_services::registrar::Stage;
 use tintype_services::script::Driver;
+use tintype_tui::Order;
 
-use super::Programme;
-use super::motions::{Backlog, Motion, Odometer};
+use super::link::{Feed, View};
+use super::motions::{Backlog, Motion};
+use super::remote::Inspection;
+use super::{Past, Programme};
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
 use crate::library::{self, Level, Library};
 use crate::output;
 use crate::simulation::{self, Destination};
 
-pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);
-
-/// After a longer stall the game goes on from now, instead of hurrying to catch up.
-const MAX_LAG: Duration = Duration::from_millis(250);
-
 /// How long a solved level stays before the next one loads.
 const APPLAUSE_TICKS: u32 = 90;
 
-/// What the window needs to draw the time around one tick.
-#[derive(Clone)]
-pub(super) struct View {
-    pub state: State,
-    pub previous: State,
-    pub blobs: Blobs,
-    /// When the tick was due.
-    pub at: Instant,
-    /// How much of the player's looking the state has; `None` while looking does nothing.
-    pub looked: Option<Odometer>,
-    pub notice: Option<String>,
-}
-
-/// The window's end of a running game.
-pub(super) struct Link {
-    pub motions: Sender<Motion>,
-    /// Holds only the latest. It hangs up when the game is over.
-    pub views: Receiver<View>,
-    thread: JoinHandle<Outcome<()>>,
-}
-
-impl Link {
-    pub(super) fn start(programme: Programme) -> Outcome<Self> {
-        let (motions, heard) = crossbeam_channel::bounded(1 << 16);
-        let (shown, views) = crossbeam_channel::bounded(1);
-        let Programme { level, script, take_over, output } = programme;
-        let game = Game {
-            motions: heard,
-            views: shown,
-            unseen: views.clone(),
-            backlog: Backlog::default(),
-            interrupt: Interrupt::listen(),
-            driver: script.map(Driver::new),
-            take_over,
-            due: Instant::now(),
-        };
-        let thread = std::thread::Builder::new().name("simulation".into());
-        let thread =
-            thread.spawn(move || simulation::block_on(NonZeroUsize::MIN, game.run(level, output)));
-        Ok(Self { motions, views, thread: thread.map_err(Failure::trouble)? })
-    }
-
-    /// Ends the game, and waits until its recording is complete.
-    pub(super) fn finish(self) -> Outcome<()> {
-        drop(self.motions);
-        self.thread
-            .join()
-            .unwrap_or_else(|_| Err(Failure::trouble("the simulation stopped unexpectedly")))
-    }
-}
-
-struct Game {
-    motions: Receiver<Motion>,
-    views: Sender<View>,
-    /// For taking back a view that the window was too slow for.
-    unseen: Receiver<View>,
+pub(super) struct Game {
+    feed: Feed,
     backlog: Backlog,
-    interrupt: Interrupt,
     driver: Option<Driver>,
     take_over: bool,
-    /// When the next tick should run.
-    due: Instant,
+    inspection: Option<Inspection>,
+    halt: Option<Halt>,
+    /// Why there is no recording, if there is none.
+    unrecorded: Option<String>,
 }
 
-/// What happened while waiting for a tick.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Heard {
-    Nothing,
-    Press,
-    Goodbye,
+/// Why time stands still.
+enum Halt {
+    Fault(String),
+    /// The inspector is showing this tick.
+    Inspector(Tick),
 }
 
 impl Game {
-    async fn run(mut self, mut level: Level, output: Option<PathBuf>) -> Outcome<()> {
+    pub(super) async fn run(
+        feed: Feed,
+        Programme { mut level, script, take_over, output, mut past, inspect }: Programme,
+    ) -> Outcome<()> {
+        let mut game = Self {
+            feed,
+            backlog: Backlog::default(),
+            driver: script.map(Driver::new),
+            take_over,
+            inspection: None,
+            halt: None,
+            unrecorded: None,
+        };
         let mut path = output.clone().map_or_else(|| new_recording(&level, None), Ok)?;
         loop {
-            let destination = Some(Destination { path: &path, pace: Pace::RealTime });
-            let mut session = simulation::session(
-                &level,
-                game::kernel(&level.blobs),
-                SessionOptions::default(),
-                destination,
-            )?;
-            let next = self.play(&mut session, &level).await;
-            let recorded = session.recording_error().is_none();
-            let next = simulation::finish(session, next);
-            if recorded {
-                output::tell(format_args!("recorded {}", path.display()));
+            let mut session = game.open(&level, past.take(), &path, inspect).await?;
+            game.inspection = inspect.then(|| Inspection::start(&path)).transpose()?;
+            let next = game.play(&mut session, &level).await;
+            let recorded = session.finish();
+            let inspected = game.inspection.take().map_or(Ok(()), Inspection::finish);
+            match (recorded, game.unrecorded.take()) {
+                (Ok(()), None) => output::tell(format_args!("recorded {}", path.display())),
+                (Err(error), _) => {
+                    output::tell(format_args!("warning: the recording stopped early: {error}"))
+                }
+                (_, Some(cause)) => {
+                    output::tell(format_args!("warning: nothing was recorded: {cause}"))
+                }
             }
-            let Some(next) = next? else { return Ok(()) };
+            let Some(next) = inspected.and(next)? else { return Ok(()) };
             path = new_recording(&next, output.as_deref())?;
             level = next;
         }
     }
 
+    /// A session that has run its level's first tick, or the ticks of a recording that it takes over.
+    async fn open(
+        &mut self,
+        level: &Level,
+        past: Option<Past>,
+        path: &Path,
+        inspect: bool,
+    ) -> Outcome<Session> {
+        let mut start = |level: &Level| {
+            let mut options = SessionOptions::default();
+            options.keeps_blobs = inspect;
+            let session = |destination| {
+                simulation::session(level, game::kernel(&level.blobs), options, destination)
+            };
+            session(Some(Destination { path, pace: Pace::RealTime })).or_else(|failure| {
+                // A wrong path is the user's to mend, but a full disk is no reason not to play.
+                let is_wrong = File::options()
+                    .append(true)
+                    .create(true)
+                    .open(path)
+                    .is_err_and(|error| error.kind() != ErrorKind::StorageFull);
+                if inspect || is_wrong {
+                    return Err(failure);
+                }
+                self.unrecorded = Some(failure.to_string());
+                session(None)
+            })
+        };
+        let mut level = level.clone();
+        if let Some(past) = past {
+            let mut session = start(&level)?;
+            let Some(tick) = past.replay(&mut session).await? else { return Ok(session) };
+            drop(session.finish());
+            output::tell(format_args!(
+                "tick {tick} comes out differently in this build, so play starts from the tables of tick {}, with no past",
+                past.until
+            ));
+            level.file = level.file.starting_from(&past.recording.at(past.until)?.state);
+        }
+        let mut session = start(&level)?;
+        session.step(game::opening(&level.file)).await?;
+        Ok(session)
+    }
+
     /// Plays one level, and gives the next if an exit leads to one.
     async fn play(&mut self, session: &mut Session, level: &Level) -> Outcome<Option<Level>> {
-        let state = session.step(game::opening(&level.file)).await?.state;
-        self.due = Instant::now();
-        let mut view = View {
-            previous: state.clone(),
-            state,
-            blobs: session.blobs().clone(),
-            at: self.due,
-            looked: None,
-            notice: None,
-        };
-        let (mut paused, mut solved_ticks) = (false, 0);
-        loop {
-            drop(self.unseen.try_recv());
-            drop(self.views.try_send(view.clone()));
-            let heard = self.wait();
+        self.feed.due = Instant::now();
+        let mut view = View::still(session.state().clone(), session.blobs());
+        let (mut solved_ticks, mut farewell) = (0, None);
+        while let Some(motions) = self.feed.show(&view) {
+            let pressed = motions.iter().any(|motion| matches!(motion, Motion::Press(_)));
+            self.halt.take_if(|halt| pressed && matches!(halt, Halt::Fault(_)));
+            motions.into_iter().for_each(|motion| self.backlog.push(motion));
             let played = Inputs::of(FIRST_PLAYER, self.backlog.action().into());
-            if heard == Heard::Goodbye {
-                return Ok(None);
+
+            let Some(orders) =
+                self.inspection.as_ref().map_or(Some(Vec::new()), Inspection::orders)
+            else {
+                break;
+            };
+            let mut runs = true;
+            for order in orders {
+                runs &= self.obey(order, session, &played).await?;
             }
-            if paused && heard != Heard::Press {
-                continue;
+            if !runs || self.halt.is_none() && !self.tick(session, played).await? {
+                break;
             }
-            let scripted = self
-                .driver
-                .as_mut()
-                .map(|driver| driver.next(session))
-                .transpose()
-                .map_err(Failure::of_line)?;
-            let inputs = match scripted {
-                Some(Some(inputs)) => inputs,
-                Some(None) if !self.take_over => return Ok(None),
-                Some(None) | None => {
-                    self.driver = None;
-                    played
+
+            let shown = match self.halt {
+                Some(Halt::Inspector(tick)) => {
+                    session.timeline().at(tick).map_err(Failure::trouble)?.state
                 }
+                _ => session.state().clone(),
+            };
+            (view.previous, view.at) = (std::mem::replace(&mut view.state, shown), self.feed.due);
+            let at_the_controls = self.driver.is_none() && self.halt.is_none();
+            view.looked = at_the_controls.then_some(self.backlog.used);
+            view.caption = match self.halt {
+                Some(Halt::Inspector(tick)) => {
+                    Some(format!("Paused by the inspector, at tick {tick}"))
+                }
+                _ => None,
             };
 
-            let stepped = session.step(inputs).await;
-            view.previous = std::mem::replace(&mut view.state, session.state().clone());
-            view.at = self.due;
-            match stepped {
-                Ok(_) if std::mem::take(&mut paused) => view.notice = None,
-                Ok(_) => {}
-                Err(error) if self.driver.is_some() => return Err(error.into()),
-                Err(error) => {
-                    output::tell(format_args!("error: {error}"));
-                    (paused, view.notice) = (
-                        true,
-                        Some(format!(
-                            "Paused, because of a fault in {error}.\nHold R to rewind, or press a key to try again."
-                        )),
-                    );
-                }
-            }
-            view.looked = (self.driver.is_none() && !paused).then_some(self.backlog.used);
-            if let Some(error) = session.recording_error().filter(|_| !paused) {
-                view.notice = Some(format!("The recording has stopped: {error}"));
-            }
-
-            let applauding = self.driver.is_none() && game::is_solved(&view.state);
-            if !applauding && std::mem::take(&mut solved_ticks) > 0 && !paused {
-                view.notice = None;
-            }
-            solved_ticks += u32::from(applauding);
+            let applauding =
+                at_the_controls && self.inspection.is_none() && game::is_solved(&view.state);
+            solved_ticks = if applauding { solved_ticks + 1 } else { 0 };
             if solved_ticks == APPLAUSE_TICKS {
                 match next_level(level, &view.state) {
                     Ok(next) => return Ok(Some(next)),
-                    Err(notice) => view.notice = Some(notice),
+                    Err(notice) => farewell = Some(notice),
                 }
             }
+            view.notice = self
+                .notice(session)
+                .or(farewell.clone().filter(|_| solved_ticks >= APPLAUSE_TICKS));
         }
+        Ok(None)
     }
 
-    /// Listens until the next tick is due.
-    fn wait(&mut self) -> Heard {
-        self.due = (self.due + TICK).max(Instant::now().checked_sub(MAX_LAG).unwrap_or(self.due));
-        let mut heard = Heard::Nothing;
-        while !self.interrupt.has_come() {
-            match self.motions.recv_deadline(self.due) {
-                Ok(motion) => {
-                    self.backlog.push(motion);
-                    heard = if matches!(motion, Motion::Press(_)) { Heard::Press } else { heard };
+    /// Runs a tick, and says whether the game goes on.
+    async fn tick(&mut self, session: &mut Session, played: Inputs) -> Outcome<bool> {
+        let inputs = match self
+            .driver
+            .as_mut()
+            .map(|driver| driver.next(session))
+            .transpose()
+            .map_err(Failure::of_line)?
+        {
+            Some(Some(inputs)) => inputs,
+            Some(None) if !self.take_over => return Ok(false),
+            Some(None) | None => {
+                self.driver = None;
+                played
+            }
+        };
+        match session.step(inputs).await {
+            Ok(_) => {}
+            Err(error) if self.driver.is_some() => return Err(error.into()),
+            Err(error) => {
+                if self.inspection.is_none() {
+                    output::tell(format_args!("error: {error}"));
                 }
-                Err(RecvTimeoutError::Timeout) => return heard,
-                Err(RecvTimeoutError::Disconnected) => break,
+                self.halt = Some(Halt::Fault(error.to_string()));
             }
         }
-        Heard::Goodbye
+        Ok(true)
+    }
+
+    async fn obey(
+        &mut self,
+        order: Order,
+        session: &mut Session,
+        played: &Inputs,
+    ) -> Outcome<bool> {
+        let (Order::Show(tick) | Order::Step(tick) | Order::Resume(tick)) = order;
+        let last = session.timeline().last();
+        let tick = tick.map_or(last, |tick| tick.min(last));
+        if tick < last && !matches!(order, Order::Show(_)) {
+            // A script's next line would be for a future that is now undone.
+            self.driver = None;
+            session.step(game::going_to(tick)).await?;
+        }
+        let goes_on =
+            !matches!(order, Order::Step(_)) || self.tick(session, played.clone()).await?;
+        session.flush().map_err(Failure::trouble)?;
+        self.halt = match order {
+            Order::Show(_) => Some(Halt::Inspector(tick)),
+            Order::Step(_) => Some(Halt::Inspector(session.timeline().last())),
+            Order::Resume(_) => None,
+        };
+        Ok(goes_on)
+    }
+
+    fn notice(&self, session: &Session) -> Option<String> {
+        if let Some(Halt::Fault(fault)) = &self.halt {
+            return Some(format!(
+                "Paused, because of a fault in {fault}.\nHold R to rewind, or press a key to try again."
+            ));
+        }
+        let cause =
+            session.recording_error().map(ToString::to_string).or(self.unrecorded.clone())?;
+        Some(format!("The recording has stopped: {cause}"))
     }
 }
 
@@ -251,6 +277,8 @@ fn new_recording(level: &Level, first: Option<&Path>) -> Outcome<PathBuf> {
         match File::create_new(&path) {
             Ok(_) => return Ok(path.into()),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            // Trying to record there says so, and play goes on.
+            Err(error) if error.kind() == ErrorKind::StorageFull => return Ok(path.into()),
             Err(error) => return Err(Failure::in_file(path.as_ref(), error)),
         }
     }

@@ -5,16 +5,23 @@
 
 mod devices;
 mod game;
+mod link;
 mod motions;
+mod remote;
+mod screening;
 mod window;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use tintype_kernel::Tick;
+use tintype_replay::{Recording, Session};
 use tintype_services::script::Script;
 use winit::event_loop::EventLoop;
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Level;
+use crate::{output, simulation};
 
 /// What to play.
 pub(crate) struct Programme {
@@ -24,6 +31,38 @@ pub(crate) struct Programme {
     pub take_over: bool,
     /// Where the first level is recorded. Later ones go beside it.
     pub output: Option<PathBuf>,
+    pub past: Option<Past>,
+    /// Whether the inspector runs beside the window.
+    pub inspect: bool,
+}
+
+/// A recording that is taken over.
+pub(crate) struct Past {
+    pub recording: Recording,
+    pub until: Tick,
+}
+
+impl Past {
+    /// Plays it into a new session, and gives the first tick that does not come out as recorded.
+    async fn replay(&self, session: &mut Session) -> Outcome<Option<Tick>> {
+        let (bar, mut marks) =
+            (output::progress(self.until), self.recording.timeline().marks().iter().peekable());
+        for tick in (0..=self.until.0).map(Tick) {
+            let recorded = self.recording.at(tick)?.record;
+            if !session
+                .step(recorded.inputs.clone())
+                .await
+                .is_ok_and(|entry| entry.record.hash == recorded.hash)
+            {
+                return Ok(Some(tick));
+            }
+            while let Some(mark) = marks.next_if(|mark| mark.tick <= tick) {
+                session.mark(&mark.name);
+            }
+            bar.set_position(tick.0);
+        }
+        Ok(None)
+    }
 }
 
 /// A connection to the desktop.
@@ -47,7 +86,23 @@ impl Display {
 
     /// Plays until the window is closed, or the script ends.
     pub(crate) fn play(self, programme: Programme) -> Outcome<Status> {
-        let mut app = window::App::new(programme);
+        self.show(window::App::new(
+            Box::new(|feed| {
+                simulation::block_on(NonZeroUsize::MIN, game::Game::run(feed, programme))
+            }),
+            false,
+        ))
+    }
+
+    /// Shows a recording until the window is closed, starting paused if there is a `tick`.
+    pub(crate) fn watch(self, recording: Recording, tick: Option<Tick>) -> Outcome<Status> {
+        self.show(window::App::new(
+            Box::new(move |feed| screening::run(feed, recording, tick)),
+            true,
+        ))
+    }
+
+    fn show(self, mut app: window::App) -> Outcome<Status> {
         let shown = self
             .0
             .run_app(&mut app)

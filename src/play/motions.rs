@@ -16,6 +16,21 @@ pub(super) enum Motion {
         pitch: Turn,
     },
     Roll(Turn),
+    Transport(Transport),
+}
+
+/// What a key asks of a recording that is being watched.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Transport {
+    PlayOrPause,
+    Reverse,
+    /// By so many ticks.
+    Seek(i32),
+    /// Likewise, and pauses.
+    Step(i32),
+    /// Doubles it so many times.
+    Speed(i8),
+    FreeCamera,
 }
 
 /// All the looking so far. The window counts what it sent, and the simulation what it used, so the
@@ -57,6 +72,7 @@ impl Backlog {
             let (pressed, released) = (self.down.without(before), before.without(self.down));
             let fits = |motion: &mut Motion| match *motion {
                 Motion::Press(key) => !released.has(key),
+                Motion::Transport(_) => true,
                 Motion::Release(_) | Motion::ReleaseAll => pressed == Keys::default(),
                 // A click goes where the player was aiming when they made it.
                 Motion::Look { .. } | Motion::Roll(_) => !pressed.has(Key::Click),
@@ -67,6 +83,7 @@ impl Backlog {
                 Some(Motion::ReleaseAll) => self.down = Keys::default(),
                 Some(look @ Motion::Look { .. }) => self.used.count(look),
                 Some(Motion::Roll(turn)) => action.roll = action.roll.wrapping_add(turn),
+                Some(Motion::Transport(_)) => {}
                 None => break,
             }
         }

@@ -14,9 +14,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
-use super::Programme;
 use super::devices::{self, Mouse, Wheel};
-use super::game::{Link, TICK, View};
+use super::link::{Feeder, Link, TICK, View};
 use super::motions::{Motion, Odometer};
 use crate::failure::{Failure, Outcome};
 
@@ -25,7 +24,9 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
 pub(super) struct App {
     /// Taken when the window opens.
-    programme: Option<Programme>,
+    feeder: Option<Feeder>,
+    /// Whether it shows a recording, and not a game.
+    watching: bool,
     open: Option<Open>,
     failure: Option<Failure>,
 }
@@ -37,6 +38,7 @@ struct Open {
     view: Option<View>,
     /// Kept from events: asking a window that has been destroyed would panic.
     size: Size,
+    watching: bool,
     captured: bool,
     modifiers: ModifiersState,
     mouse: Mouse,
@@ -46,8 +48,8 @@ struct Open {
 }
 
 impl App {
-    pub(super) fn new(programme: Programme) -> Self {
-        Self { programme: Some(programme), open: None, failure: None }
+    pub(super) fn new(feeder: Feeder, watching: bool) -> Self {
+        Self { feeder: Some(feeder), watching, open: None, failure: None }
     }
 
     /// Completes the recording, and says how play ended.
@@ -63,7 +65,7 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.programme.take().map(|programme| Open::new(events, programme)) {
+        match self.feeder.take().map(|feeder| Open::new(events, feeder, self.watching)) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(failure)) => self.fail(events, failure),
             None => {}
@@ -104,7 +106,7 @@ impl ApplicationHandler for App {
 }
 
 impl Open {
-    fn new(events: &ActiveEventLoop, programme: Programme) -> Outcome<Self> {
+    fn new(events: &ActiveEventLoop, feeder: Feeder, watching: bool) -> Outcome<Self> {
         let attributes = Window::default_attributes()
             .with_title("Tintype")
             .with_inner_size(LogicalSize::new(1280, 720));
@@ -116,9 +118,10 @@ impl Open {
         Ok(Self {
             screen: Screen::new(window.clone())?,
             window,
-            link: Link::start(programme)?,
+            link: Link::start(feeder)?,
             view: None,
             size: Size { width: size.width, height: size.height },
+            watching,
             captured: false,
             modifiers: ModifiersState::empty(),
             mouse: Mouse::default(),
@@ -135,16 +138,24 @@ impl Open {
             WindowEvent::Resized(size) => {
                 self.size = Size { width: size.width, height: size.height }
             }
-            WindowEvent::Focused(true) => self.capture(),
+            WindowEvent::Focused(true) if !self.watching => self.capture(),
             WindowEvent::Focused(false) => {
                 self.free();
                 self.send(Motion::ReleaseAll);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
+                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat, .. },
                 ..
             } => match code {
+                _ if let Some(transport) = devices::transport(code, self.modifiers.shift_key())
+                    .filter(|_| self.watching) =>
+                {
+                    if state.is_pressed() {
+                        self.send(Motion::Transport(transport));
+                    }
+                }
+                _ if repeat => {}
                 KeyCode::Escape => self.free(),
                 KeyCode::KeyQ if state.is_pressed() && self.modifiers.control_key() => {
                     events.exit()
@@ -201,7 +212,8 @@ impl Open {
         frame.previous = &view.previous;
         frame.blend = view.at.elapsed().div_duration_f32(TICK).min(1.0);
         frame.pending_look = view.looked.map(|used| self.sent.since(used)).unwrap_or_default();
-        let freed = !self.captured && view.looked.is_some();
+        (frame.eye, frame.caption) = (view.eye, view.caption.as_deref());
+        let freed = !self.captured && (view.looked.is_some() || view.eye.is_some());
         frame.notice =
             view.notice.as_deref().or(freed.then_some("Click to look around. Ctrl+Q quits."));
         match self.screen.draw(&frame, self.size) {

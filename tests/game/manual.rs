@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::workshop::Workshop;
+use crate::workshop::{Ended, PROGRAM, Workshop};
 
 fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(
@@ -25,6 +25,29 @@ fn the_example_scripts_hold_on_their_levels() {
             .with("a.toml", &blocks(page, "toml")[0])
             .with("a.script", &blocks(page, "text")[0]);
         shop.ends(0, "run a.toml --solution --sync-test 8");
+    }
+}
+
+#[test]
+fn the_walk_through_prints_what_it_says() {
+    let shop = Workshop::new().with("yard.toml", &blocks("debugging", "toml")[0]);
+    let shell = |script: &str| {
+        Ended::from(
+            shop.tool("sh")
+                .args(["-ec", &script.replace("tintype", &format!("'{PROGRAM}'"))])
+                .output()
+                .unwrap(),
+        )
+    };
+    assert_eq!(shell(&blocks("debugging", "sh")[0]).status, Some(0));
+    for step in blocks("debugging", "console").concat().split("$ ").skip(1) {
+        let (command, printed) = step.split_once('\n').unwrap();
+        let ended = shell(command);
+        assert_eq!(ended.status, Some(command.contains(" diff ").into()), "{command}: {ended:?}");
+        assert!(
+            printed.lines().all(|line| ended.out.contains(line.trim_end_matches('…'))),
+            "{command}: {ended:?}"
+        );
     }
 }
 

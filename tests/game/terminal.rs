@@ -2,12 +2,16 @@
 
 use crate::workshop::{Ended, PROGRAM, Workshop, eventually};
 
-struct Terminal<'a>(&'a Workshop);
+pub(crate) struct Terminal<'a>(&'a Workshop);
 
 impl<'a> Terminal<'a> {
     fn open(shop: &'a Workshop, arguments: &str) -> Self {
+        Self::running(shop, &format!("'{PROGRAM}' {arguments}"))
+    }
+
+    pub(crate) fn running(shop: &'a Workshop, command: &str) -> Self {
         let terminal = Self(shop);
-        let line = format!("'{PROGRAM}' {arguments}; echo ended with $?; sleep 600");
+        let line = format!("{command}; echo ended with $?; stty -a | grep -o ' icanon'; sleep 600");
         let started =
             terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", &line]);
         assert_eq!(started.status, Some(0), "{}", started.err);
@@ -23,13 +27,13 @@ impl<'a> Terminal<'a> {
             .into()
     }
 
-    fn press(&self, keys: &str) {
+    pub(crate) fn press(&self, keys: &str) {
         self.tmux(&[&["send-keys"], &Vec::from_iter(keys.split(' '))[..]].concat());
     }
 
     /// Waits until the screen has all of these, whatever the spacing.
     #[track_caller]
-    fn shows(&self, parts: &[&str]) {
+    pub(crate) fn shows(&self, parts: &[&str]) {
         eventually(&format!("a screen with {parts:?}"), || {
             let screen = self.tmux(&["capture-pane", "-p"]).out;
             let screen = Vec::from_iter(screen.split_whitespace()).join(" ");
@@ -71,4 +75,28 @@ fn with_a_terminal_but_no_display_the_game_opens_a_solution_in_the_inspector() {
     terminal.shows(&["tick 0 of", "level Fall"]);
     terminal.press("q");
     terminal.shows(&["no display", "ended with 0"]);
+}
+
+#[test]
+fn the_picture_is_drawn_and_a_signal_gives_the_terminal_back() {
+    let shop = Workshop::new();
+    shop.ends(0, "run gap --solution -o a.ttr");
+    for signal in ["TERM", "HUP"] {
+        let terminal = Terminal::running(
+            &shop,
+            &format!("sh -c 'echo $$ >pid; exec \"$0\" inspect a.ttr' '{PROGRAM}'"),
+        );
+        terminal.shows(&["tick 0 of"]);
+        terminal.press("v");
+        terminal.shows(&["Picture", "▀"]);
+        shop.tool("sh").args(["-c", &format!("kill -{signal} $(cat pid)")]).status().unwrap();
+        terminal.shows(&["ended with", "icanon"]);
+        assert_eq!(
+            terminal
+                .tmux(&["display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"])
+                .out
+                .trim(),
+            "001"
+        );
+    }
 }

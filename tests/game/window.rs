@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::workshop::{Ended, Running, Workshop, YARD, eventually, named};
+use crate::terminal::Terminal;
+use crate::workshop::{Ended, PROGRAM, Running, Workshop, YARD, eventually, named};
 
 struct Desktop {
     game: Running,
@@ -18,6 +19,10 @@ struct Desktop {
 
 impl Desktop {
     fn play(shop: Workshop, backend: &str, arguments: &str) -> Self {
+        Self::start(shop, backend, |shop| shop.command(arguments))
+    }
+
+    fn start(shop: Workshop, backend: &str, command: impl FnOnce(&Workshop) -> Command) -> Self {
         let mut server = shop.tool("Xvfb");
         server.args([
             "-displayfd",
@@ -28,14 +33,15 @@ impl Desktop {
             "-nolisten",
             "tcp",
             "-noreset",
+            "-fbdir",
+            ".",
         ]);
         let mut server = Running::start(server.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number =
             BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
-        let game = Running::start(
-            shop.command(arguments).env("DISPLAY", &display).env("WGPU_BACKEND", backend),
-        );
+        let game =
+            Running::start(command(&shop).env("DISPLAY", &display).env("WGPU_BACKEND", backend));
         Self { game, display, server, shop }
     }
 
@@ -62,6 +68,17 @@ impl Desktop {
         self.xdotool(&format!(
             "windowsize {id} 320 180 mousemove --window {id} 100 100 windowfocus --sync {id}"
         ));
+    }
+
+    /// Waits until the middle of the window has the crate's colour, or has not.
+    #[track_caller]
+    fn shows_crate(&self, wanted: bool) {
+        eventually("the crate to come or go", || {
+            // Xvfb keeps its screen in this file, which ends in rows of blue, green, red and a spare byte.
+            let screen = self.shop.read("Xvfb_screen0");
+            let pixel = &screen[screen.len() - 1280 * 720 * 4..][(100 * 1280 + 160) * 4..];
+            ((pixel[2] / 2 > pixel[1]) == wanted && pixel[2] > 0).then_some(())
+        });
     }
 
     /// Waits until the growing recording ends in a state that passes a test.
@@ -162,4 +179,89 @@ fn a_script_in_the_window_gives_the_same_recording_as_headless() {
     let mut desk = Desktop::play(shop, "vulkan", "play level.toml --script a.script -o played.ttr");
     assert_eq!(desk.game.status(), Some(0));
     desk.shop.ends(0, "diff a.ttr played.ttr");
+}
+
+/// The crate fills the middle of the view until the player turns away, in tick 101.
+fn turning_away() -> Workshop {
+    let shop = Workshop::new().with("level.toml", YARD.replace("[1, 1, 1]", "[3, 3, 3]"));
+    shop.record("a", "wait 100\nmark facing\nlook 180 0\nwait 100");
+    shop
+}
+
+#[test]
+fn a_recording_is_watched_with_seeking_and_a_free_camera() {
+    let mut desk = Desktop::play(turning_away(), "vulkan", "watch a.ttr --tick facing");
+    desk.focus();
+    for (keys, seen) in [
+        ("key comma", true),
+        ("key End", false),
+        ("key Left Left", true),
+        ("key f End", true),
+        ("key f", false),
+        ("key Home", true),
+        ("key space", false),
+    ] {
+        desk.xdotool(keys);
+        desk.shows_crate(seen);
+    }
+    desk.xdotool("key ctrl+q");
+    assert_eq!(desk.game.status(), Some(0));
+}
+
+#[test]
+fn a_recording_is_taken_over_at_a_tick_with_its_past() {
+    let shop = turning_away().with("more.script", "rewind 10\nwalk left 5");
+    shop.record("b", "wait 100\nrewind 10\nwalk left 5");
+    let mut desk = Desktop::play(
+        shop,
+        "vulkan",
+        "play --from a.ttr --tick facing --script more.script -o played.ttr",
+    );
+    assert_eq!(desk.game.status(), Some(0));
+    desk.shop.ends(0, "diff b.ttr played.ttr");
+}
+
+#[test]
+fn the_inspector_pauses_steps_and_scrubs_the_window_and_resumes_from_the_tick_shown() {
+    let desk = Desktop::start(turning_away(), "vulkan", |shop| shop.command("--version"));
+    let line =
+        format!("DISPLAY={} '{PROGRAM}' play --from a.ttr --inspect -o played.ttr", desk.display);
+    let terminal = Terminal::running(&desk.shop, &line);
+    desk.focus();
+    terminal.shows(&["the game is running"]);
+    desk.shows_crate(false);
+    terminal.press("Space . : facing Enter");
+    terminal.shows(&["tick 100 of", "the game is paused"]);
+    desk.shows_crate(true);
+    terminal.press("r");
+    desk.until("play from there", |dump| {
+        dump["tables"]["players"][0]["yaw"] == 0.0 && dump["world_tick"].as_u64() > Some(110)
+    });
+    terminal.press("q");
+    terminal.shows(&["ended with 0"]);
+    desk.shop.ends(0, "verify played.ttr");
+}
+
+#[test]
+fn a_full_disk_stops_the_recording_and_not_the_game() {
+    // A limit on the size of files fails a write as a full disk does, once its signal is ignored.
+    for (output, limit, warning) in
+        [("played.ttr", "32", "stopped early"), ("/dev/full", "unlimited", "nothing was recorded")]
+    {
+        let shop = Workshop::new().with("level.toml", YARD).with(
+            "s.script",
+            "take\nlook 40 -9\nplace\ninput forward yaw=2000 ticks=400\nexpect solved",
+        );
+        let line = format!(
+            "trap '' XFSZ; ulimit -f {limit}; '{PROGRAM}' play level.toml --script s.script -o {output} 2>told"
+        );
+        let mut desk = Desktop::start(shop, "vulkan", |shop| {
+            let mut shell = shop.tool("sh");
+            shell.args(["-c", &line]);
+            shell
+        });
+        assert_eq!(desk.game.status(), Some(1));
+        let told = desk.shop.text("told");
+        assert!(told.contains(warning) && told.contains("failed at tick 405"), "{told}");
+    }
 }

@@ -48,6 +48,10 @@ impl Workshop {
         std::fs::read(self.path(name)).unwrap()
     }
 
+    pub(crate) fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -65,8 +69,17 @@ impl Workshop {
 
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = self.tool(PROGRAM);
-        command.args(arguments.split_whitespace());
+        // As in a shell, what is in single quotes is one word.
+        let words = arguments.split('\'').zip([false, true].into_iter().cycle());
+        command.args(words.flat_map(|(text, quoted)| {
+            if quoted { vec![text] } else { text.split_whitespace().collect() }
+        }));
         command
+    }
+
+    /// A command that finds no graphics driver.
+    pub(crate) fn without_gpu(&self, arguments: &str) -> Ended {
+        self.command(arguments).env("WGPU_BACKEND", "metal").output().unwrap().into()
     }
 
     /// Runs a command that must end with this status.

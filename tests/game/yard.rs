@@ -1,7 +1,9 @@
 //! The game in this process, with room for more services.
 
+use std::path::Path;
+
 use tintype_kernel::{Blobs, KernelBuilder};
-use tintype_replay::{Session, SessionError, SessionOptions};
+use tintype_replay::{Header, Pace, Recorder, Session, SessionError, SessionOptions};
 use tintype_services::level::LevelFile;
 use tintype_services::script::{Driver, Script};
 use tintype_services::{Disk, Source, game};
@@ -33,6 +35,25 @@ impl Yard {
             let mut session =
                 Session::new(extend(game::kernel(&blobs)).build().unwrap(), options, None);
             session.step(game::opening(&level)).await.unwrap();
+            session
+        });
+        Self { runtime, session }
+    }
+
+    pub(crate) fn recorded(
+        level: &LevelFile,
+        blobs: &Blobs,
+        path: &Path,
+        amend: fn(&mut Header),
+    ) -> Self {
+        let (runtime, mut header) =
+            (tokio::runtime::Builder::new_current_thread().build().unwrap(), game::header(level));
+        amend(&mut header);
+        let session = runtime.block_on(async {
+            let kernel = game::kernel(blobs).build().unwrap();
+            let file = Recorder::create(path, header, &kernel, Pace::Patient).unwrap();
+            let mut session = Session::new(kernel, SessionOptions::default(), Some(file));
+            session.step(game::opening(level)).await.unwrap();
             session
         });
         Self { runtime, session }

@@ -5,6 +5,8 @@ use std::fmt;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use tintype_kernel::Tick;
 
+use crate::app::Pane;
+
 /// What a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -15,6 +17,19 @@ pub(crate) enum Action {
     Step(i64),
     /// Doubles the speed so many times.
     Speed(i8),
+    TypeSpeed,
+    TurnRound,
+    /// Halves the timeline's stretch so many times.
+    ZoomTime(i8),
+    Change(Direction),
+    Why,
+    TypeCondition,
+    Onset(Direction),
+    Pin,
+    /// Opens a pane that takes all the room, or closes it.
+    Open(Pane),
+    Resume,
+
     Landmark(Direction),
     GoTo,
     FirstDifference,
@@ -41,6 +56,13 @@ pub(crate) enum Direction {
 }
 
 impl Direction {
+    pub(crate) fn adjective(self) -> &'static str {
+        match self {
+            Self::Previous => "earlier",
+            Self::Next => "later",
+        }
+    }
+
     pub(crate) fn sign(self) -> isize {
         match self {
             Self::Previous => -1,
@@ -98,13 +120,28 @@ pub(crate) const COMMANDS: &[Command] = {
             help: "Halve or double the speed",
         },
         Command {
+            bindings: &[key(Char('s'), TypeSpeed)],
+            hint: None,
+            help: "Play at a speed that you type",
+        },
+        Command {
+            bindings: &[key(Char('b'), TurnRound)],
+            hint: None,
+            help: "Play in the other direction",
+        },
+        Command {
+            bindings: &[key(Char('i'), ZoomTime(1)), key(Char('o'), ZoomTime(-1))],
+            hint: None,
+            help: "Zoom the timeline in or out",
+        },
+        Command {
             bindings: &[key(Home, Step(i64::MIN)), key(End, Step(i64::MAX))],
             hint: None,
             help: "Go to the first or last tick",
         },
         Command {
             bindings: &[key(Char('p'), Landmark(Previous)), key(Char('n'), Landmark(Next))],
-            hint: Some("jump"),
+            hint: None,
             help: "Go to the previous or next moment, mark, rewind or crash",
         },
         Command {
@@ -116,6 +153,51 @@ pub(crate) const COMMANDS: &[Command] = {
             bindings: &[key(Char('d'), FirstDifference)],
             hint: None,
             help: "Go to the first difference between two recordings",
+        },
+        Command {
+            bindings: &[key(Char('<'), Change(Previous)), key(Char('>'), Change(Next))],
+            hint: None,
+            help: "Go to the previous or next change of the field or row",
+        },
+        Command {
+            bindings: &[key(Char('w'), Why)],
+            hint: None,
+            help: "Go to the change that gave the value, and show its cause",
+        },
+        Command {
+            bindings: &[key(Char('f'), TypeCondition)],
+            hint: None,
+            help: "Find where a condition starts to hold",
+        },
+        Command {
+            bindings: &[key(Char('{'), Onset(Previous)), key(Char('}'), Onset(Next))],
+            hint: None,
+            help: "Find it again, earlier or later",
+        },
+        Command {
+            bindings: &[key(Char('t'), Open(Pane::Tracks))],
+            hint: Some("tracks"),
+            help: "Show the tracks, plots and branches",
+        },
+        Command {
+            bindings: &[key(Char('a'), Open(Pane::Actors))],
+            hint: Some("actors"),
+            help: "Show the actors, their mail and the blobs",
+        },
+        Command {
+            bindings: &[key(Char('v'), Open(Pane::Picture))],
+            hint: Some("picture"),
+            help: "Show the picture",
+        },
+        Command {
+            bindings: &[key(Char('*'), Pin)],
+            hint: None,
+            help: "Pin the field as a plot, or unpin it",
+        },
+        Command {
+            bindings: &[key(Char('r'), Resume)],
+            hint: None,
+            help: "Let a running game play on from this tick",
         },
         Command {
             bindings: &[key(Tab, Focus(Next)), key(BackTab, Focus(Previous))],
@@ -155,7 +237,7 @@ pub(crate) const COMMANDS: &[Command] = {
         Command {
             bindings: &[key(Enter, Follow)],
             hint: Some("follow"),
-            help: "Follow a table to its rows, fields and a field's cause",
+            help: "Follow a table to its rows and fields, and on to causes",
         },
         Command {
             bindings: &[key(Char('z'), Maximise)],
@@ -170,7 +252,7 @@ pub(crate) const COMMANDS: &[Command] = {
         Command {
             bindings: &[key(Esc, Back)],
             hint: None,
-            help: "Back out of the help, a maximised pane or a filter",
+            help: "Back out of the help, a search, a pane or a filter",
         },
         Command { bindings: &[key(Char('?'), Help)], hint: Some("help"), help: "Show the keys" },
         Command {

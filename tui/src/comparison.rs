@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tintype_kernel::{Kind, RowId, Text, Tick};
-use tintype_replay::{Diff, FirstDifference, Recording, RecordingError, diff};
+use tintype_replay::{Diff, DiffKind, FirstDifference, Recording, RecordingError, diff};
 
 use crate::side::Side;
 
@@ -19,7 +19,16 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     pub(crate) fn new(a: &Recording, b: &Recording, progress: impl FnMut(Tick)) -> Self {
-        Self { verdict: diff(a, b, progress), tables: BTreeMap::new() }
+        Self { verdict: diff(a, b, &Default::default(), progress), tables: BTreeMap::new() }
+    }
+
+    /// Looks again after a recording has grown, unless more ticks cannot change the verdict.
+    pub(crate) fn reconsider(&mut self, sides: &[Side]) {
+        if let ([a, b], Ok(Diff { kind: None | Some(DiffKind::Length), .. })) =
+            (sides, &self.verdict)
+        {
+            *self = Self::new(&a.recording, &b.recording, |_| {});
+        }
     }
 
     pub(crate) fn first(&self) -> Option<&FirstDifference> {

@@ -2,7 +2,8 @@
 //!
 //! It shows one tick at a time: the tables, what changed in them, and the messages that caused
 //! it. It only reads the record and never simulates, so it needs nothing from the game. A game
-//! that wants a picture of its world lends it a [`Cartographer`].
+//! that wants its world seen lends it a [`Cartographer`] or a [`Photographer`], and one that is
+//! still running can lend it a [`Remote`].
 //!
 //! ```no_run
 //! use tintype_replay::Recording;
@@ -14,19 +15,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Events change an `app::App`, which `view` draws. Only `terminal` has a device or a clock.
+// Events change an `app::App`, which `view` draws. Only `terminal` and `lease` have a device or a
+// clock.
 mod app;
 mod atlas;
+mod branch;
 mod browser;
+mod census;
 mod command;
 mod comparison;
 mod filter;
 mod landmark;
+mod lease;
 mod mail;
 mod map;
+mod picture;
 mod playhead;
+mod remote;
+mod search;
 mod side;
 mod still;
+mod survey;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -37,6 +46,8 @@ use std::io::{self, IsTerminal};
 use tintype_replay::Recording;
 
 pub use map::{Cartographer, Map, Marker, RowRef, Shape};
+pub use picture::Photographer;
+pub use remote::{Order, Remote};
 
 /// What to inspect. [`Self::run`] shows it.
 #[must_use]
@@ -44,13 +55,22 @@ pub struct Inspector {
     recording: Recording,
     other: Option<Recording>,
     cartographer: Option<Box<dyn Cartographer>>,
+    photographer: Option<Box<dyn Photographer>>,
+    remote: Option<Box<dyn Remote>>,
     table: Option<String>,
 }
 
 impl Inspector {
-    /// An inspector that opens at a recording's first tick.
+    /// An inspector that opens at a recording's first tick, and follows the file if it grows.
     pub fn new(recording: Recording) -> Self {
-        Self { recording, other: None, cartographer: None, table: None }
+        Self {
+            recording,
+            other: None,
+            cartographer: None,
+            photographer: None,
+            remote: None,
+            table: None,
+        }
     }
 
     /// Puts a second recording on the same playhead, and opens where the two first differ.
@@ -63,13 +83,24 @@ impl Inspector {
         Self { cartographer: Some(Box::new(cartographer)), ..self }
     }
 
+    /// Adds the rendered picture.
+    pub fn with_pictures(self, photographer: impl Photographer + 'static) -> Self {
+        Self { photographer: Some(Box::new(photographer)), ..self }
+    }
+
+    /// Takes control of the game that is writing the recording, and opens at its latest tick.
+    pub fn controlling(self, game: impl Remote + 'static) -> Self {
+        Self { remote: Some(Box::new(game)), ..self }
+    }
+
     /// Selects this table at first, if there is one of that name. A difference between two
     /// recordings takes precedence.
     pub fn opening_on(self, table: &str) -> Self {
         Self { table: Some(table.to_owned()), ..self }
     }
 
-    /// Takes over the terminal until the user quits. It is given back after a panic, too.
+    /// Takes over the terminal until the user quits, or a signal asks the program to end. It is
+    /// given back after a panic, too.
     pub fn run(self) -> Result<(), InspectorError> {
         if !io::stdout().is_terminal() {
             return Err(InspectorError::NotATerminal);

@@ -71,15 +71,6 @@ pub(crate) fn sender<'a>(message: &MessageRecord, schema: &'a Schema) -> &'a str
     message.sender.map_or("kernel", |id| schema.service_name(id))
 }
 
-/// A message, its cause, that one's cause, and so on.
-pub(crate) fn chain(
-    messages: &[MessageRecord],
-    id: MessageId,
-) -> impl Iterator<Item = &MessageRecord> {
-    let message = |id: MessageId| messages.get(id.0 as usize);
-    std::iter::successors(message(id), move |effect| message(effect.cause?))
-}
-
 fn admits(filter: &Filter, message: &MessageRecord, schema: &Schema) -> bool {
     let words = [&message.name, message.phase.name(), sender(message, schema)];
     let receivers = message.receivers.iter().map(|id| schema.service_name(id));

@@ -5,14 +5,24 @@ use std::fmt;
 use tintype_kernel::{TableSchema, Tick};
 use tintype_replay::{RecordError, Recording, Timeline};
 
+use crate::branch::{Branch, branches};
+use crate::census::Census;
 use crate::landmark::{Landmark, landmarks};
 use crate::still::{Still, TableStill};
+use crate::survey::Survey;
 
 pub(crate) struct Side {
     pub recording: Recording,
     /// What tells it from the other recording, if there are two.
     pub letter: Option<char>,
     pub landmarks: Vec<Landmark>,
+    pub branches: Vec<Branch>,
+    /// Whether it has grown since it was opened.
+    pub is_live: bool,
+    /// These two are kept up only while their panes are open.
+    pub survey: Option<Survey>,
+    pub census: Census,
+
     /// What it has at the playhead.
     pub still: Result<Still, Gap>,
 }
@@ -35,7 +45,30 @@ impl fmt::Display for Gap {
 impl Side {
     pub(crate) fn new(recording: Recording, letter: Option<char>, tick: Tick) -> Self {
         let still = still_at(recording.timeline(), tick);
-        Self { landmarks: landmarks(&recording), recording, letter, still }
+        let (landmarks, branches) =
+            (landmarks(&recording), branches(recording.timeline().lineage()));
+        Self {
+            recording,
+            letter,
+            landmarks,
+            branches,
+            is_live: false,
+            survey: None,
+            census: Census::default(),
+            still,
+        }
+    }
+
+    /// Takes in what has been written since, and says whether there was any. A file that cannot be
+    /// read just now stays as it was.
+    pub(crate) fn follow(&mut self) -> bool {
+        let grown = !self.recording.is_complete() && self.recording.follow().unwrap_or(false);
+        if grown {
+            (self.landmarks, self.branches) =
+                (landmarks(&self.recording), branches(self.timeline().lineage()));
+            self.is_live = true;
+        }
+        grown
     }
 
     pub(crate) fn show(&mut self, tick: Tick) {

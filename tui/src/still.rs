@@ -124,6 +124,10 @@ impl<'a> RowStill<'a> {
         self.writes.iter().rfind(|write| !matches!(write.edit, Edit::Set { .. }))
     }
 
+    pub(crate) fn last_write(self) -> Option<&'a Change> {
+        self.writes.last()
+    }
+
     pub(crate) fn name(self) -> Option<&'a str> {
         text_at(self.cells()?, self.schema.field_index(NAME_FIELD))
     }

@@ -1,27 +1,26 @@
-//! The real terminal and the real clock: borrowing the screen, the event loop, and giving it back.
+//! The real terminal and the real clock: the event loop.
 
-use std::cell::Cell;
+use std::env;
 use std::io::{self, Write};
-use std::sync::Once;
 use std::time::{Duration, Instant};
-use std::{env, panic};
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
-use ratatui::crossterm::terminal::{
-    Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
-};
-use ratatui::crossterm::{cursor, execute};
+use ratatui::crossterm::event;
+use ratatui_image::picker::Picker;
 use tintype_kernel::Tick;
 
 use crate::Inspector;
 use crate::app::{App, Outcome};
+use crate::lease::Lease;
+use crate::picture::Studio;
 use crate::view::{Palette, Screen};
 
-/// How long a frame stays while playing.
+/// How long a frame stays while playing, and how long slow work goes on between frames.
 const FRAME: Duration = Duration::from_millis(16);
-
+/// How often a file that may grow is looked at, and how often signals are when nothing else is due.
+const FOLLOWING: Duration = Duration::from_millis(40);
+const IDLE: Duration = Duration::from_millis(200);
 /// Waiting events are handled before the next draw, so that a drag never lags, but only so many.
 const EVENTS_PER_FRAME: usize = 256;
 
@@ -32,27 +31,59 @@ pub(crate) fn run(inspector: Inspector) -> io::Result<()> {
     let mut app = App::open(inspector, show_progress);
     let mut screen = Screen::new(Palette::honouring(env::var_os("NO_COLOR").as_deref()));
 
-    let _lease = Lease::take()?;
+    let lease = Lease::take()?;
     let mut terminal = Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?;
     let mut outcome = Outcome::Changed;
     let mut then = Instant::now();
-    while outcome != Outcome::Quit {
+    let mut has_developed = false;
+    while outcome != Outcome::Quit && !lease.is_recalled() {
         if outcome == Outcome::Changed {
             app.catch_up();
             terminal.draw(|frame| screen.draw(&app, frame.buffer_mut()))?;
         }
+        if let Some(studio) = app.studio.as_mut().filter(|_| screen.picture_room().is_some()) {
+            studio.picker.get_or_insert_with(|| {
+                Picker::from_query_stdio().unwrap_or_else(|_| Picker::halfblocks())
+            });
+        }
+        outcome = work(&mut app, &screen);
+        // Graphics drivers write to the terminal as they start.
+        if !has_developed
+            && app.studio.iter().any(|studio| studio.prints.iter().any(Option::is_some))
+        {
+            has_developed = true;
+            terminal.resize(terminal.size()?.into())?;
+        }
+
         let was_playing = app.playhead.is_playing();
-        outcome = Outcome::Unchanged;
-        if !was_playing || event::poll(FRAME.saturating_sub(then.elapsed()))? {
-            outcome = handle_events(&mut app, &screen)?;
+        let patience = match outcome {
+            Outcome::Changed => Duration::ZERO,
+            _ if was_playing || app.studio.as_ref().is_some_and(Studio::is_busy) => {
+                FRAME.saturating_sub(then.elapsed())
+            }
+            _ if app.is_following() => FOLLOWING,
+            _ => IDLE,
+        };
+        if event::poll(patience)? {
+            outcome = outcome.max(handle_events(&mut app, &screen)?);
         }
         let now = Instant::now();
         if was_playing {
             outcome = outcome.max(app.pass(now - then));
         }
-        then = now;
+        (outcome, then) = (outcome.max(app.follow_files()), now);
     }
     Ok(())
+}
+
+/// Does slow work for a frame's time, if there is any.
+fn work(app: &mut App, screen: &Screen) -> Outcome {
+    let (start, outcome) = (Instant::now(), app.work(screen));
+    while outcome == Outcome::Changed
+        && start.elapsed() < FRAME
+        && app.work(screen) == Outcome::Changed
+    {}
+    outcome
 }
 
 /// Waits for one event, and also handles those that are queued behind it.
@@ -71,51 +102,5 @@ fn show_progress(tick: Tick) {
     if tick.0 > 0 && tick.0.is_multiple_of(TICKS_PER_PROGRESS) {
         // A terminal that fails here fails again in a moment, where that is reported.
         let _ = write!(io::stdout(), "The same up to tick {tick}\r").and(io::stdout().flush());
-    }
-}
-
-thread_local! {
-    /// Whether this thread has the terminal. Another thread's panic may be survived, and must
-    /// leave the screen alone.
-    static LEASED: Cell<bool> = const { Cell::new(false) };
-}
-
-/// The terminal in full-screen mode, until this is dropped. ratatui's own `init` would leave the
-/// mouse captured after a panic.
-struct Lease;
-
-impl Lease {
-    fn take() -> io::Result<Self> {
-        // Unwinding drops the lease too late: the message would vanish with the alternate screen.
-        static HOOK: Once = Once::new();
-        HOOK.call_once(|| {
-            let report = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                Self::give_back();
-                report(info);
-            }));
-        });
-
-        enable_raw_mode()?;
-        LEASED.set(true);
-        let lease = Self;
-        let erase_progress = Clear(ClearType::UntilNewLine);
-        execute!(io::stdout(), erase_progress, EnterAlternateScreen, EnableMouseCapture)?;
-        Ok(lease)
-    }
-
-    fn give_back() {
-        if LEASED.replace(false) {
-            // Each step is tried whatever became of the last; there is nowhere left to complain.
-            let _ = execute!(io::stdout(), DisableMouseCapture);
-            let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
-            let _ = disable_raw_mode();
-        }
-    }
-}
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        Self::give_back();
     }
 }

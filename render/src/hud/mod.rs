@@ -38,7 +38,20 @@ pub(crate) fn draw(
         held.into_iter()
             .for_each(|held| held.draw(painter, picture, screen.height() / 2.0 / half_height));
         painter.circle(screen.center(), 2.0, PAPER, Stroke::new(1.0, SHADE));
-        hints::draw(painter, frame, held);
+    }
+    match frame.caption {
+        Some(caption) => {
+            _ = label(
+                painter,
+                screen.left_bottom() + vec2(MARGIN, -MARGIN),
+                Align2::LEFT_BOTTOM,
+                caption,
+                14.0,
+                PAPER,
+            )
+        }
+        None if frame.eye.is_none() => hints::draw(painter, frame, held),
+        None => {}
     }
 
     let title = label(
@@ -95,7 +108,12 @@ fn label(
 ) -> Rect {
     const LONGEST: usize = 600;
     let text = text.chars().take(LONGEST).collect();
-    let text = painter.layout(text, FontId::proportional(size), color, size * 24.0);
+    let text = painter.layout(
+        text,
+        FontId::proportional(size),
+        color,
+        size * if anchor == Align2::LEFT_BOTTOM { 44.0 } else { 24.0 },
+    );
     let padding = vec2(0.55, 0.3) * size;
     let plate = anchor.anchor_size(at, text.size() + 2.0 * padding);
     painter.rect_filled(plate, 6.0, SHADE);

@@ -20,7 +20,8 @@ const LANES: usize = 4;
 struct Columns {
     /// Variable-length integers, in one stream for each [`Stream`].
     streams: [Vec<u8>; 4],
-    texts: Vec<String>,
+    /// Each is its length, and then its UTF-8.
+    texts: Vec<u8>,
     /// Bits that cannot be predicted: hashes and blob addresses.
     words: Vec<u64>,
     /// Every lane's residuals, end to end: all the lowest bytes, then all the next, and so on.
@@ -61,6 +62,39 @@ fn predict(lane: &[u32]) -> u32 {
     }
 }
 
+fn push_uint(bytes: &mut Vec<u8>, mut n: u64) {
+    while n >= 0x80 {
+        bytes.push(n as u8 | 0x80);
+        n >>= 7;
+    }
+    bytes.push(n as u8);
+}
+
+fn take_uint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
+    let mut n = 0;
+    for shift in (0..64).step_by(7) {
+        let byte = *bytes.split_off_first().ok_or_else(short)?;
+        n |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Ok(n);
+        }
+    }
+    Err("a number is too long".into())
+}
+
+fn take_texts(mut bytes: &[u8]) -> Result<Vec<Text>, Malformed> {
+    let mut texts = Vec::new();
+    while !bytes.is_empty() {
+        let length: usize = narrow(take_uint(&mut bytes)?)?;
+        texts.push(
+            str::from_utf8(bytes.split_off(..length).ok_or_else(short)?)
+                .map_err(|e| e.to_string())?
+                .into(),
+        );
+    }
+    Ok(texts)
+}
+
 #[derive(Default)]
 pub(super) struct Writer {
     columns: Columns,
@@ -71,13 +105,8 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn uint(&mut self, stream: Stream, mut n: u64) {
-        let bytes = &mut self.columns.streams[stream as usize];
-        while n >= 0x80 {
-            bytes.push(n as u8 | 0x80);
-            n >>= 7;
-        }
-        bytes.push(n as u8);
+    pub(super) fn uint(&mut self, stream: Stream, n: u64) {
+        push_uint(&mut self.columns.streams[stream as usize], n);
     }
 
     pub(super) fn int(&mut self, stream: Stream, n: i64) {
@@ -98,8 +127,9 @@ impl Writer {
 
     pub(super) fn text(&mut self, stream: Stream, text: &str) {
         let id = self.text_ids.get(text).copied().unwrap_or_else(|| {
-            let id = self.columns.texts.len() as u64;
-            self.columns.texts.push(text.to_owned());
+            let id = self.text_ids.len() as u64;
+            push_uint(&mut self.columns.texts, text.len() as u64);
+            self.columns.texts.extend(text.as_bytes());
             self.text_ids.insert(text.to_owned(), id);
             id
         });
@@ -176,7 +206,7 @@ impl<'a> Reader<'a> {
             rkyv::access::<ArchivedColumns, rancor::Error>(bytes).map_err(|e| e.to_string())?;
         let mut reader = Self {
             streams: columns.streams.each_ref().map(|stream| stream.as_slice()),
-            texts: columns.texts.iter().map(|text| text.as_str().into()).collect(),
+            texts: take_texts(&columns.texts)?,
             words: columns.words.iter(),
             last_ints: FxHashMap::default(),
             first_lanes: FxHashMap::default(),
@@ -200,15 +230,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn uint(&mut self, stream: Stream) -> Result<u64, Malformed> {
-        let mut n = 0;
-        for shift in (0..64).step_by(7) {
-            let byte = *self.streams[stream as usize].split_off_first().ok_or_else(short)?;
-            n |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Ok(n);
-            }
-        }
-        Err("a number is too long".into())
+        take_uint(&mut self.streams[stream as usize])
     }
 
     pub(super) fn int(&mut self, stream: Stream) -> Result<i64, Malformed> {

@@ -24,6 +24,8 @@ pub(crate) enum Part {
         first: Tick,
         last: Tick,
     },
+    /// Those of the chunk that starts with this tick.
+    Timings(Tick),
     Snapshot(Tick),
     Crash(Tick),
     End,
@@ -39,6 +41,7 @@ impl Part {
             Self::Blob(id) => (*b"BLOB", id.0),
             Self::Events => (*b"EVNT", [0; 16]),
             Self::Ticks { first, last } => (*b"TICK", ticks(first, last)),
+            Self::Timings(tick) => (*b"TIME", ticks(tick, tick)),
             Self::Snapshot(tick) => (*b"SNAP", ticks(tick, tick)),
             Self::Crash(tick) => (*b"CRSH", ticks(tick, tick)),
             Self::End => (*b"DONE", [0; 16]),
@@ -54,6 +57,7 @@ impl Part {
             b"BLOB" => Self::Blob(BlobId(key)),
             b"EVNT" => Self::Events,
             b"TICK" => Self::Ticks { first, last },
+            b"TIME" => Self::Timings(first),
             b"SNAP" => Self::Snapshot(first),
             b"CRSH" => Self::Crash(first),
             b"DONE" => Self::End,
@@ -69,6 +73,7 @@ impl fmt::Display for Part {
             Self::Blob(id) => write!(f, "blob {id}"),
             Self::Events => write!(f, "a list of marks and rewinds"),
             Self::Ticks { first, last } => write!(f, "ticks {first} to {last}"),
+            Self::Timings(tick) => write!(f, "the timings from tick {tick}"),
             Self::Snapshot(tick) => write!(f, "the snapshot of tick {tick}"),
             Self::Crash(tick) => write!(f, "the crash in tick {tick}"),
             Self::End | Self::Other => write!(f, "a frame"),
@@ -81,8 +86,8 @@ impl fmt::Display for Part {
 pub(crate) struct FrameHead {
     pub part: Part,
     pub stored_bytes: u32,
-    raw_bytes: u32,
-    checksum: u64,
+    pub raw_bytes: u32,
+    pub checksum: u64,
 }
 
 impl FrameHead {

@@ -1,15 +1,16 @@
-//! The `.ttr` file format, which `docs/recordings.md` specifies.
+//! The `.ttr` file format, which `docs/format.md` specifies.
 
 mod columns;
 mod frame;
 mod payload;
+pub(crate) mod timings;
 
 use serde::{Deserialize, Serialize};
 use tintype_kernel::{Inputs, Schema, Text, Tick};
 
 pub(crate) use frame::{Frame, FrameHead, Part};
 pub(crate) use payload::{
-    decode_crash, decode_snapshot, decode_ticks, encode_crash, encode_snapshot, encode_ticks,
+    Depth, decode_crash, decode_snapshot, decode_ticks, encode_crash, encode_snapshot, encode_ticks,
 };
 
 /// The version of the file format that this crate writes, and the newest that it reads.
@@ -28,6 +29,8 @@ pub(crate) type Malformed = String;
 pub struct Header {
     /// The program that made it, with its version.
     pub program: String,
+    /// What tells two builds of one version apart.
+    pub build: String,
     /// A number that the game raises whenever the same inputs would give other hashes.
     pub simulation: u32,
     /// The level's name.

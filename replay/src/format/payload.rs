@@ -34,16 +34,30 @@ pub(crate) fn encode_ticks<'a>(
     w.finish()
 }
 
-pub(crate) fn decode_ticks(bytes: &AlignedVec, first: Tick) -> Result<Vec<TickRecord>, Malformed> {
+/// How much of each tick is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Whole,
+    WithoutMessages,
+}
+
+pub(crate) fn decode_ticks(
+    bytes: &AlignedVec,
+    first: Tick,
+    depth: Depth,
+) -> Result<Vec<TickRecord>, Malformed> {
     Reader::new(bytes)?.several(In, |r, i| {
         let mut tick = TickRecord::default();
         tick.tick = Tick(first.0 + i as u64);
         tick.hash = StateHash(r.word()?);
         tick.equals = r.optional(In)?.map(Tick);
         tick.inputs = read_inputs(r)?;
-        tick.messages = r.several(Messages, read_message)?;
-        tick.moments = r.several(Messages, |r, _| r.text(Messages))?;
-        tick.changes = read_changes(r, tick.messages.len())?;
+        if depth == Depth::Whole {
+            tick.messages = r.several(Messages, read_message)?;
+            tick.moments = r.several(Messages, |r, _| r.text(Messages))?;
+        }
+        tick.changes =
+            read_changes(r, if depth == Depth::Whole { tick.messages.len() } else { usize::MAX })?;
         Ok(tick)
     })
 }
@@ -235,7 +249,7 @@ mod tests {
         #[test]
         fn ticks_come_back_bit_for_bit(ticks in ticks()) {
             let bytes = encode_ticks(ticks.iter()).unwrap();
-            prop_assert_eq!(decode_ticks(&bytes, Tick(0)).unwrap(), ticks);
+            prop_assert_eq!(decode_ticks(&bytes, Tick(0), Depth::Whole).unwrap(), ticks);
         }
 
         #[test]
@@ -244,9 +258,9 @@ mod tests {
         ) {
             let mut bytes = encode_ticks(ticks.iter()).unwrap();
             *at.get_mut(&mut bytes) = byte;
-            if let Ok(read) = decode_ticks(&bytes, Tick(0)) {
+            if let Ok(read) = decode_ticks(&bytes, Tick(0), Depth::Whole) {
                 let again = encode_ticks(read.iter()).unwrap();
-                prop_assert_eq!(decode_ticks(&again, Tick(0)).unwrap(), read);
+                prop_assert_eq!(decode_ticks(&again, Tick(0), Depth::Whole).unwrap(), read);
             }
         }
     }

@@ -13,8 +13,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{Blob, BlobId, Blobs, Text};
+use tintype_kernel::{Blob, BlobId, Blobs, Command, Inputs, State, Text, Tick};
+use tintype_replay::{Recording, RecordingError};
 
+use crate::game::{FIRST_PLAYER, JOIN, LOAD};
 use crate::photo::Camera;
 use crate::registrar::{Light, Object, Stage};
 use crate::{Files, Pose, Problem, Problems, Source, packed};
@@ -73,8 +75,7 @@ pub struct LevelFile {
     pub source: Source,
     /// Its name, or else its file's.
     pub name: String,
-    /// The blob that describes it.
-    pub blob: BlobId,
+    pub(crate) opening: Inputs,
     /// What may be a mistake, but does not stop it from being played.
     pub warnings: Vec<Problem>,
 }
@@ -83,7 +84,29 @@ impl LevelFile {
     /// Reads a level and its models into a blob store, or says all that is wrong with them.
     pub fn load(source: Source, files: &dyn Files, blobs: &Blobs) -> Result<Self, Problems> {
         let (level, warnings) = shelf::level(&source, files, blobs)?;
-        Ok(Self { source, name: level.stage.name.to_string(), blob: blobs.put(level), warnings })
+        let name = level.stage.name.to_string();
+        let commands =
+            vec![Command::new(LOAD, &blobs.put(level)), Command::new(JOIN, &FIRST_PLAYER)];
+        Ok(Self { source, name, opening: Inputs { commands, ..Inputs::default() }, warnings })
+    }
+
+    /// The level that a recording was started on, whose blobs are the recording's.
+    pub fn of_recording(recording: &Recording) -> Result<Self, RecordingError> {
+        let (header, opening) = (recording.header(), recording.at(Tick(0))?.record.inputs.clone());
+        Ok(Self {
+            source: Source::new(recording.path(), &header.level_source),
+            name: header.level.clone(),
+            opening,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// The same level, but starting from the world of a state, which may be another version's.
+    pub fn starting_from(self, state: &State) -> Self {
+        Self {
+            opening: Inputs { commands: vec![Command::rebase_onto(state)], ..Inputs::default() },
+            ..self
+        }
     }
 
     /// The path of a file that this level names, such as an exit's `next`.

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, cast_slice};
 use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
-use tintype_kernel::{BlobError, Blobs};
+use tintype_kernel::{BlobError, BlobId, Blobs, State};
 
-use crate::Bounds;
 use crate::mesh::{Material, Mesh, Texture, Wrap};
+use crate::registrar::Object;
+use crate::{Bounds, Color};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -19,17 +20,49 @@ const UNSIGNED_INT: u32 = 5125;
 struct Glb {
     buffer: Vec<u8>,
     lists: BTreeMap<&'static str, Vec<Value>>,
+    images: BTreeMap<BlobId, usize>,
 }
 
 /// A `.glb` file of a mesh that stands at `origin`, with its materials and textures.
 pub fn to_glb(mesh: &Mesh, origin: DVec3, blobs: &Blobs) -> Result<Vec<u8>, BlobError> {
+    let mut glb = Glb::default();
+    let node = if origin == DVec3::ZERO { json!({}) } else { json!({"translation": origin}) };
+    let mesh = add_mesh(&mut glb, mesh, Color::WHITE, blobs)?;
+    glb.node(node, mesh);
+    Ok(glb.finish())
+}
+
+/// A `.glb` file of the objects that can be seen in a world, each a node with its name.
+pub fn world_to_glb(state: &State, blobs: &Blobs) -> Result<Vec<u8>, BlobError> {
+    let (mut glb, mut meshes) = (Glb::default(), BTreeMap::new());
+    for (_, Object { name, position, rotation, scale, mesh, color, .. }) in
+        state.rows::<Object>().iter().filter(|(_, object)| object.shows())
+    {
+        let index = match meshes.get(&(mesh, color.0)) {
+            Some(&index) => index,
+            None => add_mesh(&mut glb, &*blobs.get(mesh)?, color, blobs)?,
+        };
+        meshes.insert((mesh, color.0), index);
+        glb.node(json!({"name": name, "translation": position, "rotation": rotation.normalize(), "scale": scale}), index);
+    }
+    Ok(glb.finish())
+}
+
+/// A glTF mesh must have a primitive, so an empty one gets no index.
+fn add_mesh(
+    glb: &mut Glb,
+    mesh: &Mesh,
+    tint: Color,
+    blobs: &Blobs,
+) -> Result<Option<usize>, BlobError> {
     let mut by_material = BTreeMap::<u16, Vec<u32>>::new();
     mesh.surface().for_each(|t| by_material.entry(t.material).or_default().extend(t.corners));
 
-    let mut glb = Glb::default();
     let mut primitives = Vec::new();
     for (material, corners) in by_material {
         let material = &mesh.materials()[usize::from(material)];
+        let material =
+            &Material { color: material.color * tint.linear().extend(1.0), ..material.clone() };
         let mut used = corners.clone();
         used.sort_unstable();
         used.dedup();
@@ -59,21 +92,17 @@ pub fn to_glb(mesh: &Mesh, origin: DVec3, blobs: &Blobs) -> Result<Vec<u8>, Blob
             .push(json!({"attributes": attributes, "indices": indices, "material": material}));
     }
 
-    // A mesh must have a primitive, so an empty part is a node with none.
-    let mut node = json!({});
-    if !primitives.is_empty() {
-        node["mesh"] = glb.add("meshes", json!({"primitives": primitives})).into();
-        glb.add("buffers", json!({"byteLength": glb.buffer.len()}));
-    }
-    if origin != DVec3::ZERO {
-        node["translation"] = json!(origin);
-    }
-    let node = glb.add("nodes", node);
-    glb.add("scenes", json!({"nodes": [node]}));
-    Ok(glb.finish())
+    Ok((!primitives.is_empty()).then(|| glb.add("meshes", json!({"primitives": primitives}))))
 }
 
 impl Glb {
+    fn node(&mut self, mut node: Value, mesh: Option<usize>) {
+        if let Some(mesh) = mesh {
+            node["mesh"] = mesh.into();
+        }
+        self.add("nodes", node);
+    }
+
     fn add(&mut self, list: &'static str, item: Value) -> usize {
         let list = self.lists.entry(list).or_default();
         list.push(item);
@@ -96,10 +125,15 @@ impl Glb {
     fn material(&mut self, material: &Material, blobs: &Blobs) -> Result<usize, BlobError> {
         let mut pbr = json!({"baseColorFactor": material.color, "metallicFactor": 0});
         if let Some(texture) = material.texture {
-            let texture = blobs.get::<Texture>(texture)?;
-            let view = self.view(texture.file());
-            let image =
-                self.add("images", json!({"bufferView": view, "mimeType": texture.mime_type()}));
+            let image = match self.images.get(&texture) {
+                Some(&image) => image,
+                None => {
+                    let file = blobs.get::<Texture>(texture)?;
+                    let view = self.view(file.file());
+                    self.add("images", json!({"bufferView": view, "mimeType": file.mime_type()}))
+                }
+            };
+            self.images.insert(texture, image);
             let [s, t] = material.wrap.map(|wrap| match wrap {
                 Wrap::Repeat => 10497,
                 Wrap::Mirror => 33648,
@@ -121,7 +155,15 @@ impl Glb {
         Ok(self.add("materials", json))
     }
 
-    fn finish(self) -> Vec<u8> {
+    fn finish(mut self) -> Vec<u8> {
+        if !self.buffer.is_empty() {
+            self.add("buffers", json!({"byteLength": self.buffer.len()}));
+        }
+        let nodes = self.lists.get("nodes").map_or(0, Vec::len);
+        self.add(
+            "scenes",
+            if nodes == 0 { json!({}) } else { json!({"nodes": Vec::from_iter(0..nodes)}) },
+        );
         let mut root = json!(self.lists);
         (root["asset"], root["scene"]) =
             (json!({"version": "2.0", "generator": "Tintype"}), 0.into());

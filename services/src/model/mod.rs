@@ -58,4 +58,4 @@ impl Model {
     }
 }
 
-pub use export::to_glb;
+pub use export::{to_glb, world_to_glb};

@@ -44,6 +44,19 @@ pub struct Walked {
     pub walker: Walker,
 }
 
+/// Adds to a dynamic object's velocity, and wakes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Knock {
+    /// Which.
+    pub object: RowId,
+    /// How much, in m/s.
+    pub velocity: Vec3,
+}
+
+impl Message for Knock {
+    const NAME: &'static str = "knock";
+}
+
 /// Asks whether a player has a clear line to an object.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

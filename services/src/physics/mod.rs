@@ -1,7 +1,7 @@
 //! Physics: the rapier world, walking, and lines of sight.
 //!
-//! Owns `bodies`, and watches `objects` to keep a collider for each. Receives [`Walk`] and
-//! [`Look`], and answers with [`Walked`] and [`Seen`]. Sends [`Moved`] after each step. The rapier
+//! Owns `bodies`, and watches `objects` to keep a collider for each. Receives [`Knock`], [`Walk`]
+//! and [`Look`], and answers with [`Walked`] and [`Seen`]. Sends [`Moved`] after each step. The rapier
 //! world is private state, and goes into resume points whole.
 
 mod chunk;
@@ -21,7 +21,7 @@ use crate::registrar::{Body, Displaced, Moved, Object, Stage};
 use shapes::Shapes;
 use world::World;
 
-pub use messages::{Look, Motion, Seen, Walk, Walked};
+pub use messages::{Knock, Look, Motion, Seen, Walk, Walked};
 pub use walk::Walker;
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Service for Physics {
             | Object::body.only()
             | Object::flat.only();
         service.owns::<Motion>().watch(solidity, Self::objects_changed).on(Self::displaced);
-        service.on_phase(Phase::Physics, Self::step).on(Self::walk).on(Self::look);
+        service.on_phase(Phase::Physics, Self::step).on(Self::walk).on(Self::look).on(Self::knock);
     }
 
     fn save(&self) -> Option<Saved> {
@@ -132,6 +132,11 @@ impl Physics {
             self.world.set_player(player.into(), stride.walker.position);
             cx.send(Walked { player, walker: stride.walker });
         }
+        Ok(())
+    }
+
+    fn knock(&mut self, knock: &Knock, _: &mut Context) -> Handled {
+        self.world.knock(knock.object, knock.velocity);
         Ok(())
     }
 

@@ -239,6 +239,14 @@ impl World {
         body.apply_impulse(shove.impulse(body.mass(), body.linvel()), true);
     }
 
+    pub(super) fn knock(&mut self, id: RowId, velocity: Vec3) {
+        if let Some(body) =
+            self.objects.get(&id).and_then(|presence| self.rapier.bodies.get_mut(presence.body?))
+        {
+            body.set_linvel(body.linvel() + velocity, true);
+        }
+    }
+
     pub(super) fn first_between(&self, from: Vec3, to: Vec3) -> Option<RowId> {
         let (collider, _) = self.queries().cast_ray(&Ray::new(from, to - from), 1.0, false)?;
         Some(Owner::of(&self.rapier.colliders[collider]).object)

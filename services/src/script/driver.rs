@@ -34,6 +34,13 @@ impl Driver {
                 Order::Hold(key) => self.held = self.held | *key,
                 Order::Release(key) => self.held = self.held.without(*key),
                 Order::Mark(name) => session.mark(name),
+                &Order::GoTo(tick) if tick > session.timeline().last() => {
+                    return Err(fail(format!("tick {tick} is not in the past")));
+                }
+                &Order::GoTo(tick) => {
+                    self.line += 1;
+                    return Ok(Some(crate::game::going_to(tick)));
+                }
                 Order::Expect(condition) => {
                     let verdict = condition.test(session.state());
                     if !verdict.holds {

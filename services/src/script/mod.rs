@@ -6,6 +6,7 @@
 mod driver;
 mod parse;
 mod steer;
+mod write;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ use tintype_replay::Condition;
 use crate::{Action, Key, Problems, Source};
 
 pub use driver::Driver;
+pub use write::Writer;
 
 /// The newest version of the script format. A script may say which it is in, as `format 1`.
 pub const FORMAT_VERSION: u32 = 1;
@@ -62,6 +64,7 @@ enum Order {
     Roll(f32),
     Place,
     Mark(String),
+    GoTo(tintype_kernel::Tick),
     RewindBy(u64),
     RewindTo(String),
     Expect(Condition),

@@ -11,16 +11,17 @@ use super::{FORMAT_VERSION, Line, Order};
 use crate::{Action, Key, Problems, Source, Turn};
 
 /// The most ticks that one line may take: 100 hours.
-const MAX_TICKS: u64 = 21_600_000;
+pub(super) const MAX_TICKS: u64 = 21_600_000;
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 18] = [
+const USAGES: [(&str, &str); 19] = [
     ("wait", "`wait TICKS`"),
     ("walk", "`walk forward|back|left|right TICKS` or `walk to X Z`"),
     ("look", "`look YAW PITCH`"),
     ("jump", "`jump`"),
     ("use", "`use`"),
     ("drop", "`drop`"),
+    ("goto", "`goto TICK`"),
     ("hold", "`hold KEY`"),
     ("release", "`release KEY`"),
     ("select", "`select NAME`"),
@@ -133,14 +134,10 @@ fn order(
                 suggest(&after(2), marks.iter())
             ));
         }
+        ["goto", tick] => Order::GoTo(tintype_kernel::Tick(ticks(tick)?)),
         ["rewind", count] if count != "to" => Order::RewindBy(ticks(count)?),
         ["expect", _, ..] => {
-            let condition = match words[1..] {
-                ["solved"] => "level[0].solved".to_owned(),
-                ["not", "solved"] => "not level[0].solved".to_owned(),
-                _ => after(1),
-            };
-            Order::Expect(Condition::parse(&condition, schema).map_err(|error| error.to_string())?)
+            Order::Expect(Condition::parse(&after(1), schema).map_err(|error| error.to_string())?)
         }
         [command, ..] => {
             return Err(match USAGES.iter().find(|(name, _)| *name == command) {

@@ -98,7 +98,11 @@ impl<'a> Steering<'a> {
                     .then(|| lineage.world_tick(mark))
                     .ok_or_else(undone)
             }),
-            Order::Hold(_) | Order::Release(_) | Order::Mark(_) | Order::Expect(_) => Ok(None),
+            Order::GoTo(_)
+            | Order::Hold(_)
+            | Order::Release(_)
+            | Order::Mark(_)
+            | Order::Expect(_) => Ok(None),
         }
     }
 

@@ -12,6 +12,7 @@ use tintype_kernel::{
 };
 
 use crate::Action;
+use crate::game::GO_TO;
 use crate::registrar::Stage;
 use gesture::Wish;
 
@@ -26,6 +27,8 @@ pub(crate) struct Steps {
     asked: Option<u64>,
     /// Whether this tick has a command, which the world must not miss.
     commanded: bool,
+    /// The tick that a command asks for.
+    ordered: Option<Tick>,
 }
 
 impl Service for Steps {
@@ -40,8 +43,11 @@ impl Service for Steps {
 }
 
 impl Steps {
-    fn command(&mut self, _: &Command, _: &mut Context) -> Handled {
-        self.commanded = true;
+    fn command(&mut self, command: &Command, _: &mut Context) -> Handled {
+        match command.argument_of(GO_TO) {
+            Some(tick) => self.ordered = Some(tick),
+            None => self.commanded = true,
+        }
         Ok(())
     }
 
@@ -73,13 +79,17 @@ impl Steps {
 
     /// Runs after every input of the tick has been heard.
     fn decide(&mut self, cx: &mut Context) -> Handled {
-        let Self { asked, commanded } = std::mem::take(self);
+        let Self { asked, commanded, ordered } = std::mem::take(self);
         let lineage = past(cx);
         let (present, age) = now(&lineage);
         let mut clock = cx.get::<Clock>(RowId::ONLY).unwrap_or_default();
         let back = |ticks: u64| WorldTick(age.0.saturating_sub(ticks)).max(clock.earliest);
         let target = match (clock.goal, asked) {
             _ if commanded || lineage.latest().is_none() => None,
+            _ if let Some(tick) = ordered.filter(|&tick| tick <= present) => {
+                (clock.goal, clock.earliest) = (None, clock.earliest.min(lineage.world_tick(tick)));
+                Some(tick)
+            }
             (Some(goal), _)
                 if lineage.world_tick(goal) < clock.earliest
                     && back(clock.pace) == clock.earliest =>

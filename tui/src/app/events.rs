@@ -1,11 +1,11 @@
 //! What keys and the mouse mean in each mode.
 
 use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
 
-use super::{App, Mode, Outcome, Pane, Prompt};
+use super::{App, Mode, Outcome, Pane};
 use crate::command::{Action, Direction, typed};
 use crate::filter::Filter;
 use crate::view::{Screen, Target};
@@ -56,6 +56,7 @@ impl App {
             (_, Some(c)) => text.push(c),
             (KeyCode::Backspace, _) => _ = text.pop(),
             (KeyCode::Esc, _) => text.clear(),
+            (KeyCode::Char('u'), _) if key.modifiers == KeyModifiers::CONTROL => text.clear(),
             (KeyCode::Enter, _) => {}
             _ => return Outcome::Unchanged,
         }
@@ -63,8 +64,8 @@ impl App {
         self.set_filter(prompt, Filter::new(&text));
         if matches!(key.code, KeyCode::Esc | KeyCode::Enter) {
             self.mode = Mode::Browsing;
-            if prompt == Prompt::GoTo && !text.trim().is_empty() {
-                self.go_to(text.trim());
+            if !text.trim().is_empty() {
+                self.answer(prompt, text.trim());
             }
         }
         Outcome::Changed
@@ -95,6 +96,12 @@ impl App {
                 self.scrubbing = false;
                 Outcome::Unchanged
             }
+            MouseEventKind::ScrollUp if mouse.modifiers == KeyModifiers::CONTROL => {
+                self.perform(Action::ZoomTime(1), screen)
+            }
+            MouseEventKind::ScrollDown if mouse.modifiers == KeyModifiers::CONTROL => {
+                self.perform(Action::ZoomTime(-1), screen)
+            }
             MouseEventKind::ScrollUp => self.wheel(target, Direction::Previous, screen),
             MouseEventKind::ScrollDown => self.wheel(target, Direction::Next, screen),
             _ => Outcome::Unchanged,
@@ -107,7 +114,7 @@ impl App {
         }
         let Some(target) = target else { return Outcome::Unchanged };
         self.mode = Mode::Browsing;
-        self.notice = None;
+        (self.notice, self.search) = (None, None);
         self.scrubbing = target.pane().is_none();
         self.focus = target.pane().unwrap_or(self.focus);
         match target {
@@ -121,6 +128,8 @@ impl App {
             Target::Row(id) => self.browser.select_row(id),
             Target::Field(line) => self.browser.select_line(line),
             Target::Message(line) => self.mail.line = line,
+            Target::Track(line) => self.track = line,
+            Target::Actor(line) => self.actor = line,
         }
         Outcome::Changed
     }

@@ -1,6 +1,9 @@
 //! Everything that the inspector knows, and what each [`Action`] does to it.
 
 mod events;
+mod live;
+mod searching;
+mod tracks;
 
 use std::time::Duration;
 
@@ -8,14 +11,19 @@ use tintype_kernel::Tick;
 
 use crate::Inspector;
 use crate::atlas::Atlas;
-use crate::browser::Browser;
+use crate::browser::{Browser, moved};
 use crate::command::{Action, Direction};
 use crate::comparison::{Comparison, DifferingRows};
 use crate::filter::Filter;
 use crate::mail::Mail;
+use crate::picture::Studio;
 use crate::playhead::Playhead;
+use crate::remote::Tether;
+use crate::search::Search;
 use crate::side::Side;
+use crate::survey::Pin;
 use crate::view::Screen;
+pub(crate) use tracks::{PLOT_LINES, Track};
 
 /// The parts of the screen that can have the focus, in the order in which they get it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +33,16 @@ pub(crate) enum Pane {
     Fields,
     Messages,
     Map,
+    Tracks,
+    Actors,
+    Picture,
+}
+
+impl Pane {
+    /// Whether it has a key of its own, and all the room while it is open.
+    pub(crate) fn is_exclusive(self) -> bool {
+        self > Self::Map
+    }
 }
 
 /// What the keys are doing.
@@ -39,6 +57,8 @@ pub(crate) enum Prompt {
     RowFilter,
     MessageFilter,
     GoTo,
+    Speed,
+    Condition,
 }
 
 /// What the event loop has to do next. Of several, the greatest counts.
@@ -58,6 +78,18 @@ pub(crate) struct App {
     pub mail: Mail,
     pub atlas: Option<Atlas>,
     pub focus: Pane,
+    /// Where the focus goes when an exclusive pane closes.
+    home: Pane,
+    pub studio: Option<Studio>,
+    pub tether: Option<Tether>,
+    pub search: Option<Search>,
+    /// The last one that was typed.
+    condition: String,
+    pub pins: Vec<Pin>,
+    /// The selected line of the tracks, and of the actors.
+    pub track: usize,
+    pub actor: usize,
+
     pub maximised: bool,
     pub mode: Mode,
     /// Why the last key did nothing. It stays until the next.
@@ -71,10 +103,11 @@ pub(crate) struct App {
 impl App {
     /// `progress` hears of each tick in which two recordings are found to be the same.
     pub(crate) fn open(inspector: Inspector, progress: impl FnMut(Tick)) -> Self {
-        let Inspector { recording, other, cartographer, table } = inspector;
+        let Inspector { recording, other, cartographer, photographer, remote, table } = inspector;
         let comparison = other.as_ref().map(|other| Comparison::new(&recording, other, progress));
         let first_difference = comparison.as_ref().and_then(Comparison::first);
-        let tick = first_difference.map_or(Tick(0), |first| first.tick);
+        let start = if remote.is_some() { recording.timeline().last() } else { Tick(0) };
+        let tick = first_difference.map_or(start, |first| first.tick);
         let sides = match other {
             None => vec![Side::new(recording, None, tick)],
             Some(other) => {
@@ -101,6 +134,14 @@ impl App {
             mail: Mail::default(),
             atlas: cartographer.map(Atlas::new),
             focus: Pane::Rows,
+            home: Pane::Rows,
+            studio: photographer.map(Studio::new),
+            tether: remote.map(|remote| Tether { remote, running: true }),
+            search: None,
+            condition: String::new(),
+            pins: Vec::new(),
+            track: 0,
+            actor: 0,
             maximised: false,
             mode: Mode::Browsing,
             notice: None,
@@ -114,11 +155,32 @@ impl App {
     /// Reads the tick at the playhead. Seeking leaves that to here, so that a burst of seeks
     /// decodes only the tick that it ends on.
     pub(crate) fn catch_up(&mut self) {
-        let tick = self.playhead.tick();
-        if tick != self.loaded {
-            self.loaded = tick;
-            self.sides.iter_mut().for_each(|side| side.show(tick));
-            self.study_tick();
+        if self.playhead.tick() != self.loaded {
+            self.show_in_game();
+            self.load();
+        }
+        if self.focus == Pane::Actors {
+            for Side { recording, census, still, .. } in &mut self.sides {
+                if let Some(still) =
+                    still.as_ref().ok().filter(|_| census.tick != Some(self.loaded))
+                {
+                    census.take(recording, self.loaded, still.state());
+                }
+            }
+        }
+    }
+
+    /// Does a small part of whatever takes long, and says whether there is something new to draw. If
+    /// there is not, there is no more to do just now.
+    pub(crate) fn work(&mut self, screen: &Screen) -> Outcome {
+        let developed = self.studio.as_mut().is_some_and(Studio::collect);
+        if let (Some(studio), Some(room)) = (&mut self.studio, screen.picture_room()) {
+            studio.commission(&self.sides, self.loaded, room);
+        }
+        if developed || self.search_on() || self.survey_on(screen) {
+            Outcome::Changed
+        } else {
+            Outcome::Unchanged
         }
     }
 
@@ -130,6 +192,12 @@ impl App {
     /// The rows of a table on which two recordings disagree at the playhead.
     pub(crate) fn differing(&self, table_path: &str) -> Option<&DifferingRows> {
         self.comparison.as_ref()?.rows(table_path)
+    }
+
+    fn load(&mut self) {
+        self.loaded = self.playhead.tick();
+        self.sides.iter_mut().for_each(|side| side.show(self.loaded));
+        self.study_tick();
     }
 
     fn study_tick(&mut self) {
@@ -150,7 +218,23 @@ impl App {
     }
 
     fn perform(&mut self, action: Action, screen: &Screen) -> Outcome {
+        let was_searching = self.search.take().is_some();
         match action {
+            _ if self.steer_game(action) => {}
+            Action::Resume => {
+                self.notice = Some("this inspector is not joined to a running game".to_owned())
+            }
+            Action::TypeSpeed => self.ask(Prompt::Speed),
+            Action::TurnRound => self.playhead.turn_round(),
+            Action::ZoomTime(halvings) => self.playhead.zoom(halvings),
+            Action::Change(way) => self.find_change(way),
+            Action::Why => self.find_origin(),
+            Action::TypeCondition => self.ask(Prompt::Condition),
+            Action::Onset(way) => self.search = self.onset_search(way),
+            Action::Pin => self.pin(),
+            Action::Open(pane) => self.open_pane(pane),
+            Action::Back if was_searching => {}
+
             Action::PlayOrPause => self.playhead.play_or_pause(),
             Action::Seek(ticks) => self.playhead.seek(ticks),
             Action::Step(ticks) => self.playhead.step(ticks),
@@ -181,16 +265,42 @@ impl App {
         Outcome::Changed
     }
 
+    fn open_pane(&mut self, pane: Pane) {
+        if !self.focus.is_exclusive() {
+            self.home = self.focus;
+        }
+        self.focus = if self.focus == pane { self.home } else { pane };
+    }
+
+    /// Acts on what was typed at a prompt.
+    fn answer(&mut self, prompt: Prompt, text: &str) {
+        match prompt {
+            Prompt::GoTo => self.go_to(text),
+            Prompt::Speed => match text.parse() {
+                Ok(speed) => self.playhead.play_at(speed),
+                Err(why) => self.notice = Some(why),
+            },
+            Prompt::Condition => {
+                self.condition = text.to_owned();
+                self.search = self.onset_search(Direction::Next).map(Search::wrapping);
+            }
+            Prompt::RowFilter | Prompt::MessageFilter => {}
+        }
+    }
+
     fn go_to_landmark(&mut self, direction: Direction) {
         let now = self.playhead.tick();
         let ticks = self.sides.iter().flat_map(|side| &side.landmarks).map(|mark| mark.tick);
-        let (found, which) = match direction {
-            Direction::Previous => (ticks.filter(|&tick| tick < now).max(), "earlier"),
-            Direction::Next => (ticks.filter(|&tick| tick > now).min(), "later"),
+        let found = match direction {
+            Direction::Previous => ticks.filter(|&tick| tick < now).max(),
+            Direction::Next => ticks.filter(|&tick| tick > now).min(),
         };
         match found {
             Some(tick) => self.playhead.pause_at(tick),
-            None => self.notice = Some(format!("no {which} moment, mark, rewind or crash")),
+            None => {
+                self.notice =
+                    Some(format!("no {} moment, mark, rewind or crash", direction.adjective()))
+            }
         }
     }
 
@@ -233,10 +343,20 @@ impl App {
             Pane::Rows | Pane::Map => self.browser.move_row(by),
             Pane::Fields => self.browser.move_line(by),
             Pane::Messages => self.mail.move_line(by),
+            Pane::Tracks => self.track = moved(self.track, by, self.tracks().len()),
+            Pane::Actors => {
+                let services =
+                    self.sides.iter().map(|side| side.timeline().schema().services.len()).max();
+                self.actor = moved(self.actor, by, services.unwrap_or(0));
+            }
+            Pane::Picture => {}
         }
     }
 
     fn move_focus(&mut self, direction: Direction) {
+        if self.focus.is_exclusive() {
+            return self.open_pane(self.focus);
+        }
         let mut panes = vec![Pane::Tables, Pane::Rows, Pane::Fields, Pane::Messages];
         panes.extend(self.atlas.is_some().then_some(Pane::Map));
         let next = (self.focus as usize + panes.len()).wrapping_add_signed(direction.sign());
@@ -248,7 +368,29 @@ impl App {
             Pane::Tables => self.focus = Pane::Rows,
             Pane::Rows | Pane::Map => self.focus = Pane::Fields,
             Pane::Fields => self.follow_field(),
-            Pane::Messages => {}
+            Pane::Messages => self.follow_message(),
+            Pane::Tracks => self.follow_track(),
+            Pane::Actors => {
+                let services = &self.sides[0].timeline().schema().services;
+                let filter = services.get(self.actor).map(|service| Filter::new(&service.name));
+                self.set_filter(Prompt::MessageFilter, filter.unwrap_or_default());
+                self.focus = Pane::Messages;
+            }
+            Pane::Picture => {}
+        }
+    }
+
+    fn follow_message(&mut self) {
+        self.catch_up();
+        let cause = self.sides.iter().zip(&self.mail.trees).find_map(|(side, tree)| {
+            let node = tree.get(moved(self.mail.line, 0, tree.len()))?;
+            let cause =
+                side.still.as_ref().ok()?.record().messages.get(node.id.0 as usize)?.cause?;
+            tree.iter().position(|node| node.id == cause)
+        });
+        match cause {
+            Some(line) => self.mail.line = line,
+            None => self.notice = Some("the chain of causes starts here".to_owned()),
         }
     }
 
@@ -258,14 +400,25 @@ impl App {
             let table = self.browser.listing()?;
             let row = table.row_in(side)?;
             let write = table.field().and_then(|name| row.field(name)?.write);
-            Some((index, write.or(row.arrival_or_departure())?.cause?))
+            Some((
+                index,
+                write
+                    .or(row.arrival_or_departure())
+                    .or(row.last_write().filter(|_| table.field().is_none()))?
+                    .cause?,
+            ))
         });
         match cause {
             Some((side, message)) => {
                 self.mail.reveal(&self.sides, side, message);
                 self.focus = Pane::Messages;
             }
-            None => self.notice = Some("no message wrote this field in this tick".to_owned()),
+            None => {
+                self.notice = Some(
+                    "no message wrote this field in this tick; w finds the last that did"
+                        .to_owned(),
+                )
+            }
         }
     }
 
@@ -273,7 +426,8 @@ impl App {
         let text = match prompt {
             Prompt::RowFilter => self.browser.filter.as_str(),
             Prompt::MessageFilter => self.mail.filter.as_str(),
-            Prompt::GoTo => "",
+            Prompt::Condition => &self.condition,
+            Prompt::GoTo | Prompt::Speed => "",
         };
         self.mode = Mode::Typing { prompt, text: text.to_owned() };
     }
@@ -289,7 +443,7 @@ impl App {
                 self.mail.filter = filter;
                 self.mail.list(&self.sides);
             }
-            Prompt::GoTo => {}
+            Prompt::GoTo | Prompt::Speed | Prompt::Condition => {}
         }
     }
 
@@ -303,7 +457,9 @@ impl App {
     fn back_out(&mut self) {
         let rows_narrowed = !self.browser.filter.is_empty() || self.browser.only_marked;
         let at_messages = self.focus == Pane::Messages && !self.mail.filter.is_empty();
-        if self.maximised {
+        if self.focus.is_exclusive() {
+            self.focus = self.home;
+        } else if self.maximised {
             self.maximised = false;
         } else if rows_narrowed && !at_messages {
             self.browser.filter = Filter::default();

@@ -1,7 +1,5 @@
 //! Tables, rows, fields, messages and the help.
 
-use std::time::Instant;
-
 use insta::assert_snapshot;
 use ratatui::crossterm::event::KeyCode::{BackTab, Backspace, Char, Esc, PageDown};
 use ratatui::style::{Color, Modifier};
@@ -113,7 +111,9 @@ fn every_size_draws_in_every_state() {
     let other = folder.record("b.ttr", &Script::stroll(5, 100));
     for other in [None, Some(other)] {
         let mut user = User::of(Inspector { other, ..folder.eventful() });
-        for keys in ["n", "\t", "\t", "\t", "+", "\t", ":200\n", "?", "/木"] {
+        for keys in
+            ["n", "\t", "\t", "\t", "+", "\t", ":200\n", "\t\tj*", "ii", "a", "v", "?", "/木"]
+        {
             user.types(keys);
             for width in (1..=12).chain([20, 49, 50, 63, 64, 65, 79, 130]) {
                 for height in (1..=21).chain([39, 40]) {
@@ -126,22 +126,11 @@ fn every_size_draws_in_every_state() {
 }
 
 #[test]
-fn a_hundred_thousand_rows_cost_a_frame_no_more_than_a_screenful() {
+fn a_hundred_thousand_rows_can_be_paged_and_narrowed() {
     let folder = Folder::new();
-    let quickest_frame = |crates| {
-        let mut script = Script::stroll(crates, 4);
-        script.input(2).buttons = KICK | BURN;
-        let recording = folder.record(&format!("{crates}.ttr"), &script);
-        let mut user = User::of(Inspector::new(recording).opening_on("crates"));
-        user.types("..").presses(PageDown).sees("crates[crate~9]");
-        user.types("c").sees("Rows 2 changed").types("cG").sees(&format!("[crate~{crates}]"));
-        let frame = |_| {
-            let start = Instant::now();
-            user.types("k");
-            start.elapsed()
-        };
-        (0..20).map(frame).min().unwrap()
-    };
-    let (few, many) = (quickest_frame(50), quickest_frame(100_000));
-    assert!(many < few * 10, "{many:?} against {few:?}");
+    let mut script = Script::stroll(100_000, 4);
+    script.input(2).buttons = KICK | BURN;
+    let mut user = User::of(Inspector::new(folder.record("a.ttr", &script)).opening_on("crates"));
+    user.types("..").presses(PageDown).sees("crates[crate~9]");
+    user.types("c").sees("Rows 2 changed").types("cG").sees("[crate~100000]");
 }

@@ -3,9 +3,13 @@
 mod browsing;
 mod files;
 mod game;
+mod live;
 mod map;
 mod pairs;
+mod pictures;
+mod searching;
 mod time;
+mod tracks;
 
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -61,11 +65,20 @@ impl User {
 
     fn respond(&mut self, outcome: Outcome) -> &mut Self {
         self.outcome = outcome;
-        if outcome == Outcome::Changed {
-            self.app.catch_up();
-            self.terminal.draw(|frame| self.screen.draw(&self.app, frame.buffer_mut())).unwrap();
+        let mut changed = outcome == Outcome::Changed;
+        while changed {
+            self.draw();
+            changed = std::iter::repeat_with(|| self.app.work(&self.screen))
+                .take_while(|outcome| *outcome == Outcome::Changed)
+                .count()
+                > 0;
         }
         self
+    }
+
+    fn draw(&mut self) {
+        self.app.catch_up();
+        self.terminal.draw(|frame| self.screen.draw(&self.app, frame.buffer_mut())).unwrap();
     }
 
     fn send(&mut self, event: &Event) -> &mut Self {

@@ -28,6 +28,15 @@ fn playing_keeps_real_time_at_any_speed_and_stops_at_the_end() {
 }
 
 #[test]
+fn it_plays_backwards_and_at_a_typed_speed() {
+    let folder = Folder::new();
+    let mut user = User::of(folder.eventful());
+    user.presses(End).types("b").waits_ms(500).is_at(209).sees("◄ playing 1× backwards");
+    user.types("s-2.5\n").waits_ms(1000).is_at(59).waits_ms(1000).is_at(0).sees("paused");
+    user.types("b").waits_ms(200).is_at(30).types("s0\n").sees("is not a speed");
+}
+
+#[test]
 fn jumps_visit_each_landmark_and_a_held_rewind_once() {
     let folder = Folder::new();
     let mut user = User::of(folder.eventful());

@@ -10,7 +10,7 @@ use super::text::{GAP, abridged, column, padded, width, wrap};
 use super::{Painter, Target, theme};
 use crate::app::{App, Pane};
 use crate::browser::Listing;
-use crate::mail::chain;
+
 use crate::side::{Gap, Side};
 use crate::still::Fate;
 
@@ -81,7 +81,7 @@ impl Painter<'_> {
 }
 
 /// The selected row, as conditions and `diff` spell it.
-fn path(app: &App, table: &Listing) -> String {
+pub(super) fn path(app: &App, table: &Listing) -> String {
     let Some(id) = table.row else { return table.path.clone() };
     let name = app.sides.iter().find_map(|side| table.row_in(side)?.name());
     format!("{}[{}]", table.path, name.map_or_else(|| id.to_string(), str::to_owned))
@@ -134,7 +134,7 @@ fn causes(write: &Change, record: &TickRecord) -> Option<Span<'static>> {
         return record.equals.map(|_| Span::styled("← rewind", theme::CAUSE));
     };
     // The kernel's own two names say little without which phase began, or which table changed.
-    let mut names = chain(&record.messages, cause).map(|m| match (&*m.name, &m.detail) {
+    let mut names = cause.chain(&record.messages).map(|m| match (&*m.name, &m.detail) {
         ("phase", _) if m.sender.is_none() => format!("{} phase", m.phase.name()),
         ("changed", Some(table)) => format!("{table} changed"),
         (name, _) => name.to_owned(),

@@ -25,6 +25,16 @@ impl Painter<'_> {
         let tick = app.playhead.tick();
 
         let mut status = Vec::from(transport(&app.playhead));
+        if let Some(tether) = &app.tether {
+            match tether.running {
+                true => {
+                    status[1] =
+                        Span::styled("● the game is running; Space pauses it", theme::ACCENT)
+                }
+                false => status
+                    .push(Span::styled("the game is paused; r resumes from here", theme::ACCENT)),
+            }
+        }
         status.extend(app.comparison.as_ref().map(verdict));
         self.put(take_rows(&mut area, 1), phrases(status));
 
@@ -34,7 +44,7 @@ impl Painter<'_> {
                 let hash_digits = if row.width >= MIN_WHOLE_HASH_WIDTH { 16 } else { 8 };
                 row = self.put_right(row, clocks(side, tick, hash_digits));
             }
-            self.put(row, file(side, &app.sides));
+            self.put(row, file(side, &app.sides, side.is_live || app.tether.is_some()));
         }
 
         let mut line = Line::default();
@@ -54,7 +64,11 @@ fn transport(playhead: &Playhead) -> [Span<'static>; 2] {
     let (tick, last, speed) = (playhead.tick(), playhead.last(), playhead.speed);
     let digits = last.to_string().len();
     let state = match playhead.is_playing() {
+        true if speed.is_backwards() => {
+            Span::styled(format!("◄ playing {speed} backwards"), theme::ACCENT)
+        }
         true => Span::styled(format!("► playing {speed}"), theme::ACCENT),
+        false if speed.is_backwards() => Span::raw(format!("‖ paused  {speed} backwards")),
         false => Span::raw(format!("‖ paused  {speed}")),
     };
     [Span::styled(format!("tick {tick:>digits$} of {last}"), theme::STRONG), state]
@@ -78,15 +92,19 @@ fn verdict(comparison: &Comparison) -> Span<'static> {
     Span::styled(format!("≠ from tick {}: {why}", first.tick), theme::DIFFERENT)
 }
 
-fn file(side: &Side, sides: &[Side]) -> Line<'static> {
+fn file(side: &Side, sides: &[Side], is_live: bool) -> Line<'static> {
     let path = side.recording.path();
     let other = sides.iter().map(|side| side.recording.path()).find(|other| *other != path);
     let name = telling_tail(path, other);
     // The warning comes first, where a long name cannot push it out of sight.
-    let warning = if side.recording.is_complete() { "" } else { "! cut off" };
+    let warning = match (side.recording.is_complete(), is_live) {
+        (true, _) => Span::default(),
+        (false, true) => Span::styled("● live", theme::ACCENT),
+        (false, false) => Span::styled("! cut off", theme::ALARM),
+    };
     let mut line = Line::from(theme::letter(side));
     line.extend(phrases([
-        Span::styled(warning, theme::ALARM),
+        warning,
         Span::raw(name.display().to_string()),
         Span::styled(format!("level {}", side.recording.header().level), theme::FAINT),
     ]));

@@ -16,7 +16,16 @@ impl Painter<'_> {
         match (&app.mode, &app.notice) {
             (Mode::Typing { prompt, text }, _) => self.prompt(area, *prompt, text),
             (_, Some(notice)) => self.put(area, Span::styled(notice, theme::ALARM)),
-            (_, None) => self.hints(area),
+            (_, None) => match &app.search {
+                Some(search) => self.put(
+                    area,
+                    Span::styled(
+                        format!("looking at tick {}; Esc stops", search.reached),
+                        theme::ACCENT,
+                    ),
+                ),
+                None => self.hints(area),
+            },
         }
     }
 
@@ -25,6 +34,8 @@ impl Painter<'_> {
             Prompt::RowFilter => ("rows with name or id: ", "Enter keeps  Esc clears"),
             Prompt::MessageFilter => ("messages with: ", "Enter keeps  Esc clears"),
             Prompt::GoTo => ("go to tick or mark: ", "Enter goes  Esc cancels"),
+            Prompt::Speed => ("speed, below 0 for backwards: ", "Enter plays  Esc cancels"),
+            Prompt::Condition => ("find: ", "as in `expect`  Ctrl+U clears"),
         };
         let line =
             Line::from_iter([Span::styled(question, theme::ACCENT), text.into(), "█".into()]);

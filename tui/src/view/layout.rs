@@ -38,7 +38,12 @@ impl Plan {
 
         let mut panes = Vec::new();
         for (pane, area) in share(app, body) {
-            let count = if matches!(pane, Pane::Messages | Pane::Map) { sides } else { 1 };
+            let count = if matches!(pane, Pane::Messages | Pane::Map | Pane::Actors | Pane::Picture)
+            {
+                sides
+            } else {
+                1
+            };
             // Exactly equal, or one world would be rounded to two different pictures.
             let width = Length(area.width.saturating_sub(count - 1) / count);
             let areas = Layout::horizontal(vec![width; count.into()]).spacing(1).split(area);
@@ -49,7 +54,11 @@ impl Plan {
 }
 
 fn share(app: &App, body: Rect) -> Vec<(Pane, Rect)> {
-    if app.maximised || body.width < MIN_SHARED_WIDTH || body.height < MIN_SHARED_HEIGHT {
+    if app.maximised
+        || app.focus.is_exclusive()
+        || body.width < MIN_SHARED_WIDTH
+        || body.height < MIN_SHARED_HEIGHT
+    {
         return vec![(app.focus, body)];
     }
     let [upper, lower] = Layout::vertical([Fill(11), Fill(9)]).areas(body);

@@ -52,13 +52,14 @@ impl Sheet {
 }
 
 impl Painter<'_> {
-    pub(super) fn map(&mut self, slot: Slot, area: Rect) {
+    /// `excuse` is why it stands in for the picture, if it does.
+    pub(super) fn map(&mut self, slot: Slot, area: Rect, excuse: &str) {
         let app = self.app;
         let Some(atlas) = &app.atlas else { return };
         let (side, map) = (&app.sides[slot.side], &atlas.maps[slot.side]);
         let zoom = atlas.magnification();
-        let note = if zoom > 1 { format!("{zoom}×") } else { String::new() };
-        let frame = self.frame(slot, area, &format!("{}Map", theme::letter(side)), &note);
+        let note = if zoom > 1 { format!("{zoom}× {excuse}") } else { excuse.to_owned() };
+        let frame = self.frame(slot, area, &format!("{}Map", theme::letter(side)), note.trim_end());
         if let Err(gap) = &side.still {
             return self.placeholder(frame, theme::gap(gap));
         }

@@ -1,5 +1,6 @@
 //! Draws an [`App`]. Nothing in here changes one.
 
+mod actors;
 mod fields;
 mod header;
 mod keys;
@@ -7,20 +8,23 @@ mod layout;
 mod list;
 mod map;
 mod messages;
+mod picture;
+mod ruler;
 mod tables;
 mod text;
 mod theme;
 mod timeline;
+mod tracks;
 
 use std::collections::BTreeMap;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Position, Rect, Size};
 use tintype_kernel::{RowId, Tick};
 
 use self::layout::{Plan, Slot};
+pub(crate) use self::ruler::Ruler;
 pub(crate) use self::theme::Palette;
-use self::timeline::Ruler;
 use crate::app::{App, Mode, Pane};
 
 /// What the mouse can point at.
@@ -33,6 +37,8 @@ pub(crate) enum Target {
     Row(RowId),
     Field(usize),
     Message(usize),
+    Track(usize),
+    Actor(usize),
 }
 
 impl Target {
@@ -45,6 +51,8 @@ impl Target {
             Self::Row(_) => Some(Pane::Rows),
             Self::Field(_) => Some(Pane::Fields),
             Self::Message(_) => Some(Pane::Messages),
+            Self::Track(_) => Some(Pane::Tracks),
+            Self::Actor(_) => Some(Pane::Actors),
         }
     }
 }
@@ -68,17 +76,20 @@ pub(crate) struct Screen {
     hotspots: Vec<Hotspot>,
     windows: BTreeMap<Slot, Window>,
     ruler: Ruler,
+    /// The cells for one picture, while one is wanted.
+    picture_room: Option<Size>,
     hidden_help_lines: usize,
 }
 
 impl Screen {
     pub(crate) fn new(palette: Palette) -> Self {
         let (hotspots, windows, ruler) = Default::default();
-        Self { palette, hotspots, windows, ruler, hidden_help_lines: 0 }
+        Self { palette, hotspots, windows, ruler, picture_room: None, hidden_help_lines: 0 }
     }
 
     pub(crate) fn draw(&mut self, app: &App, buffer: &mut Buffer) {
         self.hotspots.clear();
+        self.picture_room = None;
         let plan = Plan::new(app, buffer.area);
         let mut painter = Painter { app, buffer, screen: self };
         painter.header(plan.header);
@@ -90,7 +101,10 @@ impl Screen {
                 Pane::Rows => painter.rows(slot, area),
                 Pane::Fields => painter.fields(slot, area),
                 Pane::Messages => painter.messages(slot, area),
-                Pane::Map => painter.map(slot, area),
+                Pane::Map => painter.map(slot, area, ""),
+                Pane::Tracks => painter.tracks(slot, area),
+                Pane::Actors => painter.actors(slot, area),
+                Pane::Picture => painter.picture(slot, area),
             }
         }
         painter.footer(plan.footer);
@@ -112,6 +126,14 @@ impl Screen {
     /// How many items a page of this pane has.
     pub(crate) fn page(&self, pane: Pane) -> isize {
         self.windows.get(&Slot { pane, side: 0 }).map_or(1, |window| window.height.max(1) as isize)
+    }
+
+    pub(crate) fn ruler(&self) -> Ruler {
+        self.ruler
+    }
+
+    pub(crate) fn picture_room(&self) -> Option<Size> {
+        self.picture_room
     }
 
     pub(crate) fn hidden_help_lines(&self) -> usize {

@@ -1,0 +1,188 @@
+//! A difference as one web page, which needs no other file and has no script.
+
+use base64::Engine;
+use image::{Rgba, RgbaImage};
+use tintype_kernel::{Difference, Tick, Value};
+use tintype_render::Size;
+use tintype_replay::FieldPath;
+use tintype_tui::Cartographer;
+
+use super::{Report, plot};
+use crate::darkroom::{self, Darkroom};
+use crate::failure::{Failure, Outcome};
+use crate::map::Surveyor;
+use crate::markup::escaped;
+
+const PICTURE: Size = Size { width: 640, height: 360 };
+const MAX_PLOTS: usize = 8;
+/// How many ticks before and after the first difference are plotted.
+const PLOTTED: [u64; 2] = [60, 240];
+
+const STYLE: &str = "
+:root { color-scheme: light dark }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 80rem; margin: 2rem auto; padding: 0 1rem }
+h1 { font-size: 1.4rem } h2 { font-size: 1.1rem; margin-top: 2rem }
+section { display: grid; grid-template-columns: repeat(auto-fit, minmax(22rem, 1fr)); gap: 1rem }
+figure { margin: 0 } img, svg { width: 100% }
+td, th { text-align: left; vertical-align: top; padding: .15rem 1.5rem .15rem 0 }
+td, figcaption { font-family: ui-monospace, monospace; overflow-wrap: anywhere }
+path, polyline { fill: none; stroke-width: 1.6 } text { fill: currentColor; font-size: 13px }
+.axis { stroke: #8888; stroke-width: 1 } .a { stroke: #2b7bd6 } .b { stroke: #e0701a; stroke-dasharray: 5 3 }
+";
+
+pub(super) fn page(report: &Report) -> Outcome<String> {
+    let files = ["A", "B"].into_iter().zip(report.recordings).map(|(letter, recording)| {
+        let header = recording.header();
+        [
+            letter.into(),
+            recording.path().display().to_string(),
+            header.level.clone(),
+            recording.timeline().last().to_string(),
+            format!("{} ({})", header.program, header.build),
+        ]
+    });
+    let mut body = format!(
+        "<h1>{}</h1>{}",
+        escaped(report.headline()),
+        table(["", "file", "level", "ticks", "made by"], files)
+    );
+    if let Some(first) = report.diff.first.as_ref().filter(|first| !first.changes.is_empty()) {
+        let onsets = report.diff.spread.iter().map(|onset| (onset.tick, &onset.difference));
+        let fields = Vec::from_iter(
+            first.changes.iter().map(|change| (first.tick, change)).chain(onsets).take(300),
+        );
+        let step = report.options.step_at(report.recordings[0], first.tick);
+        let last = report
+            .diff
+            .extents
+            .last()
+            .map(|extent| report.options.step_at(report.recordings[0], extent.tick))
+            .filter(|&last| last > step);
+        let mut darkroom = Darkroom::open().ok();
+        for ticks in [step]
+            .into_iter()
+            .chain(last)
+            .filter_map(|step| report.options.pair(report.recordings, step))
+        {
+            body += &format!(
+                "<h2>Tick {}</h2><section>{}</section>",
+                ticks[0],
+                pictures(report, ticks, darkroom.as_mut())?
+            );
+        }
+        let extents =
+            report.diff.extents.iter().map(|extent| [extent.tick.0 as f64, extent.fields as f64]);
+        let extents = plot::lines("fields that differ", &[extents.collect()], first.tick.0 as f64);
+        body += &format!(
+            "<h2>Over time: A is solid, and B dashed</h2><section>{extents}{}</section>",
+            plots(report, &fields, first.tick)?
+        );
+        let rows = fields.iter().map(|(tick, field)| {
+            [tick.to_string(), field.path(), field.a.to_string(), field.b.to_string()]
+        });
+        body += &format!(
+            "<h2>Where each field first differs</h2>{}",
+            table(["tick", "field", "A", "B"], rows)
+        );
+    }
+    Ok(format!(
+        "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\"><title>{}</title><style>{STYLE}</style>\n{body}</html>\n",
+        escaped(report.headline())
+    ))
+}
+
+fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows = rows
+        .map(|row| format!("<tr>{}\n", row.map(|cell| format!("<td>{}", escaped(cell))).concat()));
+    format!(
+        "<table><tr>{}\n{}</table>",
+        heads.map(|head| format!("<th>{head}")).concat(),
+        String::from_iter(rows)
+    )
+}
+
+/// Both views and their difference, or with no GPU, both maps and one over the other.
+fn pictures(report: &Report, ticks: [Tick; 2], darkroom: Option<&mut Darkroom>) -> Outcome<String> {
+    let states =
+        [report.recordings[0].at(ticks[0])?.state, report.recordings[1].at(ticks[1])?.state];
+    let (figures, last_caption) =
+        match darkroom {
+            Some(darkroom) => {
+                darkroom.hud = false;
+                let [a, b] = [0, 1].map(|side| {
+                    darkroom
+                        .draw(&states[side], report.recordings[side].blobs(), PICTURE)
+                        .map_err(Failure::from)
+                });
+                let (a, b) = (a?, b?);
+                let (difference, share) = pixel_difference(&a, &b);
+                let embed = |image| {
+                    Outcome::Ok(format!(
+                        "<img alt=\"\" src=\"data:image/png;base64,{}\">",
+                        base64::prelude::BASE64_STANDARD.encode(darkroom::png(image)?)
+                    ))
+                };
+                (
+                    [embed(&a)?, embed(&b)?, embed(&difference)?],
+                    format!("{:.2}% of the pixels differ", share * 100.0),
+                )
+            }
+            None => (
+                plot::maps(&[0, 1].map(|side| {
+                    Surveyor::new().map(&states[side], report.recordings[side].blobs())
+                })),
+                "one map over the other".into(),
+            ),
+        };
+    let figure = |(picture, caption): (&String, &str)| {
+        format!("<figure><figcaption>{caption}</figcaption>{picture}</figure>")
+    };
+    Ok(figures.iter().zip(["A", "B", &last_caption]).map(figure).collect())
+}
+
+/// Magenta where they differ, on a dim copy of the first, and the share of pixels that do.
+fn pixel_difference(a: &RgbaImage, b: &RgbaImage) -> (RgbaImage, f64) {
+    let (mut image, mut differing) = (a.clone(), 0);
+    for (pixel, other) in image.pixels_mut().zip(b.pixels()) {
+        let distance = pixel.0.iter().zip(other.0).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0);
+        let (grey, bright) = (pixel[1] / 4, distance.saturating_mul(3).saturating_add(130));
+        *pixel =
+            Rgba(if distance == 0 { [grey, grey, grey, 255] } else { [bright, grey, bright, 255] });
+        differing += u32::from(distance > 0);
+    }
+    (image, f64::from(differing) / a.pixels().len() as f64)
+}
+
+fn plots(report: &Report, fields: &[(Tick, &Difference)], first: Tick) -> Outcome<String> {
+    let step = report.options.step_at(report.recordings[0], first);
+    let pairs = Vec::from_iter(
+        (step.saturating_sub(PLOTTED[0])..step + PLOTTED[1])
+            .map_while(|step| report.options.pair(report.recordings, step)),
+    );
+    let mut figures = String::new();
+    for path in fields.iter().filter_map(|(_, field)| plottable(field)).take(MAX_PLOTS) {
+        let mut series = [Vec::new(), Vec::new()];
+        for (side, (recording, points)) in report.recordings.iter().zip(&mut series).enumerate() {
+            let Ok(path) = FieldPath::parse(&path, recording.timeline().schema()) else { continue };
+            for ticks in &pairs {
+                points.extend(
+                    path.read(&recording.at(ticks[side])?.state)
+                        .as_ref()
+                        .and_then(Value::number)
+                        .map(|value| [ticks[0].0 as f64, value]),
+                );
+            }
+        }
+        figures += &plot::lines(&path, &series, first.0 as f64);
+    }
+    Ok(figures)
+}
+
+/// The path of a number that differs: of a vector, the component that differs most.
+fn plottable(field: &Difference) -> Option<String> {
+    let distances = field.a.floats().iter().zip(field.b.floats()).map(|(a, b)| (a - b).abs());
+    match distances.zip(["x", "y", "z", "w"]).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        _ if field.a.number().and(field.b.number()).is_some() => Some(field.path()),
+        widest => Some(format!("{}.{}", field.path(), widest?.1)),
+    }
+}

@@ -1,0 +1,144 @@
+mod pictures;
+mod text;
+mod trace;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroU8;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use glam::DVec3;
+use serde::Serialize;
+use tintype_render::Size;
+use tintype_replay::Recording;
+use tintype_services::{game, model};
+
+use super::Stretch;
+use crate::cli;
+use crate::failure::{Failure, Outcome, Status};
+use crate::library::Library;
+use crate::output::{self, counted};
+
+#[derive(Args)]
+pub(crate) struct Export {
+    /// A recording
+    file: PathBuf,
+    /// What to write: a .script, .csv, .glb, .gif or .json file, or a folder for frames
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The format [default: by the extension]
+    #[arg(long)]
+    format: Option<Format>,
+    #[command(flatten)]
+    stretch: Stretch,
+    /// For CSV, a column, such as `objects[crate].position` [default: the first player's place and look]
+    #[arg(long, value_name = "PATH")]
+    field: Vec<String>,
+    /// For a model, the tick whose world it is
+    #[arg(long, value_name = "T", default_value = "end")]
+    tick: String,
+    /// For pictures, one in this many ticks
+    #[arg(long, value_name = "N", default_value = "3")]
+    every: NonZeroU8,
+    /// Their size in pixels
+    #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = cli::size)]
+    size: Size,
+    /// Hide the HUD, and what the player holds
+    #[arg(long)]
+    no_hud: bool,
+    /// Look from here, instead of through the first player's eyes
+    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true, requires = "target")]
+    eye: Option<DVec3>,
+    /// What --eye looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true, requires = "eye")]
+    target: Option<DVec3>,
+    /// Print what was written as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Script,
+    Csv,
+    Glb,
+    Gif,
+    Frames,
+    Trace,
+}
+
+#[derive(Serialize)]
+struct Written {
+    output: String,
+    format: Format,
+    ticks: u64,
+}
+
+impl Export {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let (library, recording, format) =
+            (Library::default(), super::open(&self.file)?, self.format()?);
+        library.protect(&self.file);
+        library.check_output(&self.output)?;
+        let ticks = match format {
+            Format::Script => self.script(&recording),
+            Format::Csv => self.csv(&recording),
+            Format::Glb => self.model(&recording),
+            Format::Gif => self.gif(&recording),
+            Format::Frames => self.frames(&recording, &library),
+            Format::Trace => self.trace(&recording),
+        }?;
+        output::report(
+            &Written { output: self.output.display().to_string(), format, ticks },
+            self.json,
+        )
+        .map(|()| Status::Success)
+    }
+
+    fn format(&self) -> Outcome<Format> {
+        let extension =
+            self.output.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let implied = match extension.as_deref() {
+            None => Some(Format::Frames),
+            Some("json") => Some(Format::Trace),
+            Some(extension) => Format::from_str(extension, true).ok(),
+        };
+        self.format.or(implied).ok_or_else(|| {
+            Failure::in_file(
+                &self.output,
+                "name a .script, .csv, .glb, .gif or .json file or a folder, or give --format",
+            )
+        })
+    }
+
+    fn model(&self, recording: &Recording) -> Outcome<u64> {
+        let state = recording
+            .at(super::resolve(recording, &self.tick)?)?
+            .state
+            .conformed(&game::kernel(recording.blobs()).schema());
+        let glb = model::world_to_glb(&state, recording.blobs())
+            .map_err(|error| Failure::in_file(&self.file, error))?;
+        self.write(|out| out.write_all(&glb).map_err(|error| self.unwritten(error))).map(|()| 1)
+    }
+
+    /// Opens the output, so all that can be checked should have been.
+    fn write<T>(&self, write: impl FnOnce(&mut BufWriter<File>) -> Outcome<T>) -> Outcome<T> {
+        let mut out =
+            BufWriter::new(File::create(&self.output).map_err(|error| self.unwritten(error))?);
+        let result = write(&mut out)?;
+        out.flush().map(|()| result).map_err(|error: io::Error| self.unwritten(error))
+    }
+
+    fn unwritten(&self, error: impl fmt::Display) -> Failure {
+        Failure::in_file(&self.output, format!("it cannot be written: {error}"))
+    }
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "wrote {} to {}", counted(self.ticks, "tick"), self.output)
+    }
+}

@@ -1,0 +1,91 @@
+//! A recording as a script, and its fields as CSV.
+
+use std::io::Write;
+
+use tintype_kernel::{Tick, Value};
+use tintype_replay::{FieldPath, Recording};
+use tintype_services::script::Writer;
+
+use super::Export;
+use crate::commands::field_path;
+use crate::failure::{Failure, Outcome};
+use crate::markup::cell;
+
+const USUAL_FIELDS: [&str; 3] = ["players[0].position", "players[0].yaw", "players[0].pitch"];
+
+impl Export {
+    pub(super) fn script(&self, recording: &Recording) -> Outcome<u64> {
+        if self.stretch.from.is_some() {
+            return Err(Failure::trouble("a script starts at tick 0, so it takes no --from"));
+        }
+        let (mut script, mut marks, mut last) =
+            (Writer::default(), recording.timeline().marks().iter().peekable(), Tick(0));
+        script.line(&format!(
+            "# The inputs of {}, on the level `{}`.",
+            self.file.display(),
+            recording.header().level
+        ));
+        for tick in self.stretch.ticks(recording, 1)? {
+            if tick > Tick(0) {
+                script.tick(&recording.at(tick)?.record.inputs).map_err(|cause| {
+                    Failure::in_file(&self.file, format!("tick {tick}: {cause}"))
+                })?;
+            }
+            while let Some(mark) = marks.next_if(|mark| mark.tick <= tick) {
+                script.line(&format!("mark {}", mark.name));
+            }
+            last = tick;
+        }
+        self.write(|out| {
+            out.write_all(script.finish().as_bytes())
+                .map(|()| last.0)
+                .map_err(|error| self.unwritten(error))
+        })
+    }
+
+    pub(super) fn csv(&self, recording: &Recording) -> Outcome<u64> {
+        let names = if self.field.is_empty() {
+            USUAL_FIELDS.map(String::from).into()
+        } else {
+            self.field.clone()
+        };
+        let mut columns = Vec::<FieldPath>::new();
+        for name in names {
+            let path = field_path(&name, recording)?;
+            for component in path.components() {
+                columns.push(field_path(&format!("{path}.{component}"), recording)?);
+            }
+            columns.extend(path.components().is_empty().then_some(path));
+        }
+        let ticks = self.stretch.ticks(recording, 1)?;
+        self.write(|out| {
+            let mut row = |start: String, cells: Vec<String>| {
+                write!(out, "{start},{}\r\n", cells.join(","))
+                    .map_err(|error| self.unwritten(error))
+            };
+            row(
+                "tick,world_tick".into(),
+                columns.iter().map(|path| cell(&path.to_string())).collect(),
+            )?;
+            ticks
+                .map(|tick| {
+                    let state = recording.at(tick)?.state;
+                    let cells = columns.iter().map(|path| match path.read(&state) {
+                        None | Some(Value::None) => String::new(),
+                        Some(Value::Text(text)) => cell(&text),
+                        Some(Value::Blob(id)) => cell(&format!("#{id}")),
+                        Some(number) if number.number().is_some_and(f64::is_finite) => {
+                            number.to_string()
+                        }
+                        Some(other) => cell(&other.to_string()),
+                    });
+                    row(
+                        format!("{tick},{}", recording.timeline().lineage().world_tick(tick)),
+                        cells.collect(),
+                    )
+                    .map(|()| 1)
+                })
+                .sum()
+        })
+    }
+}

@@ -1,0 +1,186 @@
+use std::fmt;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+use tintype_kernel::{StateHash, Tick};
+use tintype_replay::{Condition, Pace, Session, SessionOptions};
+use tintype_services::game;
+use tintype_services::soak::{Invariants, Monkey};
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::interrupt::Interrupt;
+use crate::library::{self, Level, Library};
+use crate::output::{self, counted};
+use crate::simulation::{self, Destination};
+
+#[derive(Args)]
+pub(crate) struct Soak {
+    /// A level file, or the name of a built-in level
+    level: PathBuf,
+    /// The same seed plays the same way [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How long to play
+    #[arg(long, value_name = "N", default_value_t = 36_000)]
+    ticks: u64,
+    /// A further condition that must hold in every tick
+    #[arg(long, value_name = "CONDITION")]
+    expect: Vec<String>,
+    /// After every tick, go back K ticks, simulate them again, and compare
+    #[arg(long, value_name = "K")]
+    sync_test: Option<NonZeroU64>,
+    /// Record to this file, whether it fails or not [default: soak-LEVEL-SEED.ttr, if it fails]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    ok: bool,
+    seed: u64,
+    ticks: Tick,
+    hash: StateHash,
+    photos_placed: usize,
+    failure: Option<String>,
+    recording: Option<String>,
+    /// The command that repeats it.
+    repeat: String,
+}
+
+impl Soak {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let library = Library::default();
+        let level = library.level(&self.level)?;
+        let schema = game::kernel(&level.blobs).schema();
+        let conditions = self
+            .expect
+            .iter()
+            .map(|text| super::condition(text, &schema))
+            .collect::<Outcome<Vec<_>>>()?;
+        self.output.iter().try_for_each(|path| library.check_output(path))?;
+        let seed = self
+            .seed
+            .unwrap_or_else(|| jiff::Timestamp::now().as_millisecond() as u64 % 1_000_000_000);
+        let (json, interrupt) = (self.json, Interrupt::listen());
+
+        let report = simulation::block_on(NonZeroUsize::MIN, async move {
+            let scratch = tempfile::NamedTempFile::new().map_err(Failure::trouble)?;
+            let mut options = SessionOptions::default();
+            options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
+            let destination = Destination {
+                path: self.output.as_deref().unwrap_or(scratch.path()),
+                pace: Pace::Patient,
+            };
+            let mut session = simulation::session(
+                &level,
+                game::kernel(&level.blobs),
+                options,
+                Some(destination),
+            )?;
+            let failure =
+                self.play(&mut session, &level, seed, &conditions, &interrupt).await.err();
+            let (ticks, hash) = (session.timeline().last(), session.state().hash());
+            let photos_placed = session
+                .timeline()
+                .moments()
+                .iter()
+                .filter(|moment| &*moment.name == "place")
+                .count();
+            session.finish()?;
+
+            let saved = PathBuf::from(format!("soak-{}-{seed}.ttr", library::stem(&self.level)));
+            let saved = (failure.is_some() && self.output.is_none()).then_some(saved);
+            saved.iter().try_for_each(|path| {
+                std::fs::copy(&scratch, path)
+                    .map(drop)
+                    .map_err(|error| Failure::in_file(path, error))
+            })?;
+            let recording =
+                self.output.as_ref().or(saved.as_ref()).map(|path| path.display().to_string());
+            Ok(Report {
+                ok: failure.is_none(),
+                seed,
+                ticks,
+                hash,
+                photos_placed,
+                failure,
+                recording,
+                repeat: self.command(seed),
+            })
+        })?;
+        output::report(&report, json)?;
+        Ok(if report.ok { Status::Success } else { Status::Different })
+    }
+
+    async fn play(
+        &self,
+        session: &mut Session,
+        level: &Level,
+        seed: u64,
+        conditions: &[Condition],
+        interrupt: &Interrupt,
+    ) -> Result<(), String> {
+        let (mut monkey, mut invariants, bar) =
+            (Monkey::new(seed), Invariants::default(), output::progress(Tick(self.ticks)));
+        for tick in (0..=self.ticks).take_while(|_| !interrupt.has_come()) {
+            let inputs =
+                if tick == 0 { game::opening(&level.file) } else { monkey.next(session.state()) };
+            let entry = session.step(inputs).await.map_err(|error| error.to_string())?;
+            invariants
+                .check(&entry, session.blobs())
+                .map_err(|flaw| format!("tick {tick}: {flaw}"))?;
+            if let Some((condition, text)) = conditions
+                .iter()
+                .zip(&self.expect)
+                .find(|(condition, _)| !condition.holds(&entry.state))
+            {
+                return Err(format!(
+                    "tick {tick}: `{text}` failed: found {}",
+                    condition.test(&entry.state).found
+                ));
+            }
+            bar.set_position(tick);
+        }
+        Ok(())
+    }
+
+    fn command(&self, seed: u64) -> String {
+        let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
+        let quoted = |word: &str| {
+            if is_plain(word) {
+                word.to_owned()
+            } else {
+                format!("'{}'", word.replace('\'', "'\\''"))
+            }
+        };
+        let mut command = format!(
+            "tintype soak {} --seed {seed} --ticks {}",
+            quoted(&self.level.to_string_lossy()),
+            self.ticks
+        );
+        command.extend(self.expect.iter().map(|text| format!(" --expect {}", quoted(text))));
+        command.extend(self.sync_test.map(|ticks| format!(" --sync-test {ticks}")));
+        command
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.failure {
+            None => writeln!(
+                f,
+                "ok, over {} with {} placed",
+                counted(self.ticks, "tick"),
+                counted(self.photos_placed, "photo")
+            ),
+            Some(failure) => writeln!(f, "failed in {failure}"),
+        }?;
+        self.recording.iter().try_for_each(|path| writeln!(f, "recorded {path}"))?;
+        write!(f, "to repeat it: {}", self.repeat)
+    }
+}

@@ -1,0 +1,194 @@
+mod junit;
+mod trial;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use clap::Args;
+use indicatif::MultiProgress;
+use serde::Serialize;
+use tintype_services::game;
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::library::Library;
+use crate::output::{self, counted};
+use trial::{Judge, Trial};
+
+#[derive(Args)]
+pub(crate) struct Verify {
+    /// Recordings, and folders to look for them in
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Try the recorded inputs on this level, and judge by --expect instead of by hashes
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<PathBuf>,
+    /// What must hold at the end [default with --level: solved]
+    #[arg(long, value_name = "CONDITION")]
+    expect: Vec<String>,
+    /// Verify this many at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "X.xml")]
+    junit: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Accept a recording that is cut off
+    #[arg(long)]
+    allow_partial: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    ok: bool,
+    files: Vec<Verdict>,
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    file: String,
+    #[serde(flatten)]
+    finding: Finding,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Finding {
+    Tried(Trial),
+    Unreadable { result: &'static str, message: String },
+}
+
+impl Verdict {
+    fn status(&self) -> Status {
+        match &self.finding {
+            Finding::Tried(trial) if trial.passed() => Status::Success,
+            Finding::Tried(_) => Status::Different,
+            Finding::Unreadable { .. } => Status::Trouble,
+        }
+    }
+}
+
+impl Verify {
+    pub(crate) fn run(mut self) -> Outcome<Status> {
+        let library = Library::default();
+        let level = self.level.as_ref().map(|level| library.level(level)).transpose()?;
+        if level.is_some() && self.expect.is_empty() {
+            self.expect.push("solved".into());
+        }
+        let schema = game::kernel(&Default::default()).schema();
+        let expected = self
+            .expect
+            .iter()
+            .map(|text| Ok((text.clone(), super::condition(text, &schema)?)))
+            .collect::<Outcome<_>>()?;
+        let files = self
+            .files
+            .iter()
+            .map(|path| recordings_at(path))
+            .collect::<Outcome<Vec<_>>>()?
+            .concat();
+        files.iter().for_each(|file| library.protect(file));
+        self.junit.iter().try_for_each(|path| library.check_output(path))?;
+
+        let verdicts = self.try_all(
+            &files,
+            &Judge {
+                level,
+                expected,
+                allow_partial: self.allow_partial,
+                bars: MultiProgress::new(),
+            },
+        );
+        for Verdict { file, finding, .. } in &verdicts {
+            match finding {
+                Finding::Tried(trial) if !self.json => {
+                    output::say(format_args!("{}: {trial}", tintype_replay::text::printable(file)))?
+                }
+                Finding::Tried(_) => {}
+                Finding::Unreadable { message, .. } => {
+                    output::tell(format_args!("error: {message}"))
+                }
+            }
+        }
+        self.junit
+            .iter()
+            .try_for_each(|path| library.write(path, junit::document(&verdicts).as_bytes()))?;
+        let worst = verdicts.iter().map(Verdict::status).max().unwrap_or(Status::Success);
+        if self.json {
+            output::say_json(&Report { ok: worst == Status::Success, files: verdicts })?;
+        } else if verdicts.len() > 1 {
+            let passed =
+                verdicts.iter().filter(|verdict| verdict.status() == Status::Success).count();
+            output::say(format_args!("{passed} of {} ok", counted(verdicts.len(), "recording")))?;
+        }
+        Ok(worst)
+    }
+
+    /// The verdicts come in the order of the files, however long each takes.
+    fn try_all(&self, files: &[PathBuf], judge: &Judge) -> Vec<Verdict> {
+        let jobs =
+            self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let next = AtomicUsize::new(0);
+        let (done, results) = crossbeam_channel::unbounded();
+        std::thread::scope(|scope| {
+            for _ in 0..jobs.min(files.len()) {
+                scope.spawn(|| {
+                    while let Some((index, path)) = Some(next.fetch_add(1, Ordering::Relaxed))
+                        .and_then(|index| Some((index, files.get(index)?)))
+                    {
+                        let started = Instant::now();
+                        let unreadable = |failure: Failure| Finding::Unreadable {
+                            result: "unreadable",
+                            message: failure.to_string(),
+                        };
+                        let finding = judge.try_out(path).map_or_else(unreadable, Finding::Tried);
+                        drop(done.send((
+                            index,
+                            Verdict {
+                                file: path.display().to_string(),
+                                finding,
+                                seconds: started.elapsed().as_secs_f64(),
+                            },
+                        )));
+                    }
+                });
+            }
+        });
+        std::collections::BTreeMap::from_iter(results.try_iter()).into_values().collect()
+    }
+}
+
+/// A file, or the recordings in a folder and those below it. Links to folders are not followed.
+fn recordings_at(path: &Path) -> Outcome<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let (mut folders, mut found) = (vec![path.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for entry in folder
+            .read_dir()
+            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+            .map_err(|error| Failure::in_file(&folder, error))?
+        {
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(entry.path());
+            } else if entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("ttr"))
+            {
+                found.push(entry.path());
+            }
+        }
+    }
+    found.sort();
+    if found.is_empty() {
+        Err(Failure::in_file(path, "there is no .ttr file in this folder"))
+    } else {
+        Ok(found)
+    }
+}

@@ -1,0 +1,77 @@
+//! Pictures of recorded ticks, for files and for the inspector.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat, RgbaImage};
+use tintype_kernel::{Blobs, Schema, State};
+use tintype_render::{Frame, Offscreen, Quality, RenderError, Size};
+use tintype_services::{Pose, game};
+use tintype_tui::Photographer;
+
+use crate::failure::{Failure, Outcome};
+
+pub(crate) struct Darkroom {
+    screen: Offscreen,
+    schema: Schema,
+    /// Instead of the first player's.
+    pub eye: Option<Pose>,
+    pub hud: bool,
+}
+
+impl Darkroom {
+    pub(crate) fn open() -> Result<Self, RenderError> {
+        Self::with(Quality::Top)
+    }
+
+    fn with(quality: Quality) -> Result<Self, RenderError> {
+        Ok(Self {
+            screen: Offscreen::new(quality)?,
+            schema: game::kernel(&Blobs::default()).schema(),
+            eye: None,
+            hud: true,
+        })
+    }
+
+    /// Draws a state of any version.
+    pub(crate) fn draw(
+        &mut self,
+        state: &State,
+        blobs: &Blobs,
+        size: Size,
+    ) -> Result<RgbaImage, RenderError> {
+        let state = state.conformed(&self.schema);
+        let mut frame = Frame::new(&state, blobs, game::FIRST_PLAYER);
+        (frame.eye, frame.hud) = (self.eye, self.hud);
+        self.screen.draw(&frame, size)
+    }
+}
+
+pub(crate) fn png(image: &RgbaImage) -> Outcome<Vec<u8>> {
+    let mut png = Cursor::new(Vec::new());
+    DynamicImage::from(image.clone())
+        .into_rgb8()
+        .write_to(&mut png, ImageFormat::Png)
+        .map_err(Failure::trouble)?;
+    Ok(png.into_inner())
+}
+
+/// Opens the GPU only when the inspector first wants a picture.
+#[derive(Default)]
+pub(crate) struct OnCall(Option<Result<Darkroom, String>>);
+
+impl Photographer for OnCall {
+    fn picture(
+        &mut self,
+        state: &State,
+        blobs: &Blobs,
+        [width, height]: [u32; 2],
+    ) -> Result<RgbaImage, String> {
+        let darkroom = self.0.get_or_insert_with(|| {
+            Darkroom::with(Quality::Fast).map_err(|error| error.to_string())
+        });
+        let darkroom = darkroom.as_mut().map_err(|cause| cause.clone())?;
+        // In half blocks, letters would be a blur.
+        darkroom.hud = width >= 480;
+        darkroom.draw(state, blobs, Size { width, height }).map_err(|error| error.to_string())
+    }
+}

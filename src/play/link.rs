@@ -1,0 +1,114 @@
+//! What joins the window to whatever feeds it: a game, or a recording.
+
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use tintype_kernel::{Blobs, State, Tick};
+use tintype_services::Pose;
+
+use super::motions::{Motion, Odometer};
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+
+pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);
+/// After a longer stall the game goes on from now, instead of hurrying to catch up.
+const MAX_LAG: Duration = Duration::from_millis(250);
+
+/// What the window needs to draw the time around one tick.
+#[derive(Clone)]
+pub(super) struct View {
+    pub state: State,
+    pub previous: State,
+    pub blobs: Blobs,
+    /// When the tick was due.
+    pub at: Instant,
+    /// How much of the player's looking the state has; `None` while looking does nothing.
+    pub looked: Option<Odometer>,
+    /// A free camera.
+    pub eye: Option<Pose>,
+    pub notice: Option<String>,
+    /// In place of the hints.
+    pub caption: Option<String>,
+}
+
+impl View {
+    pub(super) fn still(state: State, blobs: &Blobs) -> Self {
+        Self {
+            previous: state.clone(),
+            state,
+            blobs: blobs.clone(),
+            at: Instant::now(),
+            looked: None,
+            eye: None,
+            notice: None,
+            caption: None,
+        }
+    }
+}
+
+/// The window's end.
+pub(super) struct Link {
+    pub motions: Sender<Motion>,
+    /// Holds only the latest. It hangs up when there will be no more.
+    pub views: Receiver<View>,
+    thread: JoinHandle<Outcome<()>>,
+}
+
+/// The other end.
+pub(super) struct Feed {
+    motions: Receiver<Motion>,
+    views: Sender<View>,
+    /// For taking back a view that the window was too slow for.
+    unseen: Receiver<View>,
+    interrupt: Interrupt,
+    /// When the next tick should run.
+    pub due: Instant,
+}
+
+/// What feeds a window, on a thread of its own.
+pub(super) type Feeder = Box<dyn FnOnce(Feed) -> Outcome<()> + Send>;
+
+impl Link {
+    pub(super) fn start(feeder: Feeder) -> Outcome<Self> {
+        let (motions, heard) = crossbeam_channel::bounded(1 << 16);
+        let (shown, views) = crossbeam_channel::bounded(1);
+        let feed = Feed {
+            motions: heard,
+            views: shown,
+            unseen: views.clone(),
+            interrupt: Interrupt::listen(),
+            due: Instant::now(),
+        };
+        let thread =
+            std::thread::Builder::new().name("simulation".into()).spawn(move || feeder(feed));
+        Ok(Self { motions, views, thread: thread.map_err(Failure::trouble)? })
+    }
+
+    /// Ends the feed, and waits until any recording is complete.
+    pub(super) fn finish(self) -> Outcome<()> {
+        drop(self.motions);
+        self.thread
+            .join()
+            .unwrap_or_else(|_| Err(Failure::trouble("the simulation stopped unexpectedly")))
+    }
+}
+
+impl Feed {
+    /// Shows a view, and gives what the devices did until the next tick is due; `None` when the
+    /// window has closed.
+    pub(super) fn show(&mut self, view: &View) -> Option<Vec<Motion>> {
+        drop(self.unseen.try_recv());
+        drop(self.views.try_send(view.clone()));
+        self.due = (self.due + TICK).max(Instant::now().checked_sub(MAX_LAG).unwrap_or(self.due));
+        let mut motions = Vec::new();
+        while !self.interrupt.has_come() {
+            match self.motions.recv_deadline(self.due) {
+                Ok(motion) => motions.push(motion),
+                Err(RecvTimeoutError::Timeout) => return Some(motions),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,54 @@
+//! The rendered picture, or the map where there can be none.
+
+use ratatui::layout::{Constraint, Rect, Size};
+use ratatui::text::Span;
+use ratatui::widgets::Widget;
+use ratatui_image::Image;
+
+use super::layout::Slot;
+use super::{Painter, Palette, theme};
+use crate::app::Mode;
+use crate::picture::Print;
+
+impl Painter<'_> {
+    pub(super) fn picture(&mut self, slot: Slot, area: Rect) {
+        let (app, side) = (self.app, &self.app.sides[slot.side]);
+        let print = match (&app.studio, self.screen.palette) {
+            (None, _) => Err("this game lends none"),
+            (_, Palette::Monochrome) => Err("NO_COLOR is set"),
+            (Some(studio), Palette::Color) => {
+                self.screen.picture_room =
+                    Some(Size::new(area.width, area.height.saturating_sub(1)))
+                        .filter(|room| room.width > 0 && room.height > 0);
+                studio.prints[slot.side]
+                    .as_ref()
+                    .map(|Print { sitting, image }| {
+                        Ok((sitting.tick, image.as_ref().map_err(String::as_str)?))
+                    })
+                    .transpose()
+            }
+        };
+        if let (Err(why), Some(_)) = (print, &app.atlas) {
+            return self.map(slot, area, &format!("for want of a picture: {why}"));
+        }
+        let note = match print {
+            Ok(Some((tick, _))) if tick != app.playhead.tick() => format!("of tick {tick}"),
+            _ => String::new(),
+        };
+        let frame = self.frame(slot, area, &format!("{}Picture", theme::letter(side)), &note);
+        match (&side.still, print) {
+            (Err(gap), _) => self.placeholder(frame, theme::gap(gap)),
+            (_, Err(why)) => {
+                self.placeholder(frame, Span::styled(format!("no picture: {why}"), theme::FAINT))
+            }
+            (_, Ok(None)) => self.placeholder(frame, Span::styled("developing…", theme::FAINT)),
+            // A terminal's own graphics would lie over the help.
+            _ if matches!(app.mode, Mode::Help { .. }) => {}
+            (_, Ok(Some((_, image)))) => {
+                let [width, height] =
+                    [image.size().width, image.size().height].map(Constraint::Length);
+                Image::new(image).render(frame.inner.centered(width, height), self.buffer);
+            }
+        }
+    }
+}
