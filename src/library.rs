@@ -128,6 +128,7 @@ impl Library {
 
 impl Level {
     pub(crate) fn of_recording(recording: &Recording) -> Outcome<Self> {
+        recording.check_blobs()?;
         Ok(Self { file: LevelFile::of_recording(recording)?, blobs: recording.blobs().clone() })
     }
 

@@ -31,6 +31,7 @@ impl Service for Knocker {
                 for (id, body) in bodies.iter().cycle().skip((age / 80 % 20) as usize).take(3) {
                     cx.send(Knock {
                         object: *id,
+                        spin: Vec3::ZERO,
                         velocity: Vec3::Y * 4.0 - body.position.normalize_or_zero() * 3.0,
                     });
                 }

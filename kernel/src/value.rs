@@ -125,8 +125,11 @@ impl fmt::Display for Value {
             Self::None => f.write_str("none"),
             Self::Bool(b) => write!(f, "{b}"),
             Self::Int(i) => write!(f, "{i}"),
+            Self::Float(x) if x.abs() < 1e-5 && *x != 0.0 => write!(f, "{x:e}"),
             Self::Float(x) => x.fmt(f),
-            Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => list(f, self.floats()),
+            Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => {
+                list(f, &Vec::from_iter(self.floats().iter().copied().map(Self::Float)))
+            }
             Self::Text(text) => write!(f, "{text:?}"),
             Self::Blob(id) => write!(f, "#{:.8}", id.to_string()),
             Self::List(items) => list(f, items),

@@ -212,6 +212,9 @@ pub fn diff(
         let changes =
             if step < first { Vec::new() } else { options.compare(&ours.state, &theirs.state) };
         if !changes.is_empty() {
+            if let (Alignment::From(starts), None) = (options.alignment, diff.first_input) {
+                diff.first_input = parting([a, b], starts)?;
+            }
             diff.kind = Some(match diff.first_input {
                 Some(_) if same_level || tick != Tick(0) => DiffKind::Input,
                 None if same_level => DiffKind::State,
@@ -233,6 +236,17 @@ pub fn diff(
             (Some(DiffKind::Length), Some(FirstDifference { tick, tick_b, changes: Vec::new() }));
     }
     Ok(diff)
+}
+
+/// The first tick in which the ways to two starts differ, in their inputs or their length.
+fn parting([a, b]: [&Recording; 2], starts: [Tick; 2]) -> Result<Option<Tick>, RecordingError> {
+    let shared = starts[0].min(starts[1]);
+    for tick in (1..=shared.0).map(Tick) {
+        if a.at(tick)?.record.inputs != b.at(tick)?.record.inputs {
+            return Ok(Some(tick));
+        }
+    }
+    Ok((starts[0] != starts[1]).then_some(Tick(shared.0 + 1)))
 }
 
 /// How many ticks from the start are stored as the same bytes, and so need no decoding.

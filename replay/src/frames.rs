@@ -62,6 +62,7 @@ pub(crate) struct Scanner {
     file: Arc<Mutex<File>>,
     pub format: u32,
     pub file_bytes: u64,
+    pub modified: Option<std::time::SystemTime>,
     position: u64,
     /// The stretches that were passed over, as no frame's head could be read there.
     pub rubble: Vec<Range<u64>>,
@@ -91,6 +92,7 @@ impl Scanner {
             file: Arc::new(file.into()),
             format,
             file_bytes: 0,
+            modified: None,
             position: PREFIX_BYTES as u64,
             rubble,
             window: Vec::new(),
@@ -100,8 +102,8 @@ impl Scanner {
 
     /// The whole frames that have not been found before.
     pub(crate) fn advance(&mut self) -> io::Result<Vec<FileFrame>> {
-        self.file_bytes =
-            self.file.lock().unwrap_or_else(PoisonError::into_inner).metadata()?.len();
+        let metadata = self.file.lock().unwrap_or_else(PoisonError::into_inner).metadata()?;
+        (self.file_bytes, self.modified) = (metadata.len(), metadata.modified().ok());
         let mut frames = Vec::new();
         while let Some((start, head)) = self.next_head()? {
             let offset = start + FrameHead::SIZE as u64;

@@ -69,7 +69,7 @@ impl fmt::Display for Damage {
         write!(f, "at byte {}, in {}, so ", self.byte, self.part)?;
         match self.ticks {
             Some([first, last]) => write!(f, "ticks {first} to {last} cannot be read"),
-            None => write!(f, "no tick is lost"),
+            None => write!(f, "that is lost, but every tick can be read"),
         }
     }
 }
@@ -87,6 +87,7 @@ pub struct Recording {
     /// How many of those the timeline has. The rest wait for the chunk that they belong to.
     absorbed: usize,
     sizes: Sizes,
+    may_lack_marks: bool,
 }
 
 impl Recording {
@@ -97,10 +98,13 @@ impl Recording {
 
     /// Takes in what has been written to the file since, and says whether there was any.
     pub fn follow(&mut self) -> Result<bool, RecordingError> {
-        let (bytes, absorbed) = (self.scanner.file_bytes, self.absorbed);
+        let (bytes, modified, absorbed) =
+            (self.scanner.file_bytes, self.scanner.modified, self.absorbed);
         let frames = self.scanner.advance().map_err(|error| self.error(error.into()))?;
-        // A file that has shrunk is being written anew.
-        if self.scanner.file_bytes < bytes {
+        // A file that has shrunk, or has changed after its end, is being written anew.
+        if self.scanner.file_bytes < bytes
+            || self.is_complete() && self.scanner.modified != modified
+        {
             *self = Self::open(&self.path).inspect_err(|_| self.scanner.file_bytes = u64::MAX)?;
             return Ok(true);
         }
@@ -154,6 +158,11 @@ impl Recording {
         self.frames.last().is_some_and(|frame| frame.head.part == Part::End)
     }
 
+    /// Whether opening it met damage in which marks may have been.
+    pub fn may_lack_marks(&self) -> bool {
+        self.may_lack_marks || !self.scanner.rubble.is_empty()
+    }
+
     /// How large a blob is in memory, about.
     pub fn blob_bytes(&self, id: BlobId) -> Option<u64> {
         Some(self.blob_frames.get(id)?.head.raw_bytes.into())
@@ -204,6 +213,17 @@ impl Recording {
             .map_or(Ok(()), |damage| Err(self.error(RecordError::Checksum(damage))))
     }
 
+    /// Fails if a blob is damaged, which is all that playing its level again needs.
+    pub fn check_blobs(&self) -> Result<(), RecordingError> {
+        let mut blobs = self.frames.iter().filter(|frame| matches!(frame.head.part, Part::Blob(_)));
+        blobs.try_for_each(|frame| {
+            frame
+                .read()
+                .and_then(|read| read.check())
+                .map_err(|cause| self.error(frame.damaged(cause)))
+        })
+    }
+
     pub(crate) fn error(&self, cause: RecordError) -> RecordingError {
         RecordingError { path: self.path.clone(), cause }
     }
@@ -227,6 +247,7 @@ impl Recording {
             frames,
             absorbed: 0,
             sizes: Sizes::default(),
+            may_lack_marks: false,
         };
         recording.absorb()?;
         if recording.timeline.chunks.is_empty() { Err(RecordError::Empty) } else { Ok(recording) }
@@ -290,7 +311,7 @@ impl Recording {
                 }
                 Part::Events => match frame.json::<Events>() {
                     Ok(more) => events.extend(more),
-                    Err(_) => events_are_lost = true,
+                    Err(_) => (events_are_lost, self.may_lack_marks) = (true, true),
                 },
                 Part::Crash(tick) => {
                     self.crashes.extend(frame.decode(|raw| format::decode_crash(raw, tick)))

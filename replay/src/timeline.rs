@@ -17,7 +17,7 @@ const CHUNK_TICKS: usize = Tick::RATE as usize;
 const CACHED_CHUNKS: usize = 4;
 
 /// A keyframe follows about this many changes, which bounds the cost of a seek and the reach of
-/// damage, or as many as the state has cells, which bounds the keyframes' share of a file.
+/// damage, or twice as many as the state has cells, which bounds the keyframes' share of a file.
 const KEYFRAME_CHANGES: usize = 4096;
 /// What reading a tick costs, beside its changes, counted in changes.
 const TICK_WEIGHT: usize = 8;
@@ -128,7 +128,8 @@ impl Timeline {
         &self.moments
     }
 
-    /// The tick that a number, `end`, or the name of a mark stands for.
+    /// The tick that a number, `end`, or the name of a mark stands for. Failing those, it is the
+    /// first moment of that name.
     pub fn resolve(&self, name: &str) -> Result<Tick, TickError> {
         let last = self.last();
         if let Some(mark) = self.marks.iter().rfind(|mark| &*mark.name == name) {
@@ -138,6 +139,11 @@ impl Timeline {
             Ok(asked) if asked > last => Err(TickError::PastTheEnd { asked, last }),
             Ok(tick) => Ok(tick),
             Err(_) if name.eq_ignore_ascii_case("end") => Ok(last),
+            Err(_)
+                if let Some(moment) = self.moments.iter().find(|moment| &*moment.name == name) =>
+            {
+                Ok(moment.tick)
+            }
             Err(_) => {
                 let suggestion = suggest(name, self.marks.iter().map(|mark| &mark.name));
                 Err(TickError::NoSuchMark { name: name.to_owned(), suggestion })
@@ -260,7 +266,7 @@ impl Timeline {
         self.chunks.push(Chunk { first, last, frame: kept, timings: kept_timings });
 
         let cells: usize = state.tables().map(|(_, t)| t.len() * t.schema().fields.len()).sum();
-        let due = self.weight_since_keyframe >= KEYFRAME_CHANGES.max(cells);
+        let due = self.weight_since_keyframe >= KEYFRAME_CHANGES.max(2 * cells);
         if due || last == Tick(0) {
             self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state) });
             self.weight_since_keyframe = 0;

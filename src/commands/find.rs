@@ -35,8 +35,13 @@ impl Find {
         let recording = super::open(&self.file)?;
         let condition = super::condition(&self.condition.join(" "), recording.timeline().schema())?;
         let (mut found, mut last) = (Found::default(), None);
+        let mut damage = None;
         for tick in self.stretch.ticks(&recording, 1)? {
-            if condition.holds(&last.insert(recording.at(tick)?).state) {
+            let Ok(entry) = recording.at(tick).map_err(|error| _ = damage.get_or_insert(error))
+            else {
+                continue;
+            };
+            if condition.holds(&last.insert(entry).state) {
                 found.count += 1;
                 match found.ranges.last_mut() {
                     Some([_, last]) if last.0 + 1 == tick.0 => *last = tick,
@@ -53,6 +58,7 @@ impl Find {
                 condition.test(&last.state).found
             ));
         }
+        damage.map_or(Ok(()), Err)?;
         Ok(if found.count > 0 { Status::Success } else { Status::Different })
     }
 }

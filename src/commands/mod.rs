@@ -55,6 +55,12 @@ fn open(path: &Path) -> Outcome<Recording> {
 /// Opens a recording for a verdict, which half a file must not get by accident.
 fn open_to_judge(path: &Path, allow_partial: bool) -> Outcome<Recording> {
     let recording = Recording::open(path)?;
+    if recording.may_lack_marks() {
+        output::tell(format_args!(
+            "warning: {}: it is damaged, and marks may be missing; `info` says where",
+            path.display()
+        ));
+    }
     if !recording.is_complete() {
         let cause = format!("it is cut off after tick {}", recording.timeline().last());
         if !allow_partial {

@@ -27,7 +27,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "solution"])]
     from: Option<PathBuf>,
     /// The session tick or mark at which to take it over [default: end]
-    #[arg(long, value_name = "T", requires = "from")]
+    #[arg(long, value_name = "T", requires = "from", conflicts_with = "level")]
     tick: Option<String>,
     /// Run the inspector in this terminal, to pause, step and scrub the window
     #[arg(long)]

@@ -140,8 +140,13 @@ impl Soak {
                 .find(|(condition, _)| !condition.holds(&entry.state))
             {
                 return Err(format!(
-                    "tick {tick}: `{text}` failed: found {}",
-                    condition.test(&entry.state).found
+                    "tick {tick}: `{text}` failed: found {}\nto shrink it: tintype minimize FILE --until {}",
+                    condition.test(&entry.state).found,
+                    quoted(
+                        &text
+                            .strip_prefix("not ")
+                            .map_or_else(|| format!("not {text}"), str::to_owned)
+                    )
                 ));
             }
             bar.set_position(tick);
@@ -150,14 +155,6 @@ impl Soak {
     }
 
     fn command(&self, seed: u64) -> String {
-        let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-        let quoted = |word: &str| {
-            if is_plain(word) {
-                word.to_owned()
-            } else {
-                format!("'{}'", word.replace('\'', "'\\''"))
-            }
-        };
         let mut command = format!(
             "tintype soak {} --seed {seed} --ticks {}",
             quoted(&self.level.to_string_lossy()),
@@ -183,4 +180,10 @@ impl fmt::Display for Report {
         self.recording.iter().try_for_each(|path| writeln!(f, "recorded {path}"))?;
         write!(f, "to repeat it: {}", self.repeat)
     }
+}
+
+/// One word for a shell.
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
 }

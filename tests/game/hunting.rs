@@ -63,6 +63,9 @@ fn recordings_are_lined_up_by_mark_or_world_tick_and_rows_matched_by_name() {
         shop.ends(0, &format!("diff a.ttr {other}.ttr --align {alignment}"));
     }
 
+    shop.record("sooner", "wait 5\nmark go\nwalk left 30");
+    assert_eq!(difference(&shop, "a.ttr sooner.ttr --align go")["kind"], "input");
+
     for (name, order) in [("pq", ["p", "q"]), ("qp", ["q", "p"])] {
         let objects = order.map(|name| {
             format!("[[object]]\nname = '{name}'\nbox = [9, 1, 9]\nposition = [0, -0.5, 0]\n")
@@ -148,6 +151,8 @@ fn why_leads_from_a_field_to_the_input_and_past_a_rewind() {
     );
     let yaw = |tick| shop.json(&format!("why a.ttr players[0].yaw --tick {tick}"))["new"].clone();
     assert_eq!([yaw("200"), yaw("end")], [10.0, 90.0]);
+    shop.record("push", "wait 60\nwalk forward 100");
+    assert!(shop.ends(0, "why push.ttr bodies[crate].velocity").out.contains("← input"));
     shop.ends(2, "why a.ttr objects[crat].position").tells(&["did you mean `crate`?"]);
 }
 

@@ -79,6 +79,10 @@ fn a_flipped_bit_is_reported_with_its_ticks_and_the_rest_stays_readable() {
         let ticks = shop.ends(2, "info bad.ttr --json").json()["damage"][0]["ticks"].clone();
         let [first, last] = [0, 1].map(|end| ticks[end].as_u64().unwrap());
         assert!(first == 121 && last < 600, "{ticks}");
+        assert_eq!(
+            shop.ends(2, "find bad.ttr grounded --json").json()["ranges"][1],
+            json!([last + 1, 1500])
+        );
         for tick in [first, last] {
             shop.ends(2, &format!("dump bad.ttr --tick {tick}")).tells(&["ticks 121 to 180"]);
         }

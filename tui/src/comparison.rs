@@ -22,10 +22,11 @@ impl Comparison {
         Self { verdict: diff(a, b, &Default::default(), progress), tables: BTreeMap::new() }
     }
 
-    /// Looks again after a recording has grown, unless more ticks cannot change the verdict.
+    /// Looks again after a recording has grown, if that can change the verdict, or was made anew.
     pub(crate) fn reconsider(&mut self, sides: &[Side]) {
-        if let ([a, b], Ok(Diff { kind: None | Some(DiffKind::Length), .. })) =
-            (sides, &self.verdict)
+        let is_open = matches!(self.verdict, Ok(Diff { kind: None | Some(DiffKind::Length), .. }));
+        if let [a, b] = sides
+            && (is_open || sides.iter().all(|side| side.recording.is_complete()))
         {
             *self = Self::new(&a.recording, &b.recording, |_| {});
         }

@@ -35,7 +35,10 @@ impl FromStr for Speed {
         let speed =
             speed.filter(|speed: &f64| (Self::SLOWEST..=Self::FASTEST).contains(&speed.abs()));
         speed.map(Self).ok_or_else(|| {
-            format!("`{text}` is not a speed from 0.01 to {}, or one below 0", Self::FASTEST)
+            format!(
+                "`{text}` is not a speed: those are from 0.01 to {}, with a - for backwards",
+                Self::FASTEST
+            )
         })
     }
 }

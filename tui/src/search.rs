@@ -55,18 +55,57 @@ pub(crate) enum Progress {
     Exhausted,
 }
 
-pub(crate) struct Search {
-    pub side: usize,
-    pub quarry: Quarry,
-    /// The last tick that was looked at.
-    pub reached: Tick,
-    /// What to say if there is no such tick.
-    pub regret: String,
+/// The part of a search that is in one recording.
+pub(crate) struct Trail {
+    side: usize,
+    quarry: Quarry,
     ticks: Box<dyn Iterator<Item = Tick>>,
     records: Vec<Arc<TickRecord>>,
 }
 
+pub(crate) struct Search {
+    pub trails: Vec<Trail>,
+    /// The last tick that was looked at.
+    pub reached: Tick,
+    /// What to say if there is no such tick.
+    pub regret: String,
+}
+
 impl Search {
+    /// Having come to the end, it goes on from the start.
+    pub(crate) fn wrapping(mut self) -> Self {
+        for trail in &mut self.trails {
+            let onwards = std::mem::replace(&mut trail.ticks, Box::new(std::iter::empty()));
+            trail.ticks = Box::new(onwards.chain((0..=self.reached.0).map(Tick)));
+        }
+        self
+    }
+
+    pub(crate) fn seeks_origin(&self) -> bool {
+        self.trails.iter().any(|trail| matches!(trail.quarry, Quarry::Origin(_)))
+    }
+
+    /// The trails keep in step, so the nearest tick of either recording is found. One that cannot be
+    /// read is passed over.
+    pub(crate) fn step(&mut self, sides: &[Side]) -> Progress {
+        for _ in 0..TICKS_PER_STEP {
+            let mut is_exhausted = true;
+            for trail in &mut self.trails {
+                let Some(tick) = trail.ticks.next() else { continue };
+                (self.reached, is_exhausted) = (tick, false);
+                if trail.is_at(tick, sides[trail.side].timeline()).unwrap_or(false) {
+                    return Progress::Found(tick);
+                }
+            }
+            if is_exhausted {
+                return Progress::Exhausted;
+            }
+        }
+        Progress::Looking
+    }
+}
+
+impl Trail {
     /// An origin is looked for from `now` itself, and for a world's table only in that world's own
     /// past. The rest start one tick from `now`.
     pub(crate) fn new(
@@ -75,10 +114,9 @@ impl Search {
         quarry: Quarry,
         now: Tick,
         way: Direction,
-        regret: String,
     ) -> Self {
         let timeline = sides[side].timeline();
-        let (lineage, now) = (timeline.lineage().clone(), now.min(timeline.last()));
+        let (lineage, last) = (timeline.lineage().clone(), timeline.last());
         let rewinds =
             |spot: &Spot| timeline.schema().tables[usize::from(spot.table.0)].kind == Kind::World;
         let ticks: Box<dyn Iterator<Item = Tick>> = match (&quarry, way) {
@@ -89,25 +127,9 @@ impl Search {
             }
             (Quarry::Origin(_), _) => Box::new((0..=now.0).rev().map(Tick)),
             (_, Direction::Previous) => Box::new((0..now.0).rev().map(Tick)),
-            (_, Direction::Next) => Box::new((now.0 + 1..=timeline.last().0).map(Tick)),
+            (_, Direction::Next) => Box::new((now.0 + 1..=last.0).map(Tick)),
         };
-        Self { side, quarry, reached: now, regret, ticks, records: Vec::new() }
-    }
-
-    /// Having come to the end, it goes on from the start.
-    pub(crate) fn wrapping(self) -> Self {
-        Self { ticks: Box::new(self.ticks.chain((0..=self.reached.0).map(Tick))), ..self }
-    }
-
-    pub(crate) fn step(&mut self, timeline: &Timeline) -> Result<Progress, RecordError> {
-        for _ in 0..TICKS_PER_STEP {
-            let Some(tick) = self.ticks.next() else { return Ok(Progress::Exhausted) };
-            self.reached = tick;
-            if self.is_at(tick, timeline)? {
-                return Ok(Progress::Found(tick));
-            }
-        }
-        Ok(Progress::Looking)
+        Self { side, quarry, ticks, records: Vec::new() }
     }
 
     fn is_at(&mut self, tick: Tick, timeline: &Timeline) -> Result<bool, RecordError> {
@@ -124,7 +146,7 @@ impl Search {
             Quarry::Onset(condition) => {
                 let holds =
                     |tick| timeline.at(Tick(tick)).map(|entry| condition.holds(&entry.state));
-                Ok(holds(tick.0)? && (tick.0 == 0 || !holds(tick.0 - 1)?))
+                Ok(holds(tick.0)? && (tick.0 == 0 || !holds(tick.0 - 1).unwrap_or(false)))
             }
         }
     }

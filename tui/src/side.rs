@@ -62,11 +62,12 @@ impl Side {
     /// Takes in what has been written since, and says whether there was any. A file that cannot be
     /// read just now stays as it was.
     pub(crate) fn follow(&mut self) -> bool {
-        let grown = !self.recording.is_complete() && self.recording.follow().unwrap_or(false);
+        let grown = self.recording.follow().unwrap_or(false);
         if grown {
             (self.landmarks, self.branches) =
                 (landmarks(&self.recording), branches(self.timeline().lineage()));
-            self.is_live = true;
+            (self.is_live, self.census.tick) = (true, None);
+            self.survey.take_if(|_| self.recording.is_complete());
         }
         grown
     }

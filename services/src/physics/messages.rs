@@ -10,7 +10,7 @@ row! {
     pub struct Motion in "bodies" {
         /// The object's name.
         pub name: Text,
-        /// Its velocity, in m/s.
+        /// Its velocity, to the nearest 1/1024 m/s.
         pub velocity: Vec3,
         /// Its angular velocity, in radians a second.
         pub spin: Vec3,
@@ -51,6 +51,8 @@ pub struct Knock {
     pub object: RowId,
     /// How much, in m/s.
     pub velocity: Vec3,
+    /// What is added to its angular velocity, in radians a second.
+    pub spin: Vec3,
 }
 
 impl Message for Knock {

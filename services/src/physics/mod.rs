@@ -106,20 +106,19 @@ impl Physics {
             return Ok(());
         }
         let poses = self.world.step(limbo(cx));
-        for &(id, _) in &poses {
-            if let Some(motion) = cx
-                .state()
-                .rows()
-                .cell(id, Motion::name)
-                .and_then(|name| self.world.motion(id, name))
-            {
-                cx.put(id, &motion);
-            }
-        }
+        poses.iter().for_each(|&(id, _)| self.report(id, cx));
         if !poses.is_empty() {
             cx.send(Moved { poses });
         }
         Ok(())
+    }
+
+    fn report(&self, id: RowId, cx: &mut Context) {
+        if let Some(motion) =
+            cx.state().rows().cell(id, Motion::name).and_then(|name| self.world.motion(id, name))
+        {
+            cx.put(id, &motion);
+        }
     }
 
     fn walk(&mut self, &Walk { player, heading, jump }: &Walk, cx: &mut Context) -> Handled {
@@ -128,15 +127,19 @@ impl Physics {
         };
         if walker.position.y > limbo(cx) {
             let stride = walk::stride(self.world.queries(), walker, heading, jump);
-            stride.shoves.iter().for_each(|shove| self.world.shove(shove));
+            for shove in &stride.shoves {
+                let pushed = self.world.shove(shove);
+                self.report(pushed, cx);
+            }
             self.world.set_player(player.into(), stride.walker.position);
             cx.send(Walked { player, walker: stride.walker });
         }
         Ok(())
     }
 
-    fn knock(&mut self, knock: &Knock, _: &mut Context) -> Handled {
-        self.world.knock(knock.object, knock.velocity);
+    fn knock(&mut self, knock: &Knock, cx: &mut Context) -> Handled {
+        self.world.knock(knock.object, knock.velocity, knock.spin);
+        self.report(knock.object, cx);
         Ok(())
     }
 

@@ -224,7 +224,7 @@ impl World {
         let body = self.rapier.bodies.get(self.objects.get(&id)?.body?)?;
         let asleep = body.is_sleeping() || !body.is_enabled();
         let [velocity, spin] =
-            if asleep { [Vec3::ZERO; 2] } else { [body.linvel(), body.angvel()] };
+            if asleep { [Vec3::ZERO; 2] } else { [body.linvel(), body.angvel()].map(rounded) };
         Some(Motion { name, velocity, spin, mass: body.mass(), asleep })
     }
 
@@ -233,17 +233,20 @@ impl World {
         self.rapier.query_pipeline_with_filter(QueryFilter::exclude_kinematic())
     }
 
-    pub(super) fn shove(&mut self, shove: &Shove) {
+    /// Gives the object that was pushed.
+    pub(super) fn shove(&mut self, shove: &Shove) -> RowId {
         let body = &mut self.rapier.bodies[shove.body];
         // At the centre of mass, so that a crate slides instead of tipping over.
         body.apply_impulse(shove.impulse(body.mass(), body.linvel()), true);
+        RowId(body.user_data as u64)
     }
 
-    pub(super) fn knock(&mut self, id: RowId, velocity: Vec3) {
+    pub(super) fn knock(&mut self, id: RowId, velocity: Vec3, spin: Vec3) {
         if let Some(body) =
             self.objects.get(&id).and_then(|presence| self.rapier.bodies.get_mut(presence.body?))
         {
             body.set_linvel(body.linvel() + velocity, true);
+            body.set_angvel(body.angvel() + spin, true);
         }
     }
 
@@ -251,4 +254,9 @@ impl World {
         let (collider, _) = self.queries().cast_ray(&Ray::new(from, to - from), 1.0, false)?;
         Some(Owner::of(&self.rapier.colliders[collider]).object)
     }
+}
+
+/// To about a millimetre a second. The bits below that are noise, and were half of a recording.
+fn rounded(velocity: Vec3) -> Vec3 {
+    (velocity * 1024.0).round() / 1024.0 + Vec3::ZERO
 }

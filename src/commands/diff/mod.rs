@@ -127,6 +127,12 @@ impl Report<'_> {
         let Some(first) = &self.diff.first else {
             let builds =
                 if self.diff.other_build { ", though different builds made them" } else { "" };
+            let builds = builds.to_owned()
+                + &self
+                    .diff
+                    .first_input
+                    .map(|tick| format!("; the inputs differ in tick {tick}"))
+                    .unwrap_or_default();
             let last = self.options.to.unwrap_or(a.timeline().last());
             return match self.options.from {
                 None if self.options.alignment == Alignment::Session => {
@@ -174,15 +180,10 @@ impl fmt::Display for Report<'_> {
             }
         };
         writeln!(f, "{}", tintype_replay::text::printable(&self.headline()))?;
-        list(
-            f,
-            self.diff
-                .first
-                .iter()
-                .flat_map(|first| &first.changes)
-                .map(ToString::to_string)
-                .collect(),
-        )?;
+        let mut changes = Vec::from_iter(self.diff.first.iter().flat_map(|first| &first.changes));
+        // A row that is missing and has no name is bookkeeping for one that has.
+        changes.sort_by_key(|change| change.name.is_none() && &*change.field == "id");
+        list(f, changes.iter().map(ToString::to_string).collect())?;
         if !self.diff.spread.is_empty() {
             writeln!(f, "then it spreads to")?;
             list(

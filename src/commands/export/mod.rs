@@ -36,15 +36,15 @@ pub(crate) struct Export {
     /// For CSV, a column, such as `objects[crate].position` [default: the first player's place and look]
     #[arg(long, value_name = "PATH")]
     field: Vec<String>,
-    /// For a model, the tick whose world it is
-    #[arg(long, value_name = "T", default_value = "end")]
-    tick: String,
-    /// For pictures, one in this many ticks
-    #[arg(long, value_name = "N", default_value = "3")]
-    every: NonZeroU8,
-    /// Their size in pixels
-    #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = cli::size)]
-    size: Size,
+    /// For a model, the tick whose world it is [default: end]
+    #[arg(long, value_name = "T")]
+    tick: Option<String>,
+    /// For pictures, one in this many ticks [default: 3]
+    #[arg(long, value_name = "N")]
+    every: Option<NonZeroU8>,
+    /// Their size in pixels [default: 640x360]
+    #[arg(long, value_name = "WxH", value_parser = cli::size)]
+    size: Option<Size>,
     /// Hide the HUD, and what the player holds
     #[arg(long)]
     no_hud: bool,
@@ -81,6 +81,7 @@ impl Export {
     pub(crate) fn run(self) -> Outcome<Status> {
         let (library, recording, format) =
             (Library::default(), super::open(&self.file)?, self.format()?);
+        self.check_flags(format)?;
         library.protect(&self.file);
         library.check_output(&self.output)?;
         let ticks = match format {
@@ -114,9 +115,35 @@ impl Export {
         })
     }
 
+    fn check_flags(&self, format: Format) -> Outcome<()> {
+        let is_drawn = matches!(format, Format::Gif | Format::Frames);
+        let flags = [
+            (
+                "--from",
+                self.stretch.from.is_some(),
+                !matches!(format, Format::Script | Format::Glb),
+            ),
+            ("--to", self.stretch.to.is_some(), format != Format::Glb),
+            ("--tick", self.tick.is_some(), format == Format::Glb),
+            ("--field", !self.field.is_empty(), format == Format::Csv),
+            ("--every", self.every.is_some(), is_drawn),
+            ("--size", self.size.is_some(), is_drawn),
+            ("--no-hud", self.no_hud, is_drawn),
+            ("--eye", self.eye.is_some(), is_drawn),
+            // Viewers slow down a GIF whose frames are shorter than two hundredths of a second.
+            ("--every 1", self.every == Some(NonZeroU8::MIN), format != Format::Gif),
+        ];
+        match flags.into_iter().find(|(_, given, fits)| *given && !fits) {
+            Some((flag, ..)) => {
+                Err(Failure::in_file(&self.output, format!("this format takes no {flag}")))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn model(&self, recording: &Recording) -> Outcome<u64> {
         let state = recording
-            .at(super::resolve(recording, &self.tick)?)?
+            .at(super::resolve(recording, self.tick.as_deref().unwrap_or("end"))?)?
             .state
             .conformed(&game::kernel(recording.blobs()).schema());
         let glb = model::world_to_glb(&state, recording.blobs())

@@ -3,6 +3,7 @@
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, RgbaImage};
 use tintype_kernel::Tick;
+use tintype_render::Size;
 use tintype_replay::Recording;
 
 use super::Export;
@@ -24,9 +25,9 @@ impl Export {
                 .map(|picture| {
                     // A GIF counts in hundredths of a second, so the rounding is carried from frame to frame.
                     let (tick, picture) = picture?;
-                    let [start, end] = [0, self.every.get()]
+                    let [start, end] = [0, self.every()]
                         .map(|ticks| (tick.0 + u64::from(ticks)) * 100 / u64::from(Tick::RATE));
-                    let delay = Delay::from_numer_denom_ms((end - start).max(2) as u32 * 10, 1);
+                    let delay = Delay::from_numer_denom_ms((end - start) as u32 * 10, 1);
                     gif.encode_frame(Frame::from_parts(picture, 0, 0, delay))
                         .map(|()| 1)
                         .map_err(|error| self.unwritten(error))
@@ -52,6 +53,10 @@ impl Export {
             .sum()
     }
 
+    fn every(&self) -> u8 {
+        self.every.map_or(3, u8::from)
+    }
+
     fn pictures(
         &self,
         recording: &Recording,
@@ -59,10 +64,14 @@ impl Export {
         let eye =
             self.eye.zip(self.target).map(|(eye, target)| cli::view(eye, target)).transpose()?;
         let (ticks, mut darkroom) =
-            (self.stretch.ticks(recording, self.every.get().into())?, Darkroom::open()?);
+            (self.stretch.ticks(recording, self.every().into())?, Darkroom::open()?);
         (darkroom.eye, darkroom.hud) = (eye, !self.no_hud);
         Ok(ticks.map(move |tick| {
-            let picture = darkroom.draw(&recording.at(tick)?.state, recording.blobs(), self.size);
+            let picture = darkroom.draw(
+                &recording.at(tick)?.state,
+                recording.blobs(),
+                self.size.unwrap_or(Size { width: 640, height: 360 }),
+            );
             Ok((tick, picture.map_err(|error| Failure::in_file(&self.file, error))?))
         }))
     }

@@ -15,9 +15,6 @@ const USUAL_FIELDS: [&str; 3] = ["players[0].position", "players[0].yaw", "playe
 
 impl Export {
     pub(super) fn script(&self, recording: &Recording) -> Outcome<u64> {
-        if self.stretch.from.is_some() {
-            return Err(Failure::trouble("a script starts at tick 0, so it takes no --from"));
-        }
         let (mut script, mut marks, mut last) =
             (Writer::default(), recording.timeline().marks().iter().peekable(), Tick(0));
         script.line(&format!(
@@ -57,8 +54,8 @@ impl Export {
             }
             columns.extend(path.components().is_empty().then_some(path));
         }
-        let ticks = self.stretch.ticks(recording, 1)?;
-        self.write(|out| {
+        let (ticks, mut unseen) = (self.stretch.ticks(recording, 1)?, columns.clone());
+        let written = self.write(|out| {
             let mut row = |start: String, cells: Vec<String>| {
                 write!(out, "{start},{}\r\n", cells.join(","))
                     .map_err(|error| self.unwritten(error))
@@ -70,6 +67,7 @@ impl Export {
             ticks
                 .map(|tick| {
                     let state = recording.at(tick)?.state;
+                    unseen.retain(|path| path.read(&state).is_none());
                     let cells = columns.iter().map(|path| match path.read(&state) {
                         None | Some(Value::None) => String::new(),
                         Some(Value::Text(text)) => cell(&text),
@@ -86,6 +84,12 @@ impl Export {
                     .map(|()| 1)
                 })
                 .sum()
-        })
+        })?;
+        for path in unseen {
+            crate::output::tell(format_args!(
+                "warning: `{path}` is empty, as its row is in none of those ticks"
+            ));
+        }
+        Ok(written)
     }
 }

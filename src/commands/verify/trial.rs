@@ -105,14 +105,11 @@ impl Judge {
     }
 
     fn unmet(&self, end: &State) -> Option<Ruling> {
-        let (text, condition) =
-            self.expected.iter().find(|(_, condition)| !condition.holds(end))?;
-        Some(Ruling::Unmet {
-            message: format!(
-                "`{text}` does not hold at the end: found {}",
-                condition.test(end).found
-            ),
-        })
+        let unmet = self.expected.iter().filter(|(_, condition)| !condition.holds(end));
+        let unmet = Vec::from_iter(unmet.map(|(text, condition)| {
+            format!("`{text}` does not hold at the end: found {}", condition.test(end).found)
+        }));
+        (!unmet.is_empty()).then(|| Ruling::Unmet { message: unmet.join("; ") })
     }
 }
 

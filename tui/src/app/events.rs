@@ -5,7 +5,7 @@ use ratatui::crossterm::event::{
 };
 use ratatui::layout::Position;
 
-use super::{App, Mode, Outcome, Pane};
+use super::{App, Mode, Outcome, Pane, Prompt};
 use crate::command::{Action, Direction, typed};
 use crate::filter::Filter;
 use crate::view::{Screen, Target};
@@ -56,7 +56,7 @@ impl App {
             (_, Some(c)) => text.push(c),
             (KeyCode::Backspace, _) => _ = text.pop(),
             (KeyCode::Esc, _) => text.clear(),
-            (KeyCode::Char('u'), _) if key.modifiers == KeyModifiers::CONTROL => text.clear(),
+            (KeyCode::Up, _) if prompt == Prompt::Condition => text.clone_from(&self.condition),
             (KeyCode::Enter, _) => {}
             _ => return Outcome::Unchanged,
         }

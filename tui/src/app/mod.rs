@@ -426,8 +426,7 @@ impl App {
         let text = match prompt {
             Prompt::RowFilter => self.browser.filter.as_str(),
             Prompt::MessageFilter => self.mail.filter.as_str(),
-            Prompt::Condition => &self.condition,
-            Prompt::GoTo | Prompt::Speed => "",
+            Prompt::GoTo | Prompt::Speed | Prompt::Condition => "",
         };
         self.mode = Mode::Typing { prompt, text: text.to_owned() };
     }

@@ -4,7 +4,8 @@ use tintype_replay::Condition;
 
 use super::App;
 use crate::command::Direction;
-use crate::search::{Progress, Quarry, Search, Spot};
+use crate::search::{Progress, Quarry, Search, Spot, Trail};
+use crate::side::Side;
 
 impl App {
     pub(super) fn find_change(&mut self, way: Direction) {
@@ -20,60 +21,59 @@ impl App {
     }
 
     fn find_write(&mut self, quarry: fn(Spot) -> Quarry, way: Direction, regret: String) {
-        let spots = self.sides.iter().enumerate().filter_map(|(index, side)| {
-            let listing = self.browser.listing()?;
-            Some((listing.row_in(side).is_none(), index, Spot::selected(listing, side)?))
+        self.search = self.search_for(way, regret, |side| {
+            Spot::selected(self.browser.listing()?, side).map(quarry)
         });
-        match spots.min_by_key(|(is_missing, ..)| *is_missing) {
-            Some((_, side, spot)) => {
-                self.search = Some(Search::new(
-                    &self.sides,
-                    side,
-                    quarry(spot),
-                    self.playhead.tick(),
-                    way,
-                    regret,
-                ))
-            }
-            None => self.notice = Some("no row is selected".to_owned()),
+        if self.search.is_none() {
+            self.notice = Some("no row is selected".to_owned());
         }
     }
 
     pub(super) fn onset_search(&mut self, way: Direction) -> Option<Search> {
-        let condition = match Condition::parse(&self.condition, self.sides[0].timeline().schema()) {
-            _ if self.condition.is_empty() => Err("type a condition first, with f".to_owned()),
-            parsed => parsed.map_err(|error| error.to_string()),
-        };
-        let condition = condition.map_err(|why| self.notice = Some(why)).ok()?;
-        let here = self.sides[0]
-            .still
-            .as_ref()
-            .map(|still| format!("; here, found {}", condition.test(still.state()).found));
-        let regret =
-            format!("it starts to hold in no {} tick{}", way.adjective(), here.unwrap_or_default());
-        Some(Search::new(
-            &self.sides,
-            0,
-            Quarry::Onset(condition),
-            self.playhead.tick(),
-            way,
-            regret,
-        ))
+        let parse = |side: &Side| Condition::parse(&self.condition, side.timeline().schema());
+        let found = self.sides.iter().filter_map(|side| {
+            Some(parse(side).ok()?.test(side.still.as_ref().ok()?.state()).found)
+        });
+        let regret = format!(
+            "it starts to hold in no {} tick; here, found {}",
+            way.adjective(),
+            Vec::from_iter(found).join(" and ")
+        );
+        let search = self.search_for(way, regret, |side| parse(side).ok().map(Quarry::Onset));
+        self.notice = parse(&self.sides[0]).err().filter(|_| search.is_none()).map(|error| {
+            match self.condition.is_empty() {
+                true => "type a condition first, with f".to_owned(),
+                false => error.to_string(),
+            }
+        });
+        search
+    }
+
+    fn search_for(
+        &self,
+        way: Direction,
+        regret: String,
+        quarry: impl Fn(&Side) -> Option<Quarry>,
+    ) -> Option<Search> {
+        let reached = self.playhead.tick();
+        let trail =
+            |(index, side)| Some(Trail::new(&self.sides, index, quarry(side)?, reached, way));
+        let trails = Vec::from_iter(self.sides.iter().enumerate().filter_map(trail));
+        (!trails.is_empty()).then_some(Search { trails, reached, regret })
     }
 
     /// Looks a little further, and says whether there was a search.
     pub(super) fn search_on(&mut self) -> bool {
         let Some(mut search) = self.search.take() else { return false };
-        match search.step(self.sides[search.side].timeline()) {
-            Ok(Progress::Looking) => self.search = Some(search),
-            Ok(Progress::Found(tick)) => {
+        match search.step(&self.sides) {
+            Progress::Looking => self.search = Some(search),
+            Progress::Found(tick) => {
                 self.playhead.pause_at(tick);
-                if matches!(search.quarry, Quarry::Origin(_)) {
+                if search.seeks_origin() {
                     self.follow_field();
                 }
             }
-            Ok(Progress::Exhausted) => self.notice = Some(search.regret),
-            Err(error) => self.notice = Some(error.to_string()),
+            Progress::Exhausted => self.notice = Some(search.regret),
         }
         true
     }

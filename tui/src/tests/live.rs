@@ -95,3 +95,14 @@ fn a_running_game_is_paused_stepped_scrubbed_and_resumed() {
     drop(orders);
     assert_eq!(user.app.follow_files(), Outcome::Quit);
 }
+
+#[test]
+fn a_file_that_is_recorded_again_is_read_again() {
+    let folder = Folder::new();
+    let mut user = User::of(folder.eventful());
+    for ticks in [100, 400] {
+        folder.record("a.ttr", &Script::stroll(1, ticks));
+        let outcome = user.app.follow_files();
+        user.respond(outcome).presses(End).is_at(ticks as u64 - 1).sees_no("cannot be read");
+    }
+}

@@ -45,11 +45,8 @@ fn a_condition_is_found_each_time_that_it_starts_to_hold() {
         .sees("in no later tick; here, found 6.0625")
         .types("{")
         .is_at(96);
-    user.presses(End).types("f\n").is_at(96);
-    user.types("f")
-        .holds(KeyModifiers::CONTROL, Char('u'))
-        .types("crates[1].kiks > 0\n")
-        .sees("did you mean `kicks`?");
+    user.presses(End).types("f").presses(KeyCode::Up).types("\n").is_at(96);
+    user.types("fcrates[1].kiks > 0\n").sees("did you mean `kicks`?");
 }
 
 #[test]
@@ -66,4 +63,12 @@ fn a_long_search_shows_how_far_it_is_and_can_be_stopped() {
         .is_at(0)
         .sees_no("looking")
         .sees_no("no later");
+}
+
+#[test]
+fn of_two_recordings_the_nearer_answer_is_found() {
+    let (folder, mut script) = (Folder::new(), Script::eventful());
+    script.input(70).buttons = super::game::KICK;
+    let mut user = User::of(folder.eventful().beside(folder.record("b.ttr", &script)));
+    user.types("..w").is_at(70).types(":0\nfcrates[2].kicks == 2\n").is_at(70);
 }

@@ -35,7 +35,7 @@ impl Painter<'_> {
             Prompt::MessageFilter => ("messages with: ", "Enter keeps  Esc clears"),
             Prompt::GoTo => ("go to tick or mark: ", "Enter goes  Esc cancels"),
             Prompt::Speed => ("speed, below 0 for backwards: ", "Enter plays  Esc cancels"),
-            Prompt::Condition => ("find: ", "as in `expect`  Ctrl+U clears"),
+            Prompt::Condition => ("find: ", "as in `expect`  ↑ recalls the last"),
         };
         let line =
             Line::from_iter([Span::styled(question, theme::ACCENT), text.into(), "█".into()]);

@@ -48,7 +48,11 @@ impl Painter<'_> {
         let mut columns = BTreeMap::<u16, &Landmark>::new();
         for landmark in &side.landmarks {
             let Some(column) = self.screen.ruler.column(landmark.tick) else { continue };
-            let shown = columns.entry(column).or_insert(landmark);
+            // One of another kind steps aside, if there is room.
+            let clashes = columns.get(&column).is_some_and(|shown| shown.kind != landmark.kind);
+            let shown = columns
+                .entry(column + u16::from(clashes && column + 1 < row.right()))
+                .or_insert(landmark);
             if landmark.kind > shown.kind {
                 *shown = landmark;
             }
