@@ -3,8 +3,10 @@
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, RgbaImage};
-use tintype_kernel::{Blobs, Schema, State};
+use tintype_kernel::{Blobs, Schema, State, Tick};
 use tintype_render::{Frame, Offscreen, Quality, RenderError, Size};
+use tintype_replay::Timeline;
+use tintype_services::surface::Past;
 use tintype_services::{Pose, game};
 use tintype_tui::Photographer;
 
@@ -32,17 +34,30 @@ impl Darkroom {
         })
     }
 
-    /// Draws a state of any version.
-    pub(crate) fn draw(
+    /// Draws a tick of a timeline of any version.
+    pub(crate) fn draw_tick(
         &mut self,
-        state: &State,
+        timeline: &Timeline,
+        tick: Tick,
         blobs: &Blobs,
         size: Size,
-    ) -> Result<RgbaImage, RenderError> {
-        let state = state.conformed(&self.schema);
-        let mut frame = Frame::new(&state, blobs, game::FIRST_PLAYER);
-        (frame.eye, frame.hud) = (self.eye, self.hud);
-        self.screen.draw(&frame, size)
+    ) -> Result<RgbaImage, String> {
+        let state =
+            timeline.at(tick).map_err(|error| error.to_string())?.state.conformed(&self.schema);
+        let past = Past::gather(timeline, tick, &state, |earlier| earlier.conformed(&self.schema));
+        self.draw(&state, &past, blobs, size)
+    }
+
+    fn draw(
+        &mut self,
+        state: &State,
+        past: &Past,
+        blobs: &Blobs,
+        size: Size,
+    ) -> Result<RgbaImage, String> {
+        let mut frame = Frame::new(state, blobs, game::FIRST_PLAYER);
+        (frame.eye, frame.hud, frame.past) = (self.eye, self.hud, Some(past));
+        self.screen.draw(&frame, size).map_err(|error| error.to_string())
     }
 }
 
@@ -72,6 +87,11 @@ impl Photographer for OnCall {
         let darkroom = darkroom.as_mut().map_err(|cause| cause.clone())?;
         // In half blocks, letters would be a blur.
         darkroom.hud = width >= 480;
-        darkroom.draw(state, blobs, Size { width, height }).map_err(|error| error.to_string())
+        darkroom.draw(
+            &state.conformed(&darkroom.schema),
+            &Past::default(),
+            blobs,
+            Size { width, height },
+        )
     }
 }

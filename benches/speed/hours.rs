@@ -5,11 +5,14 @@ use std::path::Path;
 use std::process::Command;
 
 use glam::Vec3;
-use tintype_kernel::{Declaration, Inputs, Phase, Service, Tick};
+use tintype_kernel::{Declaration, Inputs, Phase, RowId, Service, Tick};
 use tintype_replay::{Alignment, DiffOptions, Recording, diff};
 use tintype_services::game::FIRST_PLAYER;
 use tintype_services::photo::Hands;
 use tintype_services::physics::Knock;
+use tintype_services::player::Player;
+use tintype_services::pool::Despawn;
+use tintype_services::registrar::{Object, Stage};
 use tintype_services::{Action, Key, Keys, Source, Turn, registrar};
 
 use crate::rig::{Game, medians, time};
@@ -17,7 +20,8 @@ use crate::rig::{Game, medians, time};
 const MINUTE: u64 = 60 * Tick::RATE as u64;
 const PART: &str = "--part-of-hours";
 
-/// Every four seconds it throws three of the bodies up and inwards.
+/// Every four seconds it throws three of the bodies up and inwards. It also clears away old copies,
+/// so that the ten hours differ from the one only in their length.
 struct Knocker;
 
 impl Service for Knocker {
@@ -27,6 +31,11 @@ impl Service for Knocker {
         service.on_phase(Phase::Act, |_, cx| {
             let age = cx.world_tick().0;
             if age % 240 == 0 {
+                let latest = cx.state().rows().cell(RowId::ONLY, Stage::last_light).unwrap().0;
+                let old = cx.state().rows::<Object>().cells().filter(|(_, cells)| {
+                    (1..latest.saturating_sub(60)).contains(&Object::light.read(cells).0)
+                });
+                cx.send(Despawn { ids: old.map(|(id, _)| id).collect() });
                 let bodies = Vec::from_iter(registrar::tagged(cx.state(), "body"));
                 for (id, body) in bodies.iter().cycle().skip((age / 80 % 20) as usize).take(3) {
                     cx.send(Knock {
@@ -84,11 +93,7 @@ fn play(path: &Path, minutes: u64, slip: u64) -> Game {
     runtime.block_on(async {
         for tick in 1..=minutes * MINUTE {
             // A mouse that drifts, in counts of a tenth of a degree.
-            let pitch = session
-                .state()
-                .rows()
-                .cell(FIRST_PLAYER.into(), tintype_services::player::Player::pitch)
-                .unwrap();
+            let pitch = session.state().rows().cell(FIRST_PLAYER.into(), Player::pitch).unwrap();
             hand = [
                 hand[0] * 0.95 + dice.f32() * 8.0 - 4.0,
                 hand[1] * 0.9 + dice.f32() * 3.0 - 1.5 - pitch / 100.0,
@@ -190,7 +195,7 @@ fn compare(folder: &Path) {
     for (what, ms) in [
         "that part in the first minute",
         "that part in the last",
-        "likewise, aligned by world tick, which decodes every tick",
+        "that part in the last, aligned by world tick, which decodes every tick",
     ]
     .iter()
     .zip(times)

@@ -12,11 +12,13 @@ mod oracle;
 mod placing;
 mod rig;
 mod split;
+mod surfaces;
 
-const BENCHMARKS: [(&str, fn()); 4] = [
+const BENCHMARKS: [(&str, fn()); 5] = [
     ("campaign", campaign::run),
     ("split", split::run),
     ("placing", placing::run),
+    ("surfaces", surfaces::run),
     ("hours", hours::run),
 ];
 

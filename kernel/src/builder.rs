@@ -7,12 +7,12 @@ use kameo::actor::Spawn;
 
 use crate::context::Post;
 use crate::host::{Host, Hosted, Supervised};
-use crate::kernel::Slot;
+use crate::kernel::{Seat, Slot};
 use crate::mail::{Route, Routes, Topic};
 use crate::service::Subscription;
 use crate::{
-    Blobs, BuildError, Controls, Declaration, FieldSet, Kernel, Lineage, Schema, Service,
-    ServiceId, ServiceSchema, ServiceSet, State, TableSchema, WorldTick,
+    Blobs, BuildError, Controls, Declaration, FieldSet, InnerKernel, Kernel, Lineage, Schema,
+    Service, ServiceId, ServiceSchema, ServiceSet, State, TableSchema, WorldTick,
 };
 
 /// Bounds that turn a message loop into an error.
@@ -71,6 +71,12 @@ impl KernelBuilder {
         Self { blobs: blobs.layer(), ..self }
     }
 
+    /// Puts what the services make straight into a store that already exists, as a world must whose
+    /// tables are recorded with another's.
+    pub fn sharing(self, blobs: Blobs) -> Self {
+        Self { blobs, ..self }
+    }
+
     /// Changes the bounds on mail.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -95,6 +101,15 @@ impl KernelBuilder {
     /// # Panics
     /// Outside a Tokio runtime.
     pub fn build(self) -> Result<Kernel, BuildError> {
+        self.seated(|host| Seat::Actor(Host::spawn(host)))
+    }
+
+    /// Starts the services with no actors, for a world within another.
+    pub fn build_inner(self) -> Result<InnerKernel, BuildError> {
+        self.seated(|host| Seat::Inline(host.into())).map(InnerKernel::new)
+    }
+
+    fn seated(self, seat: fn(Host) -> Seat) -> Result<Kernel, BuildError> {
         let schema = self.schema();
         if schema.services.len() > ServiceSet::CAPACITY {
             return Err(BuildError::TooManyServices);
@@ -102,7 +117,9 @@ impl KernelBuilder {
         if let Some(name) = repeated(schema.services.iter().map(|service| &service.name)) {
             return Err(BuildError::DuplicateService(name.clone()));
         }
-        if let Some(name) = repeated(schema.tables.iter().map(|table| &table.name)) {
+        if let Some((_, name)) =
+            repeated(schema.tables.iter().map(|table| (&table.world, &table.name)))
+        {
             return Err(BuildError::DuplicateTable(name.clone()));
         }
 
@@ -131,7 +148,7 @@ impl KernelBuilder {
             self.applicants.into_iter().zip((0..).map(ServiceId)).map(|(applicant, service)| {
                 let (kind, blobs) = (applicant.schema.kind, self.blobs.clone());
                 let post = Arc::new(Post { service, kind, blobs, watched: watched.clone() });
-                Slot { actor: Host::spawn(Host(applicant.hosted)), post }
+                Slot { seat: seat(Host(applicant.hosted)), post }
             });
         Ok(Kernel {
             slots: slots.collect(),

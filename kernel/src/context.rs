@@ -182,6 +182,26 @@ impl Context {
         }
     }
 
+    /// Makes the tables that this service [houses](crate::Declaration::houses) under a path equal to
+    /// an inner world's. Nobody is notified.
+    pub fn put_world(&mut self, path: &str, inner: &State) {
+        let first = self.outbox.changes.len();
+        for (_, theirs) in inner.tables() {
+            let housed = self
+                .state
+                .housed(path, &theirs.schema().name)
+                .filter(|(_, table)| table.schema().owner == self.post.service);
+            let (table, ours) =
+                housed.unwrap_or_else(|| panic!("wrote to the world `{path}` without housing it"));
+            ours.edits_to(theirs, |row, edit| {
+                self.outbox.changes.push(Change { table, row, edit, cause: self.cause })
+            });
+        }
+        for change in &self.outbox.changes[first..] {
+            self.state.apply(change).expect("a world is housed with its own fields");
+        }
+    }
+
     /// Runs one handler, with `cause` as the cause of all that it does.
     pub(crate) fn handling<T>(&mut self, cause: MessageId, run: impl FnOnce(&mut Self) -> T) -> T {
         self.cause = Some(cause);

@@ -119,7 +119,12 @@ impl Handles<Deliver> for Host {
         batch: Deliver,
         _: &mut ActorContext<Self, Self::Reply>,
     ) -> Self::Reply {
-        let Deliver { mail, mut cx } = batch;
+        self.deliver(batch)
+    }
+}
+
+impl Host {
+    pub(crate) fn deliver(&mut self, Deliver { mail, mut cx }: Deliver) -> Result<Context, Fault> {
         let started = Instant::now();
         self.0.deliver(&mail, &mut cx)?;
         cx.outbox.busy = started.elapsed();

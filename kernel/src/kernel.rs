@@ -1,6 +1,6 @@
 //! Running a tick: phases, rounds, and the commit.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use kameo::actor::ActorRef;
@@ -15,8 +15,20 @@ use crate::{
     Phase, PlayerInput, Saved, Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
 };
 
+/// Where a service runs.
+pub(crate) enum Seat {
+    Actor(ActorRef<Host>),
+    /// On the thread that ticks, in an [inner kernel](crate::InnerKernel).
+    Inline(Mutex<Host>),
+}
+
+enum Reply<P> {
+    Awaited(P),
+    Given(Box<Result<Context, Fault>>),
+}
+
 pub(crate) struct Slot {
-    pub actor: ActorRef<Host>,
+    pub seat: Seat,
     pub post: Arc<Post>,
 }
 
@@ -321,16 +333,29 @@ impl Kernel {
         // Every service is asked before any is awaited, so that they can run side by side.
         let mut asked = Vec::with_capacity(batches.len());
         for (service, mail) in batches {
-            let Slot { actor, post } = &self.slots[usize::from(service.0)];
+            let Slot { seat, post } = &self.slots[usize::from(service.0)];
             let cx = Context::new(post.clone(), &tick.state, phase, tick.world_tick, &self.lineage);
-            let reply = actor.ask(Deliver { mail, cx }).enqueue().await;
-            asked.push((service, reply.map_err(|_| self.stopped(service))?));
+            let batch = Deliver { mail, cx };
+            asked.push((
+                service,
+                match seat {
+                    Seat::Actor(actor) => Reply::Awaited(
+                        actor.ask(batch).enqueue().await.map_err(|_| self.stopped(service))?,
+                    ),
+                    Seat::Inline(host) => Reply::Given(
+                        host.lock().unwrap_or_else(PoisonError::into_inner).deliver(batch).into(),
+                    ),
+                },
+            ));
         }
 
         // Answers are taken by slot, whoever finished first. That alone fixes the order of mail.
         asked.sort_by_key(|(service, _)| *service);
         for (service, reply) in asked {
-            let cx = reply.await.map_err(|error| self.fault(service, error))?;
+            let cx = match reply {
+                Reply::Awaited(reply) => reply.await.map_err(|error| self.fault(service, error)),
+                Reply::Given(reply) => *reply,
+            }?;
             let Outbox { letters, changes, moments, rewind_to, horizon, busy } = cx.outbox;
             self.busy[usize::from(service.0)] += busy;
             if !changes.is_empty() {
@@ -354,7 +379,12 @@ impl Kernel {
         slot: &Slot,
         work: impl FnOnce(&mut dyn Hosted) -> Result<T, Fault> + Send + 'static,
     ) -> Result<T, Fault> {
-        slot.actor.ask(Attend(work)).send().await.map_err(|e| self.fault(slot.post.service, e))
+        match &slot.seat {
+            Seat::Actor(actor) => {
+                actor.ask(Attend(work)).send().await.map_err(|e| self.fault(slot.post.service, e))
+            }
+            Seat::Inline(host) => work(&mut *host.lock().unwrap_or_else(PoisonError::into_inner).0),
+        }
     }
 
     fn fault<M>(&self, service: ServiceId, error: SendError<M, Fault>) -> Fault {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::change::RowDelta;
 use crate::mail::Topic;
 use crate::{Blobs, Context, FieldSet, Kind, Message, Notice, Phase, Row, ServiceId};
-use crate::{State, TableSchema};
+use crate::{Schema, State, TableSchema};
 
 /// What a handler returns. An error ends the tick as a panic would.
 pub type Handled = Result<(), Box<dyn std::error::Error + Send + Sync>>;
@@ -94,6 +94,19 @@ impl<S: Service> Declaration<S> {
     /// Makes this service the one that writes `R`'s table.
     pub fn owns<R: Row>(&mut self) -> &mut Self {
         self.tables.push(TableSchema::of::<R>(self.id, S::KIND));
+        self
+    }
+
+    /// Makes this service the one that writes the tables of an [inner world](crate::InnerKernel),
+    /// which are then hashed, recorded and rewound under this path.
+    pub fn houses(&mut self, path: &str, inner: &Schema) -> &mut Self {
+        let housed = |table: &Arc<TableSchema>| TableSchema {
+            world: path.into(),
+            owner: self.id,
+            kind: S::KIND,
+            ..TableSchema::clone(table)
+        };
+        self.tables.extend(inner.tables.iter().map(housed));
         self
     }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::table::RowPair;
 use crate::{
     Change, ChangeError, Difference, Edit, Field, Kind, Row, RowId, Rows, Schema, Table, TableId,
     TableSchema, Value,
@@ -93,14 +92,9 @@ impl State {
     pub fn changes_to(&self, other: &Self) -> Vec<Change> {
         let mut changes = Vec::new();
         for ((table, ours), (_, theirs)) in self.tables().zip(other.tables()) {
-            for RowPair { id: row, ours, theirs } in ours.pairs(theirs) {
-                let mut push = |edit| changes.push(Change { table, row, edit, cause: None });
-                match (ours, theirs) {
-                    (_, None) => push(Edit::Remove),
-                    (None, Some(cells)) => push(Edit::Insert(cells.clone())),
-                    (Some(old), Some(new)) => Edit::between(old, new).for_each(push),
-                }
-            }
+            ours.edits_to(theirs, |row, edit| {
+                changes.push(Change { table, row, edit, cause: None })
+            });
         }
         changes
     }
@@ -141,6 +135,19 @@ impl State {
             Some(table) => table.conformed(wanted),
             None => Table::new(wanted.clone()),
         }))
+    }
+
+    /// The tables of the inner world at a path, as a state of their own.
+    pub fn world(&self, path: &str, schema: &Schema) -> Self {
+        Self::of(schema.tables.iter().map(|wanted| match self.housed(path, &wanted.name) {
+            Some((_, table)) => table.conformed(wanted),
+            None => Table::new(wanted.clone()),
+        }))
+    }
+
+    pub(crate) fn housed(&self, world: &str, name: &str) -> Option<(TableId, &Table)> {
+        self.tables()
+            .find(|(_, table)| &*table.schema().name == name && &*table.schema().world == world)
     }
 
     /// The world's tables as one value: each is its path, its fields' names, and its rows, and each
@@ -196,16 +203,11 @@ impl State {
     }
 
     fn counterpart(&self, wanted: &TableSchema) -> Option<&Table> {
-        let mut tables = self.tables().map(|(_, table)| table);
-        tables.find(|t| t.schema().name == wanted.name && t.schema().world == wanted.world)
+        self.housed(&wanted.world, &wanted.name).map(|(_, table)| table)
     }
 
     pub(crate) fn id_of(&self, name: &str) -> Option<TableId> {
-        let found = self.tables().find(|(_, table)| {
-            let schema = table.schema();
-            &*schema.name == name && schema.world.is_empty()
-        });
-        found.map(|(id, _)| id)
+        self.housed("", name).map(|(id, _)| id)
     }
 
     pub(crate) fn table_mut(&mut self, id: TableId) -> &mut Table {

@@ -6,7 +6,7 @@ use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{RowId, TableSchema, Value};
+use crate::{Edit, RowId, TableSchema, Value};
 
 /// A row's values, one for each field.
 pub type Cells = Arc<[Value]>;
@@ -110,9 +110,20 @@ impl Table {
         })
     }
 
+    /// Gives `push` the edits that turn it into another table of the same fields.
+    pub(crate) fn edits_to(&self, other: &Self, mut push: impl FnMut(RowId, Edit)) {
+        for RowPair { id, ours, theirs } in self.pairs(other) {
+            match (ours, theirs) {
+                (_, None) => push(id, Edit::Remove),
+                (None, Some(cells)) => push(id, Edit::Insert(cells.clone())),
+                (Some(old), Some(new)) => Edit::between(old, new).for_each(|edit| push(id, edit)),
+            }
+        }
+    }
+
     /// These rows under another schema, matching fields by name.
     pub(crate) fn conformed(&self, schema: &Arc<TableSchema>) -> Self {
-        if self.schema.fields == schema.fields {
+        if self.schema.fields == schema.fields && self.schema.world == schema.world {
             return Self { schema: schema.clone(), ..self.clone() };
         }
         let sources: Vec<_> =

@@ -25,6 +25,9 @@ pub(crate) const IDLE_FRAMES: u64 = 120;
 /// What the mesh of backdrops is known by, which is no blob.
 pub(crate) const CANVAS: BlobId = BlobId([0; 16]);
 
+/// Likewise that of players.
+pub(crate) const FIGURE: BlobId = BlobId([1; 16]);
+
 /// Things by key, each with the frame that last used it.
 pub(crate) struct Cache<K, T>(HashMap<K, (T, u64)>);
 
@@ -37,6 +40,14 @@ impl<K, T> Default for Cache<K, T> {
 impl<K: Copy + Eq + Hash, T> Cache<K, T> {
     pub(crate) fn get(&self, id: K) -> Option<&T> {
         self.0.get(&id).map(|(item, _)| item)
+    }
+
+    pub(crate) fn get_mut(&mut self, id: K) -> Option<&mut T> {
+        self.0.get_mut(&id).map(|(item, _)| item)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     /// Marks an item as used, if it is there.
@@ -134,8 +145,10 @@ impl Assets {
     }
 
     pub(crate) fn mesh(&self, id: BlobId, blobs: &Blobs) -> Result<Arc<Mesh>, BlobError> {
-        if id == CANVAS {
-            return Ok(mesh::canvas().into());
+        match id {
+            CANVAS => return Ok(mesh::canvas().into()),
+            FIGURE => return Ok(mesh::figure().into()),
+            _ => {}
         }
         self.remainders.get(id).cloned().map_or_else(|| blobs.get(id), Ok)
     }

@@ -17,6 +17,7 @@ use crate::painter::Painter;
 use crate::pipelines::{DEPTH, DecalUniform};
 use crate::scene::{Scene, View};
 use crate::setting::{Beam, PictureId, Setting, Thing};
+use crate::sight::Sight;
 use crate::{Frame, RenderError};
 
 #[derive(Clone)]
@@ -120,7 +121,8 @@ pub(crate) fn made_real(
     assets: &mut Assets,
 ) -> Result<Setting, RenderError> {
     if let Some(image) = projection.image {
-        return Ok(Setting::of_photo(&*frame.blobs.get(image)?, frustum.eye, &[], frame.state));
+        return Ok(Setting::of_photo(&*frame.blobs.get(image)?, frustum.eye, &[], frame)?
+            .seen(Sight::default()));
     }
     let mut real = Setting { beams: Vec::new(), ..setting.clone() };
     let (view, clip_from_world) = (View::of(frustum), View::of(frustum).clip_from_world());

@@ -74,7 +74,7 @@ fn retouch(s: Sky) -> @location(0) vec4f {
     let own = proof_at(pixel);
     // Patterns are sized by the view and start at its middle, so a picture has the same as the world.
     let unit = f32(globals.focal_length) / 500.0;
-    let middle = floor(vec2f(textureDimensions(proof)) / 2.0);
+    let middle = floor(globals.axis.xy + 0.01);
 
     let block = max(round(7.0 * unit), 2.0);
     let blocky = proof_at((floor((pixel - middle) / block) + 0.5) * block + middle);

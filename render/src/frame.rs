@@ -1,6 +1,8 @@
 //! What to draw, and how well.
 
 use tintype_kernel::{Blobs, PlayerId, State};
+use tintype_services::capture::Tier;
+use tintype_services::surface::Past;
 use tintype_services::{Pose, Turn};
 
 /// A picture's width and height in pixels.
@@ -19,6 +21,10 @@ impl Size {
             .to_array()
             .map(|side| (side as u32).max(1));
         Self { width, height }
+    }
+
+    pub(crate) fn pixels(self) -> glam::Vec2 {
+        glam::UVec2::new(self.width, self.height).as_vec2()
     }
 
     pub(crate) fn aspect(self) -> f32 {
@@ -84,6 +90,13 @@ pub struct Frame<'a> {
     pub pending_look: [Turn; 2],
     /// An eye to use instead of the player's. What they hold is then not drawn.
     pub eye: Option<Pose>,
+    /// Whether that eye sees the player's body.
+    pub body: bool,
+    /// The tier at which every surface is captured afresh. With none, the capture manager's tables say
+    /// which are, and how well; they are for the player's own eye.
+    pub tier: Option<Tier>,
+    /// What delayed surfaces show. Where it lacks a state, they show the present.
+    pub past: Option<&'a Past>,
     /// Whether to draw the HUD, and what the player holds.
     pub hud: bool,
     /// A message to show across the top.
@@ -93,7 +106,7 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// A player's view exactly at a tick, with the HUD.
+    /// A player's view exactly at a tick, with the HUD, and with every surface at its best.
     pub fn new(state: &'a State, blobs: &'a Blobs, player: PlayerId) -> Self {
         let pending_look = Default::default();
         Self {
@@ -104,6 +117,9 @@ impl<'a> Frame<'a> {
             blend: 1.0,
             pending_look,
             eye: None,
+            body: false,
+            tier: Some(Tier::Hero),
+            past: None,
             hud: true,
             notice: None,
             caption: None,

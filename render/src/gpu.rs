@@ -1,5 +1,6 @@
 //! Finding a GPU, and hearing of its errors.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use tintype_kernel::BlobError;
@@ -21,6 +22,8 @@ pub enum RenderError {
     Driver(String),
     #[error("{0}")]
     Blob(#[from] BlobError),
+    #[error("a pocket world cannot be shown: {0}")]
+    Pocket(#[from] tintype_services::pocket::PocketError),
 }
 
 pub(crate) fn driver_error(error: impl ToString) -> RenderError {
@@ -34,6 +37,8 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error that wgpu reported. Left to itself, it would panic.
     error: Arc<OnceLock<String>>,
+    /// How many render targets have ever been made.
+    pub targets_made: Arc<AtomicU64>,
 }
 
 impl Gpu {
@@ -61,7 +66,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             drop(first.set(error.to_string()))
         }));
-        Ok(Self { adapter, device, queue, error })
+        Ok(Self { adapter, device, queue, error, targets_made: Arc::default() })
     }
 
     pub(crate) fn check(&self) -> Result<(), RenderError> {
@@ -84,6 +89,7 @@ impl Gpu {
         sample_count: u32,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
+        self.targets_made.fetch_add(1, Ordering::Relaxed);
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: size.extent(),

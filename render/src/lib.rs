@@ -4,21 +4,26 @@
 //! Give a [`Frame`] to a [`Screen`] for a window, or to an [`Offscreen`] for an image.
 
 mod assets;
+mod captures;
 mod decal;
 mod frame;
+mod glass;
 mod gpu;
 mod hud;
 mod offscreen;
 mod overlay;
 mod painter;
+mod pane;
 mod pipelines;
 mod renderer;
 mod scene;
 mod screen;
 mod setting;
 mod shadows;
+mod sight;
+mod targets;
 
 pub use frame::{Frame, Quality, Size};
 pub use gpu::RenderError;
-pub use offscreen::Offscreen;
+pub use offscreen::{Offscreen, Usage};
 pub use screen::Screen;

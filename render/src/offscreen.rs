@@ -12,35 +12,71 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const MAX_SIZE: u32 = 8192;
 
 /// Draws frames into images. `WGPU_BACKEND=vulkan` or `gl` in the environment picks the backend.
-pub struct Offscreen(Renderer);
+pub struct Offscreen {
+    renderer: Renderer,
+    /// That of the last frame.
+    target: Option<(Size, wgpu::TextureView)>,
+}
+
+/// What drawing has taken so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// How many render targets of any kind have been made.
+    pub targets_made: u64,
+    /// How many views have been captured for surfaces.
+    pub captures: u64,
+    /// The memory of the surfaces' render targets now.
+    pub capture_bytes: u64,
+    /// How many pocket worlds are being shown.
+    pub pocket_worlds: usize,
+}
 
 impl Offscreen {
     /// Opens a GPU, or a software driver.
     pub fn new(quality: Quality) -> Result<Self, RenderError> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Renderer::new(Gpu::open(&instance, None)?, FORMAT, quality).map(Self)
+        Renderer::new(Gpu::open(&instance, None)?, FORMAT, quality)
+            .map(|renderer| Self { renderer, target: None })
     }
 
     /// The driver and backend in use.
     pub fn driver(&self) -> String {
-        self.0.gpu.describe()
+        self.renderer.gpu.describe()
     }
 
     /// How many meshes, textures and pictures are on the GPU.
     pub fn resident_blobs(&self) -> usize {
-        self.0.assets.count()
+        self.renderer.assets.count()
+    }
+
+    /// What its surfaces have cost.
+    pub fn usage(&self) -> Usage {
+        let captures = &self.renderer.captures;
+        Usage {
+            targets_made: self.renderer.gpu.targets_made.load(std::sync::atomic::Ordering::Relaxed),
+            captures: captures.count,
+            capture_bytes: captures.pool.bytes(),
+            pocket_worlds: captures.reels.len(),
+        }
     }
 
     /// Draws one frame, and waits for it.
     pub fn draw(&mut self, frame: &Frame, size: Size) -> Result<RgbaImage, RenderError> {
-        let gpu = self.0.gpu.clone();
+        let gpu = self.renderer.gpu.clone();
         let limit = gpu.max_size().min(MAX_SIZE);
         if ![size.width, size.height].iter().all(|side| (1..=limit).contains(side)) {
             return Err(RenderError::BadSize { size, limit });
         }
-        let target = gpu.texture(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
-        self.0.draw(frame, &target, size)?;
+        self.target.take_if(|(had, _)| *had != size);
+        let (_, target) = self
+            .target
+            .get_or_insert_with(|| {
+                (size, gpu.texture(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC))
+            })
+            .clone();
+        self.renderer.draw(frame, &target, size)?;
 
         let row_bytes = (size.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer =

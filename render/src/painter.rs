@@ -3,17 +3,20 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use tintype_kernel::BlobId;
+use tintype_services::capture::Tier;
 use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp, TextureUsages};
 
 use crate::assets::{Assets, Cache};
 use crate::decal::Decal;
+use crate::glass::{Glass, GlassUniforms};
 use crate::gpu::Gpu;
 use crate::pipelines::{DEPTH, Globals, Instance, Pipelines, Style};
 use crate::scene::{Layer, Scene};
 use crate::setting::{PictureId, Thing};
 use crate::shadows::{self, RADII};
+use crate::targets::Target;
 use crate::{Quality, Size};
 
 /// What a target of one size needs beside itself.
@@ -35,7 +38,30 @@ struct Viewpoint {
 struct Batch {
     mesh: BlobId,
     picture: Option<PictureId>,
+    clipped: bool,
+    /// Whether their pictures are glass, which is drawn by itself.
+    glass: bool,
     instances: Range<u32>,
+}
+
+/// Where a scene is drawn, and with how much.
+#[derive(Clone, Copy)]
+pub(crate) struct Canvas<'a> {
+    pub view: &'a wgpu::TextureView,
+    pub size: Size,
+    /// The part of it that is drawn, from the top left.
+    pub region: Size,
+    pub tier: Tier,
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn whole(view: &'a wgpu::TextureView, size: Size) -> Self {
+        Self { view, size, region: size, tier: Tier::Hero }
+    }
+
+    fn confine(self, pass: &mut wgpu::RenderPass) {
+        pass.set_viewport(0.0, 0.0, self.region.width as f32, self.region.height as f32, 0.0, 1.0);
+    }
 }
 
 pub(crate) struct Painter {
@@ -45,6 +71,9 @@ pub(crate) struct Painter {
     pub pipelines: Pipelines,
     pub smooth: wgpu::Sampler,
     pub comparing: wgpu::Sampler,
+    pub glass_uniforms: GlassUniforms,
+    /// What glass that has no image is drawn with, made when there first is some.
+    no_image: Option<Target>,
     shadow_size: u32,
     shadow_map: wgpu::TextureView,
     view: Viewpoint,
@@ -83,6 +112,8 @@ impl Painter {
         Self {
             cascades: RADII.map(|_| viewpoint(&pipelines.caster_layout, &[])),
             instances: gpu.buffer(1024 * size_of::<Instance>(), BufferUsages::VERTEX),
+            glass_uniforms: GlassUniforms::new(gpu),
+            no_image: None,
             gpu: gpu.clone(),
             format,
             quality,
@@ -107,14 +138,22 @@ impl Painter {
         &mut self,
         scene: &Scene,
         decals: &[Decal],
+        glasses: &[Glass],
         assets: &Assets,
-        target: &wgpu::TextureView,
-        size: Size,
+        target: Canvas,
     ) {
-        let retouched = scene.needs_retouching();
-        let attachments = self.attachments(size, retouched);
+        let retouched = target.tier >= Tier::High && scene.needs_retouching();
+        let (attachments, size) = (self.attachments(target.size, retouched), target.region);
         let proof = attachments.proof.as_ref().filter(|_| retouched);
-        let canvas = proof.map_or(target, |(view, _)| view);
+        let canvas = proof.map_or(target.view, |(view, _)| view);
+        if !glasses.is_empty() {
+            let uniforms = Vec::from_iter(glasses.iter().map(|glass| glass.uniform));
+            self.gpu.queue.write_buffer(&self.glass_uniforms.0, 0, bytemuck::cast_slice(&uniforms));
+            self.no_image = self
+                .no_image
+                .take()
+                .or_else(|| Some(Target::new(Size { width: 1, height: 1 }, self)));
+        }
         // Each light costs a shadow map, so only the level's and the latest get one.
         let shadowed = scene
             .layers
@@ -130,7 +169,7 @@ impl Painter {
             let (first, last, shadowed) = (
                 i == 0,
                 i + 1 == scene.layers.len(),
-                shadowed.contains(&i) && !layer.things.is_empty(),
+                shadowed.contains(&i) && !layer.things.is_empty() && target.tier > Tier::Low,
             );
             let focal_length = size.height as f32 / 2.0 / scene.view.half_size.y;
             let globals = Globals {
@@ -140,10 +179,22 @@ impl Painter {
                     shadowed.into(),
                     focal_length as u32,
                 ],
+                axis: ((Vec2::ONE
+                    + scene.view.centre / scene.view.half_size * Vec2::new(-1.0, 1.0))
+                    * size.pixels()
+                    / 2.0)
+                    .extend(0.0)
+                    .extend(0.0),
                 ..self.globals(layer)
             };
             let mut instances = Vec::new();
             let visible = batches(layer.things.iter(), &mut instances);
+            let panes = layer.things.iter().filter(|thing| thing.glass).filter_map(|thing| {
+                Some((glasses.iter().position(|glass| glass.id == thing.id)?, thing))
+            });
+            let panes = Vec::from_iter(panes.flat_map(|(index, thing)| {
+                batches([thing].into_iter(), &mut instances).pop().map(|batch| (index, batch))
+            }));
             let casters = globals.shadow_from_world.map(|matrix| {
                 batches(
                     layer.casters.iter().filter(|thing| shadowed && thing.may_show(&matrix)),
@@ -172,6 +223,7 @@ impl Painter {
                 &attachments.depth,
                 if first { LoadOp::Clear(0.0) } else { LoadOp::Load },
             );
+            target.confine(&mut pass);
             pass.set_bind_group(0, &self.view.binding, &[]);
             self.draw(&mut pass, &visible, assets, |pipelines, style| {
                 if layer.is_backdrop { &pipelines.backdrop } else { pipelines.surface(style) }
@@ -188,6 +240,9 @@ impl Painter {
                 pass.set_blend_constant(decal.channels);
                 self.draw(&mut pass, &visible, assets, |pipelines, _| &pipelines.decal);
             }
+            panes.iter().for_each(|(index, batch)| {
+                self.draw_glass(&mut pass, glasses, *index, batch, assets)
+            });
             if first {
                 pass.set_pipeline(&self.pipelines.sky);
                 pass.draw(0..3, 0..1);
@@ -251,14 +306,9 @@ impl Painter {
         }
     }
 
-    fn retouch(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        proof: &wgpu::BindGroup,
-        target: &wgpu::TextureView,
-    ) {
+    fn retouch(&self, encoder: &mut wgpu::CommandEncoder, proof: &wgpu::BindGroup, target: Canvas) {
         let color = wgpu::RenderPassColorAttachment {
-            view: target,
+            view: target.view,
             depth_slice: None,
             resolve_target: None,
             ops: Operations::default(),
@@ -267,6 +317,7 @@ impl Painter {
             color_attachments: &[Some(color)],
             ..Default::default()
         });
+        target.confine(&mut pass);
         pass.set_pipeline(&self.pipelines.retouch);
         pass.set_bind_group(0, &self.view.binding, &[]);
         pass.set_bind_group(1, proof, &[]);
@@ -288,7 +339,7 @@ impl Painter {
             attachments.proof = Some((view, binding));
         }
         // A window that is being dragged larger would leave a trail of them.
-        self.attachments.keep_latest(8);
+        self.attachments.keep_latest(16);
         self.attachments.insert(size, attachments.clone(), self.frame);
         attachments
     }
@@ -303,13 +354,14 @@ impl Painter {
             cascades: Vec4::from((Vec3::from(RADII), 1.0 / self.shadow_size as f32)),
             right: axis(Vec3::X * view.half_size.x),
             up: axis(Vec3::Y * view.half_size.y),
-            forward: axis(Vec3::NEG_Z),
+            forward: axis(view.centre.extend(-1.0)),
             sun: light.sun.extend(0.0),
             sunlight: (light.color.linear() * light.intensity).extend(0.0),
             zenith: light.zenith.linear().extend(0.0),
             horizon: light.horizon.linear().extend(0.0),
             ground: light.ground.linear().extend(0.0),
             options: [0; 4],
+            axis: Vec4::ZERO,
         }
     }
 
@@ -329,6 +381,40 @@ impl Painter {
         }
     }
 
+    fn draw_glass(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        glasses: &[Glass],
+        index: usize,
+        batch: &Batch,
+        assets: &Assets,
+    ) {
+        let (Some(mesh), Some(no_image), glass) =
+            (assets.meshes.get(batch.mesh), &self.no_image, &glasses[index])
+        else {
+            return;
+        };
+        pass.set_pipeline(&self.pipelines.glass);
+        pass.set_vertex_buffer(0, mesh.vertices.slice(..));
+        pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (group, image) in (2..).zip(&glass.images) {
+            pass.set_bind_group(
+                group,
+                &image.as_ref().map_or(no_image, |image| &image.target).binding,
+                &[(index * GlassUniforms::STRIDE) as u32],
+            );
+        }
+        let lettering = glass.lettering.and_then(|id| assets.pictures.get(id));
+        for surface in mesh.surfaces.iter().filter(|surface| surface.picture) {
+            pass.set_bind_group(
+                1,
+                lettering.map_or(&surface.binding, |lettering| &lettering.binding),
+                &[],
+            );
+            pass.draw_indexed(surface.indices.clone(), 0, batch.instances.clone());
+        }
+    }
+
     fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
@@ -342,11 +428,15 @@ impl Painter {
             let picture = batch.picture.and_then(|id| assets.pictures.get(id));
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-            for surface in &mesh.surfaces {
+            for surface in mesh.surfaces.iter().filter(|surface| !(surface.picture && batch.glass))
+            {
                 let binding = picture
                     .filter(|_| surface.picture)
                     .map_or(&surface.binding, |picture| &picture.binding);
-                pass.set_pipeline(pipeline(&self.pipelines, surface.style));
+                pass.set_pipeline(pipeline(
+                    &self.pipelines,
+                    Style { masked: surface.style.masked || batch.clipped, ..surface.style },
+                ));
                 pass.set_bind_group(1, binding, &[]);
                 pass.draw_indexed(surface.indices.clone(), 0, batch.instances.clone());
             }
@@ -378,15 +468,18 @@ fn batches<'a>(
     instances: &mut Vec<Instance>,
 ) -> Vec<Batch> {
     let mut things = Vec::from_iter(things);
-    things.sort_by_key(|thing| (thing.mesh, thing.picture));
+    let key = |thing: &&Thing| (thing.mesh, thing.picture, thing.is_clipped(), thing.glass);
+    things.sort_by_key(key);
     let batch = |alike: &[&Thing]| {
         let first = instances.len() as u32;
         instances.extend(alike.iter().map(|thing| Instance::of(thing)));
         Batch {
             mesh: alike[0].mesh,
             picture: alike[0].picture,
+            clipped: alike[0].is_clipped(),
+            glass: alike[0].glass,
             instances: first..instances.len() as u32,
         }
     };
-    things.chunk_by(|a, b| (a.mesh, a.picture) == (b.mesh, b.picture)).map(batch).collect()
+    things.chunk_by(|a, b| key(a) == key(b)).map(batch).collect()
 }

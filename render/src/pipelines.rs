@@ -25,6 +25,7 @@ pub(crate) struct Globals {
     pub horizon: Vec4,
     pub ground: Vec4,
     pub options: [u32; 4],
+    pub axis: Vec4,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -65,17 +66,19 @@ pub(crate) struct Instance {
     pub scale: Vec3,
     pub tint: Vec3,
     pub style: [u32; 2],
+    pub clips: [[f32; 4]; 2],
 }
 
 impl Instance {
     pub(crate) fn of(thing: &Thing) -> Self {
-        let Thing { pose, scale, color, filters, looks, .. } = *thing;
+        let Thing { pose, scale, color, filters, looks, clips, .. } = *thing;
         Self {
             origin: pose.position,
             rotation: pose.rotation.to_array(),
             scale,
             tint: color,
             style: [filters.0, looks],
+            clips: clips.map(Into::into),
         }
     }
 }
@@ -95,6 +98,8 @@ pub(crate) struct Pipelines {
     pub material_layout: wgpu::BindGroupLayout,
     pub decal_layout: wgpu::BindGroupLayout,
     pub proof_layout: wgpu::BindGroupLayout,
+    pub glass_layout: wgpu::BindGroupLayout,
+    pub glass: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
     pub backdrop: wgpu::RenderPipeline,
     pub decal: wgpu::RenderPipeline,
@@ -151,10 +156,17 @@ impl Pipelines {
             &[uniform, color, color, texture(TextureSampleType::Depth), samplers[0], samplers[1]],
         );
         let proof_layout = layout(device, &[color]);
+        let of_each = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
+        let glass_layout = layout(device, &[of_each, color, samplers[0]]);
         let source = concat!(
             include_str!("scene.wgsl"),
             include_str!("filters.wgsl"),
-            include_str!("decal.wgsl")
+            include_str!("decal.wgsl"),
+            include_str!("glass.wgsl")
         );
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
@@ -173,7 +185,7 @@ impl Pipelines {
                 Some(wgpu::VertexBufferLayout {
                     array_stride: size_of::<Instance>() as u64,
                     step_mode: wgpu::VertexStepMode::Instance,
-                    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3, 9 => Uint32x2],
+                    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3, 9 => Uint32x2, 10 => Float32x4, 11 => Float32x4],
                 }),
             ],
             fragment: None,
@@ -207,6 +219,15 @@ impl Pipelines {
             ..surface
         });
 
+        let layouts =
+            &[Some(&view_layout), Some(&material_layout), Some(&glass_layout), Some(&glass_layout)];
+        let glass = build(Recipe {
+            layouts,
+            vertex: "place_glass",
+            fragment: Some("glazed"),
+            cull_mode: Some(wgpu::Face::Back),
+            ..surface
+        });
         let mix = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::Constant,
             dst_factor: wgpu::BlendFactor::OneMinusConstant,
@@ -249,6 +270,8 @@ impl Pipelines {
             material_layout,
             decal_layout,
             proof_layout,
+            glass_layout,
+            glass,
             sky,
             backdrop,
             decal,

@@ -1,40 +1,43 @@
 //! One frame from start to end: the pictures that it needs, the world, and the HUD.
 
 use glam::{Quat, Vec2};
-use tintype_kernel::RowId;
+use tintype_kernel::{BlobId, RowId};
 use tintype_services::Pose;
+use tintype_services::capture::{Budget, HALF_HEIGHT, Tier};
 use tintype_services::photo::{Camera, Exposure};
 use tintype_services::player::Player;
-use tintype_services::registrar::Object;
+use tintype_services::pocket::Pocket;
+use tintype_services::registrar::{Object, Stage};
 use tintype_services::steps::Clock;
 
 use crate::assets::Assets;
+use crate::captures::{Captures, Errand};
 use crate::decal::{Decal, made_real};
 use crate::gpu::Gpu;
 use crate::hud::{self, Held, Kind};
 use crate::overlay::Overlay;
-use crate::painter::Painter;
+use crate::painter::{Canvas, Painter};
 use crate::scene::{Scene, View};
-use crate::setting::{Beam, LEAP, PictureId, Setting, Thing};
+use crate::setting::{Beam, PictureId, Setting, Thing, glided};
+use crate::sight::Sight;
 use crate::{Frame, Quality, RenderError, Size};
 
 /// Photos within photos are drawn to this depth. Deeper ones are blank.
 const NESTING: u32 = 6;
 /// Likewise projections, which cost more.
-const BEAM_NESTING: u32 = 3;
-/// The tangent of half the view's height, which is 66 degrees.
-const HALF_HEIGHT: f32 = 0.65;
+pub(crate) const BEAM_NESTING: u32 = 3;
 /// The longer side of a camera's screen, in pixels.
 const SCREEN_SIZE: u32 = 384;
 
 pub(crate) struct Renderer {
     pub gpu: Gpu,
-    painter: Painter,
+    pub painter: Painter,
+    pub captures: Captures,
     pub assets: Assets,
     overlay: Overlay,
 }
 
-type Drawn<T = ()> = Result<T, RenderError>;
+pub(crate) type Drawn<T = ()> = Result<T, RenderError>;
 
 impl Renderer {
     pub(crate) fn new(gpu: Gpu, format: wgpu::TextureFormat, quality: Quality) -> Drawn<Self> {
@@ -42,11 +45,12 @@ impl Renderer {
         let assets = Assets::new(&gpu, &painter.pipelines.material_layout);
         let overlay = Overlay::new(&gpu, format);
         gpu.check()?;
-        Ok(Self { gpu, painter, assets, overlay })
+        Ok(Self { gpu, painter, captures: Captures::default(), assets, overlay })
     }
 
     pub(crate) fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView, size: Size) -> Drawn {
         let held = Held::of(frame)?;
+        self.captures.begin_frame(frame, self.assets.frame);
         // The view widens to show all that a raised camera sees. It must not for a photo, or
         // placing that would make the view jump.
         let finder =
@@ -54,15 +58,26 @@ impl Renderer {
         let fitted = finder.map_or(0.0, |held| {
             (held.lens.half_size() / Vec2::new(size.aspect(), 1.0)).max_element()
         });
-        let half_size = Vec2::new(size.aspect(), 1.0) * HALF_HEIGHT.max(fitted * 1.08);
-        let view = View { eye: frame.eye.unwrap_or_else(|| player_eye(frame)), half_size };
-
-        let setting = Setting::of_world(frame, None);
+        let magnification = frame
+            .state
+            .rows()
+            .cell(RowId::ONLY, Budget::magnification)
+            .filter(|_| frame.eye.is_none())
+            .unwrap_or(1.0);
+        let half_size = Vec2::new(size.aspect(), 1.0)
+            * (HALF_HEIGHT / magnification.clamp(1.0, 2.0)).max(fitted * 1.08);
+        let view = View::new(frame.eye.unwrap_or_else(|| player_eye(frame)), half_size);
+        let setting = Setting::of_world(frame, None).seen(Sight::of_player(frame));
         let scene = Scene::new(&setting, view, frame.blobs)?;
         let decals = self.decals(frame, &setting, view, BEAM_NESTING)?;
-        self.prepare(frame, &scene, NESTING)?;
-        self.painter.paint(&scene, &decals, &self.assets, target, size);
-
+        self.expose(
+            frame,
+            &scene,
+            &decals,
+            Canvas::whole(target, size),
+            Errand::new(frame, frame.tier, size, NESTING),
+            &mut 0,
+        )?;
         if frame.hud {
             let picture = held
                 .as_ref()
@@ -90,8 +105,10 @@ impl Renderer {
         size: Size,
     ) -> Drawn<Option<PictureId>> {
         let scene = match (&held.kind, held.raised) {
-            (Kind::Camera(_), false) => return Ok(None),
-            (Kind::Camera(camera), true) => through(frame, camera, view)?,
+            (Kind::Camera(camera), false) => {
+                return camera.icon.map(|level| self.icon(frame, level)).transpose();
+            }
+            (Kind::Camera(camera), true) => through(frame, camera, view, Sight::of_player(frame))?,
             (&Kind::Photo { exposure, filters, .. }, false) => {
                 let id = PictureId::Photo(exposure, filters);
                 return self.develop(frame, id, NESTING).map(|()| Some(id));
@@ -103,13 +120,56 @@ impl Renderer {
                     &*frame.blobs.get(exposure)?,
                     rolled,
                     &filters.list(),
-                    frame.state,
-                );
+                    frame,
+                )?
+                .seen(Sight::of_player(frame));
                 Scene::new(&setting, View { eye: Pose::default(), ..view }, frame.blobs)?
             }
         };
         self.repaint(frame, PictureId::Raised, &scene, &[], size, NESTING)
             .map(|()| Some(PictureId::Raised))
+    }
+
+    /// A pocket world, from where its player would start.
+    fn icon(&mut self, frame: &Frame, level: BlobId) -> Drawn<PictureId> {
+        const ICON: Size = Size { width: 256, height: 256 };
+        const LOOP_TICKS: u32 = 600;
+        let tick = frame.state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default();
+        let (state, blobs) =
+            self.captures.reel(level, frame.blobs, (tick, LOOP_TICKS), self.assets.frame)?;
+        let (stage, frame) = (
+            state.get::<Stage>(RowId::ONLY).unwrap_or_default(),
+            Frame { tier: frame.tier, ..Frame::new(&state, &blobs, frame.player) },
+        );
+        let eye = Pose::new(
+            stage.start + glam::Vec3::Y * Player::EYE_HEIGHT,
+            stage.start_yaw,
+            stage.start_pitch,
+            0.0,
+        );
+        let scene = Scene::new(
+            &Setting::of_world(&frame, None).seen(Sight::default()),
+            View::new(eye, Vec2::splat(0.4)),
+            &blobs,
+        )?;
+        self.repaint(&frame, PictureId::Icon(level), &scene, &[], ICON, NESTING)
+            .map(|()| PictureId::Icon(level))
+    }
+
+    /// Draws a scene, after all that it shows of others.
+    pub(crate) fn expose(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        decals: &[Decal],
+        canvas: Canvas,
+        errand: Errand,
+        allowance: &mut u32,
+    ) -> Drawn {
+        let glasses = self.glaze(frame, scene, canvas.region, errand, allowance)?;
+        self.prepare(frame, scene, errand.nesting)?;
+        self.painter.paint(scene, decals, &glasses, &self.assets, canvas);
+        Ok(())
     }
 
     fn prepare(&mut self, frame: &Frame, scene: &Scene, nesting: u32) -> Drawn {
@@ -130,8 +190,9 @@ impl Renderer {
             {
                 let exposure = frame.blobs.get::<Exposure>(exposure)?;
                 let setting =
-                    Setting::of_photo(&exposure, Pose::default(), &filters.list(), frame.state);
-                let view = View { eye: Pose::default(), half_size: exposure.lens.half_size() };
+                    Setting::of_photo(&exposure, Pose::default(), &filters.list(), frame)?
+                        .seen(Sight::default());
+                let view = View::new(Pose::default(), exposure.lens.half_size());
                 (Scene::new(&setting, view, frame.blobs)?, self.painter.quality.picture_size())
             }
             PictureId::Screen(object) => {
@@ -141,7 +202,10 @@ impl Renderer {
                     return Ok(());
                 };
                 let half_size = camera.lens().check().unwrap_or_default().half_size();
-                (through(frame, &camera, View { eye: body.pose(), half_size })?, SCREEN_SIZE)
+                (
+                    through(frame, &camera, View::new(body.pose(), half_size), Sight::default())?,
+                    SCREEN_SIZE,
+                )
             }
             _ => return Ok(()),
         };
@@ -158,8 +222,20 @@ impl Renderer {
         size: Size,
         nesting: u32,
     ) -> Drawn {
-        let stamp =
-            decals.iter().fold(scene.stamp(), |stamp, decal| stamp.rotate_left(1) ^ decal.stamp);
+        // Below the best tier, glass in a picture throws no projections, whose images may be that picture.
+        let errand = Errand::new(
+            frame,
+            Some(frame.tier.unwrap_or(Tier::High).min(Tier::High)),
+            size,
+            nesting,
+        );
+        let is_live = !matches!(id, PictureId::Photo(..))
+            && scene.panes().any(|pane| pane.frozen_at().is_none());
+        let stamp = decals
+            .iter()
+            .fold(scene.stamp() ^ if is_live { errand.tick.0 } else { 0 }, |stamp, decal| {
+                stamp.rotate_left(1) ^ decal.stamp
+            });
         self.assets.pictures.touch(id, self.assets.frame);
         let old = self.assets.pictures.get(id).filter(|picture| picture.size == size);
         if old.is_some_and(|picture| picture.stamp == stamp) {
@@ -171,14 +247,13 @@ impl Renderer {
                 self.gpu.texture(size, self.painter.format, 1, wgpu::TextureUsages::TEXTURE_BINDING)
             }
         };
-        self.prepare(frame, scene, nesting)?;
-        self.painter.paint(scene, decals, &self.assets, &view, size);
+        self.expose(frame, scene, decals, Canvas::whole(&view, size), errand, &mut 0)?;
         self.assets.add_picture(id, view, size, stamp);
         Ok(())
     }
 
     /// The images that a setting's projections throw, for those that a view may see.
-    fn decals(
+    pub(crate) fn decals(
         &mut self,
         frame: &Frame,
         setting: &Setting,
@@ -234,7 +309,7 @@ impl Renderer {
 }
 
 /// What a camera's photo would have.
-fn through(frame: &Frame, camera: &Camera, view: View) -> Drawn<Scene> {
+fn through(frame: &Frame, camera: &Camera, view: View, sight: Sight) -> Drawn<Scene> {
     let mut setting = Setting::of_world(frame, Some(camera));
     let background = Vec::from_iter(
         tintype_services::registrar::tagged(frame.state, Object::BACKGROUND).map(|(id, _)| id),
@@ -244,7 +319,7 @@ fn through(frame: &Frame, camera: &Camera, view: View) -> Drawn<Scene> {
         false => !is_beyond(thing, view.eye, camera.far),
     });
     setting.backdrops.retain(|_| camera.backdrop);
-    Ok(Scene::new(&setting, view, frame.blobs)?)
+    Ok(Scene::new(&setting.seen(sight), view, frame.blobs)?)
 }
 
 fn is_beyond(thing: &Thing, eye: Pose, far: f32) -> bool {
@@ -257,17 +332,15 @@ fn is_beyond(thing: &Thing, eye: Pose, far: f32) -> bool {
 
 fn player_eye(frame: &Frame) -> Pose {
     let mut player = frame.state.get::<Player>(frame.player.into()).unwrap_or_default();
-    let before = frame
-        .previous
-        .get::<Player>(frame.player.into())
-        .filter(|before| before.position.distance(player.position) < LEAP);
-    let before = before.as_ref().unwrap_or(&player).eye();
+    let before = glided(frame, frame.player.into(), &player).eye();
     let position = before.position.lerp(player.eye().position, frame.blend);
     // In play the mouse leads the simulation, so that looking has no lag. A rewind replays the look.
     let rotation = if frame.state.rows().cell(RowId::ONLY, Clock::rewinding) == Some(true) {
         before.rotation.slerp(player.eye().rotation, frame.blend)
     } else {
-        player.look(frame.pending_look[0], frame.pending_look[1]);
+        if Pocket::played_by(frame.state, frame.player).is_none() {
+            player.look(frame.pending_look[0], frame.pending_look[1]);
+        }
         player.eye().rotation
     };
     Pose { position, rotation }

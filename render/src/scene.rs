@@ -5,17 +5,20 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
 
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4, Vec4Swizzles};
 use tintype_kernel::{BlobError, Blobs, RowId};
 use tintype_services::Pose;
 use tintype_services::geometry::Frustum;
 use tintype_services::photo::Backdrop;
 use tintype_services::registrar::{Casters, Light};
 
-use crate::assets::CANVAS;
+use crate::assets::{CANVAS, FIGURE};
+use crate::pane::Pane;
 use crate::pipelines::Instance;
 use crate::setting::{Filters, PictureId, Setting, Thing};
+use crate::sight::Sight;
 
 const NEAR: f32 = 0.04;
 
@@ -25,19 +28,48 @@ pub(crate) struct View {
     pub eye: Pose,
     /// Half the picture's width and height, at a distance of 1.
     pub half_size: Vec2,
+    /// Where at that distance its middle is.
+    pub centre: Vec2,
+    /// An oblique clip: only what lies towards this pose's -Z is seen.
+    pub beyond: Option<Pose>,
 }
 
 impl View {
+    pub(crate) fn new(eye: Pose, half_size: Vec2) -> Self {
+        Self { eye, half_size, centre: Vec2::ZERO, beyond: None }
+    }
+
     pub(crate) fn of(frustum: &Frustum) -> Self {
-        Self { eye: frustum.eye, half_size: frustum.lens.half_size() }
+        Self::new(frustum.eye, frustum.lens.half_size())
+    }
+
+    /// A thing without what is on this side of the oblique clip, unless that is all of it.
+    fn clipped(&self, thing: &Thing) -> Option<Thing> {
+        /// The plane stands back a little, so that pixels at the glass's edge have something in them.
+        const OVERLAP: f32 = 0.01;
+        let Some(plane) = self.beyond.map(|boundary| thing.plane_beyond(boundary)) else {
+            return Some(*thing);
+        };
+        let [outside, inside] = thing.reach_across(plane);
+        (inside > 2e-3).then(|| Thing {
+            clips: [
+                thing.clips[0],
+                if outside > OVERLAP { plane + Vec4::W * OVERLAP } else { Vec4::ZERO },
+            ],
+            ..*thing
+        })
     }
 
     /// For positions relative to the eye. Depth runs from 1 at the near plane to 0 at infinity,
     /// which spends its precision best.
     pub(crate) fn clip_from_world(&self) -> Mat4 {
-        let Vec2 { x, y } = self.half_size;
-        glam::camera::rh::proj::directx::perspective_infinite_reverse(2.0 * y.atan(), x / y, NEAR)
-            * Mat4::from_quat(self.eye.rotation.inverse())
+        let (scale, shift) = (self.half_size.recip(), self.centre / self.half_size);
+        Mat4::from_cols(
+            Vec4::X * scale.x,
+            Vec4::Y * scale.y,
+            Vec4::new(shift.x, shift.y, 0.0, -1.0),
+            Vec4::Z * NEAR,
+        ) * Mat4::from_quat(self.eye.rotation.inverse())
     }
 
     /// A thing, turned into another space and relative to the eye, which keeps far-out worlds steady.
@@ -81,6 +113,8 @@ pub(crate) struct Scene {
     /// Oldest first. The first has the sky.
     pub layers: Vec<Layer>,
     pub sky_filters: Filters,
+    /// That of its setting.
+    pub origin: Option<(Rc<Setting>, Sight)>,
 }
 
 impl Scene {
@@ -112,7 +146,12 @@ impl Scene {
                 None if id == Light::OF_LEVEL => real().collect(),
                 None => things,
             };
-            layer.casters.extend(live.into_iter().map(|thing| view.relate(thing, own_from_world)));
+            // A player sees no shadow of their own, so neither may glass show one.
+            layer.casters.extend(
+                live.into_iter()
+                    .filter(|thing| thing.mesh != FIGURE)
+                    .map(|thing| view.relate(thing, own_from_world)),
+            );
             layers.push((id, layer));
         }
         let backdrops = setting
@@ -125,11 +164,18 @@ impl Scene {
             view,
             layers: layers.into_iter().map(|(_, layer)| layer).collect(),
             sky_filters: setting.sky_filters,
+            origin: setting.origin.clone(),
         })
     }
 
     pub(crate) fn things(&self) -> impl Iterator<Item = &Thing> {
         self.layers.iter().flat_map(|layer| &layer.things)
+    }
+
+    pub(crate) fn panes(&self) -> impl Iterator<Item = &Pane> {
+        self.things()
+            .filter(|thing| thing.glass)
+            .filter_map(|thing| self.origin.as_ref()?.0.panes.get(&thing.id))
     }
 
     pub(crate) fn needs_retouching(&self) -> bool {
@@ -159,7 +205,8 @@ impl Layer {
         let view = View { eye: light.pose().relate(from.eye), ..from };
         let (clip_from_own, own_from_world) = (view.clip_from_world(), light.rotation.inverse());
         let things = things
-            .map(|thing| from.relate(thing, own_from_world))
+            .filter_map(|thing| from.clipped(thing))
+            .map(|thing| from.relate(&thing, own_from_world))
             .filter(|thing| thing.may_show(&clip_from_own));
         Self { things: things.collect(), light, view, casters: Vec::new(), is_backdrop: false }
     }

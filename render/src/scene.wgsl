@@ -32,6 +32,8 @@ struct Globals {
     shadowed: u32,
     // In pixels.
     focal_length: u32,
+    // The pixel that lies straight ahead.
+    axis: vec4f,
 }
 
 struct Material {
@@ -61,6 +63,8 @@ struct Vertex {
     @location(7) tint: vec3f,
     @location(8) cap: f32,
     @location(9) style: vec2u,
+    @location(10) portal_plane: vec4f,
+    @location(11) view_plane: vec4f,
 }
 
 struct Surface {
@@ -75,14 +79,15 @@ struct Surface {
     @location(5) own_normal: vec3f,
     @location(6) @interpolate(flat, either) filters: u32,
     @location(7) @interpolate(flat, either) looks: u32,
+    // How far inside each of the two planes that clip it. Where there is none, that is 0.
+    @location(8) inside: vec2f,
 }
 
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
-@vertex
-fn place(v: Vertex) -> Surface {
+fn placed(v: Vertex) -> Surface {
     let own_position = v.position * v.scale;
     let own_normal = normalize(v.normal / v.scale);
     let position = v.origin + rotate(v.rotation, own_position);
@@ -90,7 +95,13 @@ fn place(v: Vertex) -> Surface {
     // The caps of overlapping solids lie in one plane. A step towards the eye keeps them from flickering.
     let clip = globals.clip_from_world * vec4f(position * (1.0 - 4e-5 * v.cap), 1.0);
     let looks = v.style.y | select(0u, CAP, v.cap > 0.0);
-    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks);
+    let inside = vec2f(dot(v.portal_plane, vec4f(own_position, 1.0)), dot(v.view_plane, vec4f(own_position, 1.0)));
+    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks, inside);
+}
+
+@vertex
+fn place(v: Vertex) -> Surface {
+    return placed(v);
 }
 
 fn encode(light: vec3f) -> vec3f {
@@ -196,7 +207,7 @@ fn opaque(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f 
 fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let texel = textureSample(image, image_sampler, s.uv);
     let color = shade(s, front, texel);
-    if texel.a * s.color.a < material.alpha_cutoff {
+    if texel.a * s.color.a < material.alpha_cutoff || any(s.inside < vec2f(0.0)) {
         discard;
     }
     return color;
@@ -204,7 +215,7 @@ fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f 
 
 @fragment
 fn masked_shadow(s: Surface) {
-    if textureSample(image, image_sampler, s.uv).a * s.color.a < material.alpha_cutoff {
+    if textureSample(image, image_sampler, s.uv).a * s.color.a < material.alpha_cutoff || any(s.inside < vec2f(0.0)) {
         discard;
     }
 }

@@ -2,15 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
-use tintype_kernel::{BlobError, BlobId, Blobs, Row, RowId, State};
+use std::rc::Rc;
+
+use glam::{Vec3, Vec4};
+use tintype_kernel::{BlobError, BlobId, Blobs, Row, RowId, State, Text};
 use tintype_services::geometry::Frustum;
 use tintype_services::photo::{Backdrop, Camera, Exposure, Prefab};
 use tintype_services::projection::Projection;
-use tintype_services::registrar::{Body, Caster, Light, Object};
+use tintype_services::registrar::{Body, Caster, Copies, Light, Object};
 use tintype_services::{Bounds, Filter, Pose};
 
+use tintype_services::player::Player;
+use tintype_services::surface::Surface;
+
 use crate::Frame;
+use crate::assets::FIGURE;
+use crate::pane::Pane;
+use crate::sight::Sight;
 
 /// Something that has moved further than this in a tick was put there, and does not glide.
 pub(crate) const LEAP: f32 = 2.0;
@@ -46,6 +54,10 @@ pub(crate) enum PictureId {
     Photo(BlobId, Filters),
     /// What the fixed camera that is this object sees.
     Screen(RowId),
+    /// Some text, by a hash of it and of its shape.
+    Lettering(u64),
+    /// The pocket world of this level, as an icon.
+    Icon(BlobId),
     /// The view through what is raised, pixel for pixel.
     Raised,
     /// The view from a projection's eye, with its objects or without, at a depth of nesting.
@@ -73,6 +85,11 @@ pub(crate) struct Thing {
     pub loose: bool,
     pub flat: bool,
     pub cuttable: bool,
+    /// Whether its picture is a surface's glass.
+    pub glass: bool,
+    /// Planes in its own space, outside of which it is not drawn: a portal's that it is passing, and
+    /// the view's. Zero is no plane.
+    pub clips: [Vec4; 2],
 }
 
 impl Thing {
@@ -104,6 +121,18 @@ impl Thing {
         }
     }
 
+    /// A player's body. Objects' ids never come as high as its.
+    fn of_player(frame: &Frame, id: RowId, player: &Player) -> Self {
+        let mut pose = player.stance();
+        pose.position = glided(frame, id, player).position.lerp(pose.position, frame.blend);
+        let bounds = Bounds { min: Vec3::new(-0.4, 0.0, -0.4), max: Vec3::new(0.4, 1.8, 0.4) };
+        Self { id: RowId((1 << 60) + id.0), ..Self::plain(FIGURE, pose, Vec3::ONE, bounds) }
+    }
+
+    pub(crate) fn is_clipped(&self) -> bool {
+        self.clips != [Vec4::ZERO; 2]
+    }
+
     pub(crate) fn of_caster(caster: &Caster) -> Self {
         Self::plain(caster.mesh, caster.pose, caster.scale, caster.bounds)
     }
@@ -124,8 +153,22 @@ impl Thing {
             loose: false,
             flat: false,
             cuttable: false,
+            glass: false,
+            clips: [Vec4::ZERO; 2],
         }
     }
+}
+
+/// A player as they were a tick ago, or as they are if they did not walk from there.
+pub(crate) fn glided(frame: &Frame, id: RowId, player: &Player) -> Player {
+    let before = frame.previous.get::<Player>(id).filter(|before| {
+        before.position.distance(player.position) < LEAP && before.crossings == player.crossings
+    });
+    before.unwrap_or_else(|| player.clone())
+}
+
+fn labels(object: &Object) -> Vec<Text> {
+    object.tags.iter().cloned().chain([Copies::source_of(&object.name).into()]).collect()
 }
 
 /// A projection that is throwing its image.
@@ -145,6 +188,13 @@ pub(crate) struct Setting {
     pub sky_filters: Filters,
     pub backdrops: Vec<Backdrop>,
     pub beams: Vec<Beam>,
+    pub panes: BTreeMap<RowId, Pane>,
+    /// What is seen only where a [`Sight`] reveals it.
+    pub unseen: Vec<Thing>,
+    /// The names and tags of things, if any sight may ask.
+    pub labels: BTreeMap<RowId, Vec<Text>>,
+    /// If this is what some sight sees of a whole setting, those two. Only that has the last three.
+    pub origin: Option<(Rc<Setting>, Sight)>,
 }
 
 impl Setting {
@@ -160,9 +210,16 @@ impl Setting {
         );
         let filter =
             |own: &[Filter]| camera.map_or_else(|| own.to_vec(), |camera| camera.filter(own));
-        let thing = |(id, cells): (RowId, &tintype_kernel::Cells)| {
-            let mut object = Some(Object::from_cells(cells))
-                .filter(|o| o.visible && camera.is_none_or(|camera| camera.sees(o)))?;
+        let players = Vec::from_iter(state.rows::<Player>().iter());
+        let has_glass = !state.rows::<Surface>().is_empty();
+        let is_asked = has_glass || players.iter().any(|(_, player)| !player.absent.is_empty());
+        let mut setting = Self::default();
+        for (id, cells) in state.rows::<Object>().cells() {
+            let mut object = Object::from_cells(cells);
+            if !(object.visible || has_glass) || camera.is_some_and(|camera| !camera.sees(&object))
+            {
+                continue;
+            }
             let may_move =
                 object.body == Body::Dynamic || object.parent.is_some() || object.prompt.is_some();
             // After a rewind an id may be another object's, which it would be wrong to glide from.
@@ -177,21 +234,39 @@ impl Setting {
             let thing = Thing::new(id, &object, state);
             let screen = (camera.is_none() && object.works && screens.contains(&id))
                 .then_some(PictureId::Screen(id));
-            Some(Thing { picture: thing.picture.or(screen), ..thing })
-        };
+            let pane = has_glass.then(|| Pane::in_world(id, &object, state)).flatten();
+            let thing = Thing { picture: thing.picture.or(screen), glass: pane.is_some(), ..thing };
+            if object.visible { &mut setting.things } else { &mut setting.unseen }.push(thing);
+            setting.panes.extend(pane.map(|pane| (id, pane)));
+            setting.labels.extend(is_asked.then(|| (id, labels(&object))));
+        }
+        for (id, player) in &players {
+            let body = Thing {
+                filters: Filters::new(&filter(&[])),
+                ..Thing::of_player(frame, *id, player)
+            };
+            if *id == frame.player.into() && !frame.body {
+                &mut setting.unseen
+            } else {
+                &mut setting.things
+            }
+            .push(body);
+            setting.labels.insert(body.id, vec![Player::NAME.into()]);
+        }
+        setting.split_travellers(state);
         let backdrop = |(_, mut backdrop): (_, Backdrop)| {
             backdrop.filters = filter(&backdrop.filters);
             backdrop
         };
         let beams = state.rows::<Projection>().iter().filter(|_| camera.is_none());
         Self {
-            things: state.rows::<Object>().cells().filter_map(thing).collect(),
             lights: state.rows::<Light>().iter().collect(),
             sky_filters: Filters::new(&filter(&[])),
             backdrops: state.rows::<Backdrop>().iter().map(backdrop).collect(),
             beams: beams
                 .filter_map(|(id, projection)| Beam::new(id, projection, &state.get(id)?))
                 .collect(),
+            ..setting
         }
     }
 
@@ -200,16 +275,26 @@ impl Setting {
         exposure: &Exposure,
         eye: Pose,
         filters: &[Filter],
-        state: &State,
-    ) -> Self {
+        frame: &Frame,
+    ) -> Result<Self, BlobError> {
         let exposure = exposure.unfolded(eye, filters);
         let mut setting = Self {
             sky_filters: Filters::new(&exposure.filters),
             backdrops: exposure.backdrops.clone(),
             ..Self::default()
         };
-        setting.add(exposure.picture.unwrap_or(exposure.contents), exposure.lights, state);
+        for (id, object) in
+            setting.add(exposure.picture.unwrap_or(exposure.contents), exposure.lights, frame.state)
+        {
+            setting.panes.extend(Pane::in_photo(id, &object, frame.blobs)?.map(|pane| (id, pane)));
+            setting.labels.insert(id, labels(&object));
+        }
         setting
+            .things
+            .iter_mut()
+            .chain(&mut setting.unseen)
+            .for_each(|thing| thing.glass = setting.panes.contains_key(&thing.id));
+        Ok(setting)
     }
 
     /// Adds a level as a projection would unfold it. Only that level's own projections then throw.
@@ -246,7 +331,9 @@ impl Setting {
             light: RowId(first_light + object.light.0),
             ..Thing::new(*id, object, state)
         };
-        self.things.extend(objects.iter().filter(|(_, object)| object.visible).map(thing));
+        objects.iter().for_each(|entry| {
+            if entry.1.visible { &mut self.things } else { &mut self.unseen }.push(thing(entry))
+        });
         objects
     }
 }

@@ -23,6 +23,16 @@ impl Dump {
     }
 }
 
+/// An inner world with no rows at all is not running, and is left out.
+fn shown(state: &State) -> impl Iterator<Item = &Table> {
+    let tables = || state.tables().map(|(_, table)| table);
+    tables().filter(move |table| {
+        table.schema().world.is_empty()
+            || tables()
+                .any(|other| other.schema().world == table.schema().world && !other.is_empty())
+    })
+}
+
 struct Tables<'a>(&'a State);
 struct Rows<'a>(&'a Table);
 struct Row<'a>(&'a Table, RowId, &'a Cells);
@@ -40,8 +50,7 @@ impl Serialize for Dump {
 
 impl Serialize for Tables<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_map(self.0.tables().map(|(_, table)| (table.schema().path(), Rows(table))))
+        serializer.collect_map(shown(self.0).map(|table| (table.schema().path(), Rows(table))))
     }
 }
 
@@ -72,7 +81,7 @@ impl fmt::Display for Dump {
             self.world_tick,
             self.state.hash()
         )?;
-        for (_, table) in self.state.tables() {
+        for table in shown(&self.state) {
             let schema = table.schema();
             let rows = if table.len() == 1 { "row" } else { "rows" };
             writeln!(

@@ -56,8 +56,10 @@ impl FieldPath {
                 rest.strip_prefix('.').map_or(("", rest), word),
             ),
             None => {
-                let mut owners = tables(schema)
-                    .filter(|(_, table)| table.field_index(&word(text).0.to_lowercase()).is_some());
+                let mut owners = tables(schema).filter(|(_, table)| {
+                    table.world.is_empty()
+                        && table.field_index(&word(text).0.to_lowercase()).is_some()
+                });
                 let (Some(owner), None) = (owners.next(), owners.next()) else {
                     return refuse(format!("`{text}` names no value, as `TABLE[ROW].FIELD` does"));
                 };

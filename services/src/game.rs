@@ -5,17 +5,20 @@ use tintype_kernel::{
 };
 use tintype_replay::Header;
 
+use crate::capture::{Dial, Manager};
 use crate::geometry::Geometry;
 use crate::integrity::Integrity;
 use crate::level::LevelFile;
 use crate::photo::Photography;
 use crate::physics::Physics;
 use crate::player::Players;
+use crate::pocket::Pockets;
 use crate::pool::Pool;
 use crate::projection::Projector;
 use crate::registrar::{Registrar, Stage};
 use crate::stand_ins::StandIns;
 use crate::steps::Steps;
+use crate::surface::Surfaces;
 
 /// Raised whenever the same level and inputs would give other hashes.
 pub const SIMULATION_VERSION: u32 = 1;
@@ -35,14 +38,26 @@ pub const FIRST_PLAYER: PlayerId = PlayerId(0);
 /// The game's services, in their slots, on a blob store that has a level's blobs. More services
 /// can be added after them.
 pub fn kernel(blobs: &Blobs) -> KernelBuilder {
+    kernel_for(blobs, &Dial::default())
+}
+
+/// Likewise, for a machine whose window and settings a dial tells.
+pub fn kernel_for(blobs: &Blobs, dial: &Dial) -> KernelBuilder {
+    let dial = dial.clone();
+    with_world(Kernel::builder().service(Steps::default))
+        .blobs(blobs.clone())
+        .service(Pockets::default)
+        .service(move || Manager::new(dial.clone()))
+}
+
+/// Adds the services that a pocket world has too.
+pub(crate) fn with_world(kernel: KernelBuilder) -> KernelBuilder {
     // Each of a level's photos takes some forty rounds, all in its first tick.
     let mut limits = Limits::default();
     limits.rounds = 65_536;
-    Kernel::builder()
+    kernel
         .limits(limits)
-        .blobs(blobs.clone())
         .controls(crate::controls::names())
-        .service(Steps::default)
         .service(Pool::default)
         .service(Registrar::default)
         .service(Players::default)
@@ -52,6 +67,7 @@ pub fn kernel(blobs: &Blobs) -> KernelBuilder {
         .service(StandIns::default)
         .service(Integrity::default)
         .service(Projector::default)
+        .service(Surfaces::default)
 }
 
 /// The inputs of tick 0, which load a level and put the first player in it.

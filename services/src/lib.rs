@@ -29,6 +29,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod capture;
 mod color;
 mod controls;
 mod files;
@@ -45,6 +46,7 @@ mod packed;
 pub mod photo;
 pub mod physics;
 pub mod player;
+pub mod pocket;
 pub mod pool;
 pub mod projection;
 pub mod registrar;
@@ -54,6 +56,7 @@ mod source;
 mod space;
 mod stand_ins;
 pub mod steps;
+pub mod surface;
 
 pub use color::Color;
 pub use controls::{Action, Key, Keys, Turn};

@@ -18,6 +18,11 @@ impl Pose {
         Self { position, ..Self::default() }
     }
 
+    /// It, turned half round about its own Y axis.
+    pub fn reversed(self) -> Self {
+        Self { rotation: self.rotation * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), ..self }
+    }
+
     /// A pose turned by yaw (to the left), then pitch (up), then roll (anticlockwise).
     pub fn new(position: Vec3, yaw: f32, pitch: f32, roll: f32) -> Self {
         let [yaw, pitch, roll] = [yaw, pitch, roll].map(|degrees| f64::from(degrees).to_radians());

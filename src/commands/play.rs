@@ -2,6 +2,8 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::Args;
+use tintype_replay::text::suggest;
+use tintype_services::capture::{Dial, Tier};
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::{CAMPAIGN, Level, Library};
@@ -32,6 +34,17 @@ pub(crate) struct Play {
     /// Run the inspector in this terminal, to pause, step and scrub the window
     #[arg(long)]
     inspect: bool,
+    /// The best tier for mirrors, portals, monitors and windows: hero, high, medium, low or off
+    #[arg(long, value_name = "TIER", value_parser = tier)]
+    captures: Option<Tier>,
+    /// The memory for their render targets [default: 128]
+    #[arg(long, value_name = "MB")]
+    capture_memory: Option<u32>,
+}
+
+fn tier(name: &str) -> Result<Tier, String> {
+    Tier::from_name(&name.to_lowercase())
+        .ok_or_else(|| suggest(name, Tier::ALL.iter().map(|tier| tier.name())))
 }
 
 impl Play {
@@ -72,7 +85,15 @@ impl Play {
             None => self.solution.then(|| library.solution(&level)).transpose()?,
         };
         self.output.iter().try_for_each(|path| library.check_output(path))?;
+        let dial = Dial::default();
+        dial.turn(|settings| {
+            settings.cap = self.captures.unwrap_or(settings.cap);
+            settings.budget_bytes = self
+                .capture_memory
+                .map_or(settings.budget_bytes, |megabytes| u64::from(megabytes) << 20);
+        });
         Ok(Programme {
+            dial,
             level,
             script,
             take_over: self.take_over,

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use glam::DVec3;
-use tintype_kernel::{Blobs, State, Tick};
+use tintype_kernel::{Blobs, Tick};
 use tintype_render::Size;
+use tintype_replay::{Session, Timeline};
 
 use crate::darkroom::{self, Darkroom};
 use crate::failure::{Failure, Outcome, Status};
@@ -37,39 +38,31 @@ pub(crate) struct Shot {
     output: PathBuf,
 }
 
-struct World {
-    state: State,
-    blobs: Blobs,
-}
-
 impl Shot {
     pub(crate) fn run(self) -> Outcome<Status> {
         let eye =
             self.eye.zip(self.target).map(|(eye, target)| cli::view(eye, target)).transpose()?;
         let library = Library::default();
-        let world = if library::is_recording(&self.source) {
-            self.recorded(&library)
+        let draw = |timeline: &Timeline, tick, blobs: &Blobs| {
+            library.check_output(&self.output)?;
+            let mut darkroom = Darkroom::open()?;
+            (darkroom.eye, darkroom.hud) = (eye, !self.no_hud);
+            darkroom
+                .draw_tick(timeline, tick, blobs, self.size)
+                .map_err(|error| Failure::in_file(&self.source, error))
+        };
+        let image = if library::is_recording(&self.source) {
+            library.protect(&self.source);
+            let recording = super::open(&self.source)?;
+            draw(recording.timeline(), super::resolve(&recording, &self.tick)?, recording.blobs())
         } else {
-            self.simulated(&library)
+            let session = self.simulated(&library)?;
+            draw(session.timeline(), session.timeline().last(), session.blobs())
         }?;
-        library.check_output(&self.output)?;
-
-        let mut darkroom = Darkroom::open()?;
-        (darkroom.eye, darkroom.hud) = (eye, !self.no_hud);
-        let image = darkroom
-            .draw(&world.state, &world.blobs, self.size)
-            .map_err(|error| Failure::in_file(&self.source, error))?;
         library.write(&self.output, &darkroom::png(&image)?).map(|()| Status::Success)
     }
 
-    fn recorded(&self, library: &Library) -> Outcome<World> {
-        library.protect(&self.source);
-        let recording = super::open(&self.source)?;
-        let state = recording.at(super::resolve(&recording, &self.tick)?)?.state;
-        Ok(World { state, blobs: recording.blobs().clone() })
-    }
-
-    fn simulated(&self, library: &Library) -> Outcome<World> {
+    fn simulated(&self, library: &Library) -> Outcome<Session> {
         let level = library.level(&self.source)?;
         let until = if self.tick.eq_ignore_ascii_case("end") { Ok(0) } else { self.tick.parse() };
         let no_marks = |_| {
@@ -82,7 +75,7 @@ impl Shot {
         simulation::block_on(NonZeroUsize::MIN, async move {
             let mut session = simulation::unrecorded(&level);
             simulation::play_out(&mut session, &level, None, until, &Interrupt::default()).await?;
-            Ok(World { state: session.state().clone(), blobs: session.blobs().clone() })
+            Ok(session)
         })
     }
 }

@@ -7,9 +7,11 @@ use std::time::Instant;
 
 use tintype_kernel::{Inputs, RowId, State, Tick};
 use tintype_replay::{Pace, Session, SessionOptions};
+use tintype_services::capture::Dial;
 use tintype_services::game::{self, FIRST_PLAYER};
 use tintype_services::registrar::Stage;
 use tintype_services::script::Driver;
+use tintype_services::surface;
 use tintype_tui::Order;
 
 use super::link::{Feed, View};
@@ -33,6 +35,7 @@ pub(super) struct Game {
     halt: Option<Halt>,
     /// Why there is no recording, if there is none.
     unrecorded: Option<String>,
+    dial: Dial,
 }
 
 /// Why time stands still.
@@ -45,7 +48,7 @@ enum Halt {
 impl Game {
     pub(super) async fn run(
         feed: Feed,
-        Programme { mut level, script, take_over, output, mut past, inspect }: Programme,
+        Programme { mut level, script, take_over, output, mut past, inspect, dial }: Programme,
     ) -> Outcome<()> {
         let mut game = Self {
             feed,
@@ -55,6 +58,7 @@ impl Game {
             inspection: None,
             halt: None,
             unrecorded: None,
+            dial,
         };
         let mut path = output.clone().map_or_else(|| new_recording(&level, None), Ok)?;
         loop {
@@ -90,7 +94,12 @@ impl Game {
             let mut options = SessionOptions::default();
             options.keeps_blobs = inspect;
             let session = |destination| {
-                simulation::session(level, game::kernel(&level.blobs), options, destination)
+                simulation::session(
+                    level,
+                    game::kernel_for(&level.blobs, &self.dial),
+                    options,
+                    destination,
+                )
             };
             session(Some(Destination { path, pace: Pace::RealTime })).or_else(|failure| {
                 // A wrong path is the user's to mend, but a full disk is no reason not to play.
@@ -146,12 +155,13 @@ impl Game {
                 break;
             }
 
-            let shown = match self.halt {
-                Some(Halt::Inspector(tick)) => {
-                    session.timeline().at(tick).map_err(Failure::trouble)?.state
-                }
-                _ => session.state().clone(),
+            let tick = if let Some(Halt::Inspector(tick)) = self.halt {
+                tick
+            } else {
+                session.timeline().last()
             };
+            let shown = session.timeline().at(tick).map_err(Failure::trouble)?.state;
+            view.past = surface::Past::gather(session.timeline(), tick, &shown, |earlier| earlier);
             (view.previous, view.at) = (std::mem::replace(&mut view.state, shown), self.feed.due);
             let at_the_controls = self.driver.is_none() && self.halt.is_none();
             view.looked = at_the_controls.then_some(self.backlog.used);

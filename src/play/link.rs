@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use tintype_kernel::{Blobs, State, Tick};
 use tintype_services::Pose;
+use tintype_services::surface::Past;
 
 use super::motions::{Motion, Odometer};
 use crate::failure::{Failure, Outcome};
@@ -20,6 +21,7 @@ const MAX_LAG: Duration = Duration::from_millis(250);
 pub(super) struct View {
     pub state: State,
     pub previous: State,
+    pub past: Past,
     pub blobs: Blobs,
     /// When the tick was due.
     pub at: Instant,
@@ -37,6 +39,7 @@ impl View {
         Self {
             previous: state.clone(),
             state,
+            past: Past::default(),
             blobs: blobs.clone(),
             at: Instant::now(),
             looked: None,

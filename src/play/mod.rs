@@ -16,6 +16,7 @@ use std::path::PathBuf;
 
 use tintype_kernel::Tick;
 use tintype_replay::{Recording, Session};
+use tintype_services::capture::Dial;
 use tintype_services::script::Script;
 use winit::event_loop::EventLoop;
 
@@ -34,6 +35,7 @@ pub(crate) struct Programme {
     pub past: Option<Past>,
     /// Whether the inspector runs beside the window.
     pub inspect: bool,
+    pub dial: Dial,
 }
 
 /// A recording that is taken over.
@@ -86,11 +88,13 @@ impl Display {
 
     /// Plays until the window is closed, or the script ends.
     pub(crate) fn play(self, programme: Programme) -> Outcome<Status> {
+        let dial = programme.dial.clone();
         self.show(window::App::new(
             Box::new(|feed| {
                 simulation::block_on(NonZeroUsize::MIN, game::Game::run(feed, programme))
             }),
             false,
+            dial,
         ))
     }
 
@@ -99,6 +103,7 @@ impl Display {
         self.show(window::App::new(
             Box::new(move |feed| screening::run(feed, recording, tick)),
             true,
+            Dial::default(),
         ))
     }
 

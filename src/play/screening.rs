@@ -5,6 +5,7 @@ use tintype_kernel::{State, Tick};
 use tintype_replay::Recording;
 use tintype_services::game::{self, FIRST_PLAYER};
 use tintype_services::player::Player;
+use tintype_services::surface::Past;
 use tintype_services::{Action, Key, Pose};
 
 use super::link::{Feed, View};
@@ -48,6 +49,9 @@ pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> O
         view.notice = shown.as_ref().err().map(ToString::to_string);
         let shown = shown.unwrap_or_else(|_| view.state.clone());
         (view.previous, view.at) = (std::mem::replace(&mut view.state, shown), feed.due);
+        view.past = Past::gather(screening.recording.timeline(), tick, &view.state, |earlier| {
+            earlier.conformed(&schema)
+        });
         if frame == 0 {
             view.previous = view.state.clone();
         }

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::TryRecvError;
 use tintype_render::{Frame, RenderError, Screen, Size};
 use tintype_services::Key;
+use tintype_services::capture::{Dial, Tier};
 use tintype_services::game::FIRST_PLAYER;
+use tintype_services::player::Player;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, WindowEvent};
@@ -27,6 +29,7 @@ pub(super) struct App {
     feeder: Option<Feeder>,
     /// Whether it shows a recording, and not a game.
     watching: bool,
+    dial: Dial,
     open: Option<Open>,
     failure: Option<Failure>,
 }
@@ -48,8 +51,8 @@ struct Open {
 }
 
 impl App {
-    pub(super) fn new(feeder: Feeder, watching: bool) -> Self {
-        Self { feeder: Some(feeder), watching, open: None, failure: None }
+    pub(super) fn new(feeder: Feeder, watching: bool, dial: Dial) -> Self {
+        Self { feeder: Some(feeder), watching, dial, open: None, failure: None }
     }
 
     /// Completes the recording, and says how play ended.
@@ -96,6 +99,9 @@ impl ApplicationHandler for App {
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => events.exit(),
         }
+        self.dial.turn(|settings| {
+            settings.aspect = open.size.width.max(1) as f32 / open.size.height.max(1) as f32
+        });
         let now = Instant::now();
         if now >= open.next_frame {
             open.next_frame = now + SHORTEST_FRAME;
@@ -212,6 +218,14 @@ impl Open {
         frame.previous = &view.previous;
         frame.blend = view.at.elapsed().div_duration_f32(TICK).min(1.0);
         frame.pending_look = view.looked.map(|used| self.sent.since(used)).unwrap_or_default();
+        // The capture manager's tiers are for the player's eye.
+        let is_outside = |eye: tintype_services::Pose| {
+            view.state
+                .get::<Player>(FIRST_PLAYER.into())
+                .is_some_and(|player| player.eye().position.distance(eye.position) > 0.5)
+        };
+        (frame.past, frame.tier, frame.body) =
+            (Some(&view.past), view.eye.map(|_| Tier::High), view.eye.is_some_and(is_outside));
         (frame.eye, frame.caption) = (view.eye, view.caption.as_deref());
         let freed = !self.captured && (view.looked.is_some() || view.eye.is_some());
         frame.notice =

@@ -8,7 +8,7 @@ use crate::workshop::Workshop;
 const SIZE: [u32; 2] = [960, 540];
 
 /// A street in a low sun. The tower is out of the frame, and throws its shadow into it.
-const STREET: &str = r##"
+pub(crate) const STREET: &str = r##"
 sun = { yaw = 60, pitch = 30 }
 player = { holds = "instant" }
 object = [
@@ -34,7 +34,7 @@ fn frame(shop: &Workshop, backend: &str, arguments: &str, upright: bool) -> RgbI
 }
 
 /// The share of pixels that are within 8/255.
-fn likeness(a: &RgbImage, b: &RgbImage) -> f32 {
+pub(crate) fn likeness(a: &RgbImage, b: &RgbImage) -> f32 {
     let alike = a
         .pixels()
         .zip(b.pixels())

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod capturing;
 mod colliders;
 mod commands;
 mod cutting;
@@ -19,6 +20,8 @@ mod models;
 mod oracle;
 mod photos;
 mod pictures;
+mod pockets;
+mod surfaces;
 mod terminal;
 mod window;
 mod workshop;

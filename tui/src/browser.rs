@@ -35,7 +35,7 @@ impl Listing {
 
 #[derive(Default)]
 pub(crate) struct Browser {
-    /// Sorted by kind.
+    /// Sorted by world, and then by kind.
     pub tables: Vec<Listing>,
     pub table: usize,
     /// The listed rows of the selected table, by rising id. Nothing is formatted until it is seen.
@@ -61,7 +61,7 @@ impl Browser {
                 }
             }
         }
-        tables.sort_by_key(|table| table.schema.kind);
+        tables.sort_by_key(|table| (table.schema.world.clone(), table.schema.kind));
         Self { tables, ..Self::default() }
     }
 

@@ -88,6 +88,16 @@ impl Held {
                 raised.fill(painter, picture);
                 viewfinder(painter, raised.rect(), camera.mode);
             }
+            Kind::Camera(_) if picture.is_some() => {
+                let icon = Pane {
+                    center: rest + vec2(0.0, 16.0),
+                    half: Vec2::splat(64.0),
+                    roll: 0.0,
+                    is_window: false,
+                };
+                icon.fill(painter, picture);
+                painter.rect_stroke(icon.rect(), 4.0, Stroke::new(3.0, PAPER), StrokeKind::Middle);
+            }
             Kind::Camera(_) => camera(painter, rest + vec2(0.0, 24.0)),
             Kind::Photo { roll, .. } if self.raised => {
                 print(painter, picture, Pane { roll, ..raised })

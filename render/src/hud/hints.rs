@@ -4,6 +4,8 @@ use egui::{FontId, Painter, Rect, vec2};
 use tintype_services::photo::{Camera, Hands, Photo, movable_within_reach};
 use tintype_services::player::{Player, within_reach};
 
+use tintype_services::pocket::Pocket;
+
 use super::{Held, INK, Kind, MARGIN, PAPER, SHADE};
 use crate::Frame;
 
@@ -30,13 +32,16 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
     let photo = held.is_some_and(|held| matches!(held.kind, Kind::Photo { .. }));
     let (camera, raised, lugging) =
         (held.is_some() && !photo, hands.raised, hands.lugging.is_some());
-    let prompt = within_reach(frame.state, player.eye()).and_then(|(_, object)| object.prompt);
+    let prompt = within_reach(frame.state, &player).and_then(|reach| reach.object.prompt);
+    if Pocket::played_by(frame.state, frame.player).is_some() {
+        return vec![Hint { key: "X", does: "stop playing".into() }];
+    }
     [
         (held.is_none(), "WASD", "walk"),
         (held.is_none(), "Space", "jump"),
         (!raised && prompt.is_some(), "E", prompt.as_deref().unwrap_or_default()),
         (lugging, "X", "set down"),
-        (!lugging && movable_within_reach(frame.state, player.eye()).is_some(), "X", "carry"),
+        (!lugging && movable_within_reach(frame.state, &player).is_some(), "X", "carry"),
         (camera && !raised, "Hold right button", "raise camera"),
         (photo && !raised, "Hold right button", "raise photo"),
         (camera && raised, "Left button", "take"),

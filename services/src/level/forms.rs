@@ -27,6 +27,12 @@ pub(super) enum Shape {
     Film,
     Copier,
     Viewpoint,
+    /// With the bits of its width, its height and its frame's width.
+    Pane {
+        bits: [u32; 3],
+        backed: bool,
+    },
+    Doorway,
     Model(PathBuf),
 }
 
@@ -93,6 +99,11 @@ impl<'a> Forms<'a> {
             Shape::FixedCamera(aspect) => {
                 (props::fixed_camera(f32::from_bits(*aspect)), DVec3::ZERO)
             }
+            &Shape::Pane { bits, backed } => {
+                let [width, height, frame] = bits.map(f32::from_bits);
+                (props::pane(glam::Vec2::new(width, height), frame, backed), DVec3::ZERO)
+            }
+            Shape::Doorway => (props::doorway(), DVec3::ZERO),
             Shape::Film => (props::film(), DVec3::ZERO),
             Shape::Copier => (props::copier(), DVec3::ZERO),
             Shape::Viewpoint => (props::viewpoint(), DVec3::ZERO),

@@ -7,6 +7,7 @@ use tintype_kernel::{Blobs, RowId, Text};
 use tintype_replay::text::suggest;
 
 use super::section::{Findings, Reference};
+use super::surfaces::{self, Fitting};
 use crate::projection::{Channel, Projection, Wiring};
 use crate::registrar::{self, Body, Object, Sieve};
 
@@ -21,11 +22,12 @@ pub(super) struct Draft {
     /// Where its `body` was chosen, if it was.
     pub body_span: Option<Range<usize>>,
     pub plan: Option<Box<Plan>>,
+    pub fitting: Option<Box<Fitting>>,
 }
 
 impl Draft {
     pub(super) fn new(object: Object) -> Self {
-        Self { object, parent: None, stand_in: None, body_span: None, plan: None }
+        Self { object, parent: None, stand_in: None, body_span: None, plan: None, fitting: None }
     }
 }
 
@@ -39,15 +41,15 @@ pub(super) struct Plan {
     pub span: Option<Range<usize>>,
 }
 
-struct Index<'a> {
+pub(super) struct Index<'a> {
     places: BTreeMap<Text, usize>,
     /// With those of things that could not be read, which are reported already.
     names: &'a BTreeSet<Text>,
-    findings: &'a Findings<'a>,
+    pub findings: &'a Findings<'a>,
 }
 
 impl Index<'_> {
-    fn find(&self, Reference { name, span }: &Reference) -> Option<usize> {
+    pub(super) fn find(&self, Reference { name, span }: &Reference) -> Option<usize> {
         if !self.names.contains(name) {
             self.findings.error(
                 span.clone(),
@@ -58,9 +60,14 @@ impl Index<'_> {
     }
 
     /// All that have this name or tag.
-    fn all(&self, Reference { name, span }: &Reference, objects: &[Object]) -> Vec<usize> {
+    pub(super) fn all(
+        &self,
+        Reference { name, span }: &Reference,
+        objects: &[Object],
+    ) -> Vec<usize> {
         let found = Vec::from_iter((0..objects.len()).filter(|&i| objects[i].answers_to(name)));
-        if found.is_empty() && !self.names.contains(name) && &**name != "player" {
+        if found.is_empty() && !self.names.contains(name) && &**name != crate::player::Player::NAME
+        {
             let known = BTreeSet::from_iter(
                 objects.iter().flat_map(|object| object.tags.iter().chain([&object.name])),
             );
@@ -70,6 +77,16 @@ impl Index<'_> {
             );
         }
         found
+    }
+
+    pub(super) fn require_tag(&self, Reference { name, span }: &Reference, objects: &[Object]) {
+        if !objects.iter().any(|object| object.has_tag(name)) {
+            let known = BTreeSet::from_iter(objects.iter().flat_map(|object| &object.tags));
+            self.findings.error(
+                span.clone(),
+                format!("nothing has the tag `{name}`; {}", suggest(name, known)),
+            );
+        }
     }
 
     /// For each draft, those that following one key leads through. A cycle is reported, and left empty.
@@ -114,10 +131,10 @@ impl Index<'_> {
     }
 }
 
-/// The level's objects as one batch. `wanted` are further names and tags that must exist.
+/// The level's objects as one batch. `wanted` are further names or tags that must exist, and then tags.
 pub(super) fn resolve(
     drafts: Vec<Draft>,
-    wanted: &[Reference],
+    [wanted, tags]: [&[Reference]; 2],
     names: &BTreeSet<Text>,
     findings: &Findings,
     blobs: &Blobs,
@@ -128,6 +145,7 @@ pub(super) fn resolve(
     let mut objects = Vec::from_iter(drafts.iter().map(|draft| draft.object.clone()));
     wanted.iter().for_each(|reference| drop(index.all(reference, &objects)));
 
+    tags.iter().for_each(|tag| index.require_tag(tag, &objects));
     let ancestors = index.chains(&drafts, "parents", |draft| draft.parent.as_ref());
     for (i, chain) in ancestors.iter().enumerate().filter(|(_, chain)| !chain.is_empty()) {
         let pose = chain.iter().fold(objects[i].pose(), |pose, &ancestor| {
@@ -149,6 +167,7 @@ pub(super) fn resolve(
         }
     }
     wire_projections(&drafts, &index, &mut objects, blobs);
+    surfaces::wire(&drafts, &index, &mut objects, blobs);
 
     let stand_ins = index.chains(&drafts, "stand-ins", |draft| draft.stand_in.as_ref());
     for (i, &last) in stand_ins.iter().enumerate().filter_map(|(i, chain)| Some((i, chain.last()?)))

@@ -2,12 +2,15 @@
 
 mod cameras;
 mod forms;
+mod glass;
 mod links;
 mod objects;
+mod pockets;
 mod projections;
 mod read;
 mod section;
 mod shelf;
+mod surfaces;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -18,7 +21,9 @@ use tintype_replay::{Recording, RecordingError};
 
 use crate::game::{FIRST_PLAYER, JOIN, LOAD};
 use crate::photo::Camera;
+use crate::pocket::Feature;
 use crate::registrar::{Light, Object, Stage};
+use crate::surface::Glazing;
 use crate::{Files, Pose, Problem, Problems, Source, packed};
 
 /// The newest version of the level format. A level may say which it is in, as `format = 1`.
@@ -35,6 +40,15 @@ pub(crate) struct Level {
     /// Those that are not among the objects.
     pub cameras: Vec<Camera>,
     pub prints: Vec<Print>,
+    /// What is added to all glass.
+    pub glazing: Glazing,
+}
+
+impl Level {
+    pub(crate) fn pocketed(mut self, without: &[Feature]) -> Self {
+        (self.stage.in_pocket, self.stage.without) = (true, without.to_vec());
+        self
+    }
 }
 
 /// A photo that is taken as the level loads.
@@ -63,7 +77,11 @@ impl Blob for Level {
 
     fn references(&self) -> Vec<BlobId> {
         let sets = BTreeSet::from_iter(self.prints.iter().map(|print| print.set));
-        Object::blobs_of(self.objects.iter()).into_iter().chain(sets).collect()
+        Object::blobs_of(self.objects.iter())
+            .into_iter()
+            .chain(sets)
+            .chain(self.cameras.iter().filter_map(|camera| camera.icon))
+            .collect()
     }
 }
 
@@ -83,7 +101,7 @@ pub struct LevelFile {
 impl LevelFile {
     /// Reads a level and its models into a blob store, or says all that is wrong with them.
     pub fn load(source: Source, files: &dyn Files, blobs: &Blobs) -> Result<Self, Problems> {
-        let (level, warnings) = shelf::level(&source, files, blobs)?;
+        let (level, warnings) = shelf::level(&source, files, blobs, &pockets::Nest::default())?;
         let name = level.stage.name.to_string();
         let commands =
             vec![Command::new(LOAD, &blobs.put(level)), Command::new(JOIN, &FIRST_PLAYER)];

@@ -106,6 +106,7 @@ impl Reader<'_, '_> {
         draft.object.tags.push(Object::EXIT.into());
         (draft.object.color, draft.object.next) =
             (color, next.map(|next| self.key.beside(next).0.into()));
+        self.preview(section, &draft.object);
         Some(draft)
     }
 

@@ -10,6 +10,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use super::cameras::{self, Mounted};
+use super::glass::Glazier;
 use super::links::{self, Draft};
 use super::section::{Findings, Section};
 use super::shelf::{Key, Shelf};
@@ -17,8 +18,10 @@ use super::{FORMAT_VERSION, objects};
 use crate::geometry::Cutter;
 use crate::photo::Camera;
 use crate::player::Player;
+use crate::pocket::Feature;
 use crate::pool::MAX_OBJECTS;
 use crate::registrar::{Copies, Light, Object, Stage};
+use crate::surface::{self, Glazing};
 use crate::{Pose, Problem, Source};
 
 /// What one file says.
@@ -29,6 +32,7 @@ pub(super) struct Sheet {
     pub objects: Vec<Object>,
     /// Those that are not among the objects.
     pub cameras: Vec<Camera>,
+    pub glazing: Glazing,
 }
 
 pub(super) struct Reader<'a, 'b> {
@@ -39,6 +43,11 @@ pub(super) struct Reader<'a, 'b> {
     pub rules: Object,
     /// The names that are taken.
     pub names: BTreeSet<Text>,
+    pub glazier: Glazier,
+    /// The player as they start.
+    pub start: Player,
+    /// Children that the level has not written itself.
+    pub attached: Vec<Draft>,
 }
 
 pub(super) fn parse(source: &Source) -> Result<Spanned<DeTable<'_>>, Problem> {
@@ -68,7 +77,18 @@ pub(super) fn sheet(
     let rules = top
         .section("rules")
         .map_or_else(Object::default, |rules| objects::ruled(&rules, Object::default()));
-    let mut reader = Reader { source, key, shelf, rules, names: BTreeSet::new() };
+    let player = top.section("player");
+    let (glazier, start) = (Glazier::new(&top), player.as_ref().map(start).unwrap_or_default());
+    let mut reader = Reader {
+        source,
+        key,
+        shelf,
+        rules,
+        names: BTreeSet::new(),
+        glazier,
+        start,
+        attached: Vec::new(),
+    };
 
     let mut drafts = Vec::new();
     type Kind<'a, 'b> = fn(&mut Reader<'a, 'b>, &Section, Text) -> Option<Draft>;
@@ -86,9 +106,18 @@ pub(super) fn sheet(
             drafts.extend(read(&mut reader, section, name));
         }
     }
+    for &kind in surface::Kind::ALL {
+        for (index, section) in top.sections(kind.name()).iter().enumerate() {
+            let name = reader.claim(section, name(section, kind.name(), index));
+            drafts.extend(reader.surface(section, name, kind));
+        }
+    }
+    drafts.append(&mut reader.attached);
     let (mut cameras, mut wanted) = (Vec::<Mounted>::new(), Vec::new());
     for (index, section) in top.sections("camera").iter().enumerate() {
-        let mounted = cameras::read(section, index);
+        let mut mounted = cameras::read(section, index);
+        mounted.camera.icon =
+            reader.pocket(section, "icon", &[Feature::Sound]).map(|icon| icon.level);
         // A camera that is held becomes an object when it is dropped.
         reader.claim(section, mounted.camera.name.clone());
         drafts.extend(reader.camera(section, &mounted));
@@ -99,9 +128,19 @@ pub(super) fn sheet(
         findings.error(None, format!("a level has at most {MAX_OBJECTS} objects"));
     }
     Ok(Sheet {
-        stage: stage(source, &top, &cameras),
+        stage: stage(source, &top, player.as_ref(), &cameras),
+        glazing: reader.glazier.level_wide,
         light: light(&top),
-        objects: links::resolve(drafts, &wanted, &reader.names, findings, reader.shelf.blobs),
+        objects: links::resolve(
+            drafts,
+            [
+                &wanted,
+                &player.iter().flat_map(|player| player.references("absent")).collect::<Vec<_>>(),
+            ],
+            &reader.names,
+            findings,
+            reader.shelf.blobs,
+        ),
         cameras: cameras
             .into_iter()
             .filter(|mounted| mounted.pose.is_none())
@@ -118,7 +157,7 @@ pub(super) fn name(section: &Section, kind: &str, index: usize) -> Text {
 }
 
 impl Reader<'_, '_> {
-    fn claim(&mut self, section: &Section, name: Text) -> Text {
+    pub(super) fn claim(&mut self, section: &Section, name: Text) -> Text {
         let reserved = |c| steers(c) || [Copies::SEPARATOR, '[', ']', '#'].contains(&c);
         if name.is_empty() || name.contains(reserved) {
             section.error(
@@ -141,11 +180,13 @@ pub(super) fn start(section: &Section) -> Player {
         position: section.vector("position").unwrap_or_default(),
         yaw: section.number("yaw").unwrap_or_default(),
         pitch: section.number_in("pitch", -90.0..=90.0).unwrap_or_default(),
+        filters: section.filters().unwrap_or_default(),
+        absent: section.references("absent").into_iter().map(|tag| tag.name).collect(),
         ..Player::default()
     }
 }
 
-fn stage(source: &Source, top: &Section, cameras: &[Mounted]) -> Stage {
+fn stage(source: &Source, top: &Section, player: Option<&Section>, cameras: &[Mounted]) -> Stage {
     let stem = source.path().file_stem().unwrap_or_default().to_string_lossy();
     let cutter = top.choice("cutter", Cutter::ALL, Cutter::name).unwrap_or_default();
     let mut stage = Stage {
@@ -161,9 +202,15 @@ fn stage(source: &Source, top: &Section, cameras: &[Mounted]) -> Stage {
             .unwrap_or_default(),
         ..Stage::default()
     };
-    if let Some(player) = top.section("player") {
-        Player { position: stage.start, yaw: stage.start_yaw, pitch: stage.start_pitch, .. } =
-            start(&player);
+    if let Some(player) = player {
+        Player {
+            position: stage.start,
+            yaw: stage.start_yaw,
+            pitch: stage.start_pitch,
+            filters: stage.filters,
+            absent: stage.absent,
+            ..
+        } = start(player);
         for held in player
             .references("holds")
             .iter()

@@ -209,6 +209,17 @@ impl<'a> Section<'a> {
         self.read(key, &format!("within {MAX_METRES} of zero"), |_| Some(vector).filter(within))
     }
 
+    /// A width and a height.
+    pub(super) fn size(&self, key: &'static str) -> Option<glam::Vec2> {
+        let side = |value: &Spanned<DeValue>| {
+            number(value.get_ref()).filter(|side| (0.01..=1000.0).contains(side))
+        };
+        self.read(key, "a width and a height, each from 0.01 to 1000, as in [1.6, 2.6]", |value| {
+            let [width, height] = &value.as_array()?[..] else { return None };
+            Some(glam::Vec2::new(side(width)?, side(height)?))
+        })
+    }
+
     /// Three numbers, or one for all three.
     pub(super) fn factors(&self, key: &'static str) -> Option<Vec3> {
         let usable = |v: &Vec3| {

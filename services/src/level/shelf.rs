@@ -8,6 +8,7 @@ use tintype_kernel::{Blobs, Text};
 
 use super::cameras::{self, Mounted};
 use super::forms::Forms;
+use super::pockets::Nest;
 use super::read::{self, Sheet};
 use super::section::{Findings, Section};
 use super::{Level, Print};
@@ -71,6 +72,7 @@ pub(super) struct Shelf<'a> {
     pub forms: Forms<'a>,
     outlines: BTreeMap<Key, Outline>,
     pub orders: Vec<Order>,
+    pub nest: &'a Nest,
 }
 
 impl Shelf<'_> {
@@ -112,6 +114,7 @@ pub(super) fn level(
     source: &Source,
     files: &dyn Files,
     blobs: &Blobs,
+    nest: &Nest,
 ) -> Result<(Level, Vec<Problem>), Problems> {
     let first = Key(source.path().file_name().unwrap_or_default().to_string_lossy().into());
     let outlines = BTreeMap::from([(first.clone(), outline(source.clone())?)]);
@@ -122,6 +125,7 @@ pub(super) fn level(
         forms: Forms::new(files, blobs),
         outlines,
         orders: Vec::new(),
+        nest,
     };
 
     let (mut errors, mut warnings, mut sheets) =
@@ -145,6 +149,7 @@ pub(super) fn level(
             format!("a level, with those that it names, has at most {MAX_PRINTS} photos"),
         ));
     }
+    errors.dedup();
     if !errors.is_empty() {
         return Err(Problems(errors));
     }
@@ -162,8 +167,9 @@ pub(super) fn level(
         Print { name, set: *sets.entry(level).or_insert_with(set), eye, camera, whole }
     };
     let prints = shelf.orders.into_iter().map(print).collect();
-    let Sheet { stage, light, objects, cameras } = sheets.remove(&first).unwrap_or_default();
-    Ok((Level { stage, light, objects, cameras, prints }, warnings))
+    let Sheet { stage, light, objects, cameras, glazing } =
+        sheets.remove(&first).unwrap_or_default();
+    Ok((Level { stage, light, objects, cameras, prints, glazing }, warnings))
 }
 
 #[cfg(test)]

@@ -22,7 +22,7 @@ use crate::Bounds;
 pub use measure::Measures;
 pub use primitives::Primitive;
 pub(crate) use primitives::{card, card_size, exit_arch};
-pub use props::canvas;
+pub use props::{canvas, figure};
 pub(crate) use shells::Groups;
 pub(crate) use soup::{Corner, Soup};
 pub(crate) use subset::{Subset, chained};

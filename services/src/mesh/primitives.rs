@@ -90,15 +90,17 @@ pub(crate) fn card() -> Mesh {
     mesh
 }
 
-/// A doorway with a glowing pane, standing on its origin and facing along Z.
-pub(crate) fn exit_arch() -> Mesh {
+/// An arch on two posts, anticlockwise from the foot of the right one.
+pub(super) fn exit_outline(radius: f32) -> Vec<Vec2> {
     const STEPS: u8 = 12;
     const SHOULDER: f32 = 1.65;
-    let outline = |radius: f32| {
-        let arc = (0..=STEPS).map(move |i| Vec2::from_angle(PI * f32::from(i) / f32::from(STEPS)));
-        let arc = arc.map(|on_circle| on_circle * radius + Vec2::Y * SHOULDER);
-        [Vec2::X * radius].into_iter().chain(arc).chain([Vec2::NEG_X * radius]).collect::<Vec<_>>()
-    };
+    let arc = (0..=STEPS).map(move |i| Vec2::from_angle(PI * f32::from(i) / f32::from(STEPS)));
+    let arc = arc.map(|on_circle| on_circle * radius + Vec2::Y * SHOULDER);
+    [Vec2::X * radius].into_iter().chain(arc).chain([Vec2::NEG_X * radius]).collect()
+}
+
+/// A doorway with a glowing pane, standing on its origin and facing along Z.
+pub(crate) fn exit_arch() -> Mesh {
     let mut soup = Soup::default();
     let mut prism = |faces: &[Vec<Vec2>], rim: &[Vec2], depth: f32, material| {
         let at = |z: f32| move |p: &Vec2| Corner::at(p.extend(z));
@@ -111,11 +113,11 @@ pub(crate) fn exit_arch() -> Mesh {
         }
     };
 
-    let (inner, outer) = (outline(0.6), outline(0.8));
+    let (inner, outer) = (exit_outline(0.6), exit_outline(0.8));
     let stones: Vec<_> =
         (1..inner.len()).map(|i| vec![inner[i - 1], outer[i - 1], outer[i], inner[i]]).collect();
     prism(&stones, &Vec::from_iter(outer.iter().chain(inner.iter().rev()).copied()), 0.14, 0);
-    let pane = outline(0.6);
+    let pane = exit_outline(0.6);
     prism(std::slice::from_ref(&pane), &pane, 0.02, 1);
 
     let color = Vec4::new(0.2, 0.15, 0.05, 1.0);

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec4, vec3};
 
-use super::primitives::cube_faces;
+use super::primitives::{cube_faces, exit_outline};
 use super::{Corner, Material, Mesh, Soup};
 
 const IVORY: Vec3 = vec3(0.9, 0.86, 0.78);
@@ -15,6 +15,9 @@ const AMBER: Vec3 = vec3(1.0, 0.58, 0.1);
 const TEAL: Vec3 = vec3(0.05, 0.3, 0.32);
 /// Where a fixed camera's photos come out, as seen from its lens.
 pub(crate) const SLOT: Vec3 = vec3(0.68, -0.05, 0.5);
+
+/// The width and height of the way through an exit.
+pub(crate) const DOORWAY: Vec2 = Vec2::new(1.2, 2.25);
 
 #[derive(Default)]
 struct Kit(Soup);
@@ -60,12 +63,12 @@ impl Kit {
         )
     }
 
-    fn lump(self, center: [f32; 3], radii: [f32; 3]) -> Self {
+    fn lump(self, center: [f32; 3], radii: [f32; 3], color: Vec3) -> Self {
         // Blunter than an ellipsoid, as limbs are.
         let profile = [0, 1, 2, 3, 4, 5, 6].map(|i| Vec2::from_angle(PI * (i as f32 / 6.0 - 0.5)));
         let profile =
             profile.map(|at| Vec2::new(if at.x < 0.01 { 0.0 } else { at.x.sqrt() }, at.y));
-        self.turned(&profile, |unit| Vec3::from(center) + unit * Vec3::from(radii), INK)
+        self.turned(&profile, |unit| Vec3::from(center) + unit * Vec3::from(radii), color)
     }
 
     /// A lens whose front is at the origin.
@@ -140,14 +143,62 @@ pub(crate) fn copier() -> Mesh {
 
 /// A player, as a photo has them, standing on the origin.
 pub(crate) fn silhouette() -> Mesh {
+    body([INK; 3]).finish()
+}
+
+/// A player, as glass shows them.
+pub fn figure() -> Mesh {
+    let eye =
+        |kit: Kit, side: f32| kit.block([0.045 * side, 1.68, -0.112], [0.03, 0.03, 0.02], INK);
+    [-1.0, 1.0]
+        .into_iter()
+        .fold(body([GLASS, RED, IVORY]), eye)
+        .block([0.0, 1.28, -0.16], [0.2, 0.14, 0.1], IVORY)
+        .finish()
+}
+
+fn body([legs, trunk, head]: [Vec3; 3]) -> Kit {
     let limbs = |kit: Kit, side: f32| {
-        kit.lump([0.1 * side, 0.47, 0.0], [0.09, 0.47, 0.1])
-            .lump([0.25 * side, 1.1, 0.0], [0.06, 0.35, 0.07])
+        kit.lump([0.1 * side, 0.47, 0.0], [0.09, 0.47, 0.1], legs).lump(
+            [0.25 * side, 1.1, 0.0],
+            [0.06, 0.35, 0.07],
+            trunk,
+        )
     };
-    let trunk = Kit::default()
-        .lump([0.0, 1.16, 0.0], [0.21, 0.36, 0.13])
-        .lump([0.0, 1.66, 0.0], [0.11, 0.14, 0.12]);
-    [-1.0, 1.0].into_iter().fold(trunk, limbs).finish()
+    let kit = Kit::default().lump([0.0, 1.16, 0.0], [0.21, 0.36, 0.13], trunk).lump(
+        [0.0, 1.66, 0.0],
+        [0.11, 0.14, 0.12],
+        head,
+    );
+    [-1.0, 1.0].into_iter().fold(kit, limbs)
+}
+
+/// Glass that faces +Z from the origin, in a frame of some width, and perhaps on a board.
+pub(crate) fn pane(size: Vec2, frame: f32, backed: bool) -> Mesh {
+    let mut kit = Kit::default().picture(Vec3::ZERO, size / 2.0);
+    let reach = (size + frame) / 2.0;
+    for side in [-1.0, 1.0].into_iter().filter(|_| frame > 0.0) {
+        // The posts are a little stouter than the rails, so that no faces coincide.
+        kit = kit
+            .block([reach.x * side, 0.0, 0.0], [frame, size.y + 2.2 * frame, 0.07], Vec3::ONE)
+            .block([0.0, reach.y * side, 0.0], [size.x + frame, frame, 0.06], Vec3::ONE);
+    }
+    if backed {
+        kit.block([0.0, 0.0, -0.018], [size.x + frame, size.y + frame, 0.02], Vec3::ONE)
+    } else {
+        kit
+    }
+    .finish()
+}
+
+/// Glass in the shape of an exit's doorway, about the origin.
+pub(crate) fn doorway() -> Mesh {
+    let mut kit = Kit::default();
+    let corners = exit_outline(0.6)
+        .into_iter()
+        .map(|corner| Corner::at((corner - Vec2::Y * DOORWAY.y / 2.0).extend(0.0)));
+    kit.0.polygon(&Vec::from_iter(corners), 1);
+    kit.finish()
 }
 
 /// A ring on the ground with a pointer, which shows where to stand and which way to face.

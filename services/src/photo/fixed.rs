@@ -9,6 +9,7 @@ use super::{Camera, Hands, hands};
 use crate::Pose;
 use crate::player::{Player, within_reach};
 use crate::registrar::{Alter, Alteration, Object};
+use crate::surface::Passage;
 
 /// Where a camera's lens is while it is being moved, ahead of the player's eye.
 const ARMS_LENGTH: f32 = 1.9;
@@ -42,8 +43,8 @@ pub(super) fn count_down(cx: &mut Context) -> Vec<Take> {
 }
 
 /// The camera that a player's drop key would take up.
-pub fn movable_within_reach(state: &tintype_kernel::State, eye: Pose) -> Option<RowId> {
-    let (object, _) = within_reach(state, eye)?;
+pub fn movable_within_reach(state: &tintype_kernel::State, player: &Player) -> Option<RowId> {
+    let object = within_reach(state, player)?.id;
     let is_free = state.rows::<Hands>().iter().all(|(_, hands)| hands.lugging != Some(object));
     Camera::of_object(state, object).filter(|(_, camera)| camera.movable && is_free).map(|_| object)
 }
@@ -65,6 +66,7 @@ pub(super) fn lug(cx: &mut Context) {
         let ahead = Pose::new(player.eye().position, player.yaw, 0.0, 0.0)
             .transform(Vec3::NEG_Z * ARMS_LENGTH);
         let pose = Pose::new(ahead, player.yaw, player.pitch.clamp(-30.0, 30.0), 0.0);
+        let pose = Passage::held_out(cx.state(), player.eye().position, pose);
         if pose != camera.pose() {
             cx.send(Alter {
                 ids: vec![object],

@@ -27,11 +27,16 @@ pub(crate) const PICK_UP: &str = "pick up";
 /// A player's stand-in.
 pub(super) fn silhouette(player: &Player, blobs: &Blobs) -> Object {
     static MESH: LazyLock<Mesh> = LazyLock::new(props::silhouette);
-    let pose = Pose::new(player.position, player.yaw, 0.0, 0.0);
+
     Object {
         body: Body::None,
         teleports: true,
-        ..Object::new("player", &Form::new(MESH.clone(), None, blobs), pose, Vec3::ONE)
+        ..Object::new(
+            Player::NAME,
+            &Form::new(MESH.clone(), None, blobs),
+            player.stance(),
+            Vec3::ONE,
+        )
     }
 }
 

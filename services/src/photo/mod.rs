@@ -16,6 +16,7 @@ mod place;
 mod rows;
 mod scenery;
 mod shot;
+mod stills;
 mod take;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -162,9 +163,15 @@ impl Photography {
 
     fn click(&mut self, player: PlayerId, eye: Pose, hands: &Hands, cx: &mut Context) -> Handled {
         if let (Item::Camera, Some(id)) = (hands.item, hands.camera) {
-            if let Some(camera) = cx.get::<Camera>(id)
+            if let Some(mut camera) = cx.get::<Camera>(id)
                 && hands::use_film(player, id, cx)
             {
+                camera.ignores.extend(
+                    cx.state()
+                        .rows()
+                        .cell(player.into(), crate::player::Player::absent)
+                        .unwrap_or_default(),
+                );
                 self.queue(Take::new(Scenery::World, eye, camera, Delivery::Hands(player)), cx);
             }
         } else if let Some((photo, row)) =

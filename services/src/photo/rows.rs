@@ -79,7 +79,9 @@ row! {
         pub operator: PlayerId,
         /// What it is in the world, unless it is held.
         pub object: Option<RowId>,
-        /// Who holds it.
+        /// The level of the pocket world that is its icon.
+pub icon: Option<BlobId>,
+/// Who holds it.
         pub holder: Option<PlayerId>,
     }
 }

@@ -36,6 +36,13 @@ impl Scenery {
         }
     }
 
+    pub(super) fn named(&self, name: &str, state: &State) -> Option<Object> {
+        match self {
+            Self::World => registrar::named(state, name).map(|(_, object)| object),
+            Self::Set(set) => set.contents.iter().find(|object| &*object.name == name).cloned(),
+        }
+    }
+
     /// An object's id in the world.
     pub(super) fn id(&self, key: RowId) -> Option<RowId> {
         matches!(self, Self::World).then_some(key)
@@ -155,12 +162,12 @@ pub(crate) fn snapshot(
     }
 }
 
-fn endless(frustum: &Frustum) -> Sieve {
+pub(super) fn endless(frustum: &Frustum) -> Sieve {
     Sieve::new(&Frustum { lens: Lens { far: f32::MAX, ..frustum.lens }, ..*frustum })
 }
 
 /// The world's backdrops that face into a frustum, relative to its eye.
-fn backdrops_in(frustum: &Frustum, state: &State) -> Vec<Backdrop> {
+pub(super) fn backdrops_in(frustum: &Frustum, state: &State) -> Vec<Backdrop> {
     let sieve = endless(frustum);
     let seen = state.rows::<Backdrop>().iter().map(|(_, backdrop)| backdrop).filter(|backdrop| {
         backdrop.eye().untransform(frustum.eye.position).z > -backdrop.reach.z

@@ -10,7 +10,7 @@ use super::exposure::batch;
 use super::rows::Portrait;
 use super::scenery::Scenery;
 use super::shot::{Bench, Procedure, Step};
-use super::{Camera, Exposure, Mode, Prefab, Stage, gear, hands};
+use super::{Camera, Exposure, Mode, Prefab, Stage, gear, hands, stills};
 use crate::Pose;
 use crate::geometry::{Division, Frustum, Keep, Piece};
 use crate::physics::Motion;
@@ -165,6 +165,14 @@ impl Take {
                 (object.start_velocity, object.start_spin) = (velocity, spin);
                 gear::pack(id, &mut object, cx)?;
             }
+            stills::pack(
+                original.id,
+                &mut object,
+                self.frustum.eye,
+                &self.camera,
+                &self.scenery,
+                cx,
+            )?;
             if !object.keeps_velocity {
                 (object.start_velocity, object.start_spin) = (Vec3::ZERO, Vec3::ZERO);
             }

@@ -1,7 +1,11 @@
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use tintype_kernel::{Message, PlayerId, RowId, Text, row};
 
 use super::Walker;
+use crate::Pose;
+use crate::surface::Traveller;
 
 row! {
     /// How a dynamic object moves. The row's id is the object's.
@@ -57,6 +61,15 @@ pub struct Knock {
 
 impl Message for Knock {
     const NAME: &'static str = "knock";
+}
+
+/// For this tick, the glass that each player or body stands before. What is wholly behind it, such as
+/// the wall that a portal hangs on, does not stop them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Doorways(pub BTreeMap<Traveller, Vec<Pose>>);
+
+impl Message for Doorways {
+    const NAME: &'static str = "doorways";
 }
 
 /// Asks whether a player has a clear line to an object.

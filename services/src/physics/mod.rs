@@ -5,22 +5,29 @@
 //! world is private state, and goes into resume points whole.
 
 mod chunk;
+mod doorways;
 mod hull;
 mod messages;
 mod shapes;
 mod walk;
 mod world;
 
+use std::collections::BTreeSet;
+
+use rapier3d::prelude::{Collider, Ray};
 use tintype_kernel::{
-    Blobs, Context, Declaration, FieldSet, Handled, Notice, Phase, RowId, Saved, Service, State,
-    WorldTick,
+    Blobs, Context, Declaration, FieldSet, Handled, Notice, Phase, PlayerId, RowId, Saved, Service,
+    State, WorldTick,
 };
 
 use crate::player::Player;
-use crate::registrar::{Body, Displaced, Moved, Object, Stage};
+use crate::pocket::Feature;
+use crate::registrar::{Body, Displaced, Group, Moved, Object, Stage};
+use crate::surface::Traveller;
 use shapes::Shapes;
-use world::World;
+use world::{Owner, World};
 
+pub(crate) use messages::Doorways;
 pub use messages::{Knock, Look, Motion, Seen, Walk, Walked};
 pub use walk::Walker;
 
@@ -28,6 +35,8 @@ pub use walk::Walker;
 pub(crate) struct Physics {
     world: World,
     shapes: Shapes,
+    /// Those of the next step, and then those of the walks that follow it.
+    doorways: [Doorways; 2],
 }
 
 impl Service for Physics {
@@ -40,7 +49,12 @@ impl Service for Physics {
             | Object::body.only()
             | Object::flat.only();
         service.owns::<Motion>().watch(solidity, Self::objects_changed).on(Self::displaced);
-        service.on_phase(Phase::Physics, Self::step).on(Self::walk).on(Self::look).on(Self::knock);
+        service
+            .on_phase(Phase::Physics, Self::step)
+            .on(Self::walk)
+            .on(Self::look)
+            .on(Self::knock)
+            .on(Self::doorways);
     }
 
     fn save(&self) -> Option<Saved> {
@@ -48,6 +62,7 @@ impl Service for Physics {
     }
 
     fn restore(&mut self, saved: Option<&Saved>, state: &State, blobs: &Blobs) -> Handled {
+        self.doorways = Default::default();
         if let Some(saved) = saved.and_then(Saved::get) {
             self.world = World::from_copy(saved);
             return Ok(());
@@ -101,11 +116,12 @@ impl Physics {
     }
 
     fn step(&mut self, cx: &mut Context) -> Handled {
+        self.doorways[1] = std::mem::take(&mut self.doorways[0]);
         // Tick 0 is the level as it was written.
-        if cx.world_tick() == WorldTick(0) {
+        if cx.world_tick() == WorldTick(0) || !Feature::Physics.is_on(cx.state()) {
             return Ok(());
         }
-        let poses = self.world.step(limbo(cx));
+        let poses = self.world.step(limbo(cx), &self.doorways[1]);
         poses.iter().for_each(|&(id, _)| self.report(id, cx));
         if !poses.is_empty() {
             cx.send(Moved { poses });
@@ -126,7 +142,12 @@ impl Physics {
             return Ok(());
         };
         if walker.position.y > limbo(cx) {
-            let stride = walk::stride(self.world.queries(), walker, heading, jump);
+            let absent = absent_for(player, cx);
+            let there = |_, collider: &Collider| {
+                !absent.contains(&Owner::of(collider).object)
+                    && !self.doorways[1].let_through(Traveller::Player(player), collider)
+            };
+            let stride = walk::stride(self.world.queries(&there), walker, heading, jump);
             for shove in &stride.shoves {
                 let pushed = self.world.shove(shove);
                 self.report(pushed, cx);
@@ -137,6 +158,11 @@ impl Physics {
         Ok(())
     }
 
+    fn doorways(&mut self, doorways: &Doorways, _: &mut Context) -> Handled {
+        self.doorways[0] = doorways.clone();
+        Ok(())
+    }
+
     fn knock(&mut self, knock: &Knock, cx: &mut Context) -> Handled {
         self.world.knock(knock.object, knock.velocity, knock.spin);
         self.report(knock.object, cx);
@@ -144,11 +170,27 @@ impl Physics {
     }
 
     fn look(&mut self, look: &Look, cx: &mut Context) -> Handled {
-        cx.send(Seen { look: *look, blocked_by: self.world.first_between(look.from, look.to) });
+        let absent = absent_for(look.player, cx);
+        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let world = self.world.queries(&there);
+        let first = world.cast_ray(&Ray::new(look.from, look.to - look.from), 1.0, false);
+        cx.send(Seen {
+            look: *look,
+            blocked_by: first.map(|(collider, _)| Owner::of(&world.colliders[collider]).object),
+        });
         Ok(())
     }
 }
 
 fn limbo(cx: &Context) -> f32 {
     cx.state().rows().cell(RowId::ONLY, Stage::bottom).unwrap_or(0.0) - Stage::LIMBO_DEPTH
+}
+
+/// The objects that do not exist for a player.
+fn absent_for(player: PlayerId, cx: &Context) -> BTreeSet<RowId> {
+    let tags = cx.state().rows().cell(player.into(), Player::absent).unwrap_or_default();
+    tags.iter()
+        .filter_map(|tag| cx.state().rows().cell(RowId::of_name(tag), Group::members))
+        .flatten()
+        .collect()
 }

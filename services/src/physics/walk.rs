@@ -36,6 +36,8 @@ const SKIN: f32 = 0.01;
 /// ground, and be deflected by the noise in that contact.
 const HOVER: f32 = 2.0 * SKIN;
 
+/// How fast the ground stops a drift, in m/s².
+const BRAKING: f32 = 40.0;
 const PUSH_SPEED: f32 = 2.0;
 const PUSH_FORCE: f32 = 1500.0;
 
@@ -50,6 +52,8 @@ pub struct Walker {
     pub position: Vec3,
     /// The upward speed.
     pub rise: f32,
+    /// The level speed that a portal has thrown them with.
+    pub drift: Vec3,
     /// Whether they stand on something.
     pub grounded: bool,
     /// How much longer they can jump without ground.
@@ -117,11 +121,17 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
     // The controller stalls if it is pushed into the ground, so gravity waits until there is none.
     rise = if grounded { 0.0 } else { (rise - GRAVITY * DT).max(-FALL_SPEED) };
 
-    let wish = (heading * Walker::SPEED + Vec3::Y * rise) * DT;
+    let wish = (heading * Walker::SPEED + walker.drift + Vec3::Y * rise) * DT;
     let Slide { mut position, shoves, bumped_head } = slide(world, position, wish);
     if bumped_head {
         rise = rise.min(-f32::EPSILON);
     }
+    let drifted = ((position - walker.position) / DT - heading * Walker::SPEED).dot(walker.drift);
+    let drift = match (drifted >= walker.drift.length_squared() / 2.0, grounded) {
+        (false, _) => Vec3::ZERO,
+        (true, true) => walker.drift.move_towards(Vec3::ZERO, BRAKING * DT),
+        (true, false) => walker.drift,
+    };
     let progress = |place: Vec3| (place - walker.position).dot(heading);
     if grounded && shoves.is_empty() && progress(position) < 0.99 * wish.dot(heading) {
         let stepped = step_up(world, walker.position, wish);
@@ -143,7 +153,7 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
             ..Walker::default()
         },
     };
-    Stride { walker, shoves }
+    Stride { walker: Walker { drift, ..walker }, shoves }
 }
 
 struct Slide {
@@ -228,7 +238,10 @@ fn ground_below(world: QueryPipeline, feet: Vec3, reach: f32) -> Option<Footing>
 /// Whether a fixed surface runs through the body, or a solid is all around it.
 fn is_buried(world: QueryPipeline, feet: Vec3) -> bool {
     let core = Capsule { radius: Walker::RADIUS - SKIN, ..capsule() };
-    let fixed = world.with_filter(QueryFilter::only_fixed());
+    let fixed = world.with_filter(QueryFilter {
+        predicate: world.filter.predicate,
+        ..QueryFilter::only_fixed()
+    });
     fixed.intersect_shape(center(feet), &core).next().is_some()
         || [1.0, -1.0].into_iter().all(|up| is_behind_mesh(fixed, center(feet).translation, up))
 }

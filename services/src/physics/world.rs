@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter, QueryPipeline, Ray,
-    RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    ActiveHooks, Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter,
+    QueryPipeline, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 use tintype_kernel::{RowId, Text};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Motion;
 use super::shapes::Part;
 use super::walk::{self, Shove};
+use super::{Doorways, Motion};
 use crate::registrar::{Body, Object};
+use crate::surface::Traveller;
 
 /// In kg/m³: a crate, not a block of stone.
 const DENSITY: f32 = 100.0;
@@ -54,6 +55,8 @@ pub(super) struct World {
     objects: imbl::OrdMap<RowId, Presence>,
     /// Kinematic bodies, for things to bounce off.
     players: BTreeMap<RowId, RigidBodyHandle>,
+    /// The objects that stood before a portal in the last step.
+    in_doorways: Vec<RowId>,
 }
 
 /// A world in a resume point. The lock is only there because rapier's scratch space, which is
@@ -84,7 +87,12 @@ impl World {
             ccd_solver: from.ccd_solver.clone(),
             ..PhysicsWorld::default()
         };
-        Self { rapier, objects: self.objects.clone(), players: self.players.clone() }
+        Self {
+            rapier,
+            objects: self.objects.clone(),
+            players: self.players.clone(),
+            in_doorways: self.in_doorways.clone(),
+        }
     }
 
     pub(super) fn size_bytes(&self) -> usize {
@@ -197,10 +205,11 @@ impl World {
 
     /// Steps, and gives the pose of each body that was awake, by id. One that has fallen below
     /// `limbo` is stopped there.
-    pub(super) fn step(&mut self, limbo: f32) -> Vec<(RowId, crate::Pose)> {
+    pub(super) fn step(&mut self, limbo: f32, doorways: &Doorways) -> Vec<(RowId, crate::Pose)> {
+        self.hook(doorways);
         // Those that fall asleep in this step have moved in it too.
         let mut awake = Vec::from_iter(self.rapier.islands.active_bodies());
-        self.rapier.step();
+        self.rapier.step_with_events(doorways, &());
         awake.extend(self.rapier.islands.active_bodies());
         awake.sort_unstable_by_key(|handle| handle.into_raw_parts());
         awake.dedup();
@@ -220,6 +229,29 @@ impl World {
         poses
     }
 
+    /// Only the contacts of what stands before a portal are filtered, as that makes them dearer.
+    fn hook(&mut self, doorways: &Doorways) {
+        let now = Vec::from_iter(doorways.0.keys().filter_map(|traveller| {
+            if let Traveller::Body(id) = traveller { Some(*id) } else { None }
+        }));
+        let before = std::mem::replace(&mut self.in_doorways, now.clone());
+        for (id, presence) in
+            before.iter().chain(&now).filter_map(|id| Some((id, self.objects.get(id)?)))
+        {
+            let hooks = if now.contains(id) {
+                ActiveHooks::FILTER_CONTACT_PAIRS
+            } else {
+                ActiveHooks::empty()
+            };
+            for &handle in presence.colliders.values() {
+                if self.rapier.colliders[handle].active_hooks() != hooks {
+                    self.rapier.colliders[handle].set_active_hooks(hooks);
+                    presence.body.into_iter().for_each(|body| self.rapier.wake_up(body, true));
+                }
+            }
+        }
+    }
+
     pub(super) fn motion(&self, id: RowId, name: Text) -> Option<Motion> {
         let body = self.rapier.bodies.get(self.objects.get(&id)?.body?)?;
         let asleep = body.is_sleeping() || !body.is_enabled();
@@ -228,9 +260,12 @@ impl World {
         Some(Motion { name, velocity, spin, mass: body.mass(), asleep })
     }
 
-    /// Everything but the players.
-    pub(super) fn queries(&self) -> QueryPipeline<'_> {
-        self.rapier.query_pipeline_with_filter(QueryFilter::exclude_kinematic())
+    /// What is `there`, but for the players.
+    pub(super) fn queries<'a>(
+        &'a self,
+        there: &'a impl Fn(ColliderHandle, &Collider) -> bool,
+    ) -> QueryPipeline<'a> {
+        self.rapier.query_pipeline_with_filter(QueryFilter::exclude_kinematic().predicate(there))
     }
 
     /// Gives the object that was pushed.
@@ -248,11 +283,6 @@ impl World {
             body.set_linvel(body.linvel() + velocity, true);
             body.set_angvel(body.angvel() + spin, true);
         }
-    }
-
-    pub(super) fn first_between(&self, from: Vec3, to: Vec3) -> Option<RowId> {
-        let (collider, _) = self.queries().cast_ray(&Ray::new(from, to - from), 1.0, false)?;
-        Some(Owner::of(&self.rapier.colliders[collider]).object)
     }
 }
 

@@ -1,7 +1,7 @@
-use glam::Vec3;
-use tintype_kernel::{Message, PlayerId, RowId};
+use glam::{Quat, Vec3};
+use tintype_kernel::{Message, PlayerId, RowId, Text};
 
-use crate::{Keys, Pose, Turn};
+use crate::{Filter, Keys, Pose, Turn};
 
 /// A player is waiting for the level to settle.
 pub(super) struct Arriving {
@@ -53,6 +53,28 @@ pub struct Teleport {
     pub yaw: f32,
     /// Their new pitch.
     pub pitch: f32,
+}
+
+/// Takes a player through glass, with their momentum.
+pub(crate) struct Cross {
+    pub player: PlayerId,
+    /// Where their eye comes out.
+    pub eye: Pose,
+    pub turn: Quat,
+    /// How far they moved in this tick, before the turn.
+    pub step: Vec3,
+    /// The way out of the far side.
+    pub outwards: Vec3,
+    pub sight: Option<Sight>,
+}
+
+pub(crate) struct Sight {
+    pub filters: Vec<Filter>,
+    pub absent: Vec<Text>,
+}
+
+impl Message for Cross {
+    const NAME: &'static str = "cross";
 }
 
 impl Message for Used {

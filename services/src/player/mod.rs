@@ -12,13 +12,15 @@ use glam::{Quat, Vec3};
 use tintype_kernel::{Command, Context, Declaration, Handled, Phase, PlayerInput, RowId, Service};
 
 use crate::game::JOIN;
-use crate::physics::{Look, Seen, Walk, Walked};
+use crate::physics::{Look, Seen, Walk, Walked, Walker};
+use crate::pocket::Pocket;
 use crate::registrar::{self, Object, Solve, Stage};
 use crate::{Action, Key, Keys, Turn};
 use messages::Arriving;
 
+pub(crate) use messages::{Cross, Sight};
 pub use messages::{Handles, Joined, Teleport, Used};
-pub use reach::within_reach;
+pub use reach::{Reach, within_reach};
 pub use rows::Player;
 
 #[derive(Default)]
@@ -30,7 +32,7 @@ impl Service for Players {
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Player>();
         service.on(Self::command).on(Self::arrive).on(Self::input).on(Self::walked);
-        service.on(Self::seen).on(Self::teleport);
+        service.on(Self::seen).on(Self::teleport).on(Self::cross);
     }
 }
 
@@ -47,7 +49,12 @@ impl Players {
         let stage =
             cx.get::<Stage>(RowId::ONLY).ok_or("a player joined before any level was loaded")?;
         if cx.get::<Player>(player.into()).is_none() {
-            let mut row = Player { position: stage.start, ..Player::default() };
+            let mut row = Player {
+                position: stage.start,
+                filters: stage.filters,
+                absent: stage.absent,
+                ..Player::default()
+            };
             row.look(Turn::between(0.0, stage.start_yaw), Turn::of(stage.start_pitch));
             cx.put(player.into(), &row);
             cx.send(Joined { player });
@@ -64,6 +71,11 @@ impl Players {
         let Action { keys, yaw, pitch, roll } = input.into();
         let before = std::mem::replace(&mut row.held, keys);
         let pressed = keys.without(before);
+        if Pocket::played_by(cx.state(), player).is_some() {
+            cx.put(player.into(), &row);
+            cx.send_in(Phase::Physics, Walk { player, heading: Vec3::ZERO, jump: false });
+            return Ok(());
+        }
         row.look(yaw, pitch);
         if pressed.has(Key::Level) {
             row.pitch = 0.0;
@@ -71,9 +83,8 @@ impl Players {
         cx.put(player.into(), &row);
 
         if pressed.has(Key::Use)
-            && let Some((object, usable)) = within_reach(cx.state(), row.eye())
+            && let Some(Reach { id: object, object: usable, from }) = within_reach(cx.state(), &row)
         {
-            let from = row.eye().position;
             let to = from.lerp(usable.pose().transform(usable.own_bounds().center()), 0.95);
             cx.send_in(Phase::Physics, Look { player, object, from, to });
         }
@@ -106,9 +117,15 @@ impl Players {
         cx: &mut Context,
     ) -> Handled {
         cx.edit(player.into(), |row: &mut Player| {
-            *row = Player { position, held: row.held, ..Player::default() };
+            row.set_walker(Walker { position, ..Walker::default() });
+            (row.yaw, row.pitch, row.fallen) = (0.0, 0.0, false);
             row.look(Turn::between(0.0, yaw), Turn::of(pitch));
         });
+        Ok(())
+    }
+
+    fn cross(&mut self, cross: &Cross, cx: &mut Context) -> Handled {
+        cx.edit(cross.player.into(), |row: &mut Player| row.cross(cross));
         Ok(())
     }
 
@@ -124,7 +141,7 @@ impl Players {
         cx.put(player.into(), &row);
 
         let exit = registrar::tagged(cx.state(), Object::EXIT)
-            .find(|(_, exit)| exit.is_active() && row.touches(exit));
+            .find(|(_, exit)| exit.is_active() && row.meets(exit) && row.touches(exit));
         if let Some((exit, _)) = exit.filter(|_| !crate::game::is_solved(cx.state())) {
             cx.send_in(Phase::React, Solve { exit });
         }

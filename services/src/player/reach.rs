@@ -1,9 +1,12 @@
 //! What the use key would work on.
 
+use glam::Vec3;
 use tintype_kernel::{RowId, State};
 
+use super::Player;
 use crate::Pose;
 use crate::registrar::{self, Object};
+use crate::surface::{Kind, Passage};
 
 /// How far from the eye something can be used.
 const REACH: f32 = 2.5;
@@ -12,22 +15,58 @@ const AIM: f32 = 0.7;
 /// Within this distance along the ground, something can be used without looking at it.
 const AT_HAND: f32 = 1.2;
 
-/// The best aimed at of the usable objects that are within reach of an eye.
-pub fn within_reach(state: &State, eye: Pose) -> Option<(RowId, Object)> {
-    let offset =
-        |object: &Object| object.pose().transform(object.own_bounds().center()) - eye.position;
-    let aim = |object: &Object| {
-        // Of something tall, the part that is nearest to eye level is aimed at.
-        let (bounds, middle) = (object.bounds(), offset(object));
-        middle
-            .with_y(eye.position.y.max(bounds.min.y).min(bounds.max.y) - eye.position.y)
-            .normalize_or_zero()
-            .dot(eye.forward())
-    };
-    let reachable = |object: &Object| {
-        let at_hand = offset(object).with_y(0.0).length() <= AT_HAND;
-        object.is_active() && offset(object).length() <= REACH && (at_hand || aim(object) >= AIM)
-    };
-    let usable = registrar::tagged(state, Object::USABLE).filter(|(_, object)| reachable(object));
-    usable.max_by(|a, b| aim(&a.1).total_cmp(&aim(&b.1)))
+/// Something that a player can use.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reach {
+    /// Its id.
+    pub id: RowId,
+    /// The object.
+    pub object: Object,
+    /// Where the last stretch of the line to it starts: at their eye, or at a portal's far side.
+    pub from: Vec3,
+}
+
+/// The best aimed at of the usable objects that are within a player's reach, also through a portal.
+pub fn within_reach(state: &State, player: &Player) -> Option<Reach> {
+    let (eye, passages) = (player.eye(), Passage::all(state));
+    let portals =
+        Vec::from_iter(passages.iter().filter(|passage| passage.surface.kind == Kind::Portal));
+    let mut best: Option<(f32, Reach)> = None;
+    for (id, object) in registrar::tagged(state, Object::USABLE)
+        .filter(|(_, object)| object.is_active() && player.meets(object))
+    {
+        let middle = object.pose().transform(object.own_bounds().center());
+        let direct = portals
+            .iter()
+            .all(|portal| portal.entry(eye.position, middle).is_none())
+            .then_some((eye, eye.position));
+        let beyond = portals.iter().filter_map(|portal| {
+            let entry = portal.entry(
+                eye.position,
+                portal.object.pose().transform(portal.exit.untransform(middle)),
+            )?;
+            Some((portal.carry(eye), portal.exit.transform(entry.extend(-0.01))))
+        });
+        for (eye, from) in direct.into_iter().chain(beyond) {
+            if let Some(aim) = aim(eye, &object, middle)
+                .filter(|aim| best.as_ref().is_none_or(|(best, _)| aim >= best))
+            {
+                best = Some((aim, Reach { id, object: object.clone(), from }));
+            }
+        }
+    }
+    best.map(|(_, reach)| reach)
+}
+
+/// How well an eye is aimed at an object, if it can reach it.
+fn aim(eye: Pose, object: &Object, middle: Vec3) -> Option<f32> {
+    // Of something tall, the part that is nearest to eye level is aimed at.
+    let (bounds, offset) = (object.bounds(), middle - eye.position);
+    let aim = offset
+        .with_y(eye.position.y.max(bounds.min.y).min(bounds.max.y) - eye.position.y)
+        .normalize_or_zero()
+        .dot(eye.forward());
+    (offset.length() <= REACH && (offset.with_y(0.0).length() <= AT_HAND || aim >= AIM))
+        .then_some(aim)
 }

@@ -1,9 +1,10 @@
 use glam::Vec3;
-use tintype_kernel::row;
+use tintype_kernel::{Text, Tick, row};
 
+use super::Cross;
 use crate::physics::Walker;
 use crate::registrar::Object;
-use crate::{Keys, Pose, Turn};
+use crate::{Filter, Keys, Pose, Turn};
 
 row! {
     /// One player. The row's id is theirs.
@@ -18,7 +19,9 @@ row! {
         pub pitch: f32,
         /// How fast they are rising, in m/s.
         pub rise: f32,
-        /// Whether they stand on something.
+        /// The level speed that a portal has thrown them with, in m/s.
+pub drift: Vec3,
+/// Whether they stand on something.
         pub grounded: bool,
         /// How much longer they can jump, having walked off an edge.
         pub grace_ticks: u32,
@@ -28,12 +31,26 @@ row! {
         pub fallen: bool,
         /// The keys that they hold.
         pub held: Keys,
+/// The filters that they see through.
+pub filters: Vec<Filter>,
+/// The tags of what does not exist for them.
+pub absent: Vec<Text>,
+/// How many portals and filter doors they have been through.
+pub crossings: u32,
     }
 }
 
 impl Player {
     /// How far the eye is above the feet.
     pub const EYE_HEIGHT: f32 = 1.6;
+
+    /// What lists of names call a player's body.
+    pub const NAME: &'static str = "player";
+
+    /// Where their body stands.
+    pub fn stance(&self) -> Pose {
+        Pose::new(self.position, self.yaw, 0.0, 0.0)
+    }
 
     /// Where they see from, which aims photos.
     pub fn eye(&self) -> Pose {
@@ -47,14 +64,41 @@ impl Player {
             Turn(Turn::of(self.pitch).0.saturating_add(pitch.0)).degrees().clamp(-90.0, 90.0);
     }
 
+    /// Whether an object exists for them.
+    pub fn meets(&self, object: &Object) -> bool {
+        !self.absent.iter().any(|tag| object.has_tag(tag))
+    }
+
+    pub(super) fn cross(&mut self, &Cross { eye, turn, step, outwards, ref sight, .. }: &Cross) {
+        /// Enough to lift the feet clear of glass that the eye has come up through.
+        const LEAST_RISE: f32 = 8.2;
+        let momentum = turn * (self.drift + Vec3::Y * self.rise);
+        if (turn * Vec3::Y).y > 0.9999 {
+            self.look(Turn::of(Pose { rotation: turn, ..eye }.yaw()), Turn(0));
+        } else {
+            self.look(Turn::between(self.yaw, eye.yaw()), Turn::of(eye.pitch() - self.pitch));
+            let rise = (turn * step).y * Tick::RATE as f32;
+            (self.rise, self.grounded, self.grace_ticks) =
+                (if outwards.y > 0.7 { rise.max(LEAST_RISE) } else { rise }, false, 0);
+        }
+        self.drift =
+            Some(momentum.with_y(0.0)).filter(|drift| drift.length() > 0.01).unwrap_or_default();
+        (self.position, self.escape, self.crossings) =
+            (eye.position - Vec3::Y * Self::EYE_HEIGHT, None, self.crossings.wrapping_add(1));
+        if let Some(sight) = sight {
+            (self.filters, self.absent) = (sight.filters.clone(), sight.absent.clone());
+        }
+    }
+
     pub(crate) fn walker(&self) -> Walker {
-        let &Self { position, rise, grounded, grace_ticks, escape, .. } = self;
-        Walker { position, rise, grounded, grace_ticks, escape }
+        let &Self { position, rise, drift, grounded, grace_ticks, escape, .. } = self;
+        Walker { position, rise, drift, grounded, grace_ticks, escape }
     }
 
     pub(super) fn set_walker(&mut self, walker: Walker) {
-        let Walker { position, rise, grounded, grace_ticks, escape } = walker;
-        *self = Self { position, rise, grounded, grace_ticks, escape, ..*self };
+        let Walker { position, rise, drift, grounded, grace_ticks, escape } = walker;
+        *self =
+            Self { position, rise, drift, grounded, grace_ticks, escape, ..std::mem::take(self) };
     }
 
     /// Whether their body reaches into an object's box.

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use tintype_kernel::{RowId, Text, row};
 
 use crate::geometry::Cutter;
+use crate::pocket::Feature;
 
 row! {
     /// The objects that have one tag.
@@ -50,7 +51,11 @@ row! {
         pub next: Option<Text>,
         /// A line of advice.
         pub hint: Option<Text>,
-        /// Where a player's feet start.
+        /// The filters that a player starts with.
+pub filters: Vec<crate::Filter>,
+/// The tags of what does not exist for them.
+pub absent: Vec<Text>,
+/// Where a player's feet start.
         pub start: Vec3,
         /// The way that they face.
         pub start_yaw: f32,
@@ -64,7 +69,11 @@ row! {
         pub object_limit: u32,
         /// The id of the latest light. They rise, so that they tell which placement came last.
         pub last_light: RowId,
-        /// How photos divide objects.
+        /// Whether this is a pocket world.
+pub in_pocket: bool,
+/// What it has been started without, if so.
+pub without: Vec<Feature>,
+/// How photos divide objects.
         pub cutter: Cutter,
         /// World ticks that a rewind goes back in a tick.
         pub rewind_speed: f32,

@@ -111,8 +111,13 @@ fn pictures(report: &Report, ticks: [Tick; 2], darkroom: Option<&mut Darkroom>) 
                 darkroom.hud = false;
                 let [a, b] = [0, 1].map(|side| {
                     darkroom
-                        .draw(&states[side], report.recordings[side].blobs(), PICTURE)
-                        .map_err(Failure::from)
+                        .draw_tick(
+                            report.recordings[side].timeline(),
+                            ticks[side],
+                            report.recordings[side].blobs(),
+                            PICTURE,
+                        )
+                        .map_err(Failure::trouble)
                 });
                 let (a, b) = (a?, b?);
                 let (difference, share) = pixel_difference(&a, &b);

@@ -67,8 +67,9 @@ impl Export {
             (self.stretch.ticks(recording, self.every().into())?, Darkroom::open()?);
         (darkroom.eye, darkroom.hud) = (eye, !self.no_hud);
         Ok(ticks.map(move |tick| {
-            let picture = darkroom.draw(
-                &recording.at(tick)?.state,
+            let picture = darkroom.draw_tick(
+                recording.timeline(),
+                tick,
                 recording.blobs(),
                 self.size.unwrap_or(Size { width: 640, height: 360 }),
             );

@@ -1,0 +1,99 @@
+//! `[glass]`, `[[profile]]`, and the keys that they share with every surface.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use tintype_kernel::{Blobs, Kind, Schema, Text};
+use tintype_replay::Condition;
+use tintype_replay::text::suggest;
+
+use super::section::Section;
+use crate::game;
+use crate::surface::{Glazing, Terms};
+
+/// The most characters in a page, or in what is written in steam.
+const MAX_TEXT: usize = 2000;
+
+/// What a level says of all its glass.
+#[derive(Default)]
+pub(super) struct Glazier {
+    profiles: BTreeMap<String, Glazing>,
+    pub level_wide: Glazing,
+    terms: Terms,
+}
+
+impl Glazier {
+    pub(super) fn new(top: &Section) -> Self {
+        let presets = Glazing::PRESETS
+            .into_iter()
+            .filter_map(|name| Some((name.to_owned(), Glazing::preset(name)?)));
+        let mut glazier = Self { profiles: presets.collect(), ..Self::default() };
+        for section in top.sections("profile") {
+            section.require("name", "\"bathroom\"");
+            let (name, glazing) = (
+                section.text("name").map(|name| name.trim().to_lowercase()),
+                glazier.glazing(&section),
+            );
+            if name.is_some_and(|name| glazier.profiles.insert(name, glazing).is_some()) {
+                section.error("name", "a preset or another profile has this name");
+            }
+        }
+        if let Some(section) = top.section("glass") {
+            (glazier.level_wide, glazier.terms) =
+                (glazier.glazing(&section), glazier.terms(&section));
+        }
+        glazier
+    }
+
+    pub(super) fn glazing(&self, section: &Section) -> Glazing {
+        let preset = section.text("preset").and_then(|name| {
+            let found = self.profiles.get(&name.trim().to_lowercase());
+            if found.is_none() {
+                section.error(
+                    "preset",
+                    format!(
+                        "no preset or earlier profile is called `{name}`; {}",
+                        suggest(name, self.profiles.keys())
+                    ),
+                );
+            }
+            found
+        });
+        let mut glazing = preset.cloned().unwrap_or_default();
+        glazing.amounts().into_iter().for_each(|(key, amount)| {
+            *amount = section.number_in(key, 0.0..=1.0).unwrap_or(*amount)
+        });
+        Glazing { writing: prose(section, "writing").or(glazing.writing), ..glazing }
+    }
+
+    /// A section's conditions, with the level's.
+    pub(super) fn terms(&self, section: &Section) -> Terms {
+        static WORLD: LazyLock<Schema> = LazyLock::new(|| {
+            let mut schema = game::kernel(&Blobs::default()).schema();
+            schema.tables.retain(|table| table.kind == Kind::World);
+            schema
+        });
+        let conditions = |key, inherited: &[Text]| {
+            let texts = section.texts(key).unwrap_or_default();
+            texts
+                .iter()
+                .filter_map(|text| Condition::parse(text, &WORLD).err())
+                .for_each(|error| section.error(key, error.to_string()));
+            texts.into_iter().map(Text::from).chain(inherited.iter().cloned()).collect()
+        };
+        Terms {
+            switch: None,
+            forbid_capture: conditions("forbid_capture", &self.terms.forbid_capture),
+            forbid_teleport: conditions("forbid_teleport", &self.terms.forbid_teleport),
+            destroy_when: conditions("destroy_when", &self.terms.destroy_when),
+        }
+    }
+}
+
+pub(super) fn prose(section: &Section, key: &'static str) -> Option<Text> {
+    let text = section.text(key)?;
+    if text.chars().count() > MAX_TEXT {
+        section.error(key, format!("`{key}` has at most {MAX_TEXT} characters"));
+    }
+    Some(text.into())
+}

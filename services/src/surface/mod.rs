@@ -1,0 +1,219 @@
+//! Surfaces that show another view: mirrors, portals, filter doors, monitors and windows.
+//!
+//! Owns `surfaces`, `glazings`, `haunts` and `surface_terms`, which it fills from objects' luggage.
+//! Receives [`Activate`], [`Destroy`], [`Glaze`], [`Recapture`] and [`Used`]. Sends [`Scare`] and
+//! [`Passed`], and has players and bodies moved. How well each is drawn is up to `capture`.
+
+mod crossing;
+mod haunt;
+mod messages;
+mod passage;
+mod past;
+mod rows;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tintype_kernel::{
+    Command, Context, Declaration, Handled, Notice, Phase, RowId, Schema, Service, Text,
+};
+use tintype_replay::Condition;
+
+use crate::game::LOAD;
+use crate::level::Level;
+use crate::player::Used;
+use crate::pocket::Feature;
+use crate::registrar::{self, Alter, Alteration, Body, Copies, Object};
+
+pub use messages::{Activate, Destroy, Fright, Glaze, Passed, Recapture, Scare, Traveller};
+pub use passage::Passage;
+pub use past::Past;
+pub use rows::{Glazing, Haunt, Kind, Still, Surface, Terms, Weather};
+
+#[derive(Default)]
+pub(crate) struct Surfaces {
+    /// A cache. One that names what this world lacks, as a pocket world may, never holds.
+    conditions: BTreeMap<Text, Option<Condition>>,
+}
+
+impl Service for Surfaces {
+    const NAME: &'static str = "surfaces";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Surface>().owns::<Glazing>().owns::<Haunt>().owns::<Terms>();
+        service
+            .on(Self::load)
+            .watch(Object::luggage.only(), Self::objects_changed)
+            .on_phase(Phase::Act, Self::act);
+        service
+            .on(Self::used)
+            .on(Self::activate)
+            .on(Self::destroy)
+            .on(Self::glaze)
+            .on(Self::recapture);
+        service.on(|_, approaches, cx| {
+            crossing::cross(approaches, cx);
+            Ok(())
+        });
+    }
+}
+
+impl Surfaces {
+    fn load(&mut self, command: &Command, cx: &mut Context) -> Handled {
+        if let Some(level) = command.argument_of(LOAD) {
+            let glazing = cx.blobs().get::<Level>(level)?.glazing.clone();
+            cx.put(Glazing::LEVEL_WIDE, &Glazing { name: "level-wide".into(), ..glazing });
+        }
+        Ok(())
+    }
+
+    fn objects_changed(&mut self, notice: &Notice<Object>, cx: &mut Context) -> Handled {
+        let mut arrivals = Vec::new();
+        for change in notice.iter() {
+            match (change.old, change.new) {
+                (None, Some(object)) if object.luggage.is_some() => {
+                    arrivals.push((change.id, object))
+                }
+                (_, None) => {
+                    cx.remove::<Surface>(change.id);
+                    cx.remove::<Glazing>(change.id);
+                    cx.remove::<Haunt>(change.id);
+                    cx.remove::<Terms>(change.id);
+                }
+                _ => {}
+            }
+        }
+        arrivals.iter().try_for_each(|(id, object)| unpack(*id, object, &arrivals, cx))
+    }
+
+    fn act(&mut self, cx: &mut Context) -> Handled {
+        if cx.state().rows::<Surface>().is_empty() {
+            return Ok(());
+        }
+        for (id, terms) in Vec::from_iter(
+            cx.state().rows::<Terms>().iter().filter(|_| Feature::Signals.is_on(cx.state())),
+        ) {
+            let [capture, teleport, destroy] =
+                [terms.forbid_capture, terms.forbid_teleport, terms.destroy_when]
+                    .map(|texts| texts.iter().any(|text| self.holds(text, cx)));
+            cx.edit(id, |surface: &mut Surface| {
+                (surface.capture_forbidden, surface.teleport_forbidden, surface.destroyed) =
+                    (capture, teleport, surface.destroyed || destroy)
+            });
+        }
+        close_portals(cx);
+        haunt::stir(cx);
+        crossing::approach(cx);
+        Ok(())
+    }
+
+    fn holds(&mut self, text: &Text, cx: &Context) -> bool {
+        let parse = || {
+            let mut schema = Schema::default();
+            schema
+                .tables
+                .extend(cx.state().tables().map(|(_, table)| Arc::new(table.schema().clone())));
+            Condition::parse(text, &schema).ok()
+        };
+        self.conditions
+            .entry(text.clone())
+            .or_insert_with(parse)
+            .as_ref()
+            .is_some_and(|condition| condition.holds(cx.state()))
+    }
+
+    fn used(&mut self, used: &Used, cx: &mut Context) -> Handled {
+        let Some(object) =
+            cx.get::<Object>(used.object).filter(|_| Feature::Signals.is_on(cx.state()))
+        else {
+            return Ok(());
+        };
+        let switched =
+            cx.state().rows::<Terms>().iter().filter(|(_, terms)| {
+                terms.switch.as_ref().is_some_and(|name| object.answers_to(name))
+            });
+        for (id, _) in Vec::from_iter(switched) {
+            cx.edit(id, |surface: &mut Surface| surface.active = !surface.active);
+        }
+        Ok(())
+    }
+
+    fn activate(&mut self, &Activate { surface, active }: &Activate, cx: &mut Context) -> Handled {
+        cx.set(surface, Surface::active, active);
+        Ok(())
+    }
+
+    fn destroy(&mut self, &Destroy { surface }: &Destroy, cx: &mut Context) -> Handled {
+        cx.set(surface, Surface::destroyed, true);
+        Ok(())
+    }
+
+    fn recapture(&mut self, &Recapture { surface }: &Recapture, cx: &mut Context) -> Handled {
+        cx.edit(surface, |surface: &mut Surface| surface.demands = surface.demands.wrapping_add(1));
+        Ok(())
+    }
+
+    fn glaze(&mut self, Glaze { glazing, change }: &Glaze, cx: &mut Context) -> Handled {
+        cx.edit(*glazing, |glazing: &mut Glazing| change(glazing));
+        Ok(())
+    }
+}
+
+/// A copy leads where its source led. One from another level leads to what came with it.
+fn unpack(id: RowId, object: &Object, arrivals: &[(RowId, Object)], cx: &mut Context) -> Handled {
+    let Some(surface) = object.unpack::<Surface>(cx.blobs())? else { return Ok(()) };
+    let (name, find) = (object.name.clone(), |name: &Text| {
+        let in_world =
+            registrar::named(cx.state(), name).filter(|(_, source)| source.luggage.is_some());
+        in_world.or_else(|| {
+            arrivals
+                .iter()
+                .find(|(_, other)| Copies::source_of(&other.name) == Copies::source_of(name))
+                .cloned()
+        })
+    });
+    let (link, source) =
+        surface.source.as_ref().and_then(find).map(|(link, source)| (link, source.name)).unzip();
+    cx.put(
+        id,
+        &Surface { name: name.clone(), link, source: source.or(surface.source.clone()), ..surface },
+    );
+    cx.put(id, &Glazing { name: name.clone(), ..object.unpack(cx.blobs())?.unwrap_or_default() });
+    object
+        .unpack::<Haunt>(cx.blobs())?
+        .into_iter()
+        .for_each(|haunt| cx.put(id, &Haunt { name: name.clone(), ..haunt }));
+    object.unpack::<Terms>(cx.blobs())?.into_iter().for_each(|terms| cx.put(id, &terms));
+
+    // A portal that a camera has cut out of the world, and that is placed again, is still a partner.
+    let gone = object.original.filter(|&original| !cx.state().rows::<Object>().contains(original));
+    for (orphan, _) in Vec::from_iter(
+        cx.state()
+            .rows::<Surface>()
+            .iter()
+            .filter(|(_, other)| gone.is_some() && other.link == gone),
+    ) {
+        cx.edit(orphan, |orphan: &mut Surface| {
+            (orphan.link, orphan.source) = (Some(id), Some(name.clone()))
+        });
+    }
+    Ok(())
+}
+
+/// Glass that cannot be passed is solid.
+fn close_portals(cx: &mut Context) {
+    let open = Vec::from_iter(Passage::all(cx.state()).into_iter().map(|passage| passage.id));
+    let portals =
+        cx.state().rows::<Surface>().cells().filter(|(_, cells)| {
+            matches!(Surface::kind.read(cells), Kind::Portal | Kind::FilterDoor)
+        });
+    for id in Vec::from_iter(portals.map(|(id, _)| id)) {
+        let body = if open.contains(&id) { Body::None } else { Body::Fixed };
+        if cx.state().rows().cell(id, Object::body) != Some(body) {
+            cx.send(Alter {
+                ids: vec![id],
+                alteration: Alteration::new(move |object| object.body = body),
+            });
+        }
+    }
+}
