@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 use kameo::actor::{Actor, ActorRef};
 use kameo::message::{Context as ActorContext, Message as Handles};
@@ -125,7 +124,11 @@ impl Handles<Deliver> for Host {
 
 impl Host {
     pub(crate) fn deliver(&mut self, Deliver { mail, mut cx }: Deliver) -> Result<Context, Fault> {
-        let started = Instant::now();
+        #[expect(
+            clippy::disallowed_types,
+            reason = "the time goes only into the record, where no service can read it"
+        )]
+        let started = std::time::Instant::now();
         self.0.deliver(&mail, &mut cx)?;
         cx.outbox.busy = started.elapsed();
         Ok(cx)

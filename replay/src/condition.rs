@@ -148,6 +148,10 @@ impl Condition {
                 Some(Ordering::Equal)
             }
             (Value::Float(f), Literal::Number(x)) => f.partial_cmp(&(*x as f32)),
+            // A choice may be called `none` too.
+            (Value::Text(text), Literal::Exactly(Value::None)) if &**text == "none" => {
+                Some(Ordering::Equal)
+            }
             (_, Literal::Exactly(literal)) if value == literal => Some(Ordering::Equal),
             _ => tests_equality.then_some(Ordering::Less),
         }
