@@ -7,6 +7,7 @@
 
 mod campaign;
 mod hours;
+mod idle;
 #[path = "../../tests/game/oracle.rs"]
 mod oracle;
 mod placing;
@@ -14,11 +15,12 @@ mod rig;
 mod split;
 mod surfaces;
 
-const BENCHMARKS: [(&str, fn()); 5] = [
+const BENCHMARKS: [(&str, fn()); 6] = [
     ("campaign", campaign::run),
     ("split", split::run),
     ("placing", placing::run),
     ("surfaces", surfaces::run),
+    ("idle", idle::run),
     ("hours", hours::run),
 ];
 

@@ -87,6 +87,12 @@ impl Renderer {
             let picture =
                 picture.and_then(|id| self.assets.pictures.get(id)).map(|picture| &picture.view);
             self.overlay.draw(target, size, picture, |painter, picture| {
+                hud::markers::draw(
+                    painter,
+                    frame,
+                    view,
+                    held.as_ref().is_some_and(|held| held.raised),
+                );
                 hud::draw(painter, frame, held.as_ref(), picture, half_size.y)
             });
         }

@@ -36,6 +36,8 @@ choice! {
         Drop = "drop",
         /// Makes the view level.
         Level = "level",
+        /// Marks what is aimed at, for everybody.
+        Ping = "ping",
     }
 }
 

@@ -11,11 +11,14 @@ use crate::integrity::Integrity;
 use crate::level::LevelFile;
 use crate::photo::Photography;
 use crate::physics::Physics;
+use crate::ping::Pings;
 use crate::player::Players;
 use crate::pocket::Pockets;
 use crate::pool::Pool;
 use crate::projection::Projector;
+use crate::props::Props;
 use crate::registrar::{Registrar, Stage};
+use crate::signals::Signals;
 use crate::stand_ins::StandIns;
 use crate::steps::Steps;
 use crate::surface::Surfaces;
@@ -66,6 +69,9 @@ pub(crate) fn with_world(kernel: KernelBuilder) -> KernelBuilder {
         .service(Physics::default)
         .service(StandIns::default)
         .service(Integrity::default)
+        .service(Props::default)
+        .service(Signals::default)
+        .service(Pings::default)
         .service(Projector::default)
         .service(Surfaces::default)
 }

@@ -25,9 +25,7 @@ impl Integrity {
         ) {
             for subject in &hook.subjects {
                 let object = &subject.object;
-                // Rounding must not break what asks for all of its volume.
-                if object.works && object.volume < object.works_above * object.whole_volume * 0.9999
-                {
+                if object.works && !object.is_sound() {
                     cx.send(subject.change(|object| object.works = false));
                 }
             }

@@ -130,6 +130,13 @@ impl Bounds {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    /// How far along a ray it begins, if the ray meets it from outside.
+    pub fn entry(self, from: Vec3, direction: Vec3) -> Option<f32> {
+        let [low, high] = [self.min, self.max].map(|corner| (corner - from) / direction);
+        let (enters, leaves) = (low.min(high).max_element(), low.max(high).min_element());
+        (enters > 0.0 && enters <= leaves).then_some(enters)
+    }
+
     /// How far a point is from it; 0 inside.
     pub fn distance(self, point: Vec3) -> f32 {
         point.distance(point.max(self.min).min(self.max))

@@ -56,6 +56,7 @@ pub(super) fn button(button: MouseButton) -> Option<Key> {
     match button {
         MouseButton::Left => Some(Key::Click),
         MouseButton::Right => Some(Key::Raise),
+        MouseButton::Middle => Some(Key::Ping),
         _ => None,
     }
 }

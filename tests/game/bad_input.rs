@@ -144,3 +144,28 @@ fn bad_arguments_are_trouble() {
         shop.ends(2, command).tells(&["error"]);
     }
 }
+
+#[test]
+fn a_circuit_that_leads_nowhere_is_named_with_its_line() {
+    let lever = "switch = [{ name = 'lever' }]\n";
+    for (line, told) in [
+        ("door = [{ power = 'levr' }]", "nothing gives a signal called `levr`"),
+        ("wire = [{ power = 'lever', path = [[0, 0, 0], [0, 0, 0]] }]", "not all the same"),
+        ("gate = [{ kind = 'nand', inputs = 'lever' }]", "`kind` cannot be `nand`"),
+        (
+            "rule = [{ when = 'on', of = 'lever', then = [{ open = 'gate' }] }]",
+            "nothing has the name or tag `gate`",
+        ),
+        (
+            "rule = [{ when = 'on', of = 'lever', then = [{ open = 'lever' }] }]",
+            "needs a door or platform",
+        ),
+        ("rule = [{ when = 'on', then = [{ show = 'lever', hide = 'lever' }] }]", "one verb"),
+        ("rule = [{ when = 'pulled', then = [] }]", "`when` cannot be `pulled`"),
+    ] {
+        Workshop::new()
+            .with("a.toml", format!("{lever}{line}"))
+            .ends(2, "check a.toml")
+            .tells(&["a.toml:2:", told]);
+    }
+}

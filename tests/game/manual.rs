@@ -55,7 +55,7 @@ fn the_walk_through_prints_what_it_says() {
 fn every_snippet_is_a_level() {
     let shop = Workshop::new()
         .with("dusk.toml", "camera = [{ name = 'postcard', position = [0, 1.6, 0] }]");
-    for snippet in ["levels", "photos", "projections", "surfaces"]
+    for snippet in ["levels", "photos", "projections", "surfaces", "props", "signals"]
         .into_iter()
         .flat_map(|page| blocks(page, "toml"))
     {

@@ -2,7 +2,8 @@
 
 use egui::{FontId, Painter, Rect, vec2};
 use tintype_services::photo::{Camera, Hands, Photo, movable_within_reach};
-use tintype_services::player::{Player, within_reach};
+use tintype_services::player::{Climb, Player};
+use tintype_services::props::Carry;
 
 use tintype_services::pocket::Pocket;
 
@@ -32,16 +33,20 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
     let photo = held.is_some_and(|held| matches!(held.kind, Kind::Photo { .. }));
     let (camera, raised, lugging) =
         (held.is_some() && !photo, hands.raised, hands.lugging.is_some());
-    let prompt = within_reach(frame.state, &player).and_then(|reach| reach.object.prompt);
+    let climbing = frame.state.rows::<Climb>().contains(frame.player.into());
+    let carrying = frame.state.rows::<Carry>().contains(frame.player.into());
     if Pocket::played_by(frame.state, frame.player).is_some() {
         return vec![Hint { key: "X", does: "stop playing".into() }];
     }
     [
-        (held.is_none(), "WASD", "walk"),
-        (held.is_none(), "Space", "jump"),
-        (!raised && prompt.is_some(), "E", prompt.as_deref().unwrap_or_default()),
+        (held.is_none() && !climbing, "WASD", "walk"),
+        (held.is_none() && !climbing, "Space", "jump"),
+        (climbing, "W S", "climb"),
+        (climbing, "E", "push off"),
+        (carrying, "E", "drop"),
+        (carrying && !raised, "Left button", "throw"),
         (lugging, "X", "set down"),
-        (!lugging && movable_within_reach(frame.state, &player).is_some(), "X", "carry"),
+        (!lugging && movable_within_reach(frame.state, frame.player).is_some(), "X", "carry"),
         (camera && !raised, "Hold right button", "raise camera"),
         (photo && !raised, "Hold right button", "raise photo"),
         (camera && raised, "Left button", "take"),

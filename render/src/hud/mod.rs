@@ -2,6 +2,7 @@
 
 mod held;
 mod hints;
+pub(crate) mod markers;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextureId, vec2};
 use tintype_kernel::{RowId, Tick};
@@ -89,6 +90,18 @@ pub(crate) fn draw(
             &ticks.div_ceil(Tick::RATE).to_string(),
             40.0,
             AMBER,
+        );
+    }
+    if let Some(speech) =
+        frame.state.rows().cell(RowId::ONLY, tintype_services::signals::Speech::text)
+    {
+        label(
+            painter,
+            screen.center_bottom() - vec2(0.0, 70.0),
+            Align2::CENTER_BOTTOM,
+            &speech,
+            20.0,
+            PAPER,
         );
     }
     let refusal = frame.state.rows().cell(frame.player.into(), Hands::notice).flatten();

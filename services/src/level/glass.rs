@@ -7,7 +7,7 @@ use tintype_kernel::{Blobs, Kind, Schema, Text};
 use tintype_replay::Condition;
 use tintype_replay::text::suggest;
 
-use super::section::Section;
+use super::section::{Reference, Section};
 use crate::game;
 use crate::surface::{Glazing, Terms};
 
@@ -96,4 +96,20 @@ pub(super) fn prose(section: &Section, key: &'static str) -> Option<Text> {
         section.error(key, format!("`{key}` has at most {MAX_TEXT} characters"));
     }
     Some(text.into())
+}
+
+/// The rows that a section's conditions name, of the tables whose rows are called after its things.
+pub(super) fn rows_named(section: &Section) -> Vec<Reference> {
+    let row = |Reference { name: condition, span }| {
+        let (table, rest) = condition.split_once('[')?;
+        let name = rest.split_once(']')?.0.trim().trim_matches(['"', '\'']);
+        let is_own = !table.contains('/')
+            && !["photos", "groups", "rules"].iter().any(|other| table.ends_with(other));
+        (is_own && name.parse::<u64>().is_err()).then(|| Reference { name: name.into(), span })
+    };
+    ["forbid_capture", "forbid_teleport", "destroy_when"]
+        .into_iter()
+        .flat_map(|key| section.references(key))
+        .filter_map(row)
+        .collect()
 }

@@ -59,6 +59,19 @@ impl Index<'_> {
         self.places.get(name).copied()
     }
 
+    /// Warns if a name is nothing's in the level, though it may come to be.
+    pub(super) fn expect(&self, Reference { name, span }: &Reference) {
+        if !self.names.contains(registrar::Copies::source_of(name)) {
+            self.findings.warn(
+                span.clone(),
+                format!(
+                    "nothing is called `{name}` as the level starts; {}",
+                    suggest(name, self.names)
+                ),
+            );
+        }
+    }
+
     /// All that have this name or tag.
     pub(super) fn all(
         &self,

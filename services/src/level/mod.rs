@@ -1,13 +1,16 @@
 //! Levels: from a TOML file to the blob that the `load` command takes.
 
 mod cameras;
+mod circuits;
 mod forms;
 mod glass;
 mod links;
 mod objects;
 mod pockets;
 mod projections;
+mod props;
 mod read;
+mod rules;
 mod section;
 mod shelf;
 mod surfaces;
@@ -40,6 +43,8 @@ pub(crate) struct Level {
     /// Those that are not among the objects.
     pub cameras: Vec<Camera>,
     pub prints: Vec<Print>,
+    pub gates: Vec<crate::signals::Part>,
+    pub rules: Vec<crate::signals::Rule>,
     /// What is added to all glass.
     pub glazing: Glazing,
 }

@@ -54,11 +54,18 @@ impl Reader<'_, '_> {
             self.draft(section, name, shape.map(|(shape, size)| (shape, size * scale)), hulls)?;
         draft.object =
             Object { color: color.unwrap_or(plain), body, start_velocity, ..draft.object };
+        section.needs("carry", body == Body::Dynamic, "`body = \"dynamic\"`");
+        if section.flag("carry") == Some(true) && body == Body::Dynamic {
+            draft = self.portable(draft)?;
+        }
+        if let Some(prompt) = super::glass::prose(section, "prompt") {
+            draft.object = draft.object.usable(&prompt);
+        }
         Some(Draft { body_span: chosen.and(section.span_of("body")), ..draft })
     }
 
     /// An object's shape, and the scale that gives it its size.
-    fn shape(&self, section: &Section) -> Option<(Shape, Vec3)> {
+    pub(super) fn shape(&self, section: &Section) -> Option<(Shape, Vec3)> {
         match Vec::from_iter(["box", "sphere", "model"].into_iter().filter(|key| section.has(key)))
             [..]
         {
@@ -107,7 +114,8 @@ impl Reader<'_, '_> {
         (draft.object.color, draft.object.next) =
             (color, next.map(|next| self.key.beside(next).0.into()));
         self.preview(section, &draft.object);
-        Some(draft)
+        draft.object.works = !section.has("power");
+        self.powered(section, draft, crate::signals::Kind::Exit)
     }
 
     /// Something of the game's own, which everything passes through.

@@ -32,6 +32,8 @@ pub(super) struct Sheet {
     pub objects: Vec<Object>,
     /// Those that are not among the objects.
     pub cameras: Vec<Camera>,
+    pub gates: Vec<crate::signals::Part>,
+    pub rules: Vec<crate::signals::Rule>,
     pub glazing: Glazing,
 }
 
@@ -46,6 +48,7 @@ pub(super) struct Reader<'a, 'b> {
     pub glazier: Glazier,
     /// The player as they start.
     pub start: Player,
+    pub wiring: super::circuits::Wiring,
     /// Children that the level has not written itself.
     pub attached: Vec<Draft>,
 }
@@ -87,20 +90,33 @@ pub(super) fn sheet(
         names: BTreeSet::new(),
         glazier,
         start,
+        wiring: Default::default(),
         attached: Vec::new(),
     };
 
     let mut drafts = Vec::new();
     type Kind<'a, 'b> = fn(&mut Reader<'a, 'b>, &Section, Text) -> Option<Draft>;
-    let kinds: [(&'static str, Kind); 6] = [
+    let kinds: &[(&'static str, Kind)] = &[
         ("object", Reader::object),
         ("exit", Reader::exit),
         ("photo", Reader::photo),
         ("film", Reader::film),
         ("copier", Reader::copier),
         ("projection", Reader::projection),
+        ("door", Reader::door),
+        ("ladder", Reader::ladder),
+        ("pane", Reader::pane),
+        ("platform", Reader::platform),
+        ("battery", Reader::battery),
+        ("socket", Reader::socket),
+        ("switch", Reader::switch),
+        ("plate", Reader::plate),
+        ("trigger", Reader::trigger),
+        ("wire", Reader::wire),
+        ("emitter", Reader::emitter),
+        ("receiver", Reader::receiver),
     ];
-    for (kind, read) in kinds {
+    for &(kind, read) in kinds {
         for (index, section) in top.sections(kind).iter().enumerate() {
             let name = reader.claim(section, name(section, kind, index));
             drafts.extend(read(&mut reader, section, name));
@@ -127,7 +143,12 @@ pub(super) fn sheet(
     if drafts.len() > MAX_OBJECTS {
         findings.error(None, format!("a level has at most {MAX_OBJECTS} objects"));
     }
+    let gates = reader.gates(&top);
+    let rules = reader.level_rules(&top, &drafts);
+    wanted.append(&mut reader.wiring.wanted);
     Ok(Sheet {
+        gates,
+        rules,
         stage: stage(source, &top, player.as_ref(), &cameras),
         glazing: reader.glazier.level_wide,
         light: light(&top),

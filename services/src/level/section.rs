@@ -209,6 +209,29 @@ impl<'a> Section<'a> {
         self.read(key, &format!("within {MAX_METRES} of zero"), |_| Some(vector).filter(within))
     }
 
+    /// Two places or more.
+    pub(super) fn polyline(&self, key: &'static str) -> Option<Vec<Vec3>> {
+        let place = |item: &Spanned<DeValue>| {
+            vector(item.get_ref()).filter(|place| place.abs().max_element() <= MAX_METRES)
+        };
+        self.read(
+            key,
+            "from 2 to 256 places, not all the same, as in [[0, 0, 0], [0, 0, -4]]",
+            |value| {
+                let places = value.as_array()?.iter().map(place).collect::<Option<Vec<_>>>()?;
+                (places.len() <= 256
+                    && places.windows(2).any(|pair| pair[0].distance(pair[1]) > 0.01))
+                .then_some(places)
+            },
+        )
+    }
+
+    /// A time in seconds, of up to an hour.
+    pub(super) fn ticks(&self, key: &'static str) -> Option<u32> {
+        self.number_in(key, 0.0..=3600.0)
+            .map(|seconds| (seconds * tintype_kernel::Tick::RATE as f32).round() as u32)
+    }
+
     /// A width and a height.
     pub(super) fn size(&self, key: &'static str) -> Option<glam::Vec2> {
         let side = |value: &Spanned<DeValue>| {

@@ -37,6 +37,8 @@ pub(super) struct Fitting {
     /// Tags that must.
     tags: Vec<Reference>,
     span: Option<Range<usize>>,
+    /// The rows that its conditions name.
+    rows: Vec<Reference>,
 }
 
 impl Fitting {
@@ -106,6 +108,7 @@ impl Reader<'_, '_> {
             terms: self.glazier.terms(section),
             switch: section.reference("switch"),
             span: section.span_of("to"),
+            rows: glass::rows_named(section),
             ..Fitting::new(kind, size)
         };
         read_common(section, &mut fitting);
@@ -131,8 +134,16 @@ impl Reader<'_, '_> {
             backed: !leads,
         };
         let mut draft = self.prop(section, name, pane(frame))?;
-        // Whatever a cut leaves of it goes on working.
-        let works_above = section.number_in("works_above", 0.0..=1.0).unwrap_or(0.0);
+        // Whatever a cut leaves of it goes on working, unless a game is played on it.
+        let works_above = section
+            .number_in("works_above", 0.0..=1.0)
+            .unwrap_or(if fitting.playable { 0.5 } else { 0.0 });
+        section.needs(
+            "writing",
+            fitting.glazing.clone().under(self.glazier.level_wide.clone()).steam > 0.0,
+            "`steam`",
+        );
+        section.needs("forbid_teleport", leads, "a portal or a filter door");
         draft.object = Object {
             color,
             works_above,
@@ -289,6 +300,7 @@ pub(super) fn wire(drafts: &[Draft], index: &Index, objects: &mut [Object], blob
         let (mut fitting, name) = (fitting.clone(), objects[own].name.clone());
         fitting.wanted.iter().for_each(|reference| drop(index.all(reference, objects)));
         fitting.tags.iter().for_each(|tag| index.require_tag(tag, objects));
+        fitting.rows.iter().for_each(|row| index.expect(row));
         if let Some(switch) = fitting.switch.as_ref().and_then(|switch| index.find(switch)) {
             objects[switch] = objects[switch].clone().usable("switch");
         }

@@ -2,6 +2,8 @@
 
 mod blob;
 mod faces;
+pub(crate) mod fittings;
+pub(crate) mod glass;
 mod measure;
 mod primitives;
 pub(crate) mod props;

@@ -8,10 +8,10 @@ use super::primitives::{cube_faces, exit_outline};
 use super::{Corner, Material, Mesh, Soup};
 
 const IVORY: Vec3 = vec3(0.9, 0.86, 0.78);
-const INK: Vec3 = vec3(0.03, 0.03, 0.04);
+pub(super) const INK: Vec3 = vec3(0.03, 0.03, 0.04);
 const RED: Vec3 = vec3(0.75, 0.09, 0.05);
 const GLASS: Vec3 = vec3(0.04, 0.14, 0.35);
-const AMBER: Vec3 = vec3(1.0, 0.58, 0.1);
+pub(super) const AMBER: Vec3 = vec3(1.0, 0.58, 0.1);
 const TEAL: Vec3 = vec3(0.05, 0.3, 0.32);
 /// Where a fixed camera's photos come out, as seen from its lens.
 pub(crate) const SLOT: Vec3 = vec3(0.68, -0.05, 0.5);
@@ -20,10 +20,10 @@ pub(crate) const SLOT: Vec3 = vec3(0.68, -0.05, 0.5);
 pub(crate) const DOORWAY: Vec2 = Vec2::new(1.2, 2.25);
 
 #[derive(Default)]
-struct Kit(Soup);
+pub(super) struct Kit(Soup);
 
 impl Kit {
-    fn block(mut self, center: [f32; 3], size: [f32; 3], color: Vec3) -> Self {
+    pub(super) fn block(mut self, center: [f32; 3], size: [f32; 3], color: Vec3) -> Self {
         let corner = |unit: Vec3| Corner {
             color: color.extend(1.0),
             ..Corner::at(Vec3::from(center) + unit * Vec3::from(size))
@@ -55,7 +55,12 @@ impl Kit {
         self
     }
 
-    fn drum(self, [radius, height]: [f32; 2], place: impl Fn(Vec3) -> Vec3, color: Vec3) -> Self {
+    pub(super) fn drum(
+        self,
+        [radius, height]: [f32; 2],
+        place: impl Fn(Vec3) -> Vec3,
+        color: Vec3,
+    ) -> Self {
         self.turned(
             &[Vec2::ZERO, Vec2::X * radius, Vec2::new(radius, height), Vec2::Y * height],
             place,
@@ -81,7 +86,7 @@ impl Kit {
         )
     }
 
-    fn finish(self) -> Mesh {
+    pub(super) fn finish(self) -> Mesh {
         let screen = Material { picture: true, color: Vec4::ONE, ..Material::default() };
         self.0.finish(vec![Material::default(), screen])
     }

@@ -24,6 +24,12 @@ impl Texture {
         Ok(texture)
     }
 
+    pub(crate) fn of(image: &image::DynamicImage) -> Self {
+        let mut file = Cursor::new(Vec::new());
+        image.write_to(&mut file, ImageFormat::Png).expect("an image can be written to memory");
+        Self(file.into_inner())
+    }
+
     /// Decodes it.
     pub fn pixels(&self) -> Result<RgbaImage, String> {
         let mut reader = self.reader()?;

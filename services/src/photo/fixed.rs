@@ -43,8 +43,8 @@ pub(super) fn count_down(cx: &mut Context) -> Vec<Take> {
 }
 
 /// The camera that a player's drop key would take up.
-pub fn movable_within_reach(state: &tintype_kernel::State, player: &Player) -> Option<RowId> {
-    let object = within_reach(state, player)?.id;
+pub fn movable_within_reach(state: &tintype_kernel::State, player: PlayerId) -> Option<RowId> {
+    let object = within_reach(state, player, &state.get(player.into())?)?.id;
     let is_free = state.rows::<Hands>().iter().all(|(_, hands)| hands.lugging != Some(object));
     Camera::of_object(state, object).filter(|(_, camera)| camera.movable && is_free).map(|_| object)
 }

@@ -123,10 +123,8 @@ pub(super) fn drop(player: PlayerId, eye: Pose, cx: &mut Context) -> Result<(), 
     let ahead =
         Pose::new(eye.position, eye.yaw(), 0.0, 0.0).compose(Pose::at(Vec3::new(0.0, -0.3, -0.6)));
     let ahead = crate::surface::Passage::held_out(cx.state(), eye.position, ahead);
-    let movable = cx
-        .get(player.into())
-        .filter(|_| hands.lugging.is_none())
-        .and_then(|row| fixed::movable_within_reach(cx.state(), &row));
+    let movable =
+        fixed::movable_within_reach(cx.state(), player).filter(|_| hands.lugging.is_none());
     if hands.lugging.is_some() || movable.is_some() {
         cx.set(player.into(), Hands::lugging, movable);
     } else if let (Item::Camera, Some(id)) = (hands.item, hands.camera) {

@@ -1,6 +1,6 @@
 //! How other services take part in a photo. `docs/hooks.md` explains each stage.
 
-use tintype_kernel::{Message, PlayerId, RowId, choice};
+use tintype_kernel::{Blobs, Message, PlayerId, Row, RowId, choice};
 
 use crate::registrar::{Alteration, Object, list};
 
@@ -52,6 +52,25 @@ pub struct Hook {
     pub subjects: Vec<Subject>,
 }
 
+impl Hook {
+    /// Has each copy take along its original's present row of a table, as `stow` leaves it.
+    pub(crate) fn pack_copies<R: Row + serde::Serialize + Send + Sync>(
+        &self,
+        stow: fn(R) -> R,
+        cx: &mut tintype_kernel::Context,
+    ) {
+        for copy in self
+            .subjects
+            .iter()
+            .filter(|copy| self.stage == Stage::CopyBeforeCut && copy.object.stand_in.is_none())
+        {
+            if let Some(row) = copy.object.original.and_then(|original| cx.get::<R>(original)) {
+                cx.send(copy.pack(stow(row), cx.blobs()));
+            }
+        }
+    }
+}
+
 /// One object of a [`Hook`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -67,6 +86,13 @@ impl Subject {
     /// Changes it. An original changes in the world too.
     pub fn change(&self, change: impl Fn(&mut Object) + Send + Sync + 'static) -> Amend {
         self.amend(Amendment::Change(Alteration::new(change)))
+    }
+
+    /// [Packs](Object::pack) a row with it, beside what other listeners pack.
+    pub fn pack<R: Row + serde::Serialize + Send + Sync>(&self, row: R, blobs: &Blobs) -> Amend {
+        let blobs = blobs.clone();
+        // Luggage that cannot be read is reported by whoever unpacks it.
+        self.change(move |object| drop(object.pack(&row, &blobs)))
     }
 
     /// Leaves it out of the picture, or, when placing, makes it invisible.

@@ -155,7 +155,9 @@ impl Photography {
 
         if hands.raised && pressed.has(Key::Click) {
             self.click(player, eye, &hands, cx)?;
-        } else if pressed.has(Key::Drop) {
+        } else if pressed.has(Key::Drop)
+            && !cx.state().rows::<crate::props::Carry>().contains(player.into())
+        {
             hands::drop(player, eye, cx)?;
         }
         Ok(())
@@ -187,7 +189,7 @@ impl Photography {
         Ok(())
     }
 
-    fn used(&mut self, &Used { player, object }: &Used, cx: &mut Context) -> Handled {
+    fn used(&mut self, &Used { player, object, .. }: &Used, cx: &mut Context) -> Handled {
         if !self.picked_up.contains(&object) && hands::apply(player, object, cx) {
             self.picked_up.insert(object);
         }

@@ -89,9 +89,13 @@ impl Place {
 
     fn survey(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
         if self.exposure.cuts {
+            let player = self
+                .player()
+                .and_then(|id| cx.get::<crate::player::Player>(id.into()))
+                .unwrap_or_default();
             let near = registrar::near_frustum(cx.state(), &self.frustum())
                 .into_iter()
-                .filter(|(_, o)| o.cuttable && !o.flat);
+                .filter(|(_, o)| o.cuttable && !o.flat && player.meets(o));
             bench
                 .originals
                 .members

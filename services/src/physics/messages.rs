@@ -36,6 +36,14 @@ pub struct Walk {
     pub heading: Vec3,
     /// Whether they want to jump.
     pub jump: bool,
+    /// How far to move instead, with no gravity, as on a ladder.
+    pub glide: Option<Vec3>,
+}
+
+impl Walk {
+    pub(crate) fn standing(player: PlayerId) -> Self {
+        Self { player, heading: Vec3::ZERO, jump: false, glide: None }
+    }
 }
 
 /// The answer to a [`Walk`].
@@ -46,6 +54,76 @@ pub struct Walked {
     pub player: PlayerId,
     /// How they stand now.
     pub walker: Walker,
+    /// What they walked into.
+    pub bumped: Option<RowId>,
+}
+
+/// Moves an object that is not dynamic in this tick's step, so that it pushes what is in its way
+/// and carries what stands on it. It is sent before the physics phase.
+#[derive(Clone, Copy, Debug)]
+pub struct Drive {
+    /// Which.
+    pub object: RowId,
+    /// Where it is after the step.
+    pub to: Pose,
+}
+
+impl Message for Drive {
+    const NAME: &'static str = "drive";
+}
+
+/// A body has hit something hard.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Impact {
+    /// Which.
+    pub body: RowId,
+    /// Where its middle is.
+    pub at: Vec3,
+    /// What it hit.
+    pub struck: RowId,
+}
+
+/// Those of one step.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Impacts(pub Vec<Impact>);
+
+impl Message for Impacts {
+    const NAME: &'static str = "impacts";
+}
+
+/// Asks what solid thing a player's line of sight meets first. It is sent for the physics phase.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    /// Comes back in the answer, so that the asker knows it.
+    pub ticket: &'static str,
+    /// Whose.
+    pub player: PlayerId,
+    /// Where it starts, and the way that it goes.
+    pub eye: Pose,
+    /// How far.
+    pub range: f32,
+}
+
+/// The answer to a [`Probe`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Probed {
+    /// The question.
+    pub probe: Probe,
+    /// What it met.
+    pub object: Option<RowId>,
+    /// How far it came.
+    pub distance: f32,
+}
+
+impl Message for Probe {
+    const NAME: &'static str = "probe";
+}
+
+impl Message for Probed {
+    const NAME: &'static str = "probed";
 }
 
 /// Adds to a dynamic object's velocity, and wakes it.

@@ -1,11 +1,13 @@
 //! Physics: the rapier world, walking, and lines of sight.
 //!
-//! Owns `bodies`, and watches `objects` to keep a collider for each. Receives [`Knock`], [`Walk`]
-//! and [`Look`], and answers with [`Walked`] and [`Seen`]. Sends [`Moved`] after each step. The rapier
-//! world is private state, and goes into resume points whole.
+//! Owns `bodies`, and watches `objects` to keep a collider for each. Receives [`Knock`], [`Drive`],
+//! [`Walk`], [`Look`] and [`Probe`], and answers with [`Walked`], [`Seen`] and [`Probed`]. Sends
+//! [`Moved`] and [`Impacts`] after each step. The rapier world is private state, and goes into
+//! resume points whole.
 
 mod chunk;
 mod doorways;
+mod driven;
 mod hull;
 mod messages;
 mod shapes;
@@ -22,13 +24,17 @@ use tintype_kernel::{
 
 use crate::player::Player;
 use crate::pocket::Feature;
+use crate::props::Carry;
 use crate::registrar::{Body, Displaced, Group, Moved, Object, Stage};
 use crate::surface::Traveller;
+use driven::Ride;
 use shapes::Shapes;
-use world::{Owner, World};
+use world::{Owner, Stepped, World};
 
 pub(crate) use messages::Doorways;
-pub use messages::{Knock, Look, Motion, Seen, Walk, Walked};
+pub use messages::{
+    Drive, Impact, Impacts, Knock, Look, Motion, Probe, Probed, Seen, Walk, Walked,
+};
 pub use walk::Walker;
 
 #[derive(Default)]
@@ -37,6 +43,8 @@ pub(crate) struct Physics {
     shapes: Shapes,
     /// Those of the next step, and then those of the walks that follow it.
     doorways: [Doorways; 2],
+    /// Likewise.
+    rides: [Vec<Ride>; 2],
 }
 
 impl Service for Physics {
@@ -54,6 +62,8 @@ impl Service for Physics {
             .on(Self::walk)
             .on(Self::look)
             .on(Self::knock)
+            .on(Self::drive)
+            .on(Self::probe)
             .on(Self::doorways);
     }
 
@@ -62,7 +72,7 @@ impl Service for Physics {
     }
 
     fn restore(&mut self, saved: Option<&Saved>, state: &State, blobs: &Blobs) -> Handled {
-        self.doorways = Default::default();
+        (self.doorways, self.rides) = Default::default();
         if let Some(saved) = saved.and_then(Saved::get) {
             self.world = World::from_copy(saved);
             return Ok(());
@@ -117,12 +127,20 @@ impl Physics {
 
     fn step(&mut self, cx: &mut Context) -> Handled {
         self.doorways[1] = std::mem::take(&mut self.doorways[0]);
+        self.rides[1] = std::mem::take(&mut self.rides[0]);
         // Tick 0 is the level as it was written.
         if cx.world_tick() == WorldTick(0) || !Feature::Physics.is_on(cx.state()) {
+            self.rides[1].clear();
             return Ok(());
         }
-        let poses = self.world.step(limbo(cx), &self.doorways[1]);
+        self.rides[1].iter().for_each(|ride| self.world.set_off(ride));
+        let Stepped { mut poses, impacts } = self.world.step(limbo(cx), &self.doorways[1]);
+        self.rides[1].iter().for_each(|ride| self.world.arrive(ride));
         poses.iter().for_each(|&(id, _)| self.report(id, cx));
+        poses.extend(self.rides[1].iter().map(|ride| (ride.object, ride.to)));
+        if !impacts.is_empty() {
+            cx.send(Impacts(impacts));
+        }
         if !poses.is_empty() {
             cx.send(Moved { poses });
         }
@@ -137,7 +155,7 @@ impl Physics {
         }
     }
 
-    fn walk(&mut self, &Walk { player, heading, jump }: &Walk, cx: &mut Context) -> Handled {
+    fn walk(&mut self, &Walk { player, heading, jump, glide }: &Walk, cx: &mut Context) -> Handled {
         let Some(walker) = cx.get::<Player>(player.into()).map(|row| row.walker()) else {
             return Ok(());
         };
@@ -147,13 +165,22 @@ impl Physics {
                 !absent.contains(&Owner::of(collider).object)
                     && !self.doorways[1].let_through(Traveller::Player(player), collider)
             };
-            let stride = walk::stride(self.world.queries(&there), walker, heading, jump);
+            let world = self.world.queries(&there);
+            let stride = match glide {
+                Some(wish) => walk::glide(world, walker.position, wish),
+                None => walk::stride(
+                    world,
+                    driven::carried(world, walker, &self.rides[1]),
+                    heading,
+                    jump,
+                ),
+            };
             for shove in &stride.shoves {
                 let pushed = self.world.shove(shove);
                 self.report(pushed, cx);
             }
             self.world.set_player(player.into(), stride.walker.position);
-            cx.send(Walked { player, walker: stride.walker });
+            cx.send(Walked { player, walker: stride.walker, bumped: stride.bumped });
         }
         Ok(())
     }
@@ -163,6 +190,51 @@ impl Physics {
         Ok(())
     }
 
+    /// What is fixed to it is driven too.
+    fn drive(&mut self, &Drive { object: id, to }: &Drive, cx: &mut Context) -> Handled {
+        if let Some(object) = cx.get::<Object>(id).filter(|object| object.body != Body::Dynamic) {
+            let fixed_to =
+                |child| cx.get::<Object>(child).filter(|child| child.body != Body::Dynamic);
+            self.rides[0].push(Ride { object: id, from: object.pose(), to });
+            self.rides[0].extend(crate::registrar::descendants(&object, fixed_to).into_iter().map(
+                |(id, child)| Ride {
+                    object: id,
+                    from: child.pose(),
+                    to: to.compose(object.pose().relate(child.pose())),
+                },
+            ));
+        }
+        Ok(())
+    }
+
+    fn probe(&mut self, &probe: &Probe, cx: &mut Context) -> Handled {
+        let first = self.first_on(
+            Ray::new(probe.eye.position, probe.eye.forward()),
+            probe.range,
+            probe.player,
+            cx,
+        );
+        let (object, distance) = first.unzip();
+        cx.send(Probed { probe, object, distance: distance.unwrap_or(probe.range) });
+        Ok(())
+    }
+
+    /// The first object on a player's ray, and how many of its lengths away that is.
+    fn first_on(
+        &self,
+        ray: Ray,
+        reach: f32,
+        player: PlayerId,
+        cx: &Context,
+    ) -> Option<(RowId, f32)> {
+        let absent = absent_for(player, cx);
+        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let world = self.world.queries(&there);
+        world
+            .cast_ray(&ray, reach, false)
+            .map(|(collider, along)| (Owner::of(&world.colliders[collider]).object, along))
+    }
+
     fn knock(&mut self, knock: &Knock, cx: &mut Context) -> Handled {
         self.world.knock(knock.object, knock.velocity, knock.spin);
         self.report(knock.object, cx);
@@ -170,14 +242,8 @@ impl Physics {
     }
 
     fn look(&mut self, look: &Look, cx: &mut Context) -> Handled {
-        let absent = absent_for(look.player, cx);
-        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
-        let world = self.world.queries(&there);
-        let first = world.cast_ray(&Ray::new(look.from, look.to - look.from), 1.0, false);
-        cx.send(Seen {
-            look: *look,
-            blocked_by: first.map(|(collider, _)| Owner::of(&world.colliders[collider]).object),
-        });
+        let first = self.first_on(Ray::new(look.from, look.to - look.from), 1.0, look.player, cx);
+        cx.send(Seen { look: *look, blocked_by: first.map(|(object, _)| object) });
         Ok(())
     }
 }
@@ -186,11 +252,12 @@ fn limbo(cx: &Context) -> f32 {
     cx.state().rows().cell(RowId::ONLY, Stage::bottom).unwrap_or(0.0) - Stage::LIMBO_DEPTH
 }
 
-/// The objects that do not exist for a player.
+/// The objects that do not exist for a player, and the one that they carry.
 fn absent_for(player: PlayerId, cx: &Context) -> BTreeSet<RowId> {
     let tags = cx.state().rows().cell(player.into(), Player::absent).unwrap_or_default();
     tags.iter()
         .filter_map(|tag| cx.state().rows().cell(RowId::of_name(tag), Group::members))
         .flatten()
+        .chain(cx.state().rows().cell(player.into(), Carry::object))
         .collect()
 }

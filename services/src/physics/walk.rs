@@ -4,7 +4,7 @@ use glam::Vec3;
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{Capsule, Pose, QueryFilter, QueryPipeline, Ray, RigidBodyHandle};
-use tintype_kernel::Tick;
+use tintype_kernel::{RowId, Tick};
 
 use super::chunk::Chunk;
 use super::world::Owner;
@@ -89,6 +89,7 @@ impl Shove {
 pub(super) struct Stride {
     pub walker: Walker,
     pub shoves: Vec<Shove>,
+    pub bumped: Option<RowId>,
 }
 
 pub(super) fn capsule() -> Capsule {
@@ -110,6 +111,7 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
         return Stride {
             walker: Walker { position, escape, ..Walker::default() },
             shoves: Vec::new(),
+            bumped: None,
         };
     }
 
@@ -122,7 +124,7 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
     rise = if grounded { 0.0 } else { (rise - GRAVITY * DT).max(-FALL_SPEED) };
 
     let wish = (heading * Walker::SPEED + walker.drift + Vec3::Y * rise) * DT;
-    let Slide { mut position, shoves, bumped_head } = slide(world, position, wish);
+    let Slide { mut position, shoves, bumped_head, bumped } = slide(world, position, wish);
     if bumped_head {
         rise = rise.min(-f32::EPSILON);
     }
@@ -153,18 +155,37 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
             ..Walker::default()
         },
     };
-    Stride { walker: Walker { drift, ..walker }, shoves }
+    Stride { walker: Walker { drift, ..walker }, shoves, bumped }
+}
+
+/// Moves with no gravity, as far as there is room.
+pub(super) fn glide(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Stride {
+    let position = slide(world, feet, wish).position;
+    let grounded = ground_below(world, position, 2.0 * SKIN).is_some();
+    Stride {
+        walker: Walker { position, grounded, ..Walker::default() },
+        shoves: Vec::new(),
+        bumped: None,
+    }
+}
+
+/// What is right under the feet.
+pub(super) fn support(world: QueryPipeline, feet: Vec3) -> Option<RowId> {
+    let (collider, _) =
+        world.cast_shape(&center(feet), Vec3::NEG_Y, &capsule(), sweep(SKIN + HOVER))?;
+    Some(Owner::of(&world.colliders[collider]).object)
 }
 
 struct Slide {
     position: Vec3,
     shoves: Vec<Shove>,
     bumped_head: bool,
+    bumped: Option<RowId>,
 }
 
 /// Moves as far as possible, along whatever is in the way.
 fn slide(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
-    let mut slide = Slide { position: feet, shoves: Vec::new(), bumped_head: false };
+    let mut slide = Slide { position: feet, shoves: Vec::new(), bumped_head: false, bumped: None };
     if wish == Vec3::ZERO {
         return slide;
     }
@@ -182,9 +203,12 @@ fn slide(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
         let normal = collision.hit.normal1;
         slide.bumped_head |= normal.y < -STEEPEST_UP;
         let into = -normal.with_y(0.0).normalize_or_zero();
-        if let Some(body) = world.colliders[collision.handle].parent()
-            && normal.y < STEEPEST_UP
-            && heading.dot(into) > 0.01
+        if normal.y >= STEEPEST_UP || heading.dot(into) <= 0.01 {
+            return;
+        }
+        let collider = &world.colliders[collision.handle];
+        slide.bumped.get_or_insert(Owner::of(collider).object);
+        if let Some(body) = collider.parent().filter(|&body| world.bodies[body].is_dynamic())
             && slide.shoves.iter().all(|shove| shove.body != body)
         {
             slide.shoves.push(Shove { body, way: into * heading.dot(into) });
@@ -235,13 +259,11 @@ fn ground_below(world: QueryPipeline, feet: Vec3, reach: f32) -> Option<Footing>
     (hit.normal1.y >= STEEPEST_UP || tread_is_level()).then_some(footing)
 }
 
-/// Whether a fixed surface runs through the body, or a solid is all around it.
+/// Whether a fixed or driven surface runs through the body, or a solid is all around it.
 fn is_buried(world: QueryPipeline, feet: Vec3) -> bool {
     let core = Capsule { radius: Walker::RADIUS - SKIN, ..capsule() };
-    let fixed = world.with_filter(QueryFilter {
-        predicate: world.filter.predicate,
-        ..QueryFilter::only_fixed()
-    });
+    let fixed = world
+        .with_filter(QueryFilter { flags: QueryFilter::exclude_dynamic().flags, ..world.filter });
     fixed.intersect_shape(center(feet), &core).next().is_some()
         || [1.0, -1.0].into_iter().all(|up| is_behind_mesh(fixed, center(feet).translation, up))
 }

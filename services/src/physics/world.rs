@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter,
-    QueryPipeline, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    ActiveHooks, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, PhysicsWorld,
+    Pose, QueryFilter, QueryPipeline, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 use tintype_kernel::{RowId, Text};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::shapes::Part;
 use super::walk::{self, Shove};
-use super::{Doorways, Motion};
+use super::{Doorways, Impact, Motion};
 use crate::registrar::{Body, Object};
 use crate::surface::Traveller;
 
-/// In kg/m³: a crate, not a block of stone.
-const DENSITY: f32 = 100.0;
+/// The collision group of players, which their own queries leave out.
+const PLAYERS: Group = Group::GROUP_2;
 
-/// What a sheet, or a crumb, weighs at the least.
-const LEAST_MASS: f32 = 0.05;
+/// A body that loses this much of its velocity in a step has hit something, in m/s.
+const JOLT: f32 = 2.0;
 
 const FRICTION: f32 = 0.6;
 
@@ -43,16 +43,27 @@ impl Owner {
 
 /// An object's presence in rapier. A fixed one has no body, which makes it cost a step nothing.
 #[derive(Clone, Default)]
-struct Presence {
-    body: Option<RigidBodyHandle>,
+pub(super) struct Presence {
+    pub body: Option<RigidBodyHandle>,
     /// By [`Part::key`].
-    colliders: BTreeMap<u64, ColliderHandle>,
+    pub colliders: BTreeMap<u64, ColliderHandle>,
+}
+
+/// What happened in a step.
+pub(super) struct Stepped {
+    /// Of each body that was awake, by id.
+    pub poses: Vec<(RowId, crate::Pose)>,
+    pub impacts: Vec<Impact>,
+}
+
+pub(super) fn collider(shape: SharedShape, owner: u128) -> ColliderBuilder {
+    ColliderBuilder::new(shape).friction(FRICTION).user_data(owner)
 }
 
 #[derive(Default)]
 pub(super) struct World {
-    rapier: PhysicsWorld,
-    objects: imbl::OrdMap<RowId, Presence>,
+    pub rapier: PhysicsWorld,
+    pub objects: imbl::OrdMap<RowId, Presence>,
     /// Kinematic bodies, for things to bounce off.
     players: BTreeMap<RowId, RigidBodyHandle>,
     /// The objects that stood before a portal in the last step.
@@ -130,7 +141,10 @@ impl World {
         motion: Option<Motion>,
     ) {
         let dynamic = object.solidity() == Body::Dynamic;
-        if self.objects.get(&id).is_some_and(|old| old.body.is_some() != dynamic) {
+        let keeps_its_kind = |old: &Presence| {
+            old.body.map_or(!dynamic, |body| dynamic && self.rapier.bodies[body].is_dynamic())
+        };
+        if !self.objects.get(&id).is_none_or(keeps_its_kind) {
             self.remove_object(id);
         }
         let is_new = !self.objects.contains_key(&id);
@@ -154,9 +168,9 @@ impl World {
         for Part { key, shape, solid } in parts {
             let handle = old.remove(&key).unwrap_or_else(|| {
                 let owner = Owner { object: id, solid }.to_user_data();
-                let builder = ColliderBuilder::new(shape).friction(FRICTION).user_data(owner);
+                let builder = collider(shape, owner);
                 let builder = match body {
-                    Some(_) => builder.mass((object.volume * DENSITY).max(LEAST_MASS)),
+                    Some(_) => builder.mass(object.mass()),
                     None => builder.position(pose),
                 };
                 self.rapier.insert_collider(builder, body)
@@ -179,6 +193,11 @@ impl World {
 
     /// Whatever rested on it wakes up.
     fn remove_collider(&mut self, handle: ColliderHandle) {
+        self.wake_around(handle);
+        self.rapier.remove_collider(handle);
+    }
+
+    pub(super) fn wake_around(&mut self, handle: ColliderHandle) {
         let touching = self
             .rapier
             .contact_pairs_with(handle)
@@ -186,14 +205,14 @@ impl World {
         let bodies =
             Vec::from_iter(touching.filter_map(|other| self.rapier.colliders.get(other)?.parent()));
         bodies.into_iter().for_each(|body| self.rapier.wake_up(body, true));
-        self.rapier.remove_collider(handle);
     }
 
     pub(super) fn set_player(&mut self, id: RowId, feet: Vec3) {
         let center = walk::center(feet);
         let Some(&handle) = self.players.get(&id) else {
             let body = RigidBodyBuilder::kinematic_position_based().pose(center);
-            let capsule = ColliderBuilder::new(SharedShape::new(walk::capsule()));
+            let capsule = ColliderBuilder::new(SharedShape::new(walk::capsule()))
+                .collision_groups(InteractionGroups::all().with_memberships(PLAYERS));
             self.players.insert(id, self.rapier.insert(body, capsule.friction(0.0)).0);
             return;
         };
@@ -203,13 +222,20 @@ impl World {
         }
     }
 
-    /// Steps, and gives the pose of each body that was awake, by id. One that has fallen below
-    /// `limbo` is stopped there.
-    pub(super) fn step(&mut self, limbo: f32, doorways: &Doorways) -> Vec<(RowId, crate::Pose)> {
+    /// A body that has fallen below `limbo` is stopped there.
+    pub(super) fn step(&mut self, limbo: f32, doorways: &Doorways) -> Stepped {
         self.hook(doorways);
         // Those that fall asleep in this step have moved in it too.
         let mut awake = Vec::from_iter(self.rapier.islands.active_bodies());
+        let velocity = |&handle| Some((handle, self.rapier.bodies.get(handle)?.linvel()));
+        let fast = Vec::from_iter(
+            awake.iter().filter_map(velocity).filter(|(_, velocity)| velocity.length() > JOLT),
+        );
         self.rapier.step_with_events(doorways, &());
+        let mut impacts = Vec::from_iter(
+            fast.into_iter().filter_map(|(handle, before)| self.impact(handle, before)),
+        );
+        impacts.sort_by_key(|impact| impact.body);
         awake.extend(self.rapier.islands.active_bodies());
         awake.sort_unstable_by_key(|handle| handle.into_raw_parts());
         awake.dedup();
@@ -226,7 +252,30 @@ impl World {
             }
         }
         poses.sort_unstable_by_key(|&(id, _)| id);
-        poses
+        Stepped { poses, impacts }
+    }
+
+    /// What pushed a body hardest in the last step, if that jolted it.
+    fn impact(&self, handle: RigidBodyHandle, velocity_before: Vec3) -> Option<Impact> {
+        let body =
+            self.rapier.bodies.get(handle).filter(|body| {
+                body.is_dynamic() && body.linvel().distance(velocity_before) > JOLT
+            })?;
+        let &own = body.colliders().first()?;
+        let hardest = self
+            .rapier
+            .contact_pairs_with(own)
+            .max_by(|a, b| a.total_impulse_magnitude().total_cmp(&b.total_impulse_magnitude()))?;
+        let other = self.rapier.colliders.get(if hardest.collider1 == own {
+            hardest.collider2
+        } else {
+            hardest.collider1
+        })?;
+        (other.collision_groups().memberships != PLAYERS).then(|| Impact {
+            body: RowId(body.user_data as u64),
+            at: body.center_of_mass(),
+            struck: Owner::of(other).object,
+        })
     }
 
     /// Only the contacts of what stands before a portal are filtered, as that makes them dearer.
@@ -265,7 +314,11 @@ impl World {
         &'a self,
         there: &'a impl Fn(ColliderHandle, &Collider) -> bool,
     ) -> QueryPipeline<'a> {
-        self.rapier.query_pipeline_with_filter(QueryFilter::exclude_kinematic().predicate(there))
+        self.rapier.query_pipeline_with_filter(
+            QueryFilter::new()
+                .groups(InteractionGroups::all().with_filter(!PLAYERS))
+                .predicate(there),
+        )
     }
 
     /// Gives the object that was pushed.

@@ -40,6 +40,8 @@ pub struct Used {
     pub player: PlayerId,
     /// What.
     pub object: RowId,
+    /// The place on it that they aimed at.
+    pub at: Vec3,
 }
 
 /// Puts a player somewhere else, upright and at rest.

@@ -1,9 +1,10 @@
 //! The players: where they are and where they look.
 //!
-//! Owns `players`. Receives the `join` command, inputs, [`Teleport`], and physics' [`Walked`] and
+//! Owns `players` and `climbs`. Receives the `join` command, inputs, [`Teleport`], and physics' [`Walked`] and
 //! [`Seen`]. Sends [`Joined`], [`Handles`] when their hands have something to do, [`Used`],
 //! [`Walk`], [`Look`] and [`Solve`].
 
+mod climb;
 mod messages;
 mod reach;
 mod rows;
@@ -18,10 +19,14 @@ use crate::registrar::{self, Object, Solve, Stage};
 use crate::{Action, Key, Keys, Turn};
 use messages::Arriving;
 
+pub use climb::{Climb, Leg};
 pub(crate) use messages::{Cross, Sight};
 pub use messages::{Handles, Joined, Teleport, Used};
 pub use reach::{Reach, within_reach};
 pub use rows::Player;
+
+/// How much of the way to something must be clear for it to be used.
+const SHORT: f32 = 0.95;
 
 #[derive(Default)]
 pub(crate) struct Players;
@@ -30,7 +35,7 @@ impl Service for Players {
     const NAME: &'static str = "player";
 
     fn declare(service: &mut Declaration<Self>) {
-        service.owns::<Player>();
+        service.owns::<Player>().owns::<Climb>().on(Self::used);
         service.on(Self::command).on(Self::arrive).on(Self::input).on(Self::walked);
         service.on(Self::seen).on(Self::teleport).on(Self::cross);
     }
@@ -73,20 +78,20 @@ impl Players {
         let pressed = keys.without(before);
         if Pocket::played_by(cx.state(), player).is_some() {
             cx.put(player.into(), &row);
-            cx.send_in(Phase::Physics, Walk { player, heading: Vec3::ZERO, jump: false });
+            cx.send_in(Phase::Physics, Walk::standing(player));
             return Ok(());
         }
+        let yaw_before = row.yaw;
         row.look(yaw, pitch);
         if pressed.has(Key::Level) {
             row.pitch = 0.0;
         }
+        let reach = pressed.has(Key::Use).then(|| within_reach(cx.state(), player, &row)).flatten();
+        let glide = climb::follow(player, &mut row, yaw_before, pressed, cx);
         cx.put(player.into(), &row);
 
-        if pressed.has(Key::Use)
-            && let Some(Reach { id: object, object: usable, from }) = within_reach(cx.state(), &row)
-        {
-            let to = from.lerp(usable.pose().transform(usable.own_bounds().center()), 0.95);
-            cx.send_in(Phase::Physics, Look { player, object, from, to });
+        if let Some(Reach { id: object, from, at, .. }) = reach {
+            cx.send_in(Phase::Physics, Look { player, object, from, to: from.lerp(at, SHORT) });
         }
         let of_hands = |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET));
         if of_hands(keys) != of_hands(before) || roll != Turn(0) {
@@ -96,18 +101,23 @@ impl Players {
         let axis = |more, less| f32::from(i8::from(keys.has(more)) - i8::from(keys.has(less)));
         let heading = Vec3::new(axis(Key::Right, Key::Left), 0.0, axis(Key::Back, Key::Forward));
         let heading = Quat::from_rotation_y(row.yaw.to_radians()) * heading.normalize_or_zero();
-        cx.send_in(Phase::Physics, Walk { player, heading, jump: pressed.has(Key::Jump) });
+        cx.send_in(Phase::Physics, Walk { player, heading, jump: pressed.has(Key::Jump), glide });
         Ok(())
     }
 
     fn seen(
         &mut self,
-        &Seen { look: Look { player, object, .. }, blocked_by }: &Seen,
+        &Seen { look: Look { player, object, from, to }, blocked_by }: &Seen,
         cx: &mut Context,
     ) -> Handled {
         if blocked_by.is_none_or(|first| first == object) {
-            cx.send_in(Phase::React, Used { player, object });
+            cx.send_in(Phase::React, Used { player, object, at: from.lerp(to, 1.0 / SHORT) });
         }
+        Ok(())
+    }
+
+    fn used(&mut self, used: &Used, cx: &mut Context) -> Handled {
+        climb::mount(used, cx);
         Ok(())
     }
 
@@ -116,6 +126,7 @@ impl Players {
         &Teleport { player, position, yaw, pitch }: &Teleport,
         cx: &mut Context,
     ) -> Handled {
+        cx.remove::<Climb>(player.into());
         cx.edit(player.into(), |row: &mut Player| {
             row.set_walker(Walker { position, ..Walker::default() });
             (row.yaw, row.pitch, row.fallen) = (0.0, 0.0, false);
@@ -125,11 +136,12 @@ impl Players {
     }
 
     fn cross(&mut self, cross: &Cross, cx: &mut Context) -> Handled {
+        cx.remove::<Climb>(cross.player.into());
         cx.edit(cross.player.into(), |row: &mut Player| row.cross(cross));
         Ok(())
     }
 
-    fn walked(&mut self, &Walked { player, walker }: &Walked, cx: &mut Context) -> Handled {
+    fn walked(&mut self, &Walked { player, walker, .. }: &Walked, cx: &mut Context) -> Handled {
         let Some(mut row) = cx.get::<Player>(player.into()) else { return Ok(()) };
         let bottom = cx.state().rows().cell(RowId::ONLY, Stage::bottom).unwrap_or(0.0);
         let fallen = walker.position.y < bottom - Stage::FALLEN_DEPTH;

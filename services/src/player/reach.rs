@@ -1,10 +1,11 @@
 //! What the use key would work on.
 
 use glam::Vec3;
-use tintype_kernel::{RowId, State};
+use tintype_kernel::{PlayerId, RowId, State};
 
-use super::Player;
+use super::{Climb, Player};
 use crate::Pose;
+use crate::props::Carry;
 use crate::registrar::{self, Object};
 use crate::surface::{Kind, Passage};
 
@@ -25,10 +26,16 @@ pub struct Reach {
     pub object: Object,
     /// Where the last stretch of the line to it starts: at their eye, or at a portal's far side.
     pub from: Vec3,
+    /// Where it ends.
+    pub at: Vec3,
 }
 
 /// The best aimed at of the usable objects that are within a player's reach, also through a portal.
-pub fn within_reach(state: &State, player: &Player) -> Option<Reach> {
+/// There is none while they climb or carry something.
+pub fn within_reach(state: &State, who: PlayerId, player: &Player) -> Option<Reach> {
+    if state.rows::<Climb>().contains(who.into()) || state.rows::<Carry>().contains(who.into()) {
+        return None;
+    }
     let (eye, passages) = (player.eye(), Passage::all(state));
     let portals =
         Vec::from_iter(passages.iter().filter(|passage| passage.surface.kind == Kind::Portal));
@@ -36,7 +43,7 @@ pub fn within_reach(state: &State, player: &Player) -> Option<Reach> {
     for (id, object) in registrar::tagged(state, Object::USABLE)
         .filter(|(_, object)| object.is_active() && player.meets(object))
     {
-        let middle = object.pose().transform(object.own_bounds().center());
+        let middle = object.middle();
         let direct = portals
             .iter()
             .all(|portal| portal.entry(eye.position, middle).is_none())
@@ -49,18 +56,25 @@ pub fn within_reach(state: &State, player: &Player) -> Option<Reach> {
             Some((portal.carry(eye), portal.exit.transform(entry.extend(-0.01))))
         });
         for (eye, from) in direct.into_iter().chain(beyond) {
-            if let Some(aim) = aim(eye, &object, middle)
-                .filter(|aim| best.as_ref().is_none_or(|(best, _)| aim >= best))
+            if let Some((aim, at)) = aim(eye, &object, middle)
+                .filter(|(aim, _)| best.as_ref().is_none_or(|(best, _)| aim >= best))
             {
-                best = Some((aim, Reach { id, object: object.clone(), from }));
+                best = Some((aim, Reach { id, object: object.clone(), from, at }));
             }
         }
     }
     best.map(|(_, reach)| reach)
 }
 
-/// How well an eye is aimed at an object, if it can reach it.
-fn aim(eye: Pose, object: &Object, middle: Vec3) -> Option<f32> {
+/// How well an eye is aimed at an object, and where, if it can reach it. What its ray meets first
+/// comes before all that is only near the ray.
+fn aim(eye: Pose, object: &Object, middle: Vec3) -> Option<(f32, Vec3)> {
+    let own = object.pose().relate(eye);
+    if let Some(distance) =
+        object.own_bounds().entry(own.position, own.forward()).filter(|&distance| distance <= REACH)
+    {
+        return Some((2.0 + REACH - distance, eye.position + eye.forward() * distance));
+    }
     // Of something tall, the part that is nearest to eye level is aimed at.
     let (bounds, offset) = (object.bounds(), middle - eye.position);
     let aim = offset
@@ -68,5 +82,5 @@ fn aim(eye: Pose, object: &Object, middle: Vec3) -> Option<f32> {
         .normalize_or_zero()
         .dot(eye.forward());
     (offset.length() <= REACH && (offset.with_y(0.0).length() <= AT_HAND || aim >= AIM))
-        .then_some(aim)
+        .then_some((aim, middle))
 }

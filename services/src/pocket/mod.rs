@@ -140,7 +140,7 @@ impl Pockets {
         Ok(())
     }
 
-    fn used(&mut self, &Used { player, object }: &Used, cx: &mut Context) -> Handled {
+    fn used(&mut self, &Used { player, object, .. }: &Used, cx: &mut Context) -> Handled {
         let Some(pocket) = cx.get::<Pocket>(object).filter(|_| is_lit(object, cx)) else {
             return Ok(());
         };

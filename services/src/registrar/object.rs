@@ -215,6 +215,25 @@ impl Object {
         Bounds::around(self.own_bounds().corners().map(|corner| self.pose().transform(corner)))
     }
 
+    /// What it weighs if it is dynamic, in kg.
+    pub fn mass(&self) -> f32 {
+        /// In kg/m³: a crate, not a block of stone.
+        const DENSITY: f32 = 100.0;
+        /// What a sheet, or a crumb, weighs at the least.
+        const LEAST_MASS: f32 = 0.05;
+        (self.volume * DENSITY).max(LEAST_MASS)
+    }
+
+    /// The middle of the box around it.
+    pub fn middle(&self) -> Vec3 {
+        self.pose().transform(self.own_bounds().center())
+    }
+
+    /// Whether cuts have left enough of it to work. Rounding must not break what needs all its volume.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.volume >= self.works_above * self.whole_volume * 0.9999
+    }
+
     /// Whether it works, and is not just an image.
     pub fn is_active(&self) -> bool {
         self.works && !self.flat

@@ -14,13 +14,14 @@ use crate::{Action, Key, Problems, Source, Turn};
 pub(super) const MAX_TICKS: u64 = 21_600_000;
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 19] = [
+const USAGES: [(&str, &str); 20] = [
     ("wait", "`wait TICKS`"),
     ("walk", "`walk forward|back|left|right TICKS` or `walk to X Z`"),
     ("look", "`look YAW PITCH`"),
     ("jump", "`jump`"),
     ("use", "`use`"),
     ("drop", "`drop`"),
+    ("ping", "`ping`"),
     ("goto", "`goto TICK`"),
     ("hold", "`hold KEY`"),
     ("release", "`release KEY`"),
@@ -112,8 +113,8 @@ fn order(
             (yaw, pitch @ -90.0..=90.0) => Order::Look { yaw, pitch },
             _ => return Err("a pitch is from -90 to 90".into()),
         },
-        [name @ ("jump" | "use" | "drop")] | ["press", name] => Order::Press(key(name)?),
-        ["ping"] => return Err("this version has no `ping` key".into()),
+        [name @ ("jump" | "use" | "drop" | "ping")] | ["press", name] => Order::Press(key(name)?),
+
         ["hold", name] => Order::Hold(key(name)?),
         ["release", name] => Order::Release(key(name)?),
         ["select", _, ..] => Order::Select(after(1)),

@@ -10,6 +10,7 @@ use crate::game::FIRST_PLAYER;
 use crate::photo::{Camera, Hands, Item, Photo};
 use crate::physics::Walker;
 use crate::player::Player;
+use crate::pocket::{self, Pocket};
 use crate::registrar::Stage;
 use crate::space::yaw_of;
 use crate::steps::Clock;
@@ -32,6 +33,9 @@ pub(super) struct Progress {
     pressed: bool,
     nearest: Option<Approach>,
     goal: Option<WorldTick>,
+    /// Whether the player is playing a game on a monitor, and whether that has just ended.
+    in_pocket: bool,
+    left_pocket: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +45,9 @@ struct Approach {
 }
 
 pub(super) struct Steering<'a> {
-    state: &'a State,
+    /// The world that the player's keys go to.
+    state: State,
+    outer: &'a State,
     timeline: &'a Timeline,
     player: Player,
     held: Keys,
@@ -54,9 +60,13 @@ impl<'a> Steering<'a> {
         held: Keys,
         progress: &'a mut Progress,
     ) -> Result<Self, String> {
-        let (state, timeline) = (session.state(), session.timeline());
+        let (outer, timeline) = (session.state(), session.timeline());
+        let in_pocket = Pocket::played_by(outer, FIRST_PLAYER).is_some();
+        progress.left_pocket = progress.in_pocket && !in_pocket;
+        progress.in_pocket = in_pocket;
+        let state = if in_pocket { pocket::world_of(outer) } else { outer.clone() };
         let player = state.get(FIRST_PLAYER.into()).ok_or("there is no player")?;
-        Ok(Self { state, timeline, player, held, progress })
+        Ok(Self { state, outer, timeline, player, held, progress })
     }
 
     pub(super) fn follow(mut self, order: &Order) -> Steered {
@@ -71,6 +81,11 @@ impl<'a> Steering<'a> {
                 let yaw = Turn::between(self.player.yaw, yaw);
                 let pitch = Turn(Turn::of(pitch).0 - Turn::of(self.player.pitch).0);
                 Ok(once.then_some(Action { yaw, pitch, ..self.keys(self.held) }))
+            }
+            Order::WalkTo(_) | Order::Select(_) | Order::Take | Order::Place
+                if self.progress.left_pocket =>
+            {
+                Ok(None)
             }
             Order::WalkTo(place) => self.walk_to(place),
             Order::Press(key) => {
@@ -126,7 +141,7 @@ impl<'a> Steering<'a> {
     }
 
     fn clock(&self) -> Clock {
-        self.state.get(RowId::ONLY).unwrap_or_default()
+        self.outer.get(RowId::ONLY).unwrap_or_default()
     }
 
     fn walk_to(&mut self, place: Vec2) -> Steered {
@@ -231,7 +246,7 @@ impl<'a> Steering<'a> {
             return Err("a return to a key moment is still under way; wait for it first".into());
         }
         // Starting slowly keeps this press from counting as a tap; ending slowly makes it exact.
-        let speed = self.state.rows().cell(RowId::ONLY, Stage::rewind_speed).unwrap_or(1.0);
+        let speed = self.outer.rows().cell(RowId::ONLY, Stage::rewind_speed).unwrap_or(1.0);
         let left = world_tick.0.saturating_sub(goal.0);
         let slow = self.progress.ticks == 0 || (left as f32) < speed.ceil();
         let keys = if slow { Keys::from(Key::Rewind) | Key::Slow } else { Key::Rewind.into() };

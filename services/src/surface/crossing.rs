@@ -18,6 +18,9 @@ const CLEARANCE: f32 = 1e-3;
 /// One who has moved further in a tick was put there.
 const MAX_STEP: f32 = 3.0;
 
+/// Without a limit, a body that falls from portal to portal would come to jump over them. In m/s.
+const TOP_SPEED: f32 = 60.0;
+
 /// Who stood in front of which glass as the tick began, and where.
 pub(super) struct Approaches(Vec<Approach>);
 
@@ -146,7 +149,7 @@ fn send_through(
             if pose != body.pose() {
                 cx.send_when_quiet(Knock {
                     object: id,
-                    velocity: turn * motion.velocity,
+                    velocity: turn * motion.velocity.clamp_length_max(TOP_SPEED),
                     spin: turn * motion.spin,
                 });
             }

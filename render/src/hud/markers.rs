@@ -1,0 +1,133 @@
+//! What the HUD draws over places in the world: the outline and prompt of what can be used, and pings.
+
+use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, vec2};
+use glam::{Vec2, Vec3};
+use tintype_services::mesh::Mesh;
+use tintype_services::ping::Ping;
+use tintype_services::player::{Player, Reach, within_reach};
+use tintype_services::pocket::Pocket;
+use tintype_services::props::{Door, Ladder};
+
+use super::{AMBER, INK, PAPER, SHADE, label};
+use crate::Frame;
+use crate::scene::View;
+
+/// What is nearer to the eye than this is left out of an outline.
+const NEAR: f32 = 0.1;
+/// A mesh with more triangles is outlined by a sample of them.
+const MAX_TRIANGLES: usize = 4000;
+/// How far from the screen's edge the arrows stay.
+const INSET: f32 = 60.0;
+
+pub(crate) fn draw(painter: &Painter, frame: &Frame, view: View, raised: bool) {
+    let Some(player) = frame.state.get::<Player>(frame.player.into()) else { return };
+    let is_free =
+        !raised && frame.eye.is_none() && Pocket::played_by(frame.state, frame.player).is_none();
+    if let Some(reach) = is_free.then(|| within_reach(frame.state, frame.player, &player)).flatten()
+    {
+        outline(painter, frame, view, &reach);
+        prompt(painter, frame, &reach);
+    }
+    for (_, ping) in frame.state.rows::<Ping>().iter() {
+        let (position, [r, g, b]) = (ping.position(frame.state), ping.color.0);
+        pin(
+            painter,
+            view,
+            position,
+            position.distance(player.eye().position),
+            Color32::from_rgb(r, g, b),
+        );
+    }
+}
+
+/// Where a point of the eye's own space is, in points from the middle of the screen.
+fn offset(painter: &Painter, view: View, own: Vec3) -> Vec2 {
+    let half_screen = Vec2::new(painter.clip_rect().width(), -painter.clip_rect().height()) / 2.0;
+    own.truncate() / own.z.abs().max(1e-3) / view.half_size * half_screen
+}
+
+fn place(painter: &Painter, offset: Vec2) -> Pos2 {
+    painter.clip_rect().center() + vec2(offset.x, offset.y)
+}
+
+fn outline(painter: &Painter, frame: &Frame, view: View, Reach { object, .. }: &Reach) {
+    let Ok(mesh) = frame.blobs.get::<Mesh>(object.mesh) else { return };
+    let (pose, mut points) = (view.eye.relate(object.pose()), Vec::new());
+    for triangle in mesh.surface().step_by(mesh.surface().count() / MAX_TRIANGLES + 1) {
+        let [a, b, c] = mesh.positions(triangle).map(|point| pose.transform(point * object.scale));
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            points.extend((from.z <= -NEAR).then_some(from));
+            points.extend(
+                ((from.z <= -NEAR) != (to.z <= -NEAR))
+                    .then(|| from.lerp(to, (-NEAR - from.z) / (to.z - from.z))),
+            );
+        }
+    }
+    let hull = hull(points.into_iter().map(|point| offset(painter, view, point)).collect());
+    let hull = Vec::from_iter(hull.into_iter().map(|corner| place(painter, corner)));
+    for stroke in [Stroke::new(4.5, SHADE), Stroke::new(2.0, PAPER)] {
+        painter.add(Shape::closed_line(hull.clone(), stroke));
+    }
+}
+
+/// The convex outline of some points, by the monotone chain.
+fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let half = |points: &mut dyn Iterator<Item = &Vec2>| {
+        let mut chain = Vec::<Vec2>::new();
+        for &point in points {
+            while matches!(chain[..], [.., a, b] if (b - a).perp_dot(point - a) <= 1.0) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
+}
+
+fn prompt(painter: &Painter, frame: &Frame, Reach { id, object, .. }: &Reach) {
+    let (text, color) = match object.prompt.as_deref() {
+        _ if frame.state.rows().cell(*id, Door::locked) == Some(true) => {
+            ("Locked".to_owned(), AMBER)
+        }
+        _ if frame.state.rows::<Ladder>().contains(*id) && !Ladder::is_upright(object) => return,
+        prompt => (format!("E  {}", prompt.unwrap_or("use")), PAPER),
+    };
+    label(
+        painter,
+        painter.clip_rect().center() + vec2(0.0, 22.0),
+        Align2::CENTER_TOP,
+        &text,
+        16.0,
+        color,
+    );
+}
+
+/// A diamond on a place, or an arrow at the screen's edge that points to it.
+fn pin(painter: &Painter, view: View, position: Vec3, distance: f32, color: Color32) {
+    let own = view.eye.untransform(position);
+    let (offset, room) =
+        (offset(painter, view, own), painter.clip_rect().size() / 2.0 - egui::Vec2::splat(INSET));
+    let room = Vec2::new(room.x, room.y);
+    let (at, corners) = if own.z < 0.0 && offset.abs().cmple(room + INSET).all() {
+        (offset, vec![Vec2::X * 9.0, Vec2::Y * 12.0, Vec2::NEG_X * 9.0, Vec2::NEG_Y * 12.0])
+    } else {
+        let way = offset.normalize_or(Vec2::Y);
+        (
+            way * (room / way.abs()).min_element(),
+            vec![way * 20.0, way.perp() * 11.0, way.perp() * -11.0],
+        )
+    };
+    let corners = corners.into_iter().map(|corner| place(painter, at + corner)).collect();
+    painter.add(Shape::convex_polygon(corners, color, Stroke::new(2.0, INK)));
+    label(
+        painter,
+        place(painter, at) + vec2(0.0, 22.0),
+        Align2::CENTER_TOP,
+        &format!("{distance:.0} m"),
+        13.0,
+        color,
+    );
+}

@@ -1,0 +1,122 @@
+//! `[[rule]]`.
+
+use tintype_kernel::{Blobs, Row};
+use tintype_replay::text::suggest;
+
+use super::glass;
+use super::links::Draft;
+use super::read::{self, Reader};
+use super::section::{Reference, Section};
+use crate::props::{Door, Platform};
+use crate::signals::{Action, Event, Kind, Part, Rule, Verb};
+use crate::surface::Glazing;
+
+fn has<R: Row + serde::de::DeserializeOwned>(draft: &Draft, blobs: &Blobs) -> bool {
+    matches!(draft.object.unpack::<R>(blobs), Ok(Some(_)))
+}
+
+impl Reader<'_, '_> {
+    pub(super) fn level_rules(&mut self, top: &Section, drafts: &[Draft]) -> Vec<Rule> {
+        top.sections("rule")
+            .iter()
+            .enumerate()
+            .map(|(index, section)| self.rule(section, index, drafts))
+            .collect()
+    }
+
+    fn rule(&mut self, section: &Section, index: usize, drafts: &[Draft]) -> Rule {
+        section.require("when", "\"on\"");
+        section.require("then", "[{ open = \"gate\" }]");
+        let (when, of) = (
+            section.choice("when", &Event::all(), Event::name).unwrap_or(Event::Used),
+            section.reference("of"),
+        );
+        match (when, &of) {
+            (Event::Start, Some(_)) => section.error("of", "the `start` is of the whole level"),
+            (Event::On | Event::Off, Some(of))
+                if !drafts
+                    .iter()
+                    .any(|draft| draft.plan.is_some() && draft.object.answers_to(&of.name)) =>
+            {
+                self.wiring.require_signal(of, section.findings);
+            }
+            _ => self.wiring.wanted.extend(of.clone()),
+        }
+        Rule {
+            name: read::name(section, "rule", index),
+            when: when.name().into(),
+            of: of.map(|of| of.name),
+            once: section.flag("once").unwrap_or(false),
+            then: section
+                .sections("then")
+                .iter()
+                .filter_map(|action| self.action(action, drafts))
+                .collect(),
+            ..Rule::default()
+        }
+    }
+
+    fn action(&mut self, section: &Section, drafts: &[Draft]) -> Option<Action> {
+        let [verb] =
+            Vec::from_iter(Verb::ALL.iter().copied().filter(|verb| section.has(verb.name())))[..]
+        else {
+            section.error("", "an action has one verb, as in `{ open = \"gate\" }`");
+            return None;
+        };
+        if verb == Verb::Say {
+            let amount = section.number_in("seconds", 0.0..=3600.0);
+            return Some(Action {
+                verb,
+                target: glass::prose(section, "say")?,
+                with: None,
+                amount,
+            });
+        }
+        let target = section.reference(verb.name())?;
+        let mut action = Action { verb, target: target.name.clone(), with: None, amount: None };
+        if verb == Verb::Set {
+            section.require("parameter", "\"steam\"");
+            section.require("to", "1");
+            (action.with, action.amount) =
+                (section.text("parameter").map(Into::into), section.number_in("to", 0.0..=1.0));
+            let known = Glazing::default().amounts().map(|(name, _)| name);
+            if let Some(name) = action.with.as_ref().filter(|name| !known.contains(&&***name)) {
+                section.error(
+                    "parameter",
+                    format!("glass has no parameter `{name}`; {}", suggest(name, known)),
+                );
+            }
+        }
+        self.require_fit(verb, target, drafts, section);
+        Some(action)
+    }
+
+    /// Checks that an action's target exists, and that the verb can do something to it.
+    fn require_fit(&mut self, verb: Verb, target: Reference, drafts: &[Draft], section: &Section) {
+        let (what, fits): (_, fn(&Draft, &Blobs) -> bool) = match verb {
+            Verb::Open | Verb::Close => ("door or platform", |draft, blobs| {
+                has::<Door>(draft, blobs) || has::<Platform>(draft, blobs)
+            }),
+            Verb::Lock | Verb::Unlock => ("door", has::<Door>),
+            Verb::Set => ("surface", |draft, _| draft.fitting.is_some()),
+            Verb::TurnOn | Verb::TurnOff => ("switch, projection or surface", |draft, blobs| {
+                draft.plan.is_some()
+                    || draft.fitting.is_some()
+                    || matches!(
+                        draft.object.unpack(blobs),
+                        Ok(Some(Part { kind: Kind::Switch, .. }))
+                    )
+            }),
+            _ => ("object", |_, _| true),
+        };
+        let found =
+            Vec::from_iter(drafts.iter().filter(|draft| draft.object.answers_to(&target.name)));
+        if !found.is_empty() && !found.iter().any(|draft| fits(draft, self.shelf.blobs)) {
+            section.error(
+                verb.name(),
+                format!("`{}` needs a {what}, and `{}` is none", verb.name(), target.name),
+            );
+        }
+        self.wiring.wanted.push(target);
+    }
+}
