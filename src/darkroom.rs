@@ -18,6 +18,7 @@ pub(crate) struct Darkroom {
     /// Instead of the first player's.
     pub eye: Option<Pose>,
     pub hud: bool,
+    pub gizmos: bool,
 }
 
 impl Darkroom {
@@ -31,6 +32,7 @@ impl Darkroom {
             schema: game::kernel(&Blobs::default()).schema(),
             eye: None,
             hud: true,
+            gizmos: false,
         })
     }
 
@@ -57,6 +59,7 @@ impl Darkroom {
     ) -> Result<RgbaImage, String> {
         let mut frame = Frame::new(state, blobs, game::FIRST_PLAYER);
         (frame.eye, frame.hud, frame.past) = (self.eye, self.hud, Some(past));
+        (frame.gizmos, frame.body) = (self.gizmos, self.gizmos && self.eye.is_some());
         self.screen.draw(&frame, size).map_err(|error| error.to_string())
     }
 }

@@ -10,7 +10,7 @@ use glam::Vec3;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 use tintype_kernel::{BlobError, BlobId, Blobs};
-use tintype_services::mesh::{self, Material, Mesh, Texture, Wrap};
+use tintype_services::mesh::{self, ClipTime, Material, Mesh, Rig, Texture, Wrap};
 use wgpu::{BindingResource, BufferUsages, FilterMode};
 
 use crate::decal::Decal;
@@ -86,6 +86,8 @@ pub(crate) struct GpuMesh {
     pub indices: wgpu::Buffer,
     pub surfaces: Vec<Surface>,
     textures: Vec<BlobId>,
+    /// For an animated one, its vertices and the moment that they are in.
+    posed: Option<(Vec<GpuVertex>, ClipTime)>,
 }
 
 pub(crate) struct Picture {
@@ -158,6 +160,46 @@ impl Assets {
             return Ok(());
         }
         let mesh = self.mesh(id, blobs)?;
+        self.add_mesh(id, &mesh, blobs).map(drop)
+    }
+
+    /// An animated object has buffers of its own, which are written again when it has moved.
+    pub(crate) fn need_pose(
+        &mut self,
+        id: BlobId,
+        rig: BlobId,
+        at: ClipTime,
+        blobs: &Blobs,
+    ) -> Result<(), RenderError> {
+        let rig = blobs.get::<Rig>(rig)?;
+        let fresh = if self.meshes.touch(id, self.frame) {
+            None
+        } else {
+            Some(self.add_mesh(id, &rig.outline(), blobs)?)
+        };
+        let Some(mesh) = self
+            .meshes
+            .get_mut(id)
+            .filter(|mesh| mesh.posed.as_ref().is_none_or(|(_, had)| *had != at))
+        else {
+            return Ok(());
+        };
+        let mut vertices =
+            fresh.or(mesh.posed.take().map(|(vertices, _)| vertices)).unwrap_or_default();
+        vertices.iter_mut().zip(rig.pose(at)).for_each(|(vertex, [position, normal])| {
+            (vertex.position, vertex.normal) = (position, normal)
+        });
+        self.gpu.queue.write_buffer(&mesh.vertices, 0, bytemuck::cast_slice(&vertices));
+        mesh.posed = Some((vertices, at));
+        Ok(())
+    }
+
+    fn add_mesh(
+        &mut self,
+        id: BlobId,
+        mesh: &Mesh,
+        blobs: &Blobs,
+    ) -> Result<Vec<GpuVertex>, RenderError> {
         let mut vertices = Vec::from_iter(mesh.vertices().iter().map(|v| GpuVertex {
             position: mesh.points()[v.point as usize],
             normal: if v.normal == Vec3::ZERO { Vec3::Y } else { v.normal },
@@ -203,10 +245,15 @@ impl Assets {
             });
             indices.extend(corners);
         }
-        let vertices = self.gpu.buffer_of(&vertices, BufferUsages::VERTEX);
-        let indices = self.gpu.buffer_of(&indices, BufferUsages::INDEX);
-        self.meshes.insert(id, GpuMesh { vertices, indices, surfaces, textures }, self.frame);
-        Ok(())
+        let mesh = GpuMesh {
+            vertices: self.gpu.buffer_of(&vertices, BufferUsages::VERTEX),
+            indices: self.gpu.buffer_of(&indices, BufferUsages::INDEX),
+            surfaces,
+            textures,
+            posed: None,
+        };
+        self.meshes.insert(id, mesh, self.frame);
+        Ok(vertices)
     }
 
     pub(crate) fn add_picture(

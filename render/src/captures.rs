@@ -389,7 +389,12 @@ impl Renderer {
             world: None,
             whole: None,
             anchor,
-            fov: pane.camera.as_ref().map_or(pocket::LENS.fov, |camera| camera.fov),
+            fov: pane
+                .camera
+                .as_ref()
+                .map(|camera| camera.fov)
+                .or(pane.fov)
+                .unwrap_or(pocket::LENS.fov),
         };
         let is_played = || {
             pane.still.is_none() && frame.state.rows().cell(pane.id, Pocket::running) == Some(true)

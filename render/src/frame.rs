@@ -99,6 +99,8 @@ pub struct Frame<'a> {
     pub past: Option<&'a Past>,
     /// Whether to draw the HUD, and what the player holds.
     pub hud: bool,
+    /// Whether the HUD also shows each view camera's frustum, and its nodes' gizmos.
+    pub gizmos: bool,
     /// A message to show across the top.
     pub notice: Option<&'a str>,
     /// A line to show in place of the key hints.
@@ -121,6 +123,7 @@ impl<'a> Frame<'a> {
             tier: Some(Tier::Hero),
             past: None,
             hud: true,
+            gizmos: false,
             notice: None,
             caption: None,
         }

@@ -4,6 +4,7 @@
 //! Give a [`Frame`] to a [`Screen`] for a window, or to an [`Offscreen`] for an image.
 
 mod assets;
+mod camera;
 mod captures;
 mod decal;
 mod frame;

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 use tintype_kernel::{BlobError, Blobs, RowId, State, WorldTick};
 use tintype_services::Pose;
+use tintype_services::camera::{Shot, Viewing};
 use tintype_services::capture::{self, Rectangle};
 use tintype_services::photo::Camera;
 use tintype_services::registrar::Object;
@@ -26,6 +27,8 @@ pub(crate) struct Pane {
     pub anchor: Option<Pose>,
     /// A monitor's.
     pub camera: Option<Camera>,
+    /// The horizontal field of view of the view camera that it shows instead.
+    pub fov: Option<f32>,
     /// What it showed, if it is in a photo.
     pub still: Option<Still>,
 }
@@ -38,7 +41,15 @@ impl Pane {
             .link
             .and_then(|link| state.get::<Object>(link))
             .filter(|source| !source.flat && (source.works || surface.kind == Kind::Portal));
+        let feed = state.get::<Viewing>(id).filter(|_| surface.view.is_some()).map(|viewing| {
+            let mut shot = Shot::at(viewing.pose(Pose::default()));
+            shot.fov = viewing.fov;
+            shot
+        });
         Some(Self {
+            fov: feed.map(|shot| {
+                2.0 * (shot.half_height() * surface.size.x / surface.size.y).atan().to_degrees()
+            }),
             glazing: state
                 .get::<Glazing>(id)
                 .unwrap_or_default()
@@ -49,7 +60,12 @@ impl Pane {
                 .link
                 .and_then(|link| Camera::of_object(state, link))
                 .map(|(_, camera)| camera),
-            ..Self::new(id, surface, object, source.map(|source| source.pose()))
+            ..Self::new(
+                id,
+                surface,
+                object,
+                source.map(|source| source.pose()).or(feed.map(|shot| shot.pose)),
+            )
         })
     }
 
@@ -88,6 +104,7 @@ impl Pane {
             filters: Filters::new(&object.filters),
             anchor: surface.anchor(object.pose(), source).filter(|_| surface.is_captured()),
             camera: None,
+            fov: None,
             still: None,
             surface,
         }

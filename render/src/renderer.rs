@@ -6,7 +6,6 @@ use tintype_services::Pose;
 use tintype_services::capture::{Budget, HALF_HEIGHT, Tier};
 use tintype_services::photo::{Camera, Exposure};
 use tintype_services::player::Player;
-use tintype_services::pocket::Pocket;
 use tintype_services::registrar::{Object, Stage};
 use tintype_services::steps::Clock;
 
@@ -18,9 +17,9 @@ use crate::hud::{self, Held, Kind};
 use crate::overlay::Overlay;
 use crate::painter::{Canvas, Painter};
 use crate::scene::{Scene, View};
-use crate::setting::{Beam, PictureId, Setting, Thing, glided};
+use crate::setting::{Beam, PictureId, Setting, Thing};
 use crate::sight::Sight;
-use crate::{Frame, Quality, RenderError, Size};
+use crate::{Frame, Quality, RenderError, Size, camera};
 
 /// Photos within photos are drawn to this depth. Deeper ones are blank.
 const NESTING: u32 = 6;
@@ -49,6 +48,11 @@ impl Renderer {
     }
 
     pub(crate) fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView, size: Size) -> Drawn {
+        let shot = camera::shot(frame);
+        let frame = &Frame {
+            body: frame.body || frame.eye.is_none() && camera::is_outside(frame, shot.pose),
+            ..frame.clone()
+        };
         let held = Held::of(frame)?;
         self.captures.begin_frame(frame, self.assets.frame);
         // The view widens to show all that a raised camera sees. It must not for a photo, or
@@ -65,8 +69,10 @@ impl Renderer {
             .filter(|_| frame.eye.is_none())
             .unwrap_or(1.0);
         let half_size = Vec2::new(size.aspect(), 1.0)
-            * (HALF_HEIGHT / magnification.clamp(1.0, 2.0)).max(fitted * 1.08);
-        let view = View::new(frame.eye.unwrap_or_else(|| player_eye(frame)), half_size);
+            * (shot.fov.map_or(HALF_HEIGHT, |_| shot.half_height())
+                / magnification.clamp(1.0, 2.0))
+            .max(fitted * 1.08);
+        let view = View::new(shot.pose, half_size);
         let setting = Setting::of_world(frame, None).seen(Sight::of_player(frame));
         let scene = Scene::new(&setting, view, frame.blobs)?;
         let decals = self.decals(frame, &setting, view, BEAM_NESTING)?;
@@ -93,6 +99,10 @@ impl Renderer {
                     view,
                     held.as_ref().is_some_and(|held| held.raised),
                 );
+                if frame.gizmos {
+                    hud::gizmos::draw(painter, frame, view);
+                }
+
                 hud::draw(painter, frame, held.as_ref(), picture, half_size.y)
             });
         }
@@ -181,7 +191,10 @@ impl Renderer {
     fn prepare(&mut self, frame: &Frame, scene: &Scene, nesting: u32) -> Drawn {
         for thing in scene.layers.iter().flat_map(|layer| layer.things.iter().chain(&layer.casters))
         {
-            self.assets.need_mesh(thing.mesh, frame.blobs)?;
+            match thing.motion {
+                Some((rig, at)) => self.assets.need_pose(thing.mesh, rig, at, frame.blobs),
+                None => self.assets.need_mesh(thing.mesh, frame.blobs),
+            }?;
         }
         let mut pictures = scene.things().filter_map(|thing| thing.picture).filter(|_| nesting > 0);
         pictures.try_for_each(|id| self.develop(frame, id, nesting - 1))
@@ -334,20 +347,4 @@ fn is_beyond(thing: &Thing, eye: Pose, far: f32) -> bool {
         .corners()
         .into_iter()
         .all(|corner| -eye.untransform(thing.pose.transform(corner)).z > far)
-}
-
-fn player_eye(frame: &Frame) -> Pose {
-    let mut player = frame.state.get::<Player>(frame.player.into()).unwrap_or_default();
-    let before = glided(frame, frame.player.into(), &player).eye();
-    let position = before.position.lerp(player.eye().position, frame.blend);
-    // In play the mouse leads the simulation, so that looking has no lag. A rewind replays the look.
-    let rotation = if frame.state.rows().cell(RowId::ONLY, Clock::rewinding) == Some(true) {
-        before.rotation.slerp(player.eye().rotation, frame.blend)
-    } else {
-        if Pocket::played_by(frame.state, frame.player).is_none() {
-            player.look(frame.pending_look[0], frame.pending_look[1]);
-        }
-        player.eye().rotation
-    };
-    Pose { position, rotation }
 }

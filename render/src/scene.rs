@@ -149,7 +149,7 @@ impl Scene {
             // A player sees no shadow of their own, so neither may glass show one.
             layer.casters.extend(
                 live.into_iter()
-                    .filter(|thing| thing.mesh != FIGURE)
+                    .filter(|thing| thing.mesh != FIGURE && thing.looks & Thing::GHOST == 0)
                     .map(|thing| view.relate(thing, own_from_world)),
             );
             layers.push((id, layer));
@@ -192,7 +192,12 @@ impl Scene {
         for Layer { light, view, things, casters, .. } in &self.layers {
             format!("{light:?} {:?} {}", view.eye, view.half_size).hash(&mut hasher);
             for thing in things.iter().chain(casters) {
-                (thing.mesh, thing.picture, bytemuck::bytes_of(&Instance::of(thing)))
+                (
+                    thing.mesh,
+                    thing.motion.map(|(_, at)| (at.clip, at.seconds.to_bits())),
+                    thing.picture,
+                    bytemuck::bytes_of(&Instance::of(thing)),
+                )
                     .hash(&mut hasher);
             }
         }

@@ -8,6 +8,7 @@ const UNCUTTABLE = 2u;
 const BROKEN = 4u;
 const KEEPS_LIGHT = 8u;
 const CAP = 16u;
+const GHOST = 32u;
 
 // Whether shadows are filtered widely.
 override SOFT: bool = true;
@@ -206,8 +207,11 @@ fn opaque(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f 
 @fragment
 fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let texel = textureSample(image, image_sampler, s.uv);
-    let color = shade(s, front, texel);
-    if texel.a * s.color.a < material.alpha_cutoff || any(s.inside < vec2f(0.0)) {
+    var color = shade(s, front, texel);
+    let is_ghost = (s.looks & GHOST) != 0u;
+    color = vec4f(mix(color.rgb, vec3f(0.7, 0.95, 1.0), select(0.0, 0.45, is_ghost)), color.a);
+    // A ghost has every other pixel.
+    if (is_ghost && ((u32(s.clip.x) ^ u32(s.clip.y)) & 1u) == 0u) || texel.a * s.color.a < material.alpha_cutoff || any(s.inside < vec2f(0.0)) {
         discard;
     }
     return color;

@@ -7,9 +7,12 @@ use std::rc::Rc;
 use glam::{Vec3, Vec4};
 use tintype_kernel::{BlobError, BlobId, Blobs, Row, RowId, State, Text};
 use tintype_services::geometry::Frustum;
+use tintype_services::mesh::ClipTime;
+use tintype_services::meshes::Animation;
 use tintype_services::photo::{Backdrop, Camera, Exposure, Prefab};
 use tintype_services::projection::Projection;
 use tintype_services::registrar::{Body, Caster, Copies, Light, Object};
+use tintype_services::steps::Clock;
 use tintype_services::{Bounds, Filter, Pose};
 
 use tintype_services::player::Player;
@@ -73,6 +76,8 @@ pub(crate) enum PictureId {
 pub(crate) struct Thing {
     pub id: RowId,
     pub mesh: BlobId,
+    /// For one that is animated, its rig and its moment. `mesh` is then a key of its own.
+    pub motion: Option<(BlobId, ClipTime)>,
     pub picture: Option<PictureId>,
     pub pose: Pose,
     pub scale: Vec3,
@@ -98,6 +103,7 @@ impl Thing {
     pub(crate) const BROKEN: u32 = 4;
     /// Its shadows were frozen before it was cut.
     pub(crate) const KEEPS_LIGHT: u32 = 8;
+    pub(crate) const GHOST: u32 = 32;
 
     fn new(id: RowId, object: &Object, state: &State) -> Self {
         let filters = Filters::new(&object.filters);
@@ -105,6 +111,7 @@ impl Thing {
             (object.marked && !object.photographable, Self::UNPHOTOGRAPHABLE),
             (object.marked && !object.cuttable, Self::UNCUTTABLE),
             (!object.works, Self::BROKEN),
+            (object.ghost, Self::GHOST),
         ];
         Self {
             id,
@@ -121,6 +128,26 @@ impl Thing {
         }
     }
 
+    fn animated(self, animation: &Animation, frame: &Frame) -> Option<Self> {
+        let [before, now] = [frame.previous, frame.state].map(|state| {
+            state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default().0 as f64
+        });
+        let at = animation.at(
+            &*frame.blobs.get(animation.rig).ok()?,
+            before + (now - before) * f64::from(frame.blend),
+        );
+        Some(Self {
+            mesh: BlobId(
+                (u128::from_le_bytes(animation.rig.0) ^ (u128::from(self.id.0) + 1)).to_le_bytes(),
+            ),
+            motion: Some((animation.rig, at)),
+            bounds: Bounds { min: animation.min * self.scale, max: animation.max * self.scale },
+            loose: true,
+            cuttable: false,
+            ..self
+        })
+    }
+
     /// A player's body. Objects' ids never come as high as its.
     fn of_player(frame: &Frame, id: RowId, player: &Player) -> Self {
         let mut pose = player.stance();
@@ -130,7 +157,7 @@ impl Thing {
     }
 
     pub(crate) fn is_clipped(&self) -> bool {
-        self.clips != [Vec4::ZERO; 2]
+        self.clips != [Vec4::ZERO; 2] || self.looks & Self::GHOST != 0
     }
 
     pub(crate) fn of_caster(caster: &Caster) -> Self {
@@ -142,6 +169,7 @@ impl Thing {
         Self {
             id,
             mesh,
+            motion: None,
             picture: None,
             pose,
             scale,
@@ -213,6 +241,8 @@ impl Setting {
         let players = Vec::from_iter(state.rows::<Player>().iter());
         let has_glass = !state.rows::<Surface>().is_empty();
         let is_asked = has_glass || players.iter().any(|(_, player)| !player.absent.is_empty());
+        let animations = state.rows::<Animation>();
+
         let mut setting = Self::default();
         for (id, cells) in state.rows::<Object>().cells() {
             let mut object = Object::from_cells(cells);
@@ -232,6 +262,10 @@ impl Setting {
             }
             object.filters = filter(&object.filters);
             let thing = Thing::new(id, &object, state);
+            let thing = animations
+                .get(id)
+                .and_then(|animation| thing.animated(&animation, frame))
+                .unwrap_or(thing);
             let screen = (camera.is_none() && object.works && screens.contains(&id))
                 .then_some(PictureId::Screen(id));
             let pane = has_glass.then(|| Pane::in_world(id, &object, state)).flatten();

@@ -38,6 +38,8 @@ choice! {
         Level = "level",
         /// Marks what is aimed at, for everybody.
         Ping = "ping",
+/// Goes between the first and the third person.
+View = "view",
     }
 }
 
@@ -55,6 +57,11 @@ impl Keys {
     /// Whether this is one of them.
     pub fn has(self, key: Key) -> bool {
         self.0 & Self::from(key).0 != 0
+    }
+
+    /// 1, 0 or -1, by which of two opposite keys are among them.
+    pub fn axis(self, more: Key, less: Key) -> f32 {
+        f32::from(i8::from(self.has(more)) - i8::from(self.has(less)))
     }
 
     /// These, without those.

@@ -5,10 +5,12 @@ use tintype_kernel::{
 };
 use tintype_replay::Header;
 
+use crate::camera::{Cameras, Catalog, Cues};
 use crate::capture::{Dial, Manager};
 use crate::geometry::Geometry;
 use crate::integrity::Integrity;
 use crate::level::LevelFile;
+use crate::meshes::Meshes;
 use crate::photo::Photography;
 use crate::physics::Physics;
 use crate::ping::Pings;
@@ -46,10 +48,17 @@ pub fn kernel(blobs: &Blobs) -> KernelBuilder {
 
 /// Likewise, for a machine whose window and settings a dial tells.
 pub fn kernel_for(blobs: &Blobs, dial: &Dial) -> KernelBuilder {
-    let dial = dial.clone();
+    kernel_with(blobs, dial, &Catalog::default())
+}
+
+/// Likewise, for a program that has camera nodes of its own.
+pub fn kernel_with(blobs: &Blobs, dial: &Dial, catalog: &Catalog) -> KernelBuilder {
+    let (dial, of_cameras, catalog) = (dial.clone(), dial.clone(), catalog.clone());
     with_world(Kernel::builder().service(Steps::default))
         .blobs(blobs.clone())
         .service(Pockets::default)
+        .service(Cues::default)
+        .service(move || Cameras::new(of_cameras.clone(), catalog.clone()))
         .service(move || Manager::new(dial.clone()))
 }
 
@@ -74,6 +83,7 @@ pub(crate) fn with_world(kernel: KernelBuilder) -> KernelBuilder {
         .service(Pings::default)
         .service(Projector::default)
         .service(Surfaces::default)
+        .service(Meshes::default)
 }
 
 /// The inputs of tick 0, which load a level and put the first player in it.

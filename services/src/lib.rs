@@ -29,9 +29,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod camera;
 pub mod capture;
 mod color;
+mod conditions;
 mod controls;
+mod curve;
 mod files;
 mod filter;
 pub mod game;
@@ -41,6 +44,7 @@ pub mod level;
 mod lookup;
 mod luggage;
 pub mod mesh;
+pub mod meshes;
 pub mod model;
 mod packed;
 pub mod photo;

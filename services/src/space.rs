@@ -71,6 +71,14 @@ impl Pose {
         }
     }
 
+    /// A share of the way to another.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        Self {
+            position: self.position.lerp(other.position, share),
+            rotation: self.rotation.slerp(other.rotation, share),
+        }
+    }
+
     /// The inverse of [`Self::compose`]: how another pose stands as seen from this one.
     pub fn relate(self, outer: Self) -> Self {
         let inverse = self.rotation.as_dquat().normalize().inverse();

@@ -27,6 +27,9 @@ pub(crate) struct Shot {
     /// Hide the HUD, and what the player holds
     #[arg(long)]
     no_hud: bool,
+    /// Draw the view cameras' frustums and gizmos
+    #[arg(long, conflicts_with = "no_hud")]
+    gizmos: bool,
     /// Look from here, instead of through the first player's eyes
     #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true, requires = "target")]
     eye: Option<DVec3>,
@@ -46,7 +49,7 @@ impl Shot {
         let draw = |timeline: &Timeline, tick, blobs: &Blobs| {
             library.check_output(&self.output)?;
             let mut darkroom = Darkroom::open()?;
-            (darkroom.eye, darkroom.hud) = (eye, !self.no_hud);
+            (darkroom.eye, darkroom.hud, darkroom.gizmos) = (eye, !self.no_hud, self.gizmos);
             darkroom
                 .draw_tick(timeline, tick, blobs, self.size)
                 .map_err(|error| Failure::in_file(&self.source, error))

@@ -28,6 +28,7 @@ pub(super) fn key(code: KeyCode) -> Option<Key> {
         KeyCode::KeyR => Key::Rewind,
         KeyCode::KeyX => Key::Drop,
         KeyCode::KeyC => Key::Level,
+        KeyCode::KeyV => Key::View,
         KeyCode::ShiftLeft | KeyCode::ShiftRight => Key::Slow,
         _ => return None,
     })
@@ -48,6 +49,7 @@ pub(super) fn transport(code: KeyCode, shift: bool) -> Option<Transport> {
         KeyCode::BracketLeft => Transport::Speed(-1),
         KeyCode::BracketRight => Transport::Speed(1),
         KeyCode::KeyF => Transport::FreeCamera,
+        KeyCode::KeyV => Transport::NextView,
         _ => return None,
     })
 }

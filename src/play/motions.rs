@@ -31,6 +31,7 @@ pub(super) enum Transport {
     /// Doubles it so many times.
     Speed(i8),
     FreeCamera,
+    NextView,
 }
 
 /// All the looking so far. The window counts what it sent, and the simulation what it used, so the

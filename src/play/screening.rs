@@ -1,21 +1,16 @@
 //! A recording in the window. Nothing is simulated.
 
-use glam::Vec3;
-use tintype_kernel::{State, Tick};
+use tintype_kernel::{State, Text, Tick};
 use tintype_replay::Recording;
+use tintype_services::camera::{self, Director, Outlook};
 use tintype_services::game::{self, FIRST_PLAYER};
-use tintype_services::player::Player;
 use tintype_services::surface::Past;
-use tintype_services::{Action, Key, Pose};
 
 use super::link::{Feed, View};
 use super::motions::{Backlog, Motion, Transport};
 use crate::failure::Outcome;
 
-/// How far the free camera flies in a tick, and how much further with Shift.
-const FLIGHT: [f32; 2] = [0.1, 0.5];
-const KEYS: &str =
-    "Space play    Left Right seek    , . step    [ ] speed    B back    F free camera";
+const KEYS: &str = "Space play    Left Right seek    , . step    [ ] speed    B back    F free camera    V other views";
 
 struct Screening {
     recording: Recording,
@@ -24,8 +19,9 @@ struct Screening {
     /// Negative backwards.
     speed: f64,
     playing: bool,
-    /// Whoever flies the free camera.
-    flier: Option<Player>,
+    director: Director,
+    /// The view camera that is shown instead of what the player saw.
+    view: Option<Text>,
 }
 
 /// Starts paused if there is a `tick`.
@@ -37,7 +33,8 @@ pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> O
         tick: tick.unwrap_or_default().0 as f64,
         speed: 1.0,
         playing: tick.is_none(),
-        flier: None,
+        director: Director::default(),
+        view: None,
     };
     let mut backlog = Backlog::default();
     for frame in 0u64.. {
@@ -55,8 +52,11 @@ pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> O
         if frame == 0 {
             view.previous = view.state.clone();
         }
+        let mut outlook = Outlook::new(&view.state, &view.blobs, FIRST_PLAYER);
+        (outlook.action, outlook.over) = (backlog.action(), screening.view.as_deref());
+        let shot = screening.director.tick(outlook);
         (view.eye, view.caption) =
-            (screening.flier.as_ref().map(Player::eye), Some(screening.caption()));
+            (screening.view.as_ref().map(|_| shot.pose), Some(screening.caption()));
 
         let Some(motions) = feed.show(&view) else { break };
         for motion in motions {
@@ -65,8 +65,7 @@ pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> O
                 other => backlog.push(other),
             }
         }
-        let action = backlog.action();
-        screening.flier.iter_mut().for_each(|flier| fly(flier, action));
+
         if screening.playing {
             screening.seek(screening.speed);
         }
@@ -101,29 +100,24 @@ impl Screening {
                     .copysign(self.speed)
             }
             Transport::FreeCamera => {
-                self.flier = if self.flier.is_some() {
-                    None
-                } else {
-                    Some(state.get(FIRST_PLAYER.into()).unwrap_or_default())
-                }
+                self.view =
+                    (self.view.as_deref() != Some(camera::FREE)).then(|| camera::FREE.into())
+            }
+            Transport::NextView => {
+                let mut views = [camera::THIRD_PERSON.into()]
+                    .into_iter()
+                    .chain(Director::views(state, self.recording.blobs()));
+                self.view = match &self.view {
+                    Some(shown) => views.skip_while(|name| name != shown).nth(1),
+                    None => views.next(),
+                };
             }
         }
     }
 
     fn caption(&self) -> String {
         let state = if self.playing { format!("{}×", self.speed) } else { "paused".into() };
-        format!("Tick {} of {}, {state}\n{KEYS}", self.tick as u64, self.last())
+        let view = self.view.as_ref().map(|view| format!(", {view}")).unwrap_or_default();
+        format!("Tick {} of {}, {state}{view}\n{KEYS}", self.tick as u64, self.last())
     }
-}
-
-fn fly(flier: &mut Player, Action { keys, yaw, pitch, .. }: Action) {
-    flier.look(yaw, pitch);
-    let axis = |more, less| f32::from(i8::from(keys.has(more)) - i8::from(keys.has(less)));
-    let ahead = Pose::new(Vec3::ZERO, flier.yaw, flier.pitch, 0.0).transform(Vec3::new(
-        axis(Key::Right, Key::Left),
-        0.0,
-        axis(Key::Back, Key::Forward),
-    ));
-    flier.position += (ahead + Vec3::Y * axis(Key::Use, Key::NextPhoto))
-        * FLIGHT[usize::from(keys.has(Key::Slow))];
 }

@@ -43,6 +43,7 @@ struct Open {
     size: Size,
     watching: bool,
     captured: bool,
+    gizmos: bool,
     modifiers: ModifiersState,
     mouse: Mouse,
     wheel: Wheel,
@@ -129,6 +130,7 @@ impl Open {
             size: Size { width: size.width, height: size.height },
             watching,
             captured: false,
+            gizmos: false,
             modifiers: ModifiersState::empty(),
             mouse: Mouse::default(),
             wheel: Wheel::default(),
@@ -163,6 +165,7 @@ impl Open {
                 }
                 _ if repeat => {}
                 KeyCode::Escape => self.free(),
+                KeyCode::F3 => self.gizmos ^= state.is_pressed(),
                 KeyCode::KeyQ if state.is_pressed() && self.modifiers.control_key() => {
                     events.exit()
                 }
@@ -226,7 +229,7 @@ impl Open {
         };
         (frame.past, frame.tier, frame.body) =
             (Some(&view.past), view.eye.map(|_| Tier::High), view.eye.is_some_and(is_outside));
-        (frame.eye, frame.caption) = (view.eye, view.caption.as_deref());
+        (frame.eye, frame.caption, frame.gizmos) = (view.eye, view.caption.as_deref(), self.gizmos);
         let freed = !self.captured && (view.looked.is_some() || view.eye.is_some());
         frame.notice =
             view.notice.as_deref().or(freed.then_some("Click to look around. Ctrl+Q quits."));

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod animating;
 mod bad_input;
 mod capturing;
 mod colliders;
@@ -23,6 +24,7 @@ mod pictures;
 mod pockets;
 mod surfaces;
 mod terminal;
+mod views;
 mod window;
 mod workshop;
 mod yard;

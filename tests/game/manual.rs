@@ -55,9 +55,10 @@ fn the_walk_through_prints_what_it_says() {
 fn every_snippet_is_a_level() {
     let shop = Workshop::new()
         .with("dusk.toml", "camera = [{ name = 'postcard', position = [0, 1.6, 0] }]");
-    for snippet in ["levels", "photos", "projections", "surfaces", "props", "signals"]
-        .into_iter()
-        .flat_map(|page| blocks(page, "toml"))
+    for snippet in
+        ["levels", "photos", "projections", "surfaces", "props", "signals", "cameras", "meshes"]
+            .into_iter()
+            .flat_map(|page| blocks(page, "toml"))
     {
         shop.write("hall.toml", snippet);
         shop.ends(0, "check hall.toml");

@@ -79,9 +79,10 @@ fn with_a_terminal_but_no_display_the_game_opens_a_solution_in_the_inspector() {
 
 #[test]
 fn the_picture_is_drawn_and_a_signal_gives_the_terminal_back() {
-    let shop = Workshop::new();
-    shop.ends(0, "run gap --solution -o a.ttr");
     for signal in ["TERM", "HUP"] {
+        // A folder of its own, or the new server may find the last one still on the socket.
+        let shop = Workshop::new();
+        shop.ends(0, "run gap --solution -o a.ttr");
         let terminal = Terminal::running(
             &shop,
             &format!("sh -c 'echo $$ >pid; exec \"$0\" inspect a.ttr' '{PROGRAM}'"),

@@ -13,7 +13,7 @@ use crate::Frame;
 use crate::scene::View;
 
 /// What is nearer to the eye than this is left out of an outline.
-const NEAR: f32 = 0.1;
+pub(super) const NEAR: f32 = 0.1;
 /// A mesh with more triangles is outlined by a sample of them.
 const MAX_TRIANGLES: usize = 4000;
 /// How far from the screen's edge the arrows stay.
@@ -41,12 +41,12 @@ pub(crate) fn draw(painter: &Painter, frame: &Frame, view: View, raised: bool) {
 }
 
 /// Where a point of the eye's own space is, in points from the middle of the screen.
-fn offset(painter: &Painter, view: View, own: Vec3) -> Vec2 {
+pub(super) fn offset(painter: &Painter, view: View, own: Vec3) -> Vec2 {
     let half_screen = Vec2::new(painter.clip_rect().width(), -painter.clip_rect().height()) / 2.0;
     own.truncate() / own.z.abs().max(1e-3) / view.half_size * half_screen
 }
 
-fn place(painter: &Painter, offset: Vec2) -> Pos2 {
+pub(super) fn place(painter: &Painter, offset: Vec2) -> Pos2 {
     painter.clip_rect().center() + vec2(offset.x, offset.y)
 }
 

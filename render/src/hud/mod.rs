@@ -1,5 +1,6 @@
 //! The HUD: world time, hints and notices, around what the player holds.
 
+pub(crate) mod gizmos;
 mod held;
 mod hints;
 pub(crate) mod markers;

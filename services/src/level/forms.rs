@@ -7,12 +7,14 @@ use glam::{BVec3, DVec3, Vec3};
 use tintype_kernel::{Blob, BlobId, Blobs};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Files;
+use crate::curve::Curve;
 use crate::game::SIMULATION_VERSION;
 use crate::geometry::hulls;
 use crate::mesh::{self, Mesh, Primitive, props};
+use crate::meshes::Animation;
 use crate::model::Model;
 use crate::registrar::Form;
+use crate::{Bounds, Files};
 
 /// Where a mesh comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +36,12 @@ pub(super) enum Shape {
     },
     Doorway,
     Model(PathBuf),
+    /// With the bits of its scale, and of the places that it is bent through.
+    Bent {
+        straight: Box<Shape>,
+        scale: [u32; 3],
+        path: Vec<[u32; 3]>,
+    },
 }
 
 /// What an object collides as, if it moves and is no box or sphere.
@@ -53,11 +61,13 @@ struct Variant {
     hulls: Hulls,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Made {
     pub form: Form,
     /// Where the mesh's origin is, in the shape's own coordinates.
     pub origin: DVec3,
+    /// With its first clip, if it has any.
+    pub animation: Option<Animation>,
 }
 
 pub(super) struct Forms<'a> {
@@ -79,7 +89,7 @@ impl<'a> Forms<'a> {
         shape: Shape,
         scale: Vec3,
         hulls: Hulls,
-        warn: impl Fn(String),
+        warn: &dyn Fn(String),
     ) -> Result<Made, String> {
         let is_model = matches!(shape, Shape::Model(_));
         let variant = Variant {
@@ -87,9 +97,10 @@ impl<'a> Forms<'a> {
             hulls: if matches!(shape, Shape::Cube | Shape::Sphere) { Hulls::None } else { hulls },
             shape,
         };
-        if let Some(&made) = self.made.get(&variant) {
-            return Ok(made);
+        if let Some(made) = self.made.get(&variant) {
+            return Ok(made.clone());
         }
+        let mut rig = None;
         let (mesh, origin) = match &variant.shape {
             Shape::Cube => (Primitive::Cube.mesh(), DVec3::ZERO),
             Shape::Sphere => (Primitive::Sphere.mesh(), DVec3::ZERO),
@@ -118,7 +129,23 @@ impl<'a> Forms<'a> {
                     Ok(model)
                 });
                 let model = model.as_ref().map_err(String::clone)?;
+                rig = model.rig.clone().filter(|_| variant.mirror == [false; 3]);
                 (mirrored(&model.mesh, variant.mirror.into()), model.origin)
+            }
+            Shape::Bent { straight, scale, path } => {
+                let vector = |bits: &[u32; 3]| Vec3::from(bits.map(f32::from_bits));
+                let straight =
+                    self.get(Shape::clone(straight), vector(scale), Hulls::None, warn)?.form.mesh;
+                let straight =
+                    self.blobs.get::<Mesh>(straight).map_err(|error| error.to_string())?;
+                (
+                    mesh::bent(
+                        &straight,
+                        vector(scale).abs(),
+                        &Curve::through(&Vec::from_iter(path.iter().map(vector))),
+                    ),
+                    DVec3::ZERO,
+                )
             }
         };
         let mut form = Form::new(mesh, None, self.blobs);
@@ -128,7 +155,20 @@ impl<'a> Forms<'a> {
             Hulls::One => Some(self.blobs.put(hulls::around(mesh.points()))),
             Hulls::Several => Some(self.blobs.put(self.decomposed(form.mesh, &mesh))),
         };
-        Ok(*self.made.entry(variant).or_insert(Made { form, origin }))
+        let animation = rig.map(|rig| {
+            let (Bounds { min, max }, clip) = (rig.reach(), rig.clips[0].name.clone());
+            Animation {
+                rig: self.blobs.put(rig),
+                rest: form.mesh,
+                min,
+                max,
+                clip,
+                speed: 1.0,
+                looping: true,
+                ..Animation::default()
+            }
+        });
+        Ok(self.made.entry(variant).or_insert(Made { form, origin, animation }).clone())
     }
 
     /// From the cache, where a checksum stands before the hulls, or else worked out and put there.

@@ -68,19 +68,7 @@ impl Glazier {
 
     /// A section's conditions, with the level's.
     pub(super) fn terms(&self, section: &Section) -> Terms {
-        static WORLD: LazyLock<Schema> = LazyLock::new(|| {
-            let mut schema = game::kernel(&Blobs::default()).schema();
-            schema.tables.retain(|table| table.kind == Kind::World);
-            schema
-        });
-        let conditions = |key, inherited: &[Text]| {
-            let texts = section.texts(key).unwrap_or_default();
-            texts
-                .iter()
-                .filter_map(|text| Condition::parse(text, &WORLD).err())
-                .for_each(|error| section.error(key, error.to_string()));
-            texts.into_iter().map(Text::from).chain(inherited.iter().cloned()).collect()
-        };
+        let conditions = |key, inherited: &[Text]| [&conditions(section, key), inherited].concat();
         Terms {
             switch: None,
             forbid_capture: conditions("forbid_capture", &self.terms.forbid_capture),
@@ -112,4 +100,19 @@ pub(super) fn rows_named(section: &Section) -> Vec<Reference> {
         .flat_map(|key| section.references(key))
         .filter_map(row)
         .collect()
+}
+
+/// One condition on the world's tables, or a list.
+pub(super) fn conditions(section: &Section, key: &'static str) -> Vec<Text> {
+    static WORLD: LazyLock<Schema> = LazyLock::new(|| {
+        let mut schema = game::kernel(&Blobs::default()).schema();
+        schema.tables.retain(|table| table.kind == Kind::World);
+        schema
+    });
+    let texts = section.texts(key).unwrap_or_default();
+    texts
+        .iter()
+        .filter_map(|text| Condition::parse(text, &WORLD).err())
+        .for_each(|error| section.error(key, error.to_string()));
+    texts.into_iter().map(Text::from).collect()
 }

@@ -8,6 +8,8 @@ use tintype_replay::text::suggest;
 
 use super::section::{Findings, Reference};
 use super::surfaces::{self, Fitting};
+use super::templates;
+use crate::meshes::Template;
 use crate::projection::{Channel, Projection, Wiring};
 use crate::registrar::{self, Body, Object, Sieve};
 
@@ -19,6 +21,7 @@ pub(super) struct Draft {
     pub object: Object,
     pub parent: Option<Reference>,
     pub stand_in: Option<Reference>,
+    pub is_template: bool,
     /// Where its `body` was chosen, if it was.
     pub body_span: Option<Range<usize>>,
     pub plan: Option<Box<Plan>>,
@@ -27,7 +30,15 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn new(object: Object) -> Self {
-        Self { object, parent: None, stand_in: None, body_span: None, plan: None, fitting: None }
+        Self {
+            object,
+            parent: None,
+            stand_in: None,
+            is_template: false,
+            body_span: None,
+            plan: None,
+            fitting: None,
+        }
     }
 }
 
@@ -151,7 +162,7 @@ pub(super) fn resolve(
     names: &BTreeSet<Text>,
     findings: &Findings,
     blobs: &Blobs,
-) -> Vec<Object> {
+) -> (Vec<Object>, Vec<Template>) {
     let places =
         drafts.iter().enumerate().map(|(i, draft)| (draft.object.name.clone(), i)).collect();
     let index = Index { places, names, findings };
@@ -205,17 +216,23 @@ pub(super) fn resolve(
         );
         patterns.insert(i);
     }
+    let templates = Vec::from_iter(
+        (0..objects.len())
+            .filter(|&i| drafts[i].is_template)
+            .map(|i| templates::extract(i, &objects, &mut patterns, blobs)),
+    );
+
     let new_index = |id: &RowId| {
         (!patterns.contains(&(id.0 as usize)))
             .then(|| RowId(id.0 - patterns.range(..id.0 as usize).count() as u64))
     };
     let kept = objects.into_iter().enumerate().filter(|(i, _)| !patterns.contains(i));
-    kept.map(|(_, o)| Object {
+    let kept = kept.map(|(_, o)| Object {
         parent: o.parent.as_ref().and_then(new_index),
         children: o.children.iter().filter_map(new_index).collect(),
         ..o
-    })
-    .collect()
+    });
+    (kept.collect(), templates)
 }
 
 fn wire_projections(drafts: &[Draft], index: &Index, objects: &mut [Object], blobs: &Blobs) {

@@ -1,6 +1,7 @@
 //! Levels: from a TOML file to the blob that the `load` command takes.
 
 mod cameras;
+mod chains;
 mod circuits;
 mod forms;
 mod glass;
@@ -14,6 +15,10 @@ mod rules;
 mod section;
 mod shelf;
 mod surfaces;
+mod templates;
+mod views;
+
+pub(crate) use views::built_in_views;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -22,6 +27,7 @@ use serde::{Deserialize, Serialize};
 use tintype_kernel::{Blob, BlobId, Blobs, Command, Inputs, State, Text, Tick};
 use tintype_replay::{Recording, RecordingError};
 
+use crate::camera::Catalog;
 use crate::game::{FIRST_PLAYER, JOIN, LOAD};
 use crate::photo::Camera;
 use crate::pocket::Feature;
@@ -45,6 +51,7 @@ pub(crate) struct Level {
     pub prints: Vec<Print>,
     pub gates: Vec<crate::signals::Part>,
     pub rules: Vec<crate::signals::Rule>,
+    pub templates: Vec<crate::meshes::Template>,
     /// What is added to all glass.
     pub glazing: Glazing,
 }
@@ -86,6 +93,8 @@ impl Blob for Level {
             .into_iter()
             .chain(sets)
             .chain(self.cameras.iter().filter_map(|camera| camera.icon))
+            .chain(self.stage.playbook)
+            .chain(self.templates.iter().map(|template| template.family))
             .collect()
     }
 }
@@ -106,7 +115,17 @@ pub struct LevelFile {
 impl LevelFile {
     /// Reads a level and its models into a blob store, or says all that is wrong with them.
     pub fn load(source: Source, files: &dyn Files, blobs: &Blobs) -> Result<Self, Problems> {
-        let (level, warnings) = shelf::level(&source, files, blobs, &pockets::Nest::default())?;
+        Self::load_with(source, files, blobs, &Catalog::default())
+    }
+
+    /// Likewise, for a program that has camera nodes of its own.
+    pub fn load_with(
+        source: Source,
+        files: &dyn Files,
+        blobs: &Blobs,
+        catalog: &Catalog,
+    ) -> Result<Self, Problems> {
+        let (level, warnings) = shelf::level(&source, files, blobs, &pockets::Nest::new(catalog))?;
         let name = level.stage.name.to_string();
         let commands =
             vec![Command::new(LOAD, &blobs.put(level)), Command::new(JOIN, &FIRST_PLAYER)];

@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use tintype_kernel::Text;
+use tintype_kernel::{BlobError, Blobs, Text};
+use tintype_replay::text::suggest;
 
 use super::forms::{Hulls, Shape};
 use super::links::Draft;
 use super::read::Reader;
-use super::section::{MAX_METRES, Section};
+use super::section::{MAX_METRES, Reference, Section};
 use crate::files::beside;
+use crate::mesh::Rig;
+use crate::meshes::Animation;
 use crate::registrar::{Body, Object, Shown};
 use crate::{Color, Pose};
 
@@ -50,8 +53,21 @@ impl Reader<'_, '_> {
         }
         let shape = self.shape(section);
         let plain = if matches!(shape, Some((Shape::Model(_), _))) { Color::WHITE } else { STONE };
-        let mut draft =
-            self.draft(section, name, shape.map(|(shape, size)| (shape, size * scale)), hulls)?;
+        let (path, playing) = (section.polyline("bend"), Playing::read(section));
+        let bits = |vector: Vec3| vector.to_array().map(f32::to_bits);
+        let shape = shape.map(|(shape, size)| match path {
+            Some(path) => (
+                Shape::Bent {
+                    straight: shape.into(),
+                    scale: bits(size * scale),
+                    path: path.into_iter().map(bits).collect(),
+                },
+                Vec3::ONE,
+            ),
+            None => (shape, size * scale),
+        });
+        let mut draft = self.draft(section, name, shape, hulls)?;
+        playing.apply(section, &mut draft.object, self.shelf.blobs).ok()?;
         draft.object =
             Object { color: color.unwrap_or(plain), body, start_velocity, ..draft.object };
         section.needs("carry", body == Body::Dynamic, "`body = \"dynamic\"`");
@@ -145,10 +161,12 @@ impl Reader<'_, '_> {
             ..ruled(section, self.rules.clone()).at(section.pose())
         };
         let (parent, stand_in) = (section.reference("parent"), section.reference("stand_in"));
+        let is_template = section.flag("template").unwrap_or(false);
         let (shape, scale) = shape?;
         Some(Draft {
             parent,
             stand_in,
+            is_template,
             ..Draft::new(self.shaped(section, object, shape, scale, hulls)?)
         })
     }
@@ -165,7 +183,7 @@ impl Reader<'_, '_> {
         let made = self
             .shelf
             .forms
-            .get(shape, scale, hulls, warn)
+            .get(shape, scale, hulls, &warn)
             .map_err(|cause| section.error("model", cause))
             .ok()?;
         let offset = object.rotation.as_dquat() * (made.origin * scale.as_dvec3());
@@ -173,6 +191,9 @@ impl Reader<'_, '_> {
             Pose { position: (object.position.as_dvec3() + offset).as_vec3(), ..object.pose() };
         let mut object = Object { scale: scale.abs(), ..object.at(pose) };
         object.set_form(&made.form);
+        made.animation
+            .map_or(Ok(()), |animation| object.pack(&animation, self.shelf.blobs))
+            .ok()?;
         if object.bounds().min.abs().max(object.bounds().max.abs()).max_element() > 2.0 * MAX_METRES
         {
             section.error(
@@ -182,4 +203,63 @@ impl Reader<'_, '_> {
         }
         Some(Object { whole_volume: object.volume, ..object })
     }
+}
+
+/// How an animated model starts.
+struct Playing {
+    clip: Option<Reference>,
+    speed: Option<f32>,
+    looping: Option<bool>,
+}
+
+impl Playing {
+    fn read(section: &Section) -> Self {
+        Self {
+            clip: section.reference("clip"),
+            speed: section.number_in("speed", 0.0..=100.0),
+            looping: section.flag("loop"),
+        }
+    }
+
+    fn apply(self, section: &Section, object: &mut Object, blobs: &Blobs) -> Result<(), BlobError> {
+        let animation = object.unpack::<Animation>(blobs)?;
+        ["clip", "speed", "loop"].into_iter().for_each(|key| {
+            section.needs(
+                key,
+                animation.is_some(),
+                "a `model` that has animations, and is neither bent nor mirrored",
+            )
+        });
+        let Some(animation) = animation else { return Ok(()) };
+        self.clip.iter().try_for_each(|clip| require_clip(&animation, clip, section, blobs))?;
+        let clip = self.clip.map_or(animation.clip.clone(), |clip| clip.name);
+        object.pack(
+            &Animation {
+                clip,
+                speed: self.speed.unwrap_or(1.0),
+                looping: self.looping.unwrap_or(true),
+                ..animation
+            },
+            blobs,
+        )
+    }
+}
+
+pub(super) fn require_clip(
+    animation: &Animation,
+    Reference { name, span }: &Reference,
+    section: &Section,
+    blobs: &Blobs,
+) -> Result<(), BlobError> {
+    let rig = blobs.get::<Rig>(animation.rig)?;
+    if rig.clip(name).is_none() {
+        section.findings.error(
+            span.clone(),
+            format!(
+                "the model has no clip `{name}`; {}",
+                suggest(name, rig.clips.iter().map(|clip| &clip.name))
+            ),
+        );
+    }
+    Ok(())
 }

@@ -10,6 +10,7 @@ use tintype_kernel::BlobId;
 use super::read::Reader;
 use super::section::Section;
 use super::{Level, shelf};
+use crate::camera::Catalog;
 use crate::files::beside;
 use crate::pocket::Feature;
 use crate::{Pose, Source};
@@ -22,12 +23,17 @@ const MAX_DEPTH: usize = 3;
 pub(super) struct Nest {
     includers: Vec<PathBuf>,
     read: Rc<RefCell<Library>>,
+    pub catalog: Catalog,
 }
 
 /// By path and depth. One that has problems, which have been reported, is `None`.
 type Library = BTreeMap<(PathBuf, usize), Option<Level>>;
 
 impl Nest {
+    pub(super) fn new(catalog: &Catalog) -> Self {
+        Self { catalog: catalog.clone(), ..Self::default() }
+    }
+
     pub(super) fn is_outermost(&self) -> bool {
         self.includers.is_empty()
     }

@@ -14,7 +14,8 @@ use super::glass::Glazier;
 use super::links::{self, Draft};
 use super::section::{Findings, Section};
 use super::shelf::{Key, Shelf};
-use super::{FORMAT_VERSION, objects};
+use super::{FORMAT_VERSION, objects, views};
+use crate::camera::playbook::Playbook;
 use crate::geometry::Cutter;
 use crate::photo::Camera;
 use crate::player::Player;
@@ -34,6 +35,7 @@ pub(super) struct Sheet {
     pub cameras: Vec<Camera>,
     pub gates: Vec<crate::signals::Part>,
     pub rules: Vec<crate::signals::Rule>,
+    pub templates: Vec<crate::meshes::Template>,
     pub glazing: Glazing,
 }
 
@@ -46,6 +48,7 @@ pub(super) struct Reader<'a, 'b> {
     /// The names that are taken.
     pub names: BTreeSet<Text>,
     pub glazier: Glazier,
+    pub playbook: Playbook,
     /// The player as they start.
     pub start: Player,
     pub wiring: super::circuits::Wiring,
@@ -82,7 +85,10 @@ pub(super) fn sheet(
         .map_or_else(Object::default, |rules| objects::ruled(&rules, Object::default()));
     let player = top.section("player");
     let (glazier, start) = (Glazier::new(&top), player.as_ref().map(start).unwrap_or_default());
+    let mut wanted = Vec::new();
+    let playbook = views::playbook(&top, &shelf.nest.catalog, &mut wanted);
     let mut reader = Reader {
+        playbook,
         source,
         key,
         shelf,
@@ -129,7 +135,7 @@ pub(super) fn sheet(
         }
     }
     drafts.append(&mut reader.attached);
-    let (mut cameras, mut wanted) = (Vec::<Mounted>::new(), Vec::new());
+    let mut cameras = Vec::<Mounted>::new();
     for (index, section) in top.sections("camera").iter().enumerate() {
         let mut mounted = cameras::read(section, index);
         mounted.camera.icon =
@@ -146,22 +152,21 @@ pub(super) fn sheet(
     let gates = reader.gates(&top);
     let rules = reader.level_rules(&top, &drafts);
     wanted.append(&mut reader.wiring.wanted);
+    let (blobs, absent) = (
+        reader.shelf.blobs,
+        Vec::from_iter(player.iter().flat_map(|player| player.references("absent"))),
+    );
+    let (objects, templates) =
+        links::resolve(drafts, [&wanted, &absent], &reader.names, findings, blobs);
+    let playbook = (!reader.playbook.0.is_empty()).then(|| blobs.put(reader.playbook));
     Ok(Sheet {
         gates,
         rules,
-        stage: stage(source, &top, player.as_ref(), &cameras),
+        templates,
+        objects,
+        stage: Stage { playbook, ..stage(source, &top, player.as_ref(), &cameras) },
         glazing: reader.glazier.level_wide,
         light: light(&top),
-        objects: links::resolve(
-            drafts,
-            [
-                &wanted,
-                &player.iter().flat_map(|player| player.references("absent")).collect::<Vec<_>>(),
-            ],
-            &reader.names,
-            findings,
-            reader.shelf.blobs,
-        ),
         cameras: cameras
             .into_iter()
             .filter(|mounted| mounted.pose.is_none())

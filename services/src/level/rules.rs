@@ -1,12 +1,12 @@
 //! `[[rule]]`.
 
-use tintype_kernel::{Blobs, Row};
+use tintype_kernel::{Blobs, Row, Text};
 use tintype_replay::text::suggest;
 
-use super::glass;
 use super::links::Draft;
 use super::read::{self, Reader};
 use super::section::{Reference, Section};
+use super::{glass, views};
 use crate::props::{Door, Platform};
 use crate::signals::{Action, Event, Kind, Part, Rule, Verb};
 use crate::surface::Glazing;
@@ -70,10 +70,21 @@ impl Reader<'_, '_> {
                 target: glass::prose(section, "say")?,
                 with: None,
                 amount,
+                arguments: Default::default(),
             });
         }
         let target = section.reference(verb.name())?;
-        let mut action = Action { verb, target: target.name.clone(), with: None, amount: None };
+        let mut action = Action {
+            verb,
+            target: target.name.clone(),
+            with: None,
+            amount: None,
+            arguments: Default::default(),
+        };
+        if matches!(verb, Verb::View | Verb::EndView | Verb::Tune) {
+            return self.view_action(section, action);
+        }
+        action.with = self.second_name(section, &action, drafts);
         if verb == Verb::Set {
             section.require("parameter", "\"steam\"");
             section.require("to", "1");
@@ -89,6 +100,66 @@ impl Reader<'_, '_> {
         }
         self.require_fit(verb, target, drafts, section);
         Some(action)
+    }
+
+    fn view_action(&self, section: &Section, action: Action) -> Option<Action> {
+        let amount = (action.verb == Verb::View)
+            .then(|| section.number_in("seconds", 0.0..=3600.0))
+            .flatten();
+        let data = (action.verb != Verb::EndView)
+            .then(|| section.section("with"))
+            .flatten()
+            .map(|with| with.data())
+            .unwrap_or_default();
+        let Some(entry) = self.playbook.get(&action.target) else {
+            let suggestion = suggest(&action.target, views::names(&self.playbook));
+            section.error(
+                action.verb.name(),
+                format!(
+                    "no view, modifier, action or patch is called `{}`; {suggestion}",
+                    action.target
+                ),
+            );
+            return None;
+        };
+        Some(Action {
+            amount,
+            arguments: views::arguments(data, entry, section.findings),
+            ..action
+        })
+    }
+
+    /// Where something is spawned, whose mesh it gets, or which clip it plays.
+    fn second_name(
+        &mut self,
+        section: &Section,
+        action: &Action,
+        drafts: &[Draft],
+    ) -> Option<Text> {
+        let key = match action.verb {
+            Verb::Spawn => "at",
+            Verb::Swap | Verb::Copy | Verb::Ghost => "from",
+            Verb::Play => "clip",
+            _ => return None,
+        };
+        if action.verb != Verb::Spawn {
+            section.require(key, "\"NAME\"");
+        }
+        let name = section.reference(key)?;
+        if action.verb == Verb::Play {
+            let animation = drafts
+                .iter()
+                .filter(|draft| draft.object.answers_to(&action.target))
+                .find_map(|draft| draft.object.unpack(self.shelf.blobs).ok()?);
+            animation
+                .map_or(Ok(()), |animation| {
+                    super::objects::require_clip(&animation, &name, section, self.shelf.blobs)
+                })
+                .ok()?;
+        } else {
+            self.wiring.wanted.push(name.clone());
+        }
+        Some(name.name)
     }
 
     /// Checks that an action's target exists, and that the verb can do something to it.

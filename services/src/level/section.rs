@@ -7,8 +7,9 @@ use glam::Vec3;
 use tintype_kernel::Text;
 use tintype_replay::text::suggest;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
+use crate::camera::Datum;
 use crate::{Color, Filter, Pose, Problem, Source};
 
 /// The furthest from the origin that anything may be put, and the largest that it may be.
@@ -49,7 +50,7 @@ pub(super) struct Section<'a> {
     /// What messages call it.
     title: String,
     pub findings: &'a Findings<'a>,
-    known: RefCell<Vec<&'static str>>,
+    known: RefCell<Vec<&'a str>>,
 }
 
 impl Drop for Section<'_> {
@@ -211,19 +212,39 @@ impl<'a> Section<'a> {
 
     /// Two places or more.
     pub(super) fn polyline(&self, key: &'static str) -> Option<Vec<Vec3>> {
-        let place = |item: &Spanned<DeValue>| {
-            vector(item.get_ref()).filter(|place| place.abs().max_element() <= MAX_METRES)
-        };
         self.read(
             key,
             "from 2 to 256 places, not all the same, as in [[0, 0, 0], [0, 0, -4]]",
             |value| {
-                let places = value.as_array()?.iter().map(place).collect::<Option<Vec<_>>>()?;
-                (places.len() <= 256
-                    && places.windows(2).any(|pair| pair[0].distance(pair[1]) > 0.01))
-                .then_some(places)
+                places(value)
+                    .filter(|places| places.windows(2).any(|pair| pair[0].distance(pair[1]) > 0.01))
             },
         )
+    }
+
+    /// Up to 256 places.
+    pub(super) fn places(&self, key: &'static str) -> Option<Vec<Vec3>> {
+        self.read(key, "a list of up to 256 places, as in [[0, 2, 0]]", places)
+    }
+
+    pub(super) fn datum(&self, key: &'static str) -> Option<Datum> {
+        self.read(key, DATUM, datum)
+    }
+
+    /// Every key that nobody has asked for yet, with its value.
+    pub(super) fn data(&self) -> Vec<(Reference, Datum)> {
+        let rest = Vec::from_iter(
+            self.table.iter().filter(|(key, _)| !self.known.borrow().contains(&&**key.get_ref())),
+        );
+        let entry = |(key, value): (&'a Spanned<DeString<'a>>, &Spanned<DeValue>)| {
+            let (name, datum) = (&**key.get_ref(), datum(value.get_ref()));
+            self.known.borrow_mut().push(name);
+            if datum.is_none() {
+                self.error(name, format!("`{name}` must be {DATUM}"));
+            }
+            Some((Reference { name: name.into(), span: Some(value.span()) }, datum?))
+        };
+        rest.into_iter().filter_map(entry).collect()
     }
 
     /// A time in seconds, of up to an hour.
@@ -318,4 +339,26 @@ fn number(value: &DeValue) -> Option<f32> {
 fn vector(value: &DeValue) -> Option<Vec3> {
     let [x, y, z] = &value.as_array()?[..] else { return None };
     Some(Vec3::new(number(x.get_ref())?, number(y.get_ref())?, number(z.get_ref())?))
+}
+
+fn places(value: &DeValue) -> Option<Vec<Vec3>> {
+    let place = |item: &Spanned<DeValue>| {
+        vector(item.get_ref()).filter(|place| place.abs().max_element() <= MAX_METRES)
+    };
+    value.as_array().filter(|items| items.len() <= 256)?.iter().map(place).collect()
+}
+
+const DATUM: &str =
+    "a number, true or false, three numbers, a name, or a list of names or of places";
+
+fn datum(value: &DeValue) -> Option<Datum> {
+    let names = || -> Option<Vec<Text>> {
+        value.as_array()?.iter().map(|item| Some(item.get_ref().as_str()?.trim().into())).collect()
+    };
+    (number(value).map(Datum::Number))
+        .or_else(|| value.as_bool().map(Datum::Flag))
+        .or_else(|| value.as_str().map(|name| Datum::name(name.trim())))
+        .or_else(|| vector(value).map(Datum::Vector))
+        .or_else(|| names().map(Datum::Names))
+        .or_else(|| places(value).map(Datum::Path))
 }

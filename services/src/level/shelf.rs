@@ -167,9 +167,12 @@ pub(super) fn level(
         Print { name, set: *sets.entry(level).or_insert_with(set), eye, camera, whole }
     };
     let prints = shelf.orders.into_iter().map(print).collect();
-    let Sheet { stage, light, objects, cameras, gates, rules, glazing } =
+    let Sheet { stage, light, objects, cameras, gates, rules, templates, glazing } =
         sheets.remove(&first).unwrap_or_default();
-    Ok((Level { stage, light, objects, cameras, prints, gates, rules, glazing }, warnings))
+    Ok((
+        Level { stage, light, objects, cameras, prints, gates, rules, templates, glazing },
+        warnings,
+    ))
 }
 
 #[cfg(test)]

@@ -215,14 +215,21 @@ impl Reader<'_, '_> {
     }
 
     fn read_monitor(&mut self, section: &Section, fitting: &mut Fitting) {
-        if ["camera", "text", "level"].into_iter().filter(|key| section.has(key)).count() != 1 {
-            section.error("", "a monitor shows one of `camera = \"NAME\"`, `text = \"…\"` and `level = \"FILE.toml\"`");
+        if ["camera", "view", "text", "level"].into_iter().filter(|key| section.has(key)).count()
+            != 1
+        {
+            section.error("", "a monitor shows one of `camera = \"NAME\"`, `view = \"NAME\"`, `text = \"…\"` and `level = \"FILE.toml\"`");
         }
         (fitting.source, fitting.playable) = (
             section.reference("camera"),
             section.flag("playable") == Some(true) && self.shelf.nest.is_outermost(),
         );
         section.needs("playable", section.has("level"), "`level`");
+        fitting.surface.view = section
+            .reference("view")
+            .inspect(|view| super::views::require_view(&self.playbook, view, section.findings))
+            .map(|view| view.name);
+
         fitting.surface.page = glass::prose(section, "text");
         fitting.surface.scanlines = section.number_in("scanlines", 0.0..=1.0).unwrap_or(0.35);
         fitting.surface.rate = fitting.surface.rate.or((!fitting.playable).then_some(10.0));

@@ -1,5 +1,6 @@
 //! Triangle meshes that know which of their parts are solid, so that they can be cut.
 
+mod bend;
 mod blob;
 mod faces;
 pub(crate) mod fittings;
@@ -7,6 +8,7 @@ pub(crate) mod glass;
 mod measure;
 mod primitives;
 pub(crate) mod props;
+pub(crate) mod rig;
 mod shells;
 mod soup;
 mod subset;
@@ -21,10 +23,12 @@ use tintype_kernel::BlobId;
 
 use crate::Bounds;
 
+pub(crate) use bend::bent;
 pub use measure::Measures;
 pub use primitives::Primitive;
 pub(crate) use primitives::{card, card_size, exit_arch};
 pub use props::{canvas, figure};
+pub use rig::{ClipTime, Rig};
 pub(crate) use shells::Groups;
 pub(crate) use soup::{Corner, Soup};
 pub(crate) use subset::{Subset, chained};

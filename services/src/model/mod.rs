@@ -7,6 +7,7 @@ mod accessor;
 mod document;
 mod export;
 mod material;
+mod rig;
 mod scene;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use glam::DVec3;
 use tintype_kernel::Blobs;
 
 use crate::Files;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Rig};
 
 /// What is wrong with a model, starting with the part that it is in.
 type Flaw = String;
@@ -40,6 +41,8 @@ pub struct Model {
     /// Where the mesh's own origin is in the scene. It is zero unless the scene lies so far out
     /// that 32-bit coordinates would blur it.
     pub origin: DVec3,
+    /// Its skins, morphs and clips, if it has any clips. The mesh is then the start of the first.
+    pub rig: Option<Rig>,
     /// How many triangles the file has, with those that have two corners in one place.
     pub triangles: usize,
     /// What was left out.

@@ -9,17 +9,18 @@ use tintype_kernel::Blobs;
 
 use super::document::{Document, item, part};
 use super::material::Materials;
-use super::{Flaw, Model, accessor};
-use crate::mesh::{Corner, Soup};
+use super::{Flaw, Model, accessor, rig};
+use crate::mesh::{ClipTime, Corner, Mesh, Soup};
 
 /// Beyond this, squares of coordinates would overflow in the physics.
 const MAX_COORDINATE: f64 = 1e12;
 
 /// A primitive of triangles, where a node puts it.
-struct Placed<'a> {
+pub(super) struct Placed<'a> {
     /// What a message calls it.
     name: String,
-    primitive: &'a Primitive,
+    pub primitive: &'a Primitive,
+    pub node: Index<Node>,
     mode: Mode,
     positions: Index<Accessor>,
     scene_from_node: DMat4,
@@ -41,20 +42,33 @@ pub(super) fn read(file: &Document, blobs: &Blobs) -> Result<Model, Flaw> {
         ));
     }
 
-    let origin = choose_origin(file, &placed)?;
-    let (mut soup, mut materials) = (Soup::default(), Materials::new(file, blobs));
-    for placed in &placed {
-        placed
-            .add_to(&mut soup, file, &mut materials, origin)
-            .map_err(|flaw| placed.blame(flaw))?;
-    }
-    let mesh = soup.finish(materials.list);
+    let (mesh, origin, rig) = if rig::is_needed(file) {
+        let rig = rig::read(file, &placed, blobs)?;
+        (
+            rig.frozen(ClipTime::default()),
+            DVec3::ZERO,
+            Some(rig).filter(|rig| !rig.clips.is_empty()),
+        )
+    } else {
+        let origin = choose_origin(file, &placed)?;
+        (flatten(file, &placed, origin, blobs)?, origin, None)
+    };
     if mesh.is_empty() {
         return Err("its scene has no triangles".into());
     }
     warnings.sort();
     warnings.dedup();
-    Ok(Model { mesh, origin, triangles, warnings })
+    Ok(Model { mesh, origin, rig, triangles, warnings })
+}
+
+fn flatten(file: &Document, placed: &[Placed], origin: DVec3, blobs: &Blobs) -> Result<Mesh, Flaw> {
+    let (mut soup, mut materials) = (Soup::default(), Materials::new(file, blobs));
+    for placed in placed {
+        placed
+            .add_to(&mut soup, file, &mut materials, origin)
+            .map_err(|flaw| placed.blame(flaw))?;
+    }
+    Ok(soup.finish(materials.list))
 }
 
 fn place_primitives<'a>(
@@ -78,7 +92,7 @@ fn place_primitives<'a>(
         }
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, scene_from_node)));
 
-        let Some(index) = node.mesh else { continue };
+        let (own, Some(index)) = (index, node.mesh) else { continue };
         let mesh =
             item(&root.meshes, index, "mesh").map_err(|flaw| format!("{}: {flaw}", name()))?;
         for (i, primitive) in mesh.primitives.iter().enumerate() {
@@ -88,7 +102,14 @@ fn place_primitives<'a>(
                     Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)),
                     Some(&positions),
                 ) => {
-                    placed.push(Placed { name, primitive, mode, positions, scene_from_node });
+                    placed.push(Placed {
+                        name,
+                        primitive,
+                        node: own,
+                        mode,
+                        positions,
+                        scene_from_node,
+                    });
                 }
                 (Valid(_), Some(_)) => {
                     warnings.push(format!("{name} is points or lines, and is skipped"))
@@ -107,7 +128,7 @@ fn place_primitives<'a>(
 }
 
 /// The default scene's nodes, or the first scene's, or with no scene all that have no parent.
-fn top_nodes(file: &Document) -> Result<Vec<Index<Node>>, Flaw> {
+pub(super) fn top_nodes(file: &Document) -> Result<Vec<Index<Node>>, Flaw> {
     let root = &file.root;
     if root.scene.is_some() || !root.scenes.is_empty() {
         return Ok(item(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
@@ -120,7 +141,7 @@ fn top_nodes(file: &Document) -> Result<Vec<Index<Node>>, Flaw> {
     Ok(if tops.is_empty() { nodes.collect() } else { tops })
 }
 
-fn parent_from_node(node: &Node) -> DMat4 {
+pub(super) fn parent_from_node(node: &Node) -> DMat4 {
     if let Some(matrix) = &node.matrix {
         return Mat4::from_cols_array(matrix).as_dmat4();
     }
@@ -150,7 +171,7 @@ fn choose_origin(file: &Document, placed: &[Placed]) -> Result<DVec3, Flaw> {
 }
 
 impl Placed<'_> {
-    fn blame(&self, flaw: Flaw) -> Flaw {
+    pub(super) fn blame(&self, flaw: Flaw) -> Flaw {
         format!("{}: {flaw}", self.name)
     }
 
@@ -167,7 +188,7 @@ impl Placed<'_> {
     }
 
     /// An attribute's values, or none if the primitive lacks it.
-    fn attribute<const N: usize>(
+    pub(super) fn attribute<const N: usize>(
         &self,
         file: &Document,
         semantic: Semantic,
@@ -216,28 +237,35 @@ impl Placed<'_> {
             color: colors.get(i).map_or(Vec4::ONE, |&color| DVec4::from(color).as_vec4()),
         };
 
+        self.triangles(file)?.for_each(|corners| soup.triangle(corners.map(corner), usage.index));
+        Ok(())
+    }
+
+    /// Each triangle's vertices, anticlockwise also where its node mirrors it.
+    pub(super) fn triangles(
+        &self,
+        file: &Document,
+    ) -> Result<impl Iterator<Item = [usize; 3]> + use<>, Flaw> {
+        let count = accessor::count(file, self.positions)?;
         let indices: Vec<_> = match self.primitive.indices {
             Some(index) => accessor::read(file, index, &[Type::Scalar])?
                 .into_iter()
                 .map(|[i]| i as usize)
                 .collect(),
-            None => (0..positions.len()).collect(),
+            None => (0..count).collect(),
         };
-        if let Some(index) = indices.iter().find(|&&index| index >= positions.len()) {
-            return Err(format!(
-                "index {index} is out of range: there are {} vertices",
-                positions.len()
-            ));
+        if let Some(index) = indices.iter().find(|&&index| index >= count) {
+            return Err(format!("index {index} is out of range: there are {count} vertices"));
         }
-        for i in 0..triangle_count(self.mode, indices.len()) {
-            let [a, b, c] = match self.mode {
+        let (mode, mirrored) =
+            (self.mode, DMat3::from_mat4(self.scene_from_node).determinant() < 0.0);
+        Ok((0..triangle_count(mode, indices.len())).map(move |i| {
+            let [a, b, c] = match mode {
                 Mode::TriangleStrip => [i, i + 1 + i % 2, i + 2 - i % 2],
                 Mode::TriangleFan => [i + 1, i + 2, 0],
                 _ => [3 * i, 3 * i + 1, 3 * i + 2],
             };
-            let order = if mirrored { [a, c, b] } else { [a, b, c] };
-            soup.triangle(order.map(|i| corner(indices[i])), usage.index);
-        }
-        Ok(())
+            if mirrored { [a, c, b] } else { [a, b, c] }.map(|i| indices[i])
+        }))
     }
 }

@@ -40,6 +40,7 @@ use shot::{Procedure, Shot};
 use take::{Delivery, Take};
 
 pub use exposure::Exposure;
+pub(crate) use exposure::batch;
 pub use fixed::movable_within_reach;
 pub use hooks::{Amend, Hook, Stage, Subject};
 pub use place::{Unfold, Unfolded};

@@ -93,7 +93,8 @@ impl Place {
                 .player()
                 .and_then(|id| cx.get::<crate::player::Player>(id.into()))
                 .unwrap_or_default();
-            let near = registrar::near_frustum(cx.state(), &self.frustum())
+            let sieve = registrar::Sieve::new(&self.frustum());
+            let near = crate::meshes::posed(registrar::sifted(cx.state(), &sieve), &sieve, cx)?
                 .into_iter()
                 .filter(|(_, o)| o.cuttable && !o.flat && player.meets(o));
             bench
@@ -168,6 +169,7 @@ impl Place {
             objects,
             lights: self.exposure.lights.clone(),
             copies: true,
+            under: None,
             ticket: Photography::NAME,
         });
         if let Placer::Player { player, photo } = self.placer {

@@ -95,11 +95,11 @@ impl Take {
 
     fn survey(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
         let sieve = Sieve::new(&self.frustum);
-        let near = self
-            .scenery
-            .sifted(&sieve, cx.state())
-            .into_iter()
-            .filter(|(_, object)| self.copies(object));
+        let mut near = self.scenery.sifted(&sieve, cx.state());
+        if matches!(self.scenery, Scenery::World) {
+            near = crate::meshes::posed(near, &sieve, cx)?;
+        }
+        let near = near.into_iter().filter(|(_, object)| self.copies(object));
         bench
             .originals
             .members

@@ -98,8 +98,8 @@ impl Players {
             cx.send_in(Phase::Act, Handles { player, eye: row.eye(), held: keys, pressed, roll });
         }
 
-        let axis = |more, less| f32::from(i8::from(keys.has(more)) - i8::from(keys.has(less)));
-        let heading = Vec3::new(axis(Key::Right, Key::Left), 0.0, axis(Key::Back, Key::Forward));
+        let heading =
+            Vec3::new(keys.axis(Key::Right, Key::Left), 0.0, keys.axis(Key::Back, Key::Forward));
         let heading = Quat::from_rotation_y(row.yaw.to_radians()) * heading.normalize_or_zero();
         cx.send_in(Phase::Physics, Walk { player, heading, jump: pressed.has(Key::Jump), glide });
         Ok(())

@@ -76,11 +76,11 @@ fn aim(eye: Pose, object: &Object, middle: Vec3) -> Option<(f32, Vec3)> {
         return Some((2.0 + REACH - distance, eye.position + eye.forward() * distance));
     }
     // Of something tall, the part that is nearest to eye level is aimed at.
-    let (bounds, offset) = (object.bounds(), middle - eye.position);
-    let aim = offset
-        .with_y(eye.position.y.max(bounds.min.y).min(bounds.max.y) - eye.position.y)
-        .normalize_or_zero()
-        .dot(eye.forward());
+    let bounds = object.bounds();
+    let level = middle.with_y(eye.position.y.max(bounds.min.y).min(bounds.max.y));
+    let middle = if bounds.size().y > REACH { level } else { middle };
+    let (offset, aim) =
+        (middle - eye.position, (level - eye.position).normalize_or_zero().dot(eye.forward()));
     (offset.length() <= REACH && (offset.with_y(0.0).length() <= AT_HAND || aim >= AIM))
         .then_some((aim, middle))
 }

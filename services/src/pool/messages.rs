@@ -12,6 +12,8 @@ pub struct Spawn {
     pub lights: Vec<Light>,
     /// Whether they are copies, whose names get a suffix.
     pub copies: bool,
+    /// The object in the world that becomes the parent of those that have none.
+    pub under: Option<RowId>,
     /// Comes back in the answer, so that the asker knows it.
     pub ticket: &'static str,
 }
@@ -40,6 +42,8 @@ pub struct Allotted {
     pub lights: Vec<Light>,
     /// Whether they are copies.
     pub copies: bool,
+    /// The parent of those that have none.
+    pub under: Option<RowId>,
     /// The request's ticket.
     pub ticket: &'static str,
 }

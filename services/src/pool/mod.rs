@@ -44,7 +44,7 @@ impl Pool {
 
     fn spawn(
         &mut self,
-        Spawn { objects, lights, copies, ticket }: &Spawn,
+        Spawn { objects, lights, copies, under, ticket }: &Spawn,
         cx: &mut Context,
     ) -> Handled {
         let mut allotted = Vec::with_capacity(objects.len());
@@ -60,7 +60,13 @@ impl Pool {
             allotted.push((slot.object_id(index), object.clone()));
             cx.put(index, &Slot { in_use: true, next_free: None, ..slot });
         }
-        cx.send(Allotted { objects: allotted, lights: lights.clone(), copies: *copies, ticket });
+        cx.send(Allotted {
+            objects: allotted,
+            lights: lights.clone(),
+            copies: *copies,
+            under: *under,
+            ticket,
+        });
         Ok(())
     }
 

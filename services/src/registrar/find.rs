@@ -1,10 +1,13 @@
 //! Finding objects by name, tag and volume.
 
 use glam::Vec3;
-use tintype_kernel::{Cells, Row, RowId, State};
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::Triangle;
+use tintype_kernel::{Blobs, Cells, Row, RowId, State};
 
 use super::{Group, Object};
 use crate::geometry::{Frustum, Plane};
+use crate::mesh::Mesh;
 use crate::{Bounds, Pose};
 
 /// The object of this name.
@@ -79,4 +82,40 @@ impl Sieve {
         self.0.iter().all(|plane| plane.distance(position) <= radius)
             && self.0.iter().all(|plane| own(plane).range(bounds)[0] <= 0.0)
     }
+}
+
+/// The first `wanted` object whose mesh a ray meets within `reach`, and how far along that is. It reads
+/// only tables and blobs, for those who cannot ask physics.
+pub fn first_on_ray(
+    state: &State,
+    blobs: &Blobs,
+    from: Vec3,
+    way: Vec3,
+    mut reach: f32,
+    wanted: impl Fn(&Object) -> bool,
+) -> Option<(RowId, f32)> {
+    let mut first = None;
+    for (id, cells) in state.rows::<Object>().cells() {
+        let (pose, scale) = (
+            Pose { position: Object::position.read(cells), rotation: Object::rotation.read(cells) },
+            Object::scale.read(cells),
+        );
+        let bounds = Bounds { min: Object::min.read(cells), max: Object::max.read(cells) };
+        let ray = Ray::new(pose.untransform(from) / scale, pose.rotation.inverse() * way / scale);
+        let is_near = bounds.distance(ray.origin) == 0.0
+            || bounds.entry(ray.origin, ray.dir).is_some_and(|along| along < reach);
+        let Some(mesh) = is_near
+            .then(|| Object::from_cells(cells))
+            .filter(&wanted)
+            .and_then(|object| blobs.get::<Mesh>(object.mesh).ok())
+        else {
+            continue;
+        };
+        for [a, b, c] in mesh.surface().map(|triangle| mesh.positions(triangle)) {
+            if let Some(along) = Triangle::new(a, b, c).cast_local_ray(&ray, reach, false) {
+                (first, reach) = (Some((id, along)), along);
+            }
+        }
+    }
+    first
 }

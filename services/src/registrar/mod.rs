@@ -21,7 +21,7 @@ use crate::level::Level;
 use crate::pool::{Allotted, Released, Spawn};
 
 pub(crate) use find::{Sieve, sifted};
-pub use find::{descendants, named, near_frustum, tagged};
+pub use find::{descendants, first_on_ray, named, near_frustum, tagged};
 pub use light::{Caster, Casters, Light};
 pub(crate) use messages::list;
 pub use messages::{Alter, Alteration, Displaced, Moved, Reshape, Solve};
@@ -54,7 +54,7 @@ impl Registrar {
 
     fn add(
         &mut self,
-        Allotted { objects, lights, copies, .. }: &Allotted,
+        Allotted { objects, lights, copies, under, .. }: &Allotted,
         cx: &mut Context,
     ) -> Handled {
         let mut joining = BTreeMap::<&Text, Vec<RowId>>::new();
@@ -69,7 +69,8 @@ impl Registrar {
             let parent = object
                 .parent
                 .and_then(|index| objects.get(index.0 as usize))
-                .map(|(parent, _)| *parent);
+                .map(|(parent, _)| *parent)
+                .or(under.filter(|&under| cx.state().rows::<Object>().contains(under)));
             let light =
                 if lights.is_empty() { object.light } else { RowId(first_light + object.light.0) };
             cx.put(*id, &Object { name, parent, children: Vec::new(), light, ..object.clone() });
@@ -79,9 +80,9 @@ impl Registrar {
             bottom = bottom.min(object.bounds().min.y);
         }
         cx.set(RowId::ONLY, Stage::bottom, bottom);
-        families
-            .into_iter()
-            .for_each(|(parent, children)| cx.set(parent, Object::children, children));
+        families.into_iter().for_each(|(parent, children)| {
+            cx.edit(parent, |parent: &mut Object| parent.children.extend(children))
+        });
         for (id, count) in users {
             let brought = || {
                 lights

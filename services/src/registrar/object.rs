@@ -92,6 +92,8 @@ row! {
         pub prompt: Option<Text>,
         /// Whether it is drawn.
         pub visible: bool,
+/// Whether it is drawn faintly, as a preview.
+pub ghost: bool,
         /// Whether a projection has put its image in its place.
         pub flat: bool,
         /// Whether it still does its job.
@@ -292,6 +294,8 @@ impl Object {
         (self.mesh, self.hulls) = (form.mesh, form.hulls);
         (self.min, self.max) = (form.bounds.min, form.bounds.max);
         self.volume = (form.volume * self.scale.as_dvec3().element_product()) as f32;
+        // What is left of an animated mesh is cut from a pose, which may hold more than the one that it rests in.
+        self.whole_volume = self.whole_volume.max(self.volume);
     }
 
     /// The blobs that some objects need, each once.

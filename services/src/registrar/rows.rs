@@ -1,6 +1,6 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{RowId, Text, row};
+use tintype_kernel::{BlobId, RowId, Text, row};
 
 use crate::geometry::Cutter;
 use crate::pocket::Feature;
@@ -75,6 +75,8 @@ pub in_pocket: bool,
 pub without: Vec<Feature>,
 /// How photos divide objects.
         pub cutter: Cutter,
+/// Its view cameras.
+pub playbook: Option<BlobId>,
         /// World ticks that a rewind goes back in a tick.
         pub rewind_speed: f32,
         /// How far behind the furthest world tick a rewind may go.

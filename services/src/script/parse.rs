@@ -38,7 +38,8 @@ const USAGES: [(&str, &str); 20] = [
 ];
 
 /// What the keys are on a keyboard, as other names for them.
-const KEYBOARD: [(&str, Key); 12] = [
+const KEYBOARD: [(&str, Key); 13] = [
+    ("v", Key::View),
     ("w", Key::Forward),
     ("s", Key::Back),
     ("a", Key::Left),

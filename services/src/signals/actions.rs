@@ -1,14 +1,18 @@
 //! Rules, and what they do.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use tintype_kernel::{Context, Field, FieldType, RowId, Text, Tick, Value, WorldTick, choice, row};
 
 use super::{Happened, Speech, circuit};
+use crate::camera::{Arguments, EndView, StartView, TuneView};
+use crate::meshes::{Borrowing, PlayClip, SpawnTemplate, SwapMesh};
 use crate::pocket::Feature;
 use crate::pool::Despawn;
 use crate::projection::Switch;
 use crate::props::{Operate, Order};
-use crate::registrar::{Alter, Alteration, Object};
+use crate::registrar::{self, Alter, Alteration, Object};
 use crate::surface::{Activate, Glaze};
 
 choice! {
@@ -38,7 +42,23 @@ choice! {
         /// Shows some words.
         Say = "say",
         /// Sets a parameter of surfaces' glass.
-        Set = "set",
+Set = "set",
+/// Adds a copy of a template.
+Spawn = "spawn",
+/// Gives objects another's mesh.
+Swap = "swap",
+/// Gives them another's mesh and children.
+Copy = "copy",
+/// Likewise, as a ghost.
+Ghost = "ghost",
+/// Starts a clip.
+Play = "play",
+/// Starts a view, a modifier, an action or a patch.
+View = "view",
+/// Ends one.
+EndView = "end_view",
+/// Sets some of its parameters.
+Tune = "tune",
     }
 }
 
@@ -56,6 +76,9 @@ pub struct Action {
     /// A parameter's value, or a time in seconds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub amount: Option<f32>,
+    /// Values for a view's parameters.
+    #[serde(default, skip_serializing_if = "Arguments::is_empty")]
+    pub arguments: Arguments,
 }
 
 impl Field for Action {
@@ -122,7 +145,7 @@ fn called(label: &str, cx: &Context) -> Vec<RowId> {
 
 impl Action {
     fn perform(&self, cx: &mut Context) {
-        let &Self { verb, ref target, ref with, amount } = self;
+        let &Self { verb, ref target, ref with, amount, ref arguments } = self;
         let (ids, with) = (called(target, cx), with.clone().unwrap_or_default());
         let mut operate = |order| ids.iter().for_each(|&object| cx.send(Operate { object, order }));
         match verb {
@@ -134,7 +157,15 @@ impl Action {
                 ids,
                 alteration: Alteration::new(move |object| object.visible = verb == Verb::Show),
             }),
-            Verb::Remove => cx.send(Despawn { ids }),
+            Verb::Remove => {
+                let children = ids
+                    .iter()
+                    .filter_map(|&id| cx.get::<Object>(id))
+                    .flat_map(|object| registrar::descendants(&object, |child| cx.get(child)));
+                let ids =
+                    BTreeSet::from_iter(children.map(|(id, _)| id).chain(ids.iter().copied()));
+                cx.send(Despawn { ids: Vec::from_iter(ids) });
+            }
             Verb::TurnOn | Verb::TurnOff => {
                 let on = verb == Verb::TurnOn;
                 for id in ids {
@@ -143,6 +174,39 @@ impl Action {
                     cx.send(Activate { surface: id, active: on });
                 }
             }
+            Verb::Spawn => {
+                let places = if with.is_empty() {
+                    vec![None]
+                } else {
+                    called(&with, cx)
+                        .into_iter()
+                        .map(|id| cx.get::<Object>(id).map(|place| place.pose()))
+                        .collect()
+                };
+                places
+                    .into_iter()
+                    .for_each(|at| cx.send(SpawnTemplate { name: target.clone(), at }));
+            }
+            Verb::Swap | Verb::Copy | Verb::Ghost => {
+                let borrowing = match verb {
+                    Verb::Swap => Borrowing::Mesh,
+                    Verb::Copy => Borrowing::Family,
+                    _ => Borrowing::Ghost,
+                };
+                ids.into_iter()
+                    .for_each(|object| cx.send(SwapMesh { object, from: with.clone(), borrowing }));
+            }
+            Verb::Play => {
+                ids.into_iter().for_each(|object| cx.send(PlayClip { object, clip: with.clone() }))
+            }
+            Verb::View => cx.send(StartView {
+                name: target.clone(),
+                ticks: amount.map(|seconds| (seconds * Tick::RATE as f32).round() as u32),
+                arguments: arguments.clone(),
+            }),
+            Verb::EndView => cx.send(EndView { name: target.clone() }),
+            Verb::Tune => cx.send(TuneView { name: target.clone(), arguments: arguments.clone() }),
+
             Verb::Say => {
                 let seconds = amount.unwrap_or(2.0 + target.chars().count() as f32 / 15.0);
                 let until = WorldTick(

@@ -11,14 +11,9 @@ mod passage;
 mod past;
 mod rows;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use tintype_kernel::{Command, Context, Declaration, Handled, Notice, Phase, RowId, Service, Text};
 
-use tintype_kernel::{
-    Command, Context, Declaration, Handled, Notice, Phase, RowId, Schema, Service, Text,
-};
-use tintype_replay::Condition;
-
+use crate::conditions::Conditions;
 use crate::game::LOAD;
 use crate::level::Level;
 use crate::player::Used;
@@ -32,8 +27,7 @@ pub use rows::{Glazing, Haunt, Kind, Still, Surface, Terms, Weather};
 
 #[derive(Default)]
 pub(crate) struct Surfaces {
-    /// A cache. One that names what this world lacks, as a pocket world may, never holds.
-    conditions: BTreeMap<Text, Option<Condition>>,
+    conditions: Conditions,
 }
 
 impl Service for Surfaces {
@@ -95,7 +89,7 @@ impl Surfaces {
         ) {
             let [capture, teleport, destroy] =
                 [terms.forbid_capture, terms.forbid_teleport, terms.destroy_when]
-                    .map(|texts| texts.iter().any(|text| self.holds(text, cx)));
+                    .map(|texts| texts.iter().any(|text| self.conditions.holds(text, cx.state())));
             cx.edit(id, |surface: &mut Surface| {
                 (surface.capture_forbidden, surface.teleport_forbidden, surface.destroyed) =
                     (capture, teleport, surface.destroyed || destroy)
@@ -105,21 +99,6 @@ impl Surfaces {
         haunt::stir(cx);
         crossing::approach(cx);
         Ok(())
-    }
-
-    fn holds(&mut self, text: &Text, cx: &Context) -> bool {
-        let parse = || {
-            let mut schema = Schema::default();
-            schema
-                .tables
-                .extend(cx.state().tables().map(|(_, table)| Arc::new(table.schema().clone())));
-            Condition::parse(text, &schema).ok()
-        };
-        self.conditions
-            .entry(text.clone())
-            .or_insert_with(parse)
-            .as_ref()
-            .is_some_and(|condition| condition.holds(cx.state()))
     }
 
     fn used(&mut self, used: &Used, cx: &mut Context) -> Handled {

@@ -65,6 +65,8 @@ row! {
         pub source: Option<Text>,
         /// That object.
         pub link: Option<RowId>,
+/// The [view camera](crate::camera) that a monitor shows.
+pub view: Option<Text>,
         /// If there are any, the names and tags of all that it shows.
         pub shows: Vec<Text>,
         /// Those of what it never shows.

@@ -1,0 +1,180 @@
+//! Which view a player sees: the stack, and the transitions between its cameras.
+
+use std::sync::Arc;
+
+use tintype_kernel::{Blobs, PlayerId, RowId, State, Text};
+
+use super::blend::Blend;
+use super::playbook::{Manner, Playbook, Seam, Transition};
+use super::rig::{Scene, Trace, Troupe};
+use super::rows::Cue;
+use super::{Catalog, Shot};
+use crate::player::{Climb, Player};
+use crate::registrar::Stage;
+use crate::steps::{Clock, Moment, Occasion};
+use crate::surface::Surface;
+use crate::{Action, Pose};
+
+/// The view from the player's eye.
+pub const FIRST_PERSON: &str = "first-person";
+/// The view from behind them.
+pub const THIRD_PERSON: &str = "third-person";
+/// The view that flies by the keys.
+pub const FREE: &str = "free";
+const LADDER: &str = "ladder";
+const SNAP: &str = "snap";
+const SNAP_TICKS: u64 = 16;
+/// How long a view takes to get over being rebuilt for a modifier.
+const REBUILD_TICKS: u32 = 30;
+
+/// What a [`Director`] is given in each tick.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Outlook<'a> {
+    /// The tables.
+    pub state: &'a State,
+    /// Their blobs.
+    pub blobs: &'a Blobs,
+    /// Whose view it is.
+    pub player: PlayerId,
+    /// What the viewer's keys and mouse are doing.
+    pub action: Action,
+    /// The picture's width over its height.
+    pub aspect: f32,
+    /// The view at the bottom of the stack.
+    pub base: &'a str,
+    /// A view that lies over all others.
+    pub over: Option<&'a str>,
+}
+
+impl<'a> Outlook<'a> {
+    /// In the first person, at 16:9, with no key down.
+    pub fn new(state: &'a State, blobs: &'a Blobs, player: PlayerId) -> Self {
+        Self {
+            state,
+            blobs,
+            player,
+            action: Action::default(),
+            aspect: 16.0 / 9.0,
+            base: FIRST_PERSON,
+            over: None,
+        }
+    }
+}
+
+/// Runs one viewer's cameras. It only reads the tables, so it serves a game, a replica and a recording alike.
+#[derive(Default)]
+pub struct Director {
+    catalog: Catalog,
+    troupe: Troupe,
+    blend: Blend,
+    /// From the bottom up.
+    pub(super) stack: Vec<Text>,
+    /// What each monitor that shows a view has in this tick.
+    pub(super) feeds: Vec<(RowId, Text, Shot)>,
+}
+
+impl Director {
+    /// One that knows these types of node.
+    pub fn new(catalog: Catalog) -> Self {
+        Self { catalog, ..Self::default() }
+    }
+
+    /// The names of the views that a world's level has.
+    pub fn views(state: &State, blobs: &Blobs) -> Vec<Text> {
+        let playbook = playbook(state, blobs);
+        playbook.0.keys().filter(|name| playbook.view(name).is_some()).cloned().collect()
+    }
+
+    /// Runs the cameras for a tick, and gives what the viewer sees.
+    pub fn tick(&mut self, outlook: Outlook) -> Shot {
+        let (state, playbook) = (outlook.state, &playbook(outlook.state, outlook.blobs));
+        let mut cues = Vec::from_iter(state.rows::<Cue>().iter().map(|(_, cue)| cue));
+        cues.sort_by_key(|cue| cue.order);
+        let scene = Scene {
+            outlook,
+            player: state.get::<Player>(outlook.player.into()).unwrap_or_default(),
+            now: state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default(),
+            playbook,
+            catalog: &self.catalog.clone(),
+            cues: &cues,
+        };
+        let start = self.blend.last_shot().unwrap_or(Shot::at(scene.player.eye()));
+        self.troupe.begin(&scene, |name| self.stack.contains(name));
+        self.restack(&scene);
+
+        if let Some(top) = self.blend.top().cloned() {
+            self.troupe.shot(&top, start, &scene);
+            if self.troupe.rebuilt {
+                self.blend.go_to(
+                    top,
+                    Transition { manner: Manner::Inertial, ticks: REBUILD_TICKS, via: Vec::new() },
+                );
+            }
+        }
+        let shot = self.blend.advance(|view| self.troupe.shot(view, start, &scene));
+        let shot = self.troupe.patched(shot, &scene, |seam| *seam == Seam::Last);
+
+        self.feeds.clear();
+        for (id, view) in state
+            .rows::<Surface>()
+            .cells()
+            .filter_map(|(id, cells)| Some((id, Surface::view.read(cells)?)))
+        {
+            self.feeds.push((
+                id,
+                view.clone(),
+                self.troupe.shot(&view, Shot::at(Pose::default()), &scene),
+            ));
+        }
+        shot
+    }
+
+    pub(super) fn traces(&self) -> &[Trace] {
+        &self.troupe.traces
+    }
+
+    fn restack(&mut self, scene: &Scene) {
+        let Scene { outlook: Outlook { state, player, base, over, .. }, playbook, .. } = *scene;
+        let has_snapped = state.rows::<Moment>().iter().next_back().is_some_and(|(_, moment)| {
+            moment.occasion == Occasion::Projection
+                && scene.now.0.wrapping_sub(moment.world_tick.0) < SNAP_TICKS
+        });
+        let is_own = base == FIRST_PERSON;
+        let own = [
+            Some(base),
+            (is_own && state.rows::<Climb>().contains(player.into())).then_some(LADDER),
+            (is_own && has_snapped).then_some(SNAP),
+        ];
+        let cued = scene
+            .cues
+            .iter()
+            .filter(|cue| cue.on && playbook.view(&cue.name).is_some())
+            .map(|cue| &*cue.name);
+        let names = own.into_iter().flatten().chain(cued).chain(over);
+        if names.clone().eq(self.stack.iter().map(|name| &**name)) {
+            return;
+        }
+        let before = std::mem::replace(&mut self.stack, names.map(Text::from).collect());
+        let Some(top) = self.stack.last().filter(|&top| Some(top) != before.last()) else { return };
+        let ended =
+            before.last().filter(|_| before.contains(top)).and_then(|name| playbook.view(name));
+        if ended.is_some_and(|view| view.keeps_pose)
+            || !before.contains(top) && !self.blend.has(top)
+        {
+            self.troupe.restart(top);
+        }
+        let transition =
+            ended.map(|view| &view.leave).or(playbook.view(top).map(|view| &view.enter));
+        self.blend.go_to(top.clone(), transition.cloned().unwrap_or_default());
+    }
+}
+
+pub(super) fn playbook(state: &State, blobs: &Blobs) -> Arc<Playbook> {
+    state
+        .rows()
+        .cell(RowId::ONLY, Stage::playbook)
+        .flatten()
+        .and_then(|id| blobs.get(id).ok())
+        .unwrap_or_default()
+}
