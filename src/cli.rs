@@ -4,6 +4,7 @@ use clap::{Parser, Subcommand};
 use glam::DVec3;
 use tintype_render::Size;
 use tintype_services::Pose;
+use tintype_services::net::wire;
 
 use crate::commands;
 use crate::failure::{Failure, Outcome};
@@ -26,6 +27,10 @@ Exit status: 0 for success or \"same\"; 1 for \"different\" or a failed run; 2 f
 pub(crate) enum Command {
     /// Play in a window, always recording
     Play(commands::Play),
+    /// Play a level with others, who join by the code that this prints
+    Host(commands::Host),
+    /// Join a game that somebody hosts
+    Join(commands::Join),
     /// Run a level headless, at full speed
     Run(commands::Run),
     /// List the built-in levels
@@ -84,6 +89,19 @@ pub(crate) fn view(eye: DVec3, target: DVec3) -> Outcome<Pose> {
     let turned = Pose::looking_at(glam::Vec3::ZERO, (target - eye).normalize_or_zero().as_vec3());
     let turned = turned.ok_or_else(|| Failure::trouble("--target must not be where --eye is"))?;
     Ok(Pose { position: eye.as_vec3(), ..turned })
+}
+
+/// Reads what a player is called.
+pub(crate) fn name(text: &str) -> Result<String, String> {
+    let fits = wire::is_name(text.trim()) && !text.trim().is_empty();
+    if fits {
+        Ok(text.trim().into())
+    } else {
+        Err(format!(
+            "a name has from 1 to {} characters, and no control characters",
+            wire::MAX_NAME
+        ))
+    }
 }
 
 #[cfg(test)]

@@ -128,8 +128,24 @@ impl Library {
 
 impl Level {
     pub(crate) fn of_recording(recording: &Recording) -> Outcome<Self> {
+        Self::check_is_own(recording)?;
         recording.check_blobs()?;
         Ok(Self { file: LevelFile::of_recording(recording)?, blobs: recording.blobs().clone() })
+    }
+
+    /// Refuses a recording that cannot be simulated.
+    pub(crate) fn check_is_own(recording: &Recording) -> Outcome<()> {
+        if recording.is_replica() {
+            return Err(Failure::in_file(
+                recording.path(),
+                "it is what a client saw, and only the host's recording can be simulated; `diff` compares the two",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn stem(&self) -> String {
+        stem(self.file.source.path())
     }
 
     pub(crate) fn solution_path(&self) -> PathBuf {

@@ -8,6 +8,7 @@ mod interrupt;
 mod library;
 mod map;
 mod markup;
+mod net;
 mod output;
 mod play;
 mod simulation;
@@ -28,6 +29,8 @@ fn dispatch(cli: Cli) -> Outcome<Status> {
     match cli.command {
         None => commands::start(),
         Some(Command::Play(play)) => play.run(),
+        Some(Command::Host(host)) => host.run(),
+        Some(Command::Join(join)) => join.run(),
         Some(Command::Run(run)) => run.run(),
         Some(Command::Levels(levels)) => levels.run(),
         Some(Command::Check(check)) => check.run(),

@@ -12,6 +12,8 @@ use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
 use crate::library::Level;
 
+pub(crate) const BUILD: &str = env!("TINTYPE_BUILD");
+
 /// Runs work that ticks a kernel, with its services on this many threads.
 pub(crate) fn block_on<T: Send + 'static>(
     threads: NonZeroUsize,
@@ -47,7 +49,7 @@ pub(crate) fn session(
 ) -> Outcome<Session> {
     let kernel = build(kernel);
     let mut header = game::header(&level.file);
-    header.build = env!("TINTYPE_BUILD").into();
+    header.build = BUILD.into();
     let recorder =
         destination.map(|Destination { path, pace }| Recorder::create(path, header, &kernel, pace));
     Ok(Session::new(kernel, options, recorder.transpose()?))

@@ -14,13 +14,15 @@ mod placing;
 mod rig;
 mod split;
 mod surfaces;
+mod traffic;
 
-const BENCHMARKS: [(&str, fn()); 6] = [
+const BENCHMARKS: [(&str, fn()); 7] = [
     ("campaign", campaign::run),
     ("split", split::run),
     ("placing", placing::run),
     ("surfaces", surfaces::run),
     ("idle", idle::run),
+    ("traffic", traffic::run),
     ("hours", hours::run),
 ];
 

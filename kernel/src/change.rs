@@ -40,6 +40,15 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// The values that it writes.
+    pub fn values(&self) -> &[Value] {
+        match self {
+            Self::Insert(cells) => cells,
+            Self::Set { value, .. } => std::slice::from_ref(value),
+            Self::Remove => &[],
+        }
+    }
+
     pub(crate) fn between<'a>(old: &'a [Value], new: &'a [Value]) -> impl Iterator<Item = Self> {
         let differing = old.iter().zip(new).zip(0..=u8::MAX).filter(|((old, new), _)| old != new);
         differing.map(|((_, new), field)| Self::Set { field, value: new.clone() })
@@ -53,6 +62,18 @@ pub(crate) struct RowDelta {
     pub old: Option<Cells>,
     pub new: Option<Cells>,
     pub dirty: FieldSet,
+}
+
+impl RowDelta {
+    pub(crate) fn of(RowPair { id, ours, theirs }: RowPair) -> Self {
+        let field = |edit| {
+            if let Edit::Set { field, .. } = edit { FieldSet::of(field) } else { FieldSet::ALL }
+        };
+        let dirty = ours.zip(theirs).map_or(FieldSet::ALL, |(old, new)| {
+            Edit::between(old, new).map(field).fold(FieldSet::default(), |all, one| all | one)
+        });
+        Self { id, old: ours.cloned(), new: theirs.cloned(), dirty }
+    }
 }
 
 /// The changes that one message caused in a watched table, in the order written.

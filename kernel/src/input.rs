@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Message, RowId, State, Text, Value};
+use crate::{Field, Message, RowId, State, Text, Tick, Value};
 
 /// Which player an input belongs to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct PlayerId(pub u8);
 
 impl From<PlayerId> for RowId {
@@ -37,6 +39,7 @@ pub struct Command {
 
 impl Command {
     const REBASE: &'static str = "rebase";
+    const MIRROR: &'static str = "mirror";
 
     /// A command with an argument.
     pub fn new(name: &str, argument: &impl Field) -> Self {
@@ -54,6 +57,11 @@ impl Command {
         Self { argument: state.to_value(), ..Self::rebase() }
     }
 
+    /// Says which of another kernel's ticks a [replica's](crate::Kernel::mirror) has the tables of.
+    pub fn mirror(original: Tick) -> Self {
+        Self::new(Self::MIRROR, &original)
+    }
+
     /// The argument, if this is the command of that name.
     pub fn argument_of<T: Field>(&self, name: &str) -> Option<T> {
         if &*self.name == name { T::from_value(&self.argument) } else { None }
@@ -68,11 +76,11 @@ impl Message for Command {
     const NAME: &'static str = "command";
 
     fn detail(&self) -> Option<String> {
-        Some(if self.is_rebase() {
-            self.name.to_string()
-        } else {
-            format!("{} {}", self.name, self.argument)
-        })
+        match &*self.name {
+            Self::REBASE => Some(self.name.to_string()),
+            Self::MIRROR => None,
+            name => Some(format!("{name} {}", self.argument)),
+        }
     }
 }
 
@@ -86,6 +94,11 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// In a replica's tick, the original's tick that it [mirrors](Command::mirror).
+    pub fn mirrored(&self) -> Option<Tick> {
+        self.commands.iter().find_map(|command| command.argument_of(Command::MIRROR))
+    }
+
     /// The inputs of a tick with one player and no commands.
     pub fn of(player: PlayerId, input: Input) -> Self {
         Self { commands: Vec::new(), players: BTreeMap::from([(player, input)]) }

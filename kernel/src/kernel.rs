@@ -7,9 +7,10 @@ use kameo::actor::ActorRef;
 use kameo::error::SendError;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::change::RowDelta;
 use crate::context::{Outbox, Post};
 use crate::host::{Attend, Deliver, Host, Hosted};
-use crate::mail::{Audience, Batches, Letter, Mailroom, Routes};
+use crate::mail::{Audience, Batches, Letter, Mailroom, Routes, Topic};
 use crate::{
     Blobs, Change, Context, Fault, Inputs, KernelBuilder, Kind, Limits, Lineage, MessageRecord,
     Phase, PlayerInput, Saved, Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
@@ -212,6 +213,40 @@ impl Kernel {
         self.later_phases(&mut tick).await?;
         let record = self.commit(tick);
         Ok(TickRecord { equals: self.lineage.rewind_to(target).map(|jump| jump.equals), ..record })
+    }
+
+    /// Runs one tick of a replica: the world's and the session's tables become those of a state that another
+    /// kernel made, and only local services run. They get the inputs, and a notice of each change.
+    pub async fn mirror(&mut self, inputs: Inputs, original: &State) -> Result<TickRecord, Fault> {
+        self.busy.fill(Duration::ZERO);
+        let mut tick = OpenTick::new(
+            inputs,
+            self.state.clone(),
+            self.lineage.world_tick(self.lineage.next()),
+            Audience::Local,
+        );
+        tick.state.adopt(original, |table| table.kind != Kind::Local);
+        tick.changes = self.state.changes_to(&tick.state);
+        for (&topic, _) in self
+            .routes
+            .iter()
+            .filter(|(_, routes)| routes.iter().any(|route| route.kind == Kind::Local))
+        {
+            if let Topic::Table(name) = topic
+                && let [Some((_, old)), Some((_, new))] =
+                    [&self.state, &tick.state].map(|state| state.housed("", name))
+            {
+                let deltas = Vec::from_iter(old.pairs(new).map(RowDelta::of));
+                if !deltas.is_empty() {
+                    tick.mailroom.post(Letter::notice(name, deltas));
+                }
+            }
+        }
+        self.input_phase(&mut tick, Audience::Local).await?;
+        self.later_phases(&mut tick).await?;
+        let record = self.commit(tick);
+        self.lineage.advance_to(Tick(record.tick.0 + 1));
+        Ok(record)
     }
 
     /// Takes a resume point.

@@ -31,11 +31,17 @@ pub(crate) enum Audience {
     World,
     /// Session and local services.
     Outer,
+    Local,
 }
 
 impl Audience {
     fn includes(self, kind: Kind) -> bool {
-        self == Self::Everyone || (self == Self::World) == (kind == Kind::World)
+        match self {
+            Self::Everyone => true,
+            Self::World => kind == Kind::World,
+            Self::Outer => kind != Kind::World,
+            Self::Local => kind == Kind::Local,
+        }
     }
 }
 

@@ -71,6 +71,20 @@ impl State {
         StateHash(world.map(|table| table.hash()).fold(0, u64::wrapping_add))
     }
 
+    /// Adds or replaces a row, in this copy alone. It is for states that are only shown, such as a prediction.
+    pub fn put<R: Row>(&mut self, id: RowId, row: &R) {
+        if let Some(table) = self.id_of(R::TABLE) {
+            self.table_mut(table).insert(id, row.to_cells());
+        }
+    }
+
+    /// This state, with the local tables of another of the same schema.
+    pub fn with_local(&self, other: &Self) -> Self {
+        let mut state = self.clone();
+        state.adopt(other, |table| table.kind == Kind::Local);
+        state
+    }
+
     /// Replays a recorded change.
     pub fn apply(&mut self, change: &Change) -> Result<(), ChangeError> {
         let misfit = || ChangeError { table: change.table, row: change.row };

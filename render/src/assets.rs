@@ -9,8 +9,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
-use tintype_kernel::{BlobError, BlobId, Blobs};
+use tintype_kernel::{BlobError, BlobId, Blobs, PlayerId};
 use tintype_services::mesh::{self, ClipTime, Material, Mesh, Rig, Texture, Wrap};
+use tintype_services::player::Player;
 use wgpu::{BindingResource, BufferUsages, FilterMode};
 
 use crate::decal::Decal;
@@ -25,8 +26,10 @@ pub(crate) const IDLE_FRAMES: u64 = 120;
 /// What the mesh of backdrops is known by, which is no blob.
 pub(crate) const CANVAS: BlobId = BlobId([0; 16]);
 
-/// Likewise that of players.
-pub(crate) const FIGURE: BlobId = BlobId([1; 16]);
+/// Likewise that of a player.
+pub(crate) fn figure(player: PlayerId) -> BlobId {
+    BlobId(std::array::from_fn(|i| if i == 0 { player.0 } else { 1 }))
+}
 
 /// Things by key, each with the frame that last used it.
 pub(crate) struct Cache<K, T>(HashMap<K, (T, u64)>);
@@ -149,7 +152,9 @@ impl Assets {
     pub(crate) fn mesh(&self, id: BlobId, blobs: &Blobs) -> Result<Arc<Mesh>, BlobError> {
         match id {
             CANVAS => return Ok(mesh::canvas().into()),
-            FIGURE => return Ok(mesh::figure().into()),
+            _ if id == figure(PlayerId(id.0[0])) => {
+                return Ok(mesh::figure(Player::color(PlayerId(id.0[0]))).into());
+            }
             _ => {}
         }
         self.remainders.get(id).cloned().map_or_else(|| blobs.get(id), Ok)

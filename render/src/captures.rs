@@ -44,7 +44,7 @@ pub(crate) struct Captures {
     pub count: u64,
     /// By surface, and whether it is the wrong reflection.
     kept: HashMap<(RowId, bool), Kept>,
-    scribe: Option<Overlay>,
+    pub scribe: Option<Overlay>,
 }
 
 /// A capture that is shown until its surface is due again.

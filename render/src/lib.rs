@@ -11,6 +11,7 @@ mod frame;
 mod glass;
 mod gpu;
 mod hud;
+mod lettering;
 mod offscreen;
 mod overlay;
 mod painter;

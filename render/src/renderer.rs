@@ -214,6 +214,14 @@ impl Renderer {
                 let view = View::new(Pose::default(), exposure.lens.half_size());
                 (Scene::new(&setting, view, frame.blobs)?, self.painter.quality.picture_size())
             }
+            PictureId::Name(player) => {
+                frame
+                    .state
+                    .get(player.into())
+                    .into_iter()
+                    .for_each(|member| self.write_name(id, &member));
+                return Ok(());
+            }
             PictureId::Screen(object) => {
                 let (Some((_, camera)), Some(body)) =
                     (Camera::of_object(frame.state, object), frame.state.get::<Object>(object))

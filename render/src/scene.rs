@@ -14,7 +14,7 @@ use tintype_services::geometry::Frustum;
 use tintype_services::photo::Backdrop;
 use tintype_services::registrar::{Casters, Light};
 
-use crate::assets::{CANVAS, FIGURE};
+use crate::assets::CANVAS;
 use crate::pane::Pane;
 use crate::pipelines::Instance;
 use crate::setting::{Filters, PictureId, Setting, Thing};
@@ -149,7 +149,7 @@ impl Scene {
             // A player sees no shadow of their own, so neither may glass show one.
             layer.casters.extend(
                 live.into_iter()
-                    .filter(|thing| thing.mesh != FIGURE && thing.looks & Thing::GHOST == 0)
+                    .filter(|thing| thing.looks & (Thing::SHADOWLESS | Thing::GHOST) == 0)
                     .map(|thing| view.relate(thing, own_from_world)),
             );
             layers.push((id, layer));

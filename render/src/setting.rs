@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{Vec3, Vec4};
-use tintype_kernel::{BlobError, BlobId, Blobs, Row, RowId, State, Text};
+use tintype_kernel::{BlobError, BlobId, Blobs, PlayerId, Row, RowId, State, Text};
 use tintype_services::geometry::Frustum;
 use tintype_services::mesh::ClipTime;
 use tintype_services::meshes::Animation;
-use tintype_services::photo::{Backdrop, Camera, Exposure, Prefab};
+use tintype_services::photo::{Backdrop, Camera, Exposure, Portrait, Prefab};
 use tintype_services::projection::Projection;
 use tintype_services::registrar::{Body, Caster, Copies, Light, Object};
+use tintype_services::roster::Member;
 use tintype_services::steps::Clock;
 use tintype_services::{Bounds, Filter, Pose};
 
@@ -19,7 +20,7 @@ use tintype_services::player::Player;
 use tintype_services::surface::Surface;
 
 use crate::Frame;
-use crate::assets::FIGURE;
+use crate::assets::{self, CANVAS};
 use crate::pane::Pane;
 use crate::sight::Sight;
 
@@ -59,6 +60,8 @@ pub(crate) enum PictureId {
     Screen(RowId),
     /// Some text, by a hash of it and of its shape.
     Lettering(u64),
+    /// A player's name.
+    Name(PlayerId),
     /// The pocket world of this level, as an icon.
     Icon(BlobId),
     /// The view through what is raised, pixel for pixel.
@@ -104,6 +107,7 @@ impl Thing {
     /// Its shadows were frozen before it was cut.
     pub(crate) const KEEPS_LIGHT: u32 = 8;
     pub(crate) const GHOST: u32 = 32;
+    pub(crate) const SHADOWLESS: u32 = 64;
 
     fn new(id: RowId, object: &Object, state: &State) -> Self {
         let filters = Filters::new(&object.filters);
@@ -153,7 +157,44 @@ impl Thing {
         let mut pose = player.stance();
         pose.position = glided(frame, id, player).position.lerp(pose.position, frame.blend);
         let bounds = Bounds { min: Vec3::new(-0.4, 0.0, -0.4), max: Vec3::new(0.4, 1.8, 0.4) };
-        Self { id: RowId((1 << 60) + id.0), ..Self::plain(FIGURE, pose, Vec3::ONE, bounds) }
+        let (who, is_away) =
+            (PlayerId(id.0 as u8), frame.state.rows().cell(id, Member::present) == Some(false));
+        let looks = if is_away {
+            Self::GHOST
+        } else if who == frame.player {
+            Self::SHADOWLESS
+        } else {
+            0
+        };
+        Self {
+            id: RowId((1 << 60) + id.0),
+            looks,
+            ..Self::plain(assets::figure(who), pose, Vec3::ONE, bounds)
+        }
+    }
+
+    /// The two sides of the name over a player's body, if they have a name.
+    fn name_tags(self, player: PlayerId, state: &State) -> impl Iterator<Item = Self> + use<> {
+        const HALF: Vec3 = Vec3::new(0.4, 0.1, 0.0);
+        let over = Pose::at(Vec3::Y * 2.05);
+        let tag = move |side: Pose| Self {
+            id: self.id,
+            light: self.light,
+            picture: Some(PictureId::Name(player)),
+            looks: Self::SHADOWLESS,
+            ..Self::plain(
+                CANVAS,
+                self.pose.compose(side),
+                HALF.with_z(1.0),
+                Bounds { min: -HALF, max: HALF },
+            )
+        };
+        state
+            .rows::<Member>()
+            .contains(player.into())
+            .then(|| [over, over.reversed()].map(tag))
+            .into_iter()
+            .flatten()
     }
 
     pub(crate) fn is_clipped(&self) -> bool {
@@ -284,7 +325,7 @@ impl Setting {
             } else {
                 &mut setting.things
             }
-            .push(body);
+            .extend(body.name_tags(PlayerId(id.0 as u8), state).chain([body]));
             setting.labels.insert(body.id, vec![Player::NAME.into()]);
         }
         setting.split_travellers(state);
@@ -322,6 +363,12 @@ impl Setting {
         {
             setting.panes.extend(Pane::in_photo(id, &object, frame.blobs)?.map(|pane| (id, pane)));
             setting.labels.insert(id, labels(&object));
+            if let Some(portrait) = object.unpack::<Portrait>(frame.blobs)? {
+                let body = setting.things.iter().find(|thing| thing.id == id).copied();
+                setting.things.extend(
+                    body.into_iter().flat_map(|body| body.name_tags(portrait.player, frame.state)),
+                );
+            }
         }
         setting
             .things

@@ -38,6 +38,20 @@ pub enum Alignment {
     From([Tick; 2]),
     /// Those at which the worlds that were not undone had the same age. Only they are compared.
     World,
+    /// Each tick of a [replica](Recording::is_replica), which is the first (0) or the second (1), and the
+    /// other's tick that it mirrors. Only the worlds are compared.
+    Replica(usize),
+}
+
+impl Alignment {
+    /// By session tick, or if just one is a replica, by what that mirrors.
+    pub fn usual(recordings: [&Recording; 2]) -> Self {
+        match recordings.map(Recording::is_replica) {
+            [true, false] => Self::Replica(0),
+            [false, true] => Self::Replica(1),
+            _ => Self::Session,
+        }
+    }
 }
 
 /// What counts as a difference.
@@ -138,7 +152,7 @@ impl DiffOptions {
 
     fn step(&self, recording: &Recording, side: usize, tick: Tick) -> u64 {
         match self.alignment {
-            Alignment::Session => tick.0,
+            Alignment::Session | Alignment::Replica(_) => tick.0,
             Alignment::From(starts) => tick.0.saturating_sub(starts[side].0),
             Alignment::World => recording.timeline().lineage().world_tick(tick).0,
         }
@@ -147,7 +161,10 @@ impl DiffOptions {
     fn tick(&self, recordings: [&Recording; 2], side: usize, step: u64) -> Option<Tick> {
         let timeline = recordings[side].timeline();
         match self.alignment {
-            Alignment::Session => Some(Tick(step)),
+            Alignment::Replica(replica) if replica != side => {
+                recordings[1 - side].at(Tick(step)).ok()?.record.inputs.mirrored()
+            }
+            Alignment::Session | Alignment::Replica(_) => Some(Tick(step)),
             Alignment::From(starts) => Some(Tick(starts[side].0 + step)),
             Alignment::World => timeline.lineage().ancestor(timeline.last(), WorldTick(step)),
         }
@@ -192,6 +209,9 @@ pub fn diff(
         (header.program.clone(), header.build.clone(), header.simulation)
     };
     let mut diff = Diff { other_build: build(a) != build(b), ..Diff::default() };
+    if let Alignment::Replica(side) = options.alignment {
+        return of_replica([a, b], side.min(1), options, diff, progress);
+    }
     let same_level = a.at(Tick(0))?.record.inputs.commands == b.at(Tick(0))?.record.inputs.commands;
     let last_step = |side: usize| options.step([a, b][side], side, [a, b][side].timeline().last());
     let [first, wanted] = [(options.from, 0), (options.to, u64::MAX)]
@@ -236,6 +256,42 @@ pub fn diff(
             (Some(DiffKind::Length), Some(FirstDifference { tick, tick_b, changes: Vec::new() }));
     }
     Ok(diff)
+}
+
+/// A replica has other inputs, and may start later and end sooner. So only state can differ, unless it has
+/// seen a tick that the other lacks. The range is in its own ticks.
+fn of_replica(
+    recordings: [&Recording; 2],
+    side: usize,
+    options: &DiffOptions,
+    mut diff: Diff,
+    mut progress: impl FnMut(Tick),
+) -> Result<Diff, RecordingError> {
+    let last = options.to.into_iter().fold(recordings[side].timeline().last(), Tick::min).0;
+    for step in options.from.unwrap_or_default().0..=last {
+        let Some([tick, tick_b]) = options.pair(recordings, step) else {
+            let mut ticks = [Tick(recordings[1 - side].timeline().last().0 + 1); 2];
+            ticks[side] = Tick(step);
+            return Ok(Diff {
+                kind: Some(DiffKind::Length),
+                first: Some(FirstDifference {
+                    tick: ticks[0],
+                    tick_b: ticks[1],
+                    changes: Vec::new(),
+                }),
+                ..diff
+            });
+        };
+        let changes =
+            options.compare(&recordings[0].at(tick)?.state, &recordings[1].at(tick_b)?.state);
+        if !changes.is_empty() {
+            (diff.kind, diff.first) =
+                (Some(DiffKind::State), Some(FirstDifference { tick, tick_b, changes }));
+            return follow_spread(recordings, options, step..=last, &mut diff).map(|()| diff);
+        }
+        progress(tick);
+    }
+    Ok(Diff { same: true, ..diff })
 }
 
 /// The first tick in which the ways to two starts differ, in their inputs or their length.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use tintype_kernel::{BlobId, Edit, Inputs, Lineage, State, Tick, TickRecord, WorldTick};
+use tintype_kernel::{BlobId, Inputs, Lineage, State, Tick, TickRecord, WorldTick};
 
 /// How long an abandoned future stays within reach.
 const GRACE_TICKS: u64 = 2 * Tick::RATE as u64;
@@ -74,12 +74,7 @@ pub(crate) fn blobs_of_inputs(inputs: &Inputs) -> Vec<BlobId> {
 pub(crate) fn blobs_of_tick(record: &TickRecord) -> Vec<BlobId> {
     let mut blobs = blobs_of_inputs(&record.inputs);
     for change in &record.changes {
-        let values = match &change.edit {
-            Edit::Insert(cells) => cells,
-            Edit::Set { value, .. } => std::slice::from_ref(value),
-            Edit::Remove => &[],
-        };
-        values.iter().for_each(|value| value.visit_blobs(&mut |id| blobs.push(id)));
+        change.edit.values().iter().for_each(|value| value.visit_blobs(&mut |id| blobs.push(id)));
     }
     blobs
 }

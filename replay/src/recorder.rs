@@ -43,6 +43,8 @@ pub struct Recorder {
     blobs: Blobs,
     /// The blobs that the file has, or is about to.
     written: BTreeSet<BlobId>,
+    /// Those that a replica's store did not have yet.
+    late: Vec<BlobId>,
     batch: Vec<Item>,
     marks: Vec<Label>,
     queue: Sender<Vec<Item>>,
@@ -77,6 +79,7 @@ impl Recorder {
             pace,
             blobs: kernel.blobs().clone(),
             written: BTreeSet::new(),
+            late: Vec::new(),
             batch: Vec::new(),
             marks: Vec::new(),
             queue,
@@ -99,6 +102,14 @@ impl Recorder {
                 .moments
                 .extend(record.moments.iter().map(|name| Label { name: name.clone(), tick }));
             needed.extend(blobs_of_tick(record));
+        }
+        if chunk.entries.iter().any(|entry| entry.record.inputs.mirrored().is_some()) {
+            needed.append(&mut self.late);
+            needed.sort();
+            needed.dedup();
+            self.late.extend(needed.extract_if(.., |&mut id| {
+                !self.written.contains(&id) && self.blobs.stored(id).is_err()
+            }));
         }
         self.add_blobs(needed)?;
         self.add_events(events);

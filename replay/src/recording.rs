@@ -158,6 +158,11 @@ impl Recording {
         self.frames.last().is_some_and(|frame| frame.head.part == Part::End)
     }
 
+    /// Whether it is what a [replica](crate::Session::mirror) saw of another session, so cannot be simulated.
+    pub fn is_replica(&self) -> bool {
+        self.at(Tick(0)).is_ok_and(|entry| entry.record.inputs.mirrored().is_some())
+    }
+
     /// Whether opening it met damage in which marks may have been.
     pub fn may_lack_marks(&self) -> bool {
         self.may_lack_marks || !self.scanner.rubble.is_empty()

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use tintype_kernel::{Blobs, Fault, Inputs, Kernel, Kind, State, Tick, TickRecord, WorldTick};
+use tintype_kernel::{
+    Blobs, Command, Fault, Inputs, Kernel, Kind, State, Tick, TickRecord, WorldTick,
+};
 
 use crate::format::{Crash, Label};
 use crate::needs::Needs;
@@ -123,6 +125,26 @@ impl Session {
         if between_chunks && !self.keeps_blobs {
             self.free_blobs();
         }
+        Ok(entry)
+    }
+
+    /// Runs one tick as a [replica](Kernel::mirror) of another session's. A replica neither rewinds nor frees
+    /// blobs, and its file gets each blob when the store has it.
+    pub async fn mirror(
+        &mut self,
+        mut inputs: Inputs,
+        original: Tick,
+        state: &State,
+    ) -> Result<Entry, SessionError> {
+        inputs.commands.push(Command::mirror(original));
+        let record = self
+            .kernel
+            .mirror(inputs, state)
+            .await
+            .map_err(in_tick(self.timeline.lineage.next()))?;
+        let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
+        let sealed = self.timeline.push(entry.clone(), self.kernel.busy())?;
+        self.write_chunk(sealed);
         Ok(entry)
     }
 

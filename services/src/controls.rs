@@ -45,8 +45,7 @@ View = "view",
 
 impl Key {
     /// The keys that move a player.
-    pub(crate) const OF_FEET: [Self; 5] =
-        [Self::Forward, Self::Back, Self::Left, Self::Right, Self::Jump];
+    pub const OF_FEET: [Self; 5] = [Self::Forward, Self::Back, Self::Left, Self::Right, Self::Jump];
 }
 
 /// Some buttons. Tables show them by name.

@@ -11,6 +11,7 @@ use crate::geometry::Geometry;
 use crate::integrity::Integrity;
 use crate::level::LevelFile;
 use crate::meshes::Meshes;
+use crate::net::{Meter, Net};
 use crate::photo::Photography;
 use crate::physics::Physics;
 use crate::ping::Pings;
@@ -20,6 +21,7 @@ use crate::pool::Pool;
 use crate::projection::Projector;
 use crate::props::Props;
 use crate::registrar::{Registrar, Stage};
+use crate::roster::Roster;
 use crate::signals::Signals;
 use crate::stand_ins::StandIns;
 use crate::steps::Steps;
@@ -43,23 +45,32 @@ pub const FIRST_PLAYER: PlayerId = PlayerId(0);
 /// The game's services, in their slots, on a blob store that has a level's blobs. More services
 /// can be added after them.
 pub fn kernel(blobs: &Blobs) -> KernelBuilder {
-    kernel_for(blobs, &Dial::default())
+    kernel_for(blobs, &Machine::default())
 }
 
-/// Likewise, for a machine whose window and settings a dial tells.
-pub fn kernel_for(blobs: &Blobs, dial: &Dial) -> KernelBuilder {
-    kernel_with(blobs, dial, &Catalog::default())
+/// What the local services know of this machine.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Machine {
+    /// Its window and its settings.
+    pub dial: Dial,
+    /// The program's camera nodes.
+    pub catalog: Catalog,
+    /// Its network.
+    pub meter: Meter,
 }
 
-/// Likewise, for a program that has camera nodes of its own.
-pub fn kernel_with(blobs: &Blobs, dial: &Dial, catalog: &Catalog) -> KernelBuilder {
-    let (dial, of_cameras, catalog) = (dial.clone(), dial.clone(), catalog.clone());
+/// Likewise, for a particular machine.
+pub fn kernel_for(blobs: &Blobs, machine: &Machine) -> KernelBuilder {
+    let (Machine { dial, catalog, meter }, of_captures) = (machine.clone(), machine.dial.clone());
     with_world(Kernel::builder().service(Steps::default))
         .blobs(blobs.clone())
         .service(Pockets::default)
         .service(Cues::default)
-        .service(move || Cameras::new(of_cameras.clone(), catalog.clone()))
-        .service(move || Manager::new(dial.clone()))
+        .service(Roster::default)
+        .service(move || Cameras::new(dial.clone(), catalog.clone()))
+        .service(move || Manager::new(of_captures.clone()))
+        .service(move || Net(meter.clone()))
 }
 
 /// Adds the services that a pocket world has too.
@@ -91,12 +102,23 @@ pub fn opening(level: &LevelFile) -> Inputs {
     level.opening.clone()
 }
 
+/// Likewise, with nobody in it yet.
+pub fn opening_empty(level: &LevelFile) -> Inputs {
+    let mut inputs = opening(level);
+    inputs.commands.retain(|command| &*command.name != JOIN);
+    inputs
+}
+
 /// The header for a recording of a level.
 pub fn header(level: &LevelFile) -> Header {
-    let program = concat!("tintype ", env!("CARGO_PKG_VERSION"));
-    let mut header = Header::new(program, SIMULATION_VERSION, &level.name);
+    let mut header = header_named(&level.name);
     header.level_source = level.source.text().to_owned();
     header
+}
+
+/// Likewise, where only its name is known.
+pub fn header_named(level: &str) -> Header {
+    Header::new(concat!("tintype ", env!("CARGO_PKG_VERSION")), SIMULATION_VERSION, level)
 }
 
 /// Whether a player has stepped into an exit.

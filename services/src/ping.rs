@@ -19,18 +19,6 @@ use crate::{Color, Key};
 const RANGE: f32 = 200.0;
 const LIFE_TICKS: u64 = 8 * Tick::RATE as u64;
 
-/// By player.
-const COLORS: [[u8; 3]; 8] = [
-    [255, 200, 60],
-    [80, 200, 255],
-    [255, 110, 140],
-    [120, 225, 120],
-    [190, 140, 255],
-    [255, 145, 70],
-    [90, 230, 210],
-    [240, 240, 240],
-];
-
 row! {
     /// A marker. The row's id is its player's.
     #[non_exhaustive]
@@ -117,7 +105,7 @@ impl Pings {
             &Ping {
                 object: id,
                 place: object.as_ref().map_or(point, |object| object.pose().untransform(point)),
-                color: Color(COLORS[usize::from(probe.player.0) % COLORS.len()]),
+                color: Player::color(probe.player),
                 until: WorldTick(cx.world_tick().0 + LIFE_TICKS),
             },
         );

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tintype_replay::text::suggest;
-use tintype_services::capture::{Dial, Tier};
+use tintype_services::capture::Tier;
+use tintype_services::game::Machine;
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::{CAMPAIGN, Level, Library};
-use crate::play::{Display, Past, Programme};
+use crate::play::{Display, Game, Past, Programme};
 
 #[derive(Args, Default)]
 pub(crate) struct Play {
@@ -50,12 +51,7 @@ fn tier(name: &str) -> Result<Tier, String> {
 impl Play {
     pub(crate) fn run(self) -> Outcome<Status> {
         let programme = self.programme()?;
-        let headless = |cause| {
-            Failure::trouble(format!(
-                "there is no display to play on ({cause}); `tintype run` needs none"
-            ))
-        };
-        Display::open().map_err(headless)?.play(programme)
+        Display::require("`tintype run`")?.play(Game::Own(programme.into()))
     }
 
     pub(super) fn programme(self) -> Outcome<Programme> {
@@ -85,15 +81,17 @@ impl Play {
             None => self.solution.then(|| library.solution(&level)).transpose()?,
         };
         self.output.iter().try_for_each(|path| library.check_output(path))?;
-        let dial = Dial::default();
-        dial.turn(|settings| {
+        let machine = Machine::default();
+        machine.dial.turn(|settings| {
             settings.cap = self.captures.unwrap_or(settings.cap);
             settings.budget_bytes = self
                 .capture_memory
                 .map_or(settings.budget_bytes, |megabytes| u64::from(megabytes) << 20);
         });
         Ok(Programme {
-            dial,
+            machine,
+            party: None,
+            last_tick: None,
             level,
             script,
             take_over: self.take_over,

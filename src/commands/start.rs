@@ -8,11 +8,11 @@ use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
 use crate::library::{self, CAMPAIGN};
 use crate::output;
-use crate::play::Display;
+use crate::play::{Display, Game};
 
 pub(crate) fn start() -> Outcome<Status> {
     match Display::open() {
-        Ok(display) => display.play(Play::default().programme()?),
+        Ok(display) => display.play(Game::Own(Play::default().programme()?.into())),
         Err(cause) => {
             output::tell(format_args!(
                 "There is no display to play on ({cause}), so here is a recorded solution instead."

@@ -2,13 +2,12 @@
 
 use std::fs::File;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use tintype_kernel::{Inputs, RowId, State, Tick};
 use tintype_replay::{Pace, Session, SessionOptions};
-use tintype_services::capture::Dial;
-use tintype_services::game::{self, FIRST_PLAYER};
+use tintype_services::game::{self, FIRST_PLAYER, Machine};
 use tintype_services::registrar::Stage;
 use tintype_services::script::Driver;
 use tintype_services::surface;
@@ -17,9 +16,10 @@ use tintype_tui::Order;
 use super::link::{Feed, View};
 use super::motions::{Backlog, Motion};
 use super::remote::Inspection;
-use super::{Past, Programme};
+use super::{Past, Programme, recordings};
 use crate::failure::{Failure, Outcome};
-use crate::library::{self, Level, Library};
+use crate::library::{Level, Library};
+use crate::net::Party;
 use crate::output;
 use crate::simulation::{self, Destination};
 
@@ -35,7 +35,9 @@ pub(super) struct Game {
     halt: Option<Halt>,
     /// Why there is no recording, if there is none.
     unrecorded: Option<String>,
-    dial: Dial,
+    machine: Machine,
+    party: Option<Party>,
+    last_tick: Option<Tick>,
 }
 
 /// Why time stands still.
@@ -48,7 +50,17 @@ enum Halt {
 impl Game {
     pub(super) async fn run(
         feed: Feed,
-        Programme { mut level, script, take_over, output, mut past, inspect, dial }: Programme,
+        Programme {
+            mut level,
+            script,
+            take_over,
+            output,
+            mut past,
+            inspect,
+            machine,
+            party,
+            last_tick,
+        }: Programme,
     ) -> Outcome<()> {
         let mut game = Self {
             feed,
@@ -58,9 +70,11 @@ impl Game {
             inspection: None,
             halt: None,
             unrecorded: None,
-            dial,
+            machine,
+            party,
+            last_tick,
         };
-        let mut path = output.clone().map_or_else(|| new_recording(&level, None), Ok)?;
+        let mut path = output.clone().map_or_else(|| recordings::claim(&level.stem(), None), Ok)?;
         loop {
             let mut session = game.open(&level, past.take(), &path, inspect).await?;
             game.inspection = inspect.then(|| Inspection::start(&path)).transpose()?;
@@ -77,7 +91,7 @@ impl Game {
                 }
             }
             let Some(next) = inspected.and(next)? else { return Ok(()) };
-            path = new_recording(&next, output.as_deref())?;
+            path = recordings::claim(&next.stem(), output.as_deref())?;
             level = next;
         }
     }
@@ -96,7 +110,7 @@ impl Game {
             let session = |destination| {
                 simulation::session(
                     level,
-                    game::kernel_for(&level.blobs, &self.dial),
+                    game::kernel_for(&level.blobs, &self.machine),
                     options,
                     destination,
                 )
@@ -127,7 +141,15 @@ impl Game {
             level.file = level.file.starting_from(&past.recording.at(past.until)?.state);
         }
         let mut session = start(&level)?;
-        session.step(game::opening(&level.file)).await?;
+        let is_headless = self.party.as_ref().is_some_and(Party::is_headless);
+        session
+            .step(if is_headless {
+                game::opening_empty(&level.file)
+            } else {
+                game::opening(&level.file)
+            })
+            .await?;
+        self.party.iter_mut().for_each(|party| party.begin(&level.file.name));
         Ok(session)
     }
 
@@ -204,9 +226,22 @@ impl Game {
                 played
             }
         };
+        let inputs = match &mut self.party {
+            Some(party) => party.gather(inputs),
+            None => inputs,
+        };
         match session.step(inputs).await {
-            Ok(_) => {}
-            Err(error) if self.driver.is_some() => return Err(error.into()),
+            Ok(entry) => {
+                self.party.iter_mut().for_each(|party| party.publish(session, &entry));
+                let is_done = self.party.as_ref().is_some_and(Party::is_deserted)
+                    && game::is_solved(&entry.state);
+                return Ok(!is_done && self.last_tick.is_none_or(|last| entry.record.tick < last));
+            }
+            Err(error)
+                if self.driver.is_some() || self.party.as_ref().is_some_and(Party::is_headless) =>
+            {
+                return Err(error.into());
+            }
             Err(error) => {
                 if self.inspection.is_none() {
                     output::tell(format_args!("error: {error}"));
@@ -265,31 +300,4 @@ fn next_level(level: &Level, state: &State) -> Result<Level, String> {
         failure.report();
         format!("The next level cannot be loaded: {failure}")
     })
-}
-
-/// Claims a name that no file has: beside the first recording if that was named, and otherwise in
-/// the user's data folder.
-fn new_recording(level: &Level, first: Option<&Path>) -> Outcome<PathBuf> {
-    let start = match first.filter(|first| first.is_file()) {
-        Some(first) => first.with_file_name(library::stem(first)),
-        None => library::recordings_folder()?
-            .join(jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S").to_string()),
-    };
-    let name = library::stem(level.file.source.path());
-    let mut attempt = 1;
-    loop {
-        let mut path = start.clone().into_os_string();
-        path.push(if attempt == 1 {
-            format!("-{name}.ttr")
-        } else {
-            format!("-{name}-{attempt}.ttr")
-        });
-        match File::create_new(&path) {
-            Ok(_) => return Ok(path.into()),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            // Trying to record there says so, and play goes on.
-            Err(error) if error.kind() == ErrorKind::StorageFull => return Ok(path.into()),
-            Err(error) => return Err(Failure::in_file(path.as_ref(), error)),
-        }
-    }
 }

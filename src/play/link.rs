@@ -4,8 +4,9 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use tintype_kernel::{Blobs, State, Tick};
+use tintype_kernel::{Blobs, PlayerId, State, Tick};
 use tintype_services::Pose;
+use tintype_services::game::FIRST_PLAYER;
 use tintype_services::surface::Past;
 
 use super::motions::{Motion, Odometer};
@@ -23,6 +24,7 @@ pub(super) struct View {
     pub previous: State,
     pub past: Past,
     pub blobs: Blobs,
+    pub player: PlayerId,
     /// When the tick was due.
     pub at: Instant,
     /// How much of the player's looking the state has; `None` while looking does nothing.
@@ -41,6 +43,7 @@ impl View {
             state,
             past: Past::default(),
             blobs: blobs.clone(),
+            player: FIRST_PLAYER,
             at: Instant::now(),
             looked: None,
             eye: None,
@@ -103,6 +106,11 @@ impl Feed {
     pub(super) fn show(&mut self, view: &View) -> Option<Vec<Motion>> {
         drop(self.unseen.try_recv());
         drop(self.views.try_send(view.clone()));
+        self.wait()
+    }
+
+    /// Likewise, with nothing to show.
+    pub(super) fn wait(&mut self) -> Option<Vec<Motion>> {
         self.due = (self.due + TICK).max(Instant::now().checked_sub(MAX_LAG).unwrap_or(self.due));
         let mut motions = Vec::new();
         while !self.interrupt.has_come() {

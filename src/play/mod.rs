@@ -7,9 +7,13 @@ mod devices;
 mod game;
 mod link;
 mod motions;
+mod recordings;
 mod remote;
 mod screening;
+mod visit;
 mod window;
+
+pub(crate) use visit::Visit;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -17,11 +21,13 @@ use std::path::PathBuf;
 use tintype_kernel::Tick;
 use tintype_replay::{Recording, Session};
 use tintype_services::capture::Dial;
+use tintype_services::game::Machine;
 use tintype_services::script::Script;
 use winit::event_loop::EventLoop;
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Level;
+use crate::net::Party;
 use crate::{output, simulation};
 
 /// What to play.
@@ -35,7 +41,35 @@ pub(crate) struct Programme {
     pub past: Option<Past>,
     /// Whether the inspector runs beside the window.
     pub inspect: bool,
-    pub dial: Dial,
+    pub machine: Machine,
+    /// Those who play along.
+    pub party: Option<Party>,
+    /// The tick after which it ends.
+    pub last_tick: Option<Tick>,
+}
+
+/// A game, wherever it is simulated.
+pub(crate) enum Game {
+    Own(Box<Programme>),
+    Visited(Box<Visit>),
+}
+
+impl Game {
+    fn feeder(self) -> link::Feeder {
+        Box::new(|feed| match self {
+            Self::Own(programme) => {
+                simulation::block_on(NonZeroUsize::MIN, game::Game::run(feed, *programme))
+            }
+            Self::Visited(visit) => simulation::block_on(NonZeroUsize::MIN, visit.run(feed)),
+        })
+    }
+
+    /// Plays in real time with no window, until it ends or a signal comes.
+    pub(crate) fn run_headless(self) -> Outcome<Status> {
+        let link = link::Link::start(self.feeder())?;
+        link.views.iter().for_each(drop);
+        link.finish().map(|()| Status::Success)
+    }
 }
 
 /// A recording that is taken over.
@@ -87,15 +121,23 @@ impl Display {
     }
 
     /// Plays until the window is closed, or the script ends.
-    pub(crate) fn play(self, programme: Programme) -> Outcome<Status> {
-        let dial = programme.dial.clone();
-        self.show(window::App::new(
-            Box::new(|feed| {
-                simulation::block_on(NonZeroUsize::MIN, game::Game::run(feed, programme))
-            }),
-            false,
-            dial,
-        ))
+    pub(crate) fn play(self, game: Game) -> Outcome<Status> {
+        let dial = match &game {
+            Game::Own(programme) => &programme.machine,
+            Game::Visited(visit) => &visit.machine,
+        }
+        .dial
+        .clone();
+        self.show(window::App::new(game.feeder(), false, dial))
+    }
+
+    /// Connects, or fails and names what a command could do `instead`.
+    pub(crate) fn require(instead: &str) -> Outcome<Self> {
+        Self::open().map_err(|cause| {
+            Failure::trouble(format!(
+                "there is no display to play on ({cause}); {instead} needs none"
+            ))
+        })
     }
 
     /// Shows a recording until the window is closed, starting paused if there is a `tick`.

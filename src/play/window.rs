@@ -7,7 +7,6 @@ use crossbeam_channel::TryRecvError;
 use tintype_render::{Frame, RenderError, Screen, Size};
 use tintype_services::Key;
 use tintype_services::capture::{Dial, Tier};
-use tintype_services::game::FIRST_PLAYER;
 use tintype_services::player::Player;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -217,14 +216,14 @@ impl Open {
 
     fn draw(&mut self) -> Outcome<()> {
         let Some(view) = &self.view else { return Ok(()) };
-        let mut frame = Frame::new(&view.state, &view.blobs, FIRST_PLAYER);
+        let mut frame = Frame::new(&view.state, &view.blobs, view.player);
         frame.previous = &view.previous;
         frame.blend = view.at.elapsed().div_duration_f32(TICK).min(1.0);
         frame.pending_look = view.looked.map(|used| self.sent.since(used)).unwrap_or_default();
         // The capture manager's tiers are for the player's eye.
         let is_outside = |eye: tintype_services::Pose| {
             view.state
-                .get::<Player>(FIRST_PLAYER.into())
+                .get::<Player>(view.player.into())
                 .is_some_and(|player| player.eye().position.distance(eye.position) > 0.5)
         };
         (frame.past, frame.tier, frame.body) =

@@ -3,7 +3,7 @@
 use tintype_kernel::{Blobs, Command, Declaration, RowId, Service};
 use tintype_render::{Frame, Offscreen, Quality, Size, Usage};
 use tintype_replay::{Session, SessionOptions};
-use tintype_services::capture::{Budget, Capture, Dial, Settings, Tier};
+use tintype_services::capture::{Budget, Capture, Settings, Tier};
 use tintype_services::level::LevelFile;
 use tintype_services::script::Driver;
 use tintype_services::surface::Recapture;
@@ -37,15 +37,15 @@ struct Cinema {
 
 impl Cinema {
     fn new(level: &str, settings: impl FnOnce(&mut Settings)) -> Self {
-        let (blobs, dial) = (Blobs::default(), Dial::default());
-        dial.turn(settings);
+        let (blobs, machine) = (Blobs::default(), game::Machine::default());
+        machine.dial.turn(settings);
         let level =
             LevelFile::load(Source::new("a.toml", &format!("{level}\n{FLOOR}")), &Disk, &blobs)
                 .unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
         let session = runtime.block_on(async {
             let mut session = Session::new(
-                game::kernel_for(&blobs, &dial).service(|| Shutter).build().unwrap(),
+                game::kernel_for(&blobs, &machine).service(|| Shutter).build().unwrap(),
                 SessionOptions::default(),
                 None,
             );

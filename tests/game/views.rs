@@ -183,7 +183,9 @@ fn a_node_from_rust_runs_once_a_tick_however_often_its_view_is_reached() {
     let level =
         LevelFile::load_with(Source::new("level.toml", level), &Disk, &blobs, &catalog).unwrap();
     tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
-        let kernel = game::kernel_with(&blobs, &Default::default(), &catalog).build().unwrap();
+        let mut machine = game::Machine::default();
+        machine.catalog = catalog;
+        let kernel = game::kernel_for(&blobs, &machine).build().unwrap();
         let mut session = Session::new(kernel, SessionOptions::default(), None);
         for inputs in [game::opening(&level), Driver::idle(), Driver::idle()] {
             session.step(inputs).await.unwrap();

@@ -10,6 +10,7 @@ use tintype_kernel::{RowId, Tick};
 use tintype_services::photo::{Camera, Hands};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
+use tintype_services::roster::Member;
 use tintype_services::steps::Clock;
 
 use crate::Frame;
@@ -69,7 +70,12 @@ pub(crate) fn draw(
     {
         label(painter, title.left_bottom() + vec2(0.0, 6.0), Align2::LEFT_TOP, &hint, 14.0, PAPER);
     }
-    world_time(painter, screen, &clock);
+    world_time(
+        painter,
+        screen,
+        &clock,
+        frame.state.rows().cell(clock.asker.into(), Member::name).as_deref(),
+    );
 
     let fallen = frame.state.rows().cell(frame.player.into(), Player::fallen) == Some(true);
     let banner = screen.center() - vec2(0.0, 90.0);
@@ -135,7 +141,7 @@ fn label(
     plate
 }
 
-fn world_time(painter: &Painter, screen: Rect, clock: &Clock) {
+fn world_time(painter: &Painter, screen: Rect, clock: &Clock, asker: Option<&str>) {
     let hundredths = clock.world_tick.0.saturating_mul(100) / u64::from(Tick::RATE);
     let text =
         format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100);
@@ -158,7 +164,7 @@ fn world_time(painter: &Painter, screen: Rect, clock: &Clock) {
             painter,
             plate.right_bottom() + vec2(0.0, 6.0),
             Align2::RIGHT_TOP,
-            "Rewinding",
+            &asker.map_or("Rewinding".into(), |name| format!("{name} is rewinding")),
             14.0,
             AMBER,
         );

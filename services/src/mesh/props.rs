@@ -151,13 +151,13 @@ pub(crate) fn silhouette() -> Mesh {
     body([INK; 3]).finish()
 }
 
-/// A player, as glass shows them.
-pub fn figure() -> Mesh {
+/// A player, as others see them.
+pub fn figure(color: crate::Color) -> Mesh {
     let eye =
         |kit: Kit, side: f32| kit.block([0.045 * side, 1.68, -0.112], [0.03, 0.03, 0.02], INK);
     [-1.0, 1.0]
         .into_iter()
-        .fold(body([GLASS, RED, IVORY]), eye)
+        .fold(body([GLASS, color.linear(), IVORY]), eye)
         .block([0.0, 1.28, -0.16], [0.2, 0.14, 0.1], IVORY)
         .finish()
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec3;
-use tintype_kernel::{BlobError, BlobId, Blobs, Context, RowId, State};
+use tintype_kernel::{BlobError, BlobId, Blobs, Context, PlayerId, RowId, State};
 
 use super::{Camera, Copier, Exposure, Film};
 use crate::Pose;
@@ -25,19 +25,34 @@ impl Object {
 pub(crate) const PICK_UP: &str = "pick up";
 
 /// A player's stand-in.
-pub(super) fn silhouette(player: &Player, blobs: &Blobs) -> Object {
+pub(super) fn silhouette(
+    player: PlayerId,
+    row: &Player,
+    state: &State,
+    blobs: &Blobs,
+) -> Result<Object, BlobError> {
     static MESH: LazyLock<Mesh> = LazyLock::new(props::silhouette);
+    // Among several, it matters whose it is.
+    let mesh = if state.rows::<Player>().len() > 1 {
+        props::figure(Player::color(player))
+    } else {
+        MESH.clone()
+    };
+    Ok(Object { teleports: true, ..likeness(player, row, mesh, blobs)? })
+}
 
-    Object {
+/// A player as an object.
+pub(super) fn likeness(
+    player: PlayerId,
+    row: &Player,
+    mesh: Mesh,
+    blobs: &Blobs,
+) -> Result<Object, BlobError> {
+    let mut object = Object {
         body: Body::None,
-        teleports: true,
-        ..Object::new(
-            Player::NAME,
-            &Form::new(MESH.clone(), None, blobs),
-            player.stance(),
-            Vec3::ONE,
-        )
-    }
+        ..Object::new(Player::NAME, &Form::new(mesh, None, blobs), row.stance(), Vec3::ONE)
+    };
+    object.pack(&super::Portrait { player }, blobs).map(|()| object)
 }
 
 /// A photo that floats in the world.

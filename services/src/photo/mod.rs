@@ -44,7 +44,7 @@ pub(crate) use exposure::batch;
 pub use fixed::movable_within_reach;
 pub use hooks::{Amend, Hook, Stage, Subject};
 pub use place::{Unfold, Unfolded};
-pub(crate) use rows::Portrait;
+pub use rows::Portrait;
 pub use rows::{Backdrop, Camera, Copier, Film, Filtering, Hands, Item, Mode, Photo, Prefab};
 pub(crate) use scenery::snapshot;
 

@@ -199,8 +199,10 @@ impl Backdrop {
 row! {
     /// Packed with a silhouette, to say whose it is.
     #[derive(Serialize, Deserialize)]
-    pub(crate) struct Portrait in "portraits" {
-        pub player: PlayerId,
+    #[non_exhaustive]
+pub struct Portrait in "portraits" {
+/// Whose.
+pub player: PlayerId,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::geometry::{Frustum, Lens};
 use crate::mesh::figure;
 use crate::player::Player;
 use crate::pocket::{self, Pocket};
-use crate::registrar::{Body, Form, Object};
+use crate::registrar::Object;
 use crate::surface::{Glazing, Haunt, Kind, Still, Surface};
 
 /// Gives the copy of a surface its original's present rows, and a [`Still`] for the picture.
@@ -109,18 +109,18 @@ fn expose(
     let mut objects = Vec::from_iter(seen.map(|(_, object)| Object { parent: None, ..object }));
     let mut backdrops = Vec::new();
     if matches!(scenery, Scenery::World) {
-        for (_, player) in state
+        for (id, player) in state
             .rows::<Player>()
             .iter()
             .filter(|(_, player)| player.eye().position.distance(frustum.eye.position) > 0.01)
         {
-            let body = Object::new(
-                Player::NAME,
-                &Form::new(figure(), None, cx.blobs()),
-                player.stance(),
-                Vec3::ONE,
-            );
-            objects.push(Object { body: Body::None, ..body });
+            let who = tintype_kernel::PlayerId(id.0 as u8);
+            objects.extend(super::gear::likeness(
+                who,
+                &player,
+                figure(Player::color(who)),
+                cx.blobs(),
+            ));
         }
         backdrops.extend(backdrops_in(frustum, state).into_iter().map(|backdrop| {
             let eye = anchor.relate(frustum.eye.compose(backdrop.eye()));

@@ -7,7 +7,6 @@ use tintype_kernel::{BlobError, BlobId, Context, PlayerId, RowId, Text};
 
 use super::cast::{Cast, Member};
 use super::exposure::batch;
-use super::rows::Portrait;
 use super::scenery::Scenery;
 use super::shot::{Bench, Procedure, Step};
 use super::{Camera, Exposure, Mode, Prefab, Stage, gear, hands, stills};
@@ -109,8 +108,7 @@ impl Take {
         {
             let player = PlayerId(id.0 as u8);
             if !matches!(self.delivery, Delivery::Hands(holder) if holder == player) {
-                let mut silhouette = gear::silhouette(&row, cx.blobs());
-                silhouette.pack(&Portrait { player }, cx.blobs())?;
+                let silhouette = gear::silhouette(player, &row, cx.state(), cx.blobs())?;
                 bench.originals.members.extend(
                     self.camera.sees(&silhouette).then(|| Member::new(None, None, silhouette)),
                 );

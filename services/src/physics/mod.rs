@@ -8,6 +8,7 @@
 mod chunk;
 mod doorways;
 mod driven;
+mod forecast;
 mod hull;
 mod messages;
 mod shapes;
@@ -31,6 +32,7 @@ use driven::Ride;
 use shapes::Shapes;
 use world::{Owner, Stepped, World};
 
+pub(crate) use forecast::Forecast;
 pub(crate) use messages::Doorways;
 pub use messages::{
     Drive, Impact, Impacts, Knock, Look, Motion, Probe, Probed, Seen, Walk, Walked,
@@ -160,7 +162,7 @@ impl Physics {
             return Ok(());
         };
         if walker.position.y > limbo(cx) {
-            let absent = absent_for(player, cx);
+            let absent = absent_for(player, cx.state());
             let there = |_, collider: &Collider| {
                 !absent.contains(&Owner::of(collider).object)
                     && !self.doorways[1].let_through(Traveller::Player(player), collider)
@@ -227,7 +229,7 @@ impl Physics {
         player: PlayerId,
         cx: &Context,
     ) -> Option<(RowId, f32)> {
-        let absent = absent_for(player, cx);
+        let absent = absent_for(player, cx.state());
         let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
         let world = self.world.queries(&there);
         world
@@ -253,11 +255,11 @@ fn limbo(cx: &Context) -> f32 {
 }
 
 /// The objects that do not exist for a player, and the one that they carry.
-fn absent_for(player: PlayerId, cx: &Context) -> BTreeSet<RowId> {
-    let tags = cx.state().rows().cell(player.into(), Player::absent).unwrap_or_default();
+fn absent_for(player: PlayerId, state: &State) -> BTreeSet<RowId> {
+    let tags = state.rows().cell(player.into(), Player::absent).unwrap_or_default();
     tags.iter()
-        .filter_map(|tag| cx.state().rows().cell(RowId::of_name(tag), Group::members))
+        .filter_map(|tag| state.rows().cell(RowId::of_name(tag), Group::members))
         .flatten()
-        .chain(cx.state().rows().cell(player.into(), Carry::object))
+        .chain(state.rows().cell(player.into(), Carry::object))
         .collect()
 }

@@ -54,8 +54,13 @@ impl Players {
         let stage =
             cx.get::<Stage>(RowId::ONLY).ok_or("a player joined before any level was loaded")?;
         if cx.get::<Player>(player.into()).is_none() {
+            // Players pass through one another, but should not start in one another's heads.
+            let beside = [Vec3::ZERO, Vec3::X, Vec3::NEG_X][usize::from(player.0 % 3)]
+                + Vec3::Z * f32::from(player.0 / 3 % 3);
+            let position =
+                stage.start + Quat::from_rotation_y(stage.start_yaw.to_radians()) * beside * 0.7;
             let mut row = Player {
-                position: stage.start,
+                position,
                 filters: stage.filters,
                 absent: stage.absent,
                 ..Player::default()
@@ -72,8 +77,12 @@ impl Players {
         &PlayerInput { player, input, .. }: &PlayerInput,
         cx: &mut Context,
     ) -> Handled {
-        let Some(mut row) = cx.get::<Player>(player.into()) else { return Ok(()) };
-        let Action { keys, yaw, pitch, roll } = input.into();
+        let Some(mut row) = cx.get::<Player>(player.into()) else {
+            // They have just joined, or a rewind has gone to before they did.
+            cx.send_when_quiet(Arriving { player });
+            return Ok(());
+        };
+        let action @ Action { keys, roll, .. } = input.into();
         let before = std::mem::replace(&mut row.held, keys);
         let pressed = keys.without(before);
         if Pocket::played_by(cx.state(), player).is_some() {
@@ -82,10 +91,7 @@ impl Players {
             return Ok(());
         }
         let yaw_before = row.yaw;
-        row.look(yaw, pitch);
-        if pressed.has(Key::Level) {
-            row.pitch = 0.0;
-        }
+        row.aim(action, pressed);
         let reach = pressed.has(Key::Use).then(|| within_reach(cx.state(), player, &row)).flatten();
         let glide = climb::follow(player, &mut row, yaw_before, pressed, cx);
         cx.put(player.into(), &row);
@@ -98,10 +104,10 @@ impl Players {
             cx.send_in(Phase::Act, Handles { player, eye: row.eye(), held: keys, pressed, roll });
         }
 
-        let heading =
-            Vec3::new(keys.axis(Key::Right, Key::Left), 0.0, keys.axis(Key::Back, Key::Forward));
-        let heading = Quat::from_rotation_y(row.yaw.to_radians()) * heading.normalize_or_zero();
-        cx.send_in(Phase::Physics, Walk { player, heading, jump: pressed.has(Key::Jump), glide });
+        cx.send_in(
+            Phase::Physics,
+            Walk { player, heading: row.heading(), jump: pressed.has(Key::Jump), glide },
+        );
         Ok(())
     }
 

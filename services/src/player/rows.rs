@@ -1,10 +1,10 @@
 use glam::Vec3;
-use tintype_kernel::{Text, Tick, row};
+use tintype_kernel::{PlayerId, Text, Tick, row};
 
 use super::Cross;
 use crate::physics::Walker;
 use crate::registrar::Object;
-use crate::{Filter, Keys, Pose, Turn};
+use crate::{Action, Color, Filter, Key, Keys, Pose, Turn};
 
 row! {
     /// One player. The row's id is theirs.
@@ -64,6 +64,39 @@ impl Player {
             Turn(Turn::of(self.pitch).0.saturating_add(pitch.0)).degrees().clamp(-90.0, 90.0);
     }
 
+    /// Turns their head as an action says, of whose keys some have just been pressed.
+    pub(crate) fn aim(&mut self, Action { yaw, pitch, .. }: Action, pressed: Keys) {
+        self.look(yaw, pitch);
+        if pressed.has(Key::Level) {
+            self.pitch = 0.0;
+        }
+    }
+
+    /// The way that their keys would walk: level, and of length 1 or 0.
+    pub(crate) fn heading(&self) -> Vec3 {
+        let own = Vec3::new(
+            self.held.axis(Key::Right, Key::Left),
+            0.0,
+            self.held.axis(Key::Back, Key::Forward),
+        );
+        glam::Quat::from_rotation_y(self.yaw.to_radians()) * own.normalize_or_zero()
+    }
+
+    /// The colour of a player's body and of their pings.
+    pub fn color(player: PlayerId) -> Color {
+        const COLORS: [[u8; 3]; 8] = [
+            [225, 85, 63],
+            [60, 170, 240],
+            [255, 200, 60],
+            [100, 205, 110],
+            [180, 130, 250],
+            [255, 130, 190],
+            [80, 220, 205],
+            [235, 235, 235],
+        ];
+        Color(COLORS[usize::from(player.0) % COLORS.len()])
+    }
+
     /// Whether an object exists for them.
     pub fn meets(&self, object: &Object) -> bool {
         !self.absent.iter().any(|tag| object.has_tag(tag))
@@ -95,7 +128,7 @@ impl Player {
         Walker { position, rise, drift, grounded, grace_ticks, escape }
     }
 
-    pub(super) fn set_walker(&mut self, walker: Walker) {
+    pub(crate) fn set_walker(&mut self, walker: Walker) {
         let Walker { position, rise, drift, grounded, grace_ticks, escape } = walker;
         *self =
             Self { position, rise, drift, grounded, grace_ticks, escape, ..std::mem::take(self) };

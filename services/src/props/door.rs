@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{Context, RowId, Text, Tick, row};
+use tintype_kernel::{Context, RowId, State, Text, Tick, row};
 
 use super::Order;
 use crate::Pose;
@@ -79,19 +79,40 @@ pub(super) fn swing(id: RowId, object: &Object, cx: &mut Context) -> bool {
     let Some(door) = cx.get::<Door>(id).filter(|door| door.angle != door.target) else {
         return false;
     };
-    let (left, step) = (door.target - door.angle, door.speed / Tick::RATE as f32);
-    // It slows down over the last few degrees.
-    let step = step.min(left.abs() / 6.0).max(step / 8.0);
-    let angle = if left.abs() <= step { door.target } else { door.angle + step.copysign(left) };
+    let (angle, to) = door.swung(object.pose());
     cx.set(id, Door::angle, angle);
-    cx.send(Drive {
-        object: id,
-        to: object.pose().compose(Pose::new(Vec3::ZERO, angle - door.angle, 0.0, 0.0)),
-    });
+    cx.send(Drive { object: id, to });
     if angle == 0.0 && door.target == 0.0 {
         cx.send(Happened::to(object, Event::Closed));
     } else if door.angle == 0.0 {
         cx.send(Happened::to(object, Event::Opened));
     }
     true
+}
+
+impl Door {
+    /// Its angle and its pose a tick later.
+    fn swung(&self, pose: Pose) -> (f32, Pose) {
+        let (left, step) = (self.target - self.angle, self.speed / Tick::RATE as f32);
+        // It slows down over the last few degrees.
+        let step = step.min(left.abs() / 6.0).max(step / 8.0);
+        let angle = if left.abs() <= step { self.target } else { self.angle + step.copysign(left) };
+        (angle, pose.compose(Pose::new(Vec3::ZERO, angle - self.angle, 0.0, 0.0)))
+    }
+}
+
+/// Swings a state's doors as some ticks will. Both ends of a network do, so only their targets are sent.
+pub(crate) fn anticipate(state: &mut State, ticks: u8) {
+    let stirring = Vec::from_iter(state.rows::<super::Stirring>().cells().map(|(id, _)| id));
+    for id in (0..ticks).flat_map(|_| stirring.iter().copied()) {
+        if let Some((door, object)) = state
+            .get::<Door>(id)
+            .filter(|door| door.angle != door.target)
+            .zip(state.get::<Object>(id))
+        {
+            let (angle, pose) = door.swung(object.pose());
+            state.put(id, &Door { angle, ..door });
+            state.put(id, &object.at(pose));
+        }
+    }
 }

@@ -24,6 +24,7 @@ use crate::registrar::Object;
 
 pub use carry::{Carry, Portable};
 pub use door::Door;
+pub(crate) use door::anticipate;
 pub use pane::Pane;
 pub use platform::Platform;
 

@@ -1,6 +1,8 @@
 //! Goes through a script, one tick's inputs at a time.
 
-use tintype_kernel::Inputs;
+use std::collections::BTreeMap;
+
+use tintype_kernel::{Input, Inputs, PlayerId, State};
 use tintype_replay::Session;
 
 use super::steer::{Progress, Steering};
@@ -8,31 +10,88 @@ use super::{Order, Script};
 use crate::game::FIRST_PLAYER;
 use crate::{Action, Keys, Problem};
 
-/// Plays a script as the first player.
+/// Plays a script, as the first player unless it says otherwise.
 #[derive(Clone, Debug)]
 pub struct Driver {
     script: Script,
     /// The line that is being carried out.
     line: usize,
     progress: Progress,
-    /// The keys that `hold` has left down.
-    held: Keys,
+    who: PlayerId,
+    /// For each player that it has steered, the keys that `hold` has left down.
+    held: BTreeMap<PlayerId, Keys>,
 }
 
 impl Driver {
     /// A driver at the script's first line.
     pub fn new(script: Script) -> Self {
-        Self { script, line: 0, progress: Progress::default(), held: Keys::default() }
+        Self {
+            script,
+            line: 0,
+            progress: Progress::default(),
+            who: FIRST_PLAYER,
+            held: BTreeMap::new(),
+        }
+    }
+
+    /// Whether the script has ended.
+    pub fn is_over(&self) -> bool {
+        self.line >= self.script.lines.len()
     }
 
     /// The inputs for the session's next tick, or `None` when the script has ended. Lines that
     /// take no time are carried out on the way. An error is a line that failed.
     pub fn next(&mut self, session: &mut Session) -> Result<Option<Inputs>, Problem> {
+        let state = session.state().clone();
+        self.follow(session, &state, None)
+    }
+
+    /// Likewise for a client, which is one player and reads a prediction. Until the host has `settled` every
+    /// input, a line that needs more than the player's own walk waits, and this gives `None`.
+    pub fn next_remote(
+        &mut self,
+        session: &mut Session,
+        foreseen: &State,
+        player: PlayerId,
+        settled: bool,
+    ) -> Result<Option<Input>, Problem> {
+        self.who = player;
+        Ok(self
+            .follow(session, foreseen, Some(settled))?
+            .and_then(|inputs| inputs.players.get(&player).copied()))
+    }
+
+    fn follow(
+        &mut self,
+        session: &mut Session,
+        state: &State,
+        settled: Option<bool>,
+    ) -> Result<Option<Inputs>, Problem> {
         while let Some(line) = self.script.lines.get(self.line) {
             let fail = |message| self.script.source.problem(Some(line.span.clone()), message);
+            if let (&Order::As(player), None) = (&line.order, settled) {
+                self.who = player;
+            }
+            let held = self.held.entry(self.who).or_default();
             match &line.order {
-                Order::Hold(key) => self.held = self.held | *key,
-                Order::Release(key) => self.held = self.held.without(*key),
+                Order::As(_) | Order::GoTo(_) | Order::RewindTo(_) if settled.is_some() => {
+                    return Err(fail(
+                        "a client's script has no `as`, `goto` or `rewind to`".into(),
+                    ));
+                }
+                Order::Expect(_)
+                | Order::Mark(_)
+                | Order::Select(_)
+                | Order::Take
+                | Order::Place
+                | Order::Roll(_)
+                | Order::RewindBy(_)
+                    if settled == Some(false) =>
+                {
+                    return Ok(None);
+                }
+                Order::Hold(key) => *held = *held | *key,
+                Order::Release(key) => *held = held.without(*key),
                 Order::Mark(name) => session.mark(name),
                 &Order::GoTo(tick) if tick > session.timeline().last() => {
                     return Err(fail(format!("tick {tick} is not in the past")));
@@ -42,7 +101,7 @@ impl Driver {
                     return Ok(Some(crate::game::going_to(tick)));
                 }
                 Order::Expect(condition) => {
-                    let verdict = condition.test(session.state());
+                    let verdict = condition.test(state);
                     if !verdict.holds {
                         let (text, tick) = (
                             &self.script.source.text()[line.span.clone()],
@@ -55,12 +114,22 @@ impl Driver {
                     }
                 }
                 order => {
-                    let steering = Steering::new(session, self.held, &mut self.progress);
-                    if let Some(action) =
-                        steering.and_then(|steering| steering.follow(order)).map_err(fail)?
-                    {
+                    let steering = Steering::new(
+                        state,
+                        session.timeline(),
+                        self.who,
+                        *held,
+                        &mut self.progress,
+                    );
+                    if let Some(action) = steering.follow(order).map_err(fail)? {
                         self.progress.ticks += 1;
-                        return Ok(Some(Inputs::of(FIRST_PLAYER, action.into())));
+                        let others = self.held.iter().map(|(&player, &keys)| {
+                            (player, Action { keys, ..Action::default() }.into())
+                        });
+                        return Ok(Some(Inputs {
+                            players: others.chain([(self.who, action.into())]).collect(),
+                            ..Inputs::default()
+                        }));
                     }
                 }
             }

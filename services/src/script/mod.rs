@@ -68,4 +68,7 @@ enum Order {
     RewindBy(u64),
     RewindTo(String),
     Expect(Condition),
+    Await(Condition),
+    /// Whom the lines after it steer.
+    As(tintype_kernel::PlayerId),
 }

@@ -14,8 +14,9 @@ use crate::{Action, Key, Problems, Source, Turn};
 pub(super) const MAX_TICKS: u64 = 21_600_000;
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 20] = [
-    ("wait", "`wait TICKS`"),
+const USAGES: [(&str, &str); 21] = [
+    ("wait", "`wait TICKS` or `wait until CONDITION`"),
+    ("as", "`as PLAYER`, with a number from 0 to 7"),
     ("walk", "`walk forward|back|left|right TICKS` or `walk to X Z`"),
     ("look", "`look YAW PITCH`"),
     ("jump", "`jump`"),
@@ -104,6 +105,13 @@ fn order(
                 "the script is in format {version}, and this version reads format {FORMAT_VERSION}"
             ));
         }
+        ["wait", "until", _, ..] => {
+            Order::Await(Condition::parse(&after(2), schema).map_err(|error| error.to_string())?)
+        }
+        ["as", player] if let Ok(player @ ..crate::net::MAX_PLAYERS) = player.parse() => {
+            Order::As(tintype_kernel::PlayerId(player))
+        }
+
         ["wait", count] => Order::Repeat { action: Action::default(), ticks: ticks(count)? },
         ["walk", "to", x, z] => Order::WalkTo(Vec2::new(number(x)?, number(z)?)),
         ["walk", way @ ("forward" | "back" | "left" | "right"), count] => Order::Repeat {

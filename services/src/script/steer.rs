@@ -1,9 +1,9 @@
 //! How each line that takes time is carried out, by looking at the world and pressing keys.
 
 use glam::{Vec2, Vec3Swizzles};
-use tintype_kernel::{RowId, State, Tick, WorldTick};
+use tintype_kernel::{PlayerId, RowId, State, Tick, WorldTick};
+use tintype_replay::Timeline;
 use tintype_replay::text::suggest;
-use tintype_replay::{Session, Timeline};
 
 use super::Order;
 use crate::game::FIRST_PLAYER;
@@ -21,6 +21,8 @@ const ARRIVAL: f32 = 0.6 * Walker::SPEED / Tick::RATE as f32;
 
 /// `walk to` gives up after this long without coming nearer.
 const PATIENCE_TICKS: u64 = 180;
+/// Likewise `wait until`.
+const AWAIT_TICKS: u64 = 3600;
 
 /// The next tick's action, or `None` when the line is complete, or why it cannot be.
 type Steered = Result<Option<Action>, String>;
@@ -48,6 +50,8 @@ pub(super) struct Steering<'a> {
     /// The world that the player's keys go to.
     state: State,
     outer: &'a State,
+    /// Who they are there.
+    who: PlayerId,
     timeline: &'a Timeline,
     player: Player,
     held: Keys,
@@ -56,17 +60,19 @@ pub(super) struct Steering<'a> {
 
 impl<'a> Steering<'a> {
     pub(super) fn new(
-        session: &'a Session,
+        outer: &'a State,
+        timeline: &'a Timeline,
+        who: PlayerId,
         held: Keys,
         progress: &'a mut Progress,
-    ) -> Result<Self, String> {
-        let (outer, timeline) = (session.state(), session.timeline());
-        let in_pocket = Pocket::played_by(outer, FIRST_PLAYER).is_some();
+    ) -> Self {
+        let in_pocket = Pocket::played_by(outer, who).is_some();
         progress.left_pocket = progress.in_pocket && !in_pocket;
         progress.in_pocket = in_pocket;
-        let state = if in_pocket { pocket::world_of(outer) } else { outer.clone() };
-        let player = state.get(FIRST_PLAYER.into()).ok_or("there is no player")?;
-        Ok(Self { state, outer, timeline, player, held, progress })
+        let (state, who) =
+            if in_pocket { (pocket::world_of(outer), FIRST_PLAYER) } else { (outer.clone(), who) };
+        let player = state.get(who.into()).unwrap_or_default();
+        Self { state, outer, who, timeline, player, held, progress }
     }
 
     pub(super) fn follow(mut self, order: &Order) -> Steered {
@@ -113,6 +119,17 @@ impl<'a> Steering<'a> {
                     .then(|| lineage.world_tick(mark))
                     .ok_or_else(undone)
             }),
+            Order::Await(ref condition) => match condition.test(self.outer) {
+                verdict if verdict.holds => Ok(None),
+                verdict if self.progress.ticks >= AWAIT_TICKS => {
+                    Err(format!("it has waited a minute, and still finds {}", verdict.found))
+                }
+                _ => Ok(Some(self.keys(self.held))),
+            },
+            Order::As(_) => {
+                Ok((!self.outer.rows::<Player>().contains(self.who.into())).then(Action::default))
+            }
+
             Order::GoTo(_)
             | Order::Hold(_)
             | Order::Release(_)
@@ -137,7 +154,7 @@ impl<'a> Steering<'a> {
     }
 
     fn hands(&self) -> Hands {
-        self.state.get(FIRST_PLAYER.into()).unwrap_or_default()
+        self.state.get(self.who.into()).unwrap_or_default()
     }
 
     fn clock(&self) -> Clock {
@@ -177,12 +194,12 @@ impl<'a> Steering<'a> {
 
     fn select(&self, name: &str) -> Steered {
         let photos =
-            self.state.rows::<Photo>().iter().filter(|(_, photo)| photo.holder == FIRST_PLAYER);
+            self.state.rows::<Photo>().iter().filter(|(_, photo)| photo.holder == self.who);
         let cameras = self
             .state
             .rows::<Camera>()
             .iter()
-            .filter(|(_, camera)| camera.holder == Some(FIRST_PLAYER));
+            .filter(|(_, camera)| camera.holder == Some(self.who));
         let photos = photos.map(|(id, photo)| (Item::Photo, id, photo.name));
         let carried = Vec::from_iter(
             photos.chain(cameras.map(|(id, camera)| (Item::Camera, id, camera.name))),

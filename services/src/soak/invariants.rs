@@ -28,12 +28,12 @@ impl Invariants {
     ) -> Result<(), String> {
         let mut restructured = false;
         for change in record.changes.iter().filter(|_| record.equals.is_none()) {
-            let values = match &change.edit {
-                Edit::Insert(cells) => cells,
-                Edit::Set { value, .. } => std::slice::from_ref(value),
-                Edit::Remove => &[],
-            };
-            if values.iter().any(|value| value.floats().iter().any(|x| !x.is_finite())) {
+            if change
+                .edit
+                .values()
+                .iter()
+                .any(|value| value.floats().iter().any(|x| !x.is_finite()))
+            {
                 let table = state
                     .table(change.table)
                     .map(|table| table.schema().path())

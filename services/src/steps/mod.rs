@@ -46,7 +46,7 @@ impl Steps {
     fn command(&mut self, command: &Command, _: &mut Context) -> Handled {
         match command.argument_of(GO_TO) {
             Some(tick) => self.ordered = Some(tick),
-            None => self.commanded = true,
+            None => self.commanded |= !crate::roster::is_own(command),
         }
         Ok(())
     }
@@ -63,13 +63,14 @@ impl Steps {
                     gesture.goal = choose_goal(cx);
                 }
                 self.asked = self.asked.max(Some(ticks));
+                cx.set(RowId::ONLY, Clock::asker, input.player);
             }
             Wish::Return => {
                 let lineage = past(cx);
                 let distance = now(&lineage).1.0.saturating_sub(lineage.world_tick(gesture.goal).0);
                 let pace = distance.div_ceil(GLIDE_TICKS).max(speed.ceil() as u64).max(1);
                 cx.edit(RowId::ONLY, |clock: &mut Clock| {
-                    (clock.goal, clock.pace) = (Some(gesture.goal), pace)
+                    (clock.goal, clock.pace, clock.asker) = (Some(gesture.goal), pace, input.player)
                 });
             }
         }

@@ -1,4 +1,4 @@
-use tintype_kernel::{Message, Tick, WorldTick, choice, row};
+use tintype_kernel::{Message, PlayerId, Tick, WorldTick, choice, row};
 
 row! {
     /// World time, and whether it is running backwards.
@@ -9,6 +9,8 @@ row! {
         pub world_tick: WorldTick,
         /// Whether this is a rewind tick.
         pub rewinding: bool,
+/// Who asked for the latest rewind.
+pub asker: PlayerId,
         /// The furthest that a rewind can go.
         pub earliest: WorldTick,
         /// The tick that a double tap is returning to.

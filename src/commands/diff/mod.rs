@@ -108,9 +108,15 @@ impl Diff {
         let mut options = DiffOptions::default();
         (options.tolerance, options.ignored, options.by_name) =
             (self.tolerance, self.ignore.clone(), self.by_name);
-        [options.from, options.to] = self.stretch.ends(a)?;
+        [options.from, options.to] =
+            self.stretch.ends(if b.is_replica() && !a.is_replica() { b } else { a })?;
         options.alignment = match self.align.as_deref() {
-            None => Alignment::Session,
+            None if a.path() != b.path() && a.is_replica() && b.is_replica() => {
+                return Err(Failure::trouble(
+                    "both are what clients saw; compare each with the host's recording",
+                ));
+            }
+            None => Alignment::usual([a, b]),
             Some("world") => Alignment::World,
             Some(mark) => Alignment::From([super::resolve(a, mark)?, super::resolve(b, mark)?]),
         };

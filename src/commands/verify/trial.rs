@@ -50,6 +50,7 @@ enum Ruling {
 impl Judge {
     pub(super) fn try_out(&self, path: &Path) -> Outcome<Trial> {
         let recording = open_to_judge(path, self.allow_partial)?;
+        Level::check_is_own(&recording)?;
         let (ticks, simulation) = (recording.timeline().last(), recording.header().simulation);
         let bar = self.bars.add(output::progress(ticks));
         let runtime =

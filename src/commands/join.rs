@@ -1,0 +1,49 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use tintype_services::script::Driver;
+
+use crate::cli;
+use crate::failure::{Outcome, Status};
+use crate::library::Library;
+use crate::net::{Code, Line};
+use crate::play::{Display, Game, Visit};
+
+#[derive(Args)]
+pub(crate) struct Join {
+    /// What `tintype host` has printed
+    code: Code,
+    /// What the others see over your head. Joining again with it makes you the same player
+    #[arg(long, value_parser = cli::name)]
+    name: Option<String>,
+    /// Let this script play, with no window, and leave when it ends
+    #[arg(long, value_name = "S")]
+    script: Option<PathBuf>,
+    /// Record what you see to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Join {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let library = Library::default();
+        let driver = self.script.map(|path| library.script(&path).map(Driver::new)).transpose()?;
+        self.output.iter().try_for_each(|path| library.check_output(path))?;
+        let display = driver.is_none().then(|| Display::require("`--script`")).transpose()?;
+        let line = Line::open(&self.code, &self.name.unwrap_or_default())?;
+        let game = Game::Visited(
+            Visit {
+                line,
+                driver,
+                output: self.output,
+                machine: Default::default(),
+                lingers: display.is_some(),
+            }
+            .into(),
+        );
+        match display {
+            Some(display) => display.play(game),
+            None => game.run_headless(),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! A client's connection, and the blobs that have come over it.
+
+use std::collections::BTreeMap;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+
+use quinn::{ClientConfig, Connection, ConnectionError, Endpoint};
+use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs};
+use tintype_services::game;
+use tintype_services::net::wire::{Batch, Hello, News, Version};
+use tokio::sync::mpsc;
+
+use super::Code;
+use super::quic::{self, Parting, SERVER_NAME, WRONG_FINGERPRINT, Worker};
+use crate::failure::{Failure, Outcome};
+
+/// The longest news, which is a snapshot, and the largest blob.
+const MAX_NEWS_BYTES: usize = 128 << 20;
+const MAX_BLOB_BYTES: usize = 1 << 30;
+/// All the blobs of one visit.
+const MAX_DEPOT_BYTES: usize = 3 << 30;
+
+/// What a client's game is told.
+pub(crate) enum Heard {
+    News(News),
+    /// The host has ended the game.
+    Farewell,
+    /// The connection is over, for this reason.
+    Lost(String),
+}
+
+#[derive(Default)]
+struct Depot(RwLock<BTreeMap<BlobId, Vec<u8>>>);
+
+impl BlobSource for Depot {
+    fn fetch(&self, id: BlobId) -> Result<Vec<u8>, BlobError> {
+        self.0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&id)
+            .cloned()
+            .ok_or(BlobError::Missing(id))
+    }
+}
+
+/// A connection to a host. Dropping it leaves the game.
+pub(crate) struct Line {
+    pub blobs: Blobs,
+    depot: Arc<Depot>,
+    heard: mpsc::Receiver<Heard>,
+    /// What was heard before the game began.
+    first: Option<Heard>,
+    batches: mpsc::Sender<Batch>,
+    _worker: Worker,
+}
+
+impl Line {
+    /// Connects, and waits to be let in.
+    pub(crate) fn open(code: &Code, name: &str) -> Outcome<Self> {
+        let unreachable =
+            |cause| Failure::trouble(format!("{} cannot be joined: {cause}", code.address));
+        let address = code
+            .address
+            .to_socket_addrs()
+            .map_err(|error| error.to_string())
+            .and_then(|mut all| all.next().ok_or("it has no address".into()))
+            .map_err(unreachable)?;
+        let hello = Hello {
+            version: Version::of(&game::kernel(&Blobs::default()).schema()),
+            secret: code.secret,
+            name: name.into(),
+        };
+        let config = quic::client(code.fingerprint, |_| {}).map_err(unreachable)?;
+        let ((tell, mut heard), (batches, unsent), depot) =
+            (mpsc::channel(64), mpsc::channel(64), Arc::<Depot>::default());
+        let filled = depot.clone();
+        let worker = Worker::start(async move |stopped| {
+            let (endpoint, connection) = match connect(address, config).await {
+                Ok(connected) => connected,
+                Err(cause) => return drop(tell.send(Heard::Lost(cause)).await),
+            };
+            let visit = async {
+                let cause = converse(&connection, &hello, &tell, unsent, &filled).await.err();
+                _ = tell
+                    .send(match cause.filter(|_| connection.close_reason().is_none()) {
+                        Some(cause) => {
+                            Heard::Lost(format!("the host has sent what cannot be read: {cause}"))
+                        }
+                        None => ending(connection.closed().await),
+                    })
+                    .await;
+            };
+            tokio::select! { () = visit => {}, _ = stopped => {} }
+            quic::close(&connection, Parting::Done, "it has left");
+            _ = tokio::time::timeout(Duration::from_secs(1), endpoint.wait_idle()).await;
+        })?;
+        match heard.blocking_recv() {
+            first @ Some(Heard::News(_)) => Ok(Self {
+                blobs: Blobs::backed_by(depot.clone()),
+                depot,
+                heard,
+                first,
+                batches,
+                _worker: worker,
+            }),
+            Some(Heard::Lost(cause)) => Err(unreachable(cause)),
+            _ => Err(unreachable("the host has ended the game".into())),
+        }
+    }
+
+    pub(crate) fn next(&mut self) -> Option<Heard> {
+        self.first.take().or_else(|| self.heard.try_recv().ok())
+    }
+
+    /// Whether a blob has come. The host sends what it needs before it.
+    pub(crate) fn has(&self, id: BlobId) -> bool {
+        self.depot.0.read().unwrap_or_else(PoisonError::into_inner).contains_key(&id)
+    }
+
+    pub(crate) fn send(&self, batch: Batch) {
+        // The next one repeats it.
+        _ = self.batches.try_send(batch);
+    }
+}
+
+pub(super) async fn connect(
+    address: SocketAddr,
+    config: ClientConfig,
+) -> Result<(Endpoint, Connection), String> {
+    let own = match address {
+        _ if address.ip().is_loopback() => address.ip(),
+        SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+        SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    let endpoint = Endpoint::client(SocketAddr::new(own, 0)).map_err(|error| error.to_string())?;
+    match endpoint
+        .connect_with(config, address, SERVER_NAME)
+        .map_err(|error| error.to_string())?
+        .await
+    {
+        Ok(connection) => Ok((endpoint, connection)),
+        Err(ConnectionError::TimedOut) => Err("no host answers there".into()),
+        Err(error) if error.to_string().contains(WRONG_FINGERPRINT) => {
+            Err(format!("the fingerprint is wrong: {WRONG_FINGERPRINT}"))
+        }
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+fn ending(error: ConnectionError) -> Heard {
+    Heard::Lost(match error {
+        ConnectionError::ApplicationClosed(close) => {
+            match (close.error_code.into_inner(), String::from_utf8_lossy(&close.reason)) {
+                (code, _) if code == Parting::Done as u64 => return Heard::Farewell,
+                (code, reason) if code == Parting::Refused as u64 => {
+                    format!("the host has refused: {reason}")
+                }
+                (_, reason) => format!("the host has dropped this client: {reason}"),
+            }
+        }
+        ConnectionError::TimedOut => "the host has stopped answering".into(),
+        other => format!("the host is gone: {other}"),
+    })
+}
+
+/// Ends without an error when the host's news does.
+async fn converse(
+    connection: &Connection,
+    hello: &Hello,
+    tell: &mpsc::Sender<Heard>,
+    mut unsent: mpsc::Receiver<Batch>,
+    depot: &Depot,
+) -> Result<(), String> {
+    let failed = |error: &dyn std::error::Error| error.to_string();
+    let mut greeting = connection.open_uni().await.map_err(|error| failed(&error))?;
+    greeting.write_all(&hello.encode()).await.map_err(|error| failed(&error))?;
+    _ = greeting.finish();
+    let mut news = connection.accept_uni().await.map_err(|error| failed(&error))?;
+    let listen = async {
+        while let Some(bytes) = quic::read_frame(&mut news, MAX_NEWS_BYTES).await? {
+            _ = tell.send(Heard::News(News::decode(&bytes).map_err(|error| failed(&error))?)).await;
+        }
+        Ok(())
+    };
+    let collect = async {
+        let (mut blobs, mut total) =
+            (connection.accept_uni().await.map_err(|error| failed(&error))?, 0);
+        while let Some(bytes) =
+            quic::read_frame(&mut blobs, MAX_BLOB_BYTES.min(MAX_DEPOT_BYTES - total)).await?
+        {
+            let (id, blob) = bytes.split_first_chunk().ok_or("a blob has no address")?;
+            depot
+                .0
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(BlobId(*id), blob.to_vec());
+            total += bytes.len();
+        }
+        std::future::pending().await
+    };
+    let speak = async {
+        while let Some(batch) = unsent.recv().await {
+            _ = connection.send_datagram(batch.encode().into());
+        }
+        Ok(())
+    };
+    tokio::select! { ended = listen => ended, ended = collect => ended, ended = speak => ended }
+}
