@@ -37,6 +37,10 @@ pub(crate) enum Command {
     Levels(commands::Levels),
     /// Load a level and its models, and report every problem
     Check(commands::Check),
+    /// Write a working level and its solution, to start from
+    New(commands::New),
+    /// Print the JSON Schema of levels, for editors
+    Schema,
     /// Draw a level, or any tick of a recording, as a PNG image
     Shot(commands::Shot),
     /// Scrub through a recording in the terminal, or through two side by side
@@ -63,6 +67,10 @@ pub(crate) enum Command {
     Watch(commands::Watch),
     /// Split a glTF model by a frustum
     Slice(commands::Slice),
+    /// Print a script that completes these commands in a shell
+    Completions(commands::Completions),
+    /// Print the manual page, in roff
+    Man,
 }
 
 /// Reads `X,Y,Z`.

@@ -10,9 +10,12 @@ use tintype_replay::text::suggest;
 use tintype_replay::{RecordError, Recording};
 use tintype_services::level::LevelFile;
 use tintype_services::script::Script;
+use tintype_services::words::Language;
 use tintype_services::{Disk, Files, Source, game};
 
+use crate::campaign;
 use crate::failure::{self, Failure, Outcome};
+use crate::watch::Watch;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
@@ -20,18 +23,60 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 const BUILT_IN_ROOT: &str = "<built-in>";
 
 const MAX_CACHED_BYTES: u64 = 16 << 20;
-/// The levels that lead to one another, in order.
-pub(crate) const CAMPAIGN: [&str; 3] = ["gap", "loft", "fall"];
 
 /// The paths of the built-in levels: the campaign, then the rest by name.
 pub(crate) fn built_in_levels() -> Vec<PathBuf> {
-    let files = [&BUILT_IN].into_iter().chain(BUILT_IN.dirs()).flat_map(Dir::files);
+    let files = [&BUILT_IN].into_iter().chain(BUILT_IN.get_dir("gallery")).flat_map(Dir::files);
     let levels =
         files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|e| e == "toml"));
     let mut levels = Vec::from_iter(levels.map(|path| Path::new(BUILT_IN_ROOT).join(path)));
-    let rank = |name: &str| CAMPAIGN.iter().position(|known| *known == name).unwrap_or(usize::MAX);
+    let rank = |name: &str| {
+        campaign::puzzles()
+            .chain([campaign::HUB])
+            .position(|known| known == name)
+            .unwrap_or(usize::MAX)
+    };
     levels.sort_by_key(|path| (rank(&stem(path)), stem(path)));
     levels
+}
+
+pub(crate) fn is_built_in(path: &Path) -> bool {
+    path.starts_with(BUILT_IN_ROOT)
+}
+
+/// The path of a built-in level, whatever files there are.
+pub(crate) fn built_in_path(name: &str) -> PathBuf {
+    built_in_levels().into_iter().find(|path| stem(path) == name).unwrap_or_else(|| name.into())
+}
+
+/// A built-in level's title, without loading it.
+pub(crate) fn title(path: &Path, language: Language) -> String {
+    let name = built_in(path)
+        .and_then(|bytes| toml::from_slice::<toml::Table>(bytes).ok()?.remove("name"));
+    let name = name.as_ref().and_then(|name| name.get(language.name()).unwrap_or(name).as_str());
+    name.map_or_else(|| stem(path), String::from)
+}
+
+pub(crate) fn folders() -> Option<directories::ProjectDirs> {
+    directories::ProjectDirs::from("", "", "tintype")
+}
+
+/// Replaces a file all at once, so that a failure halfway leaves the old one.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = &path.canonicalize().unwrap_or_else(|_| path.into());
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Made this way, it has the permissions that any new file would.
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    io::Write::write_all(&mut file, bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(Into::into)
 }
 
 pub(crate) fn is_recording(path: &Path) -> bool {
@@ -48,10 +93,7 @@ pub(crate) fn stem(path: &Path) -> String {
 /// The folder for recordings that nobody has named. It is made if it is missing.
 pub(crate) fn recordings_folder() -> Outcome<PathBuf> {
     let homeless = || Failure::trouble("there is no home folder to record in; name a file with -o");
-    let folder = directories::ProjectDirs::from("", "", "tintype")
-        .ok_or_else(homeless)?
-        .data_dir()
-        .join("recordings");
+    let folder = folders().ok_or_else(homeless)?.data_dir().join("recordings");
     std::fs::create_dir_all(&folder)
         .map_err(|error| Failure::in_file(&folder, format!("{error}; name a file with -o")))?;
     Ok(folder)
@@ -68,6 +110,7 @@ pub(crate) struct Level {
 #[derive(Default)]
 pub(crate) struct Library {
     read: RefCell<Vec<PathBuf>>,
+    watch: RefCell<Watch>,
 }
 
 impl Library {
@@ -79,7 +122,7 @@ impl Library {
             return Level::of_recording(&Recording::open(named)?);
         }
         let blobs = Blobs::default();
-        let file = LevelFile::load(Source::read(self, &locate(named)?)?, self, &blobs)?;
+        let file = LevelFile::load(LevelFile::source(self, &locate(named)?)?, self, &blobs)?;
         failure::warn_of(&file.warnings);
         Ok(Level { file, blobs })
     }
@@ -98,6 +141,11 @@ impl Library {
             ));
         }
         self.script(&path)
+    }
+
+    /// The files that have been read or tried so far.
+    pub(crate) fn watch(&self) -> Watch {
+        self.watch.borrow().clone()
     }
 
     /// Notes an input that is read by other means.
@@ -121,7 +169,7 @@ impl Library {
 
     pub(crate) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
         self.check_output(path)?;
-        std::fs::write(path, bytes)
+        write_whole(path, bytes)
             .map_err(|error| Failure::in_file(path, format!("it cannot be written: {error}")))
     }
 }
@@ -155,10 +203,11 @@ impl Level {
 
 impl Files for Library {
     fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
-        if path.starts_with(BUILT_IN_ROOT) {
+        if is_built_in(path) {
             return built_in(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into());
         }
         self.protect(path);
+        self.watch.borrow_mut().add(path);
         Disk.read(path, limit_bytes)
     }
 
@@ -172,10 +221,7 @@ impl Files for Library {
 
     fn keep(&self, name: &str, bytes: &[u8]) {
         let write = |folder: PathBuf| {
-            std::fs::create_dir_all(&folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-            io::Write::write_all(&mut file, bytes)?;
-            io::Result::Ok(file.persist(folder.join(name))?)
+            std::fs::create_dir_all(&folder).and_then(|()| write_whole(&folder.join(name), bytes))
         };
         // Without a cache, the work is only done again.
         drop(cache_folder().map(write));
@@ -183,7 +229,7 @@ impl Files for Library {
 }
 
 fn cache_folder() -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from("", "", "tintype")?.cache_dir().into())
+    Some(folders()?.cache_dir().into())
 }
 
 fn built_in(path: &Path) -> Option<&'static [u8]> {

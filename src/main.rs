@@ -1,5 +1,6 @@
 //! The `tintype` program: the command line, the window and the input devices. It is wiring only.
 
+mod campaign;
 mod cli;
 mod commands;
 mod darkroom;
@@ -11,7 +12,11 @@ mod markup;
 mod net;
 mod output;
 mod play;
+mod profile;
 mod simulation;
+#[cfg(feature = "sound")]
+mod sound;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -34,6 +39,12 @@ fn dispatch(cli: Cli) -> Outcome<Status> {
         Some(Command::Run(run)) => run.run(),
         Some(Command::Levels(levels)) => levels.run(),
         Some(Command::Check(check)) => check.run(),
+        Some(Command::New(new)) => new.run(),
+        Some(Command::Schema) => {
+            output::say_json(&tintype_services::level::schema()).map(|()| Status::Success)
+        }
+        Some(Command::Completions(completions)) => completions.run(),
+        Some(Command::Man) => commands::man(),
         Some(Command::Shot(shot)) => shot.run(),
         Some(Command::Inspect(inspect)) => inspect.run(),
         Some(Command::Info(info)) => info.run(),

@@ -62,7 +62,8 @@ fn harmless(text: impl Display) -> String {
     text.to_string().lines().map(|line| printable(line).into_owned() + "\n").collect()
 }
 
-fn write_result(text: &str) -> Outcome<()> {
+/// Prints text that is all our own.
+pub(crate) fn write_result(text: &str) -> Outcome<()> {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         // A reader that has gone, as `head` does, has all that it wanted.

@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod campaign;
+mod frames;
 mod hours;
 mod idle;
 #[path = "../../tests/game/oracle.rs"]
@@ -16,11 +17,12 @@ mod split;
 mod surfaces;
 mod traffic;
 
-const BENCHMARKS: [(&str, fn()); 7] = [
+const BENCHMARKS: [(&str, fn()); 8] = [
     ("campaign", campaign::run),
     ("split", split::run),
     ("placing", placing::run),
     ("surfaces", surfaces::run),
+("frames", frames::run),
     ("idle", idle::run),
     ("traffic", traffic::run),
     ("hours", hours::run),

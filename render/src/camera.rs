@@ -32,7 +32,8 @@ pub(crate) fn shot(frame: &Frame) -> Shot {
     };
     let mut shot = Shot::at(eye);
     shot.fov = now.fov;
-    if pose != own_eye {
+    let is_sway = frame.taste.reduced_motion && pose.position.distance(own_eye.position) < HEAD;
+    if pose != own_eye && !is_sway {
         let earlier = viewing(frame.previous)
             .filter(|(before, ..)| before.position.distance(pose.position) < LEAP);
         let (before, eye_before) =

@@ -193,6 +193,7 @@ impl Renderer {
             }
             let lettering = glass::letter(
                 pane,
+                frame,
                 &mut self.captures.scribe,
                 &mut self.assets,
                 &self.gpu,

@@ -3,7 +3,10 @@
 use tintype_kernel::{Blobs, PlayerId, State};
 use tintype_services::capture::Tier;
 use tintype_services::surface::Past;
+use tintype_services::words::Language;
 use tintype_services::{Pose, Turn};
+
+use crate::{Legend, Menu};
 
 /// A picture's width and height in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +43,7 @@ impl Size {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quality {
-    /// Smooth edges, and fine, soft shadows.
+    /// Smooth edges, fine and soft shadows, and ambient occlusion.
     Top,
     /// What a software driver can keep up with.
     Fast,
@@ -54,6 +57,11 @@ impl Quality {
     /// The side of one shadow cascade, in texels.
     pub(crate) fn shadow_size(self) -> u32 {
         if self == Self::Top { 2048 } else { 640 }
+    }
+
+    /// How many maps of the shadow atlas are drawn. The last is for ambient occlusion.
+    pub(crate) fn shadow_maps(self) -> usize {
+        crate::shadows::MAPS - usize::from(self != Self::Top)
     }
 
     /// How many placed photos in one view have shadows.
@@ -70,6 +78,20 @@ impl Quality {
     pub(crate) fn picture_size(self) -> u32 {
         if self == Self::Top { 1536 } else { 640 }
     }
+}
+
+/// A player's settings, as far as they change the picture.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Taste<'a> {
+    /// That of all text.
+    pub language: Language,
+    /// The vertical field of view in degrees, if it is not the usual 66.
+    pub fov: Option<f32>,
+    /// Whether to leave out sway, zoom, slides and flicker.
+    pub reduced_motion: bool,
+    /// What hints call the buttons. Without it, they have the usual names.
+    pub legend: Option<&'a Legend>,
 }
 
 /// One view of one moment.
@@ -99,12 +121,18 @@ pub struct Frame<'a> {
     pub past: Option<&'a Past>,
     /// Whether to draw the HUD, and what the player holds.
     pub hud: bool,
-    /// Whether the HUD also shows each view camera's frustum, and its nodes' gizmos.
+    /// Whether the HUD also shows the view cameras' gizmos; with an `eye`, the level's too.
     pub gizmos: bool,
     /// A message to show across the top.
     pub notice: Option<&'a str>,
     /// A line to show in place of the key hints.
     pub caption: Option<&'a str>,
+    /// Whether the level's hint is shown.
+    pub hint: bool,
+    /// A menu to show in place of the HUD.
+    pub menu: Option<&'a Menu>,
+    /// How its player likes things.
+    pub taste: Taste<'a>,
 }
 
 impl<'a> Frame<'a> {
@@ -126,6 +154,16 @@ impl<'a> Frame<'a> {
             gizmos: false,
             notice: None,
             caption: None,
+            hint: false,
+            menu: None,
+            taste: Taste::default(),
         }
+    }
+}
+
+impl Frame<'_> {
+    /// A text of the level's or of the game's, in the player's language.
+    pub(crate) fn read(&self, english: &str) -> String {
+        self.taste.language.read(english, self.state, self.blobs)
     }
 }

@@ -123,6 +123,7 @@ impl GlassUniforms {
 /// Draws a monitor's page, or what is written in steam, unless that has been done.
 pub(crate) fn letter(
     pane: &Pane,
+    frame: &crate::Frame,
     scribe: &mut Option<Overlay>,
     assets: &mut Assets,
     gpu: &Gpu,
@@ -132,6 +133,7 @@ pub(crate) fn letter(
         pane.surface.page.as_ref().or(pane.glazing.writing.as_ref())?,
         pane.surface.page.is_some(),
     );
+    let text = &frame.read(text);
     let (size, mut hasher) =
         (Size::fitting(pane.surface.size, LETTERING_SIZE), DefaultHasher::new());
     (text, is_page, size).hash(&mut hasher);
@@ -141,7 +143,7 @@ pub(crate) fn letter(
         scribe.get_or_insert_with(|| Overlay::new(gpu, format)).draw(
             &view,
             size,
-            None,
+            [None; 2],
             |painter, _| write(painter, text, is_page),
         );
         assets.add_picture(id, view, size, 0);

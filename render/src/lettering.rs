@@ -2,8 +2,10 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use egui::{Align2, Color32, FontId};
+use egui::{Align2, Color32, FontId, Stroke, StrokeKind};
+use tintype_services::Color;
 use tintype_services::roster::Member;
+use tintype_services::words::{Language, Sign};
 
 use crate::Size;
 use crate::overlay::Overlay;
@@ -28,6 +30,50 @@ impl Renderer {
         });
     }
 
+    /// Likewise a sign, with its words as large as fits.
+    pub(crate) fn write_sign(&mut self, id: PictureId, sign: &Sign, language: Language) {
+        let (text, [board, ink]) = (
+            sign.words.in_language(language),
+            [sign.board, sign.ink].map(|Color([r, g, b])| Color32::from_rgb(r, g, b)),
+        );
+        self.letter(id, Size::fitting(sign.size, 512), text, |painter| {
+            let whole = painter.clip_rect();
+            let margin = whole.size().min_elem() * 0.07;
+            let room = whole.shrink(2.0 * margin);
+            painter.rect_filled(whole.expand(1.0), 0.0, board);
+            painter.rect_stroke(
+                whole.shrink(margin),
+                margin,
+                Stroke::new(margin / 6.0, ink.gamma_multiply(0.5)),
+                StrokeKind::Middle,
+            );
+            // A word that is wider than the board would be broken.
+            let longest = text
+                .split_whitespace()
+                .filter(|word| word.is_ascii())
+                .map(str::len)
+                .max()
+                .unwrap_or(1) as f32;
+            let lay_out = |steps| {
+                let size = (room.height() * 0.8).min(room.width() / longest / 0.56).min(300.0)
+                    * 0.9f32.powi(steps);
+                let mut job = egui::text::LayoutJob::simple(
+                    text.into(),
+                    FontId::proportional(size.max(1.0)),
+                    ink,
+                    room.width(),
+                );
+                job.halign = egui::Align::Center;
+                painter.layout_job(job)
+            };
+            let galley = (0..30)
+                .map(lay_out)
+                .find(|galley| galley.size().y <= room.height())
+                .unwrap_or_else(|| lay_out(30));
+            painter.galley(room.center() - egui::vec2(0.0, galley.size().y / 2.0), galley, ink);
+        });
+    }
+
     fn letter(&mut self, id: PictureId, size: Size, text: &str, paint: impl Fn(&egui::Painter)) {
         let (stamp, format) =
             (BuildHasherDefault::<DefaultHasher>::default().hash_one(text), self.painter.format);
@@ -37,7 +83,7 @@ impl Renderer {
             self.captures.scribe.get_or_insert_with(|| Overlay::new(&self.gpu, format)).draw(
                 &view,
                 size,
-                None,
+                [None; 2],
                 |painter, _| paint(painter),
             );
             self.assets.add_picture(id, view, size, stamp);

@@ -9,43 +9,52 @@ use crate::gpu::Gpu;
 /// The layout is made for a picture at least this many points wide and high, and scaled to fit.
 const LAYOUT: egui::Vec2 = egui::vec2(880.0, 600.0);
 
+pub(crate) fn pixels_per_point(size: Size) -> f32 {
+    (egui::vec2(size.width as f32, size.height as f32) / LAYOUT).min_elem().max(0.1)
+}
+
 pub(crate) struct Overlay {
     gpu: Gpu,
     context: egui::Context,
     renderer: egui_wgpu::Renderer,
-    /// The one texture of ours that egui knows.
-    picture: Option<(wgpu::TextureView, TextureId)>,
+    /// The textures of ours that egui knows.
+    pictures: [Option<(wgpu::TextureView, TextureId)>; 2],
 }
 
 impl Overlay {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = egui_wgpu::Renderer::new(&gpu.device, format, options);
-        Self { gpu: gpu.clone(), context: egui::Context::default(), renderer, picture: None }
+        let context = egui::Context::default();
+        context.add_font_provider(std::sync::Arc::new(crate::fonts::fallback));
+        Self { gpu: gpu.clone(), context, renderer, pictures: Default::default() }
     }
 
-    /// Calls `paint` with a painter that covers the target, and egui's name for `picture`.
+    /// Calls `paint` with a painter that covers the target, and egui's names for `pictures`.
     pub(crate) fn draw(
         &mut self,
         target: &wgpu::TextureView,
         size: Size,
-        picture: Option<&wgpu::TextureView>,
-        paint: impl Fn(&egui::Painter, Option<TextureId>),
+        pictures: [Option<&wgpu::TextureView>; 2],
+        paint: impl Fn(&egui::Painter, [Option<TextureId>; 2]),
     ) {
         let Gpu { device, queue, .. } = &self.gpu;
-        if self.picture.as_ref().map(|(view, _)| view) != picture {
-            self.picture.take().into_iter().for_each(|(_, id)| self.renderer.free_texture(&id));
-            let register = |view: &wgpu::TextureView| {
+        for (known, picture) in self
+            .pictures
+            .iter_mut()
+            .zip(pictures)
+            .filter(|(known, picture)| known.as_ref().map(|(view, _)| view) != *picture)
+        {
+            known.take().into_iter().for_each(|(_, id)| self.renderer.free_texture(&id));
+            *known = picture.map(|view| {
                 (
                     view.clone(),
                     self.renderer.register_native_texture(device, view, FilterMode::Linear),
                 )
-            };
-            self.picture = picture.map(register);
+            });
         }
-
         let pixels = egui::vec2(size.width as f32, size.height as f32);
-        let pixels_per_point = (pixels / LAYOUT).min_elem().max(0.1);
+        let pixels_per_point = pixels_per_point(size);
         let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, pixels / pixels_per_point)),
             max_texture_side: Some(self.gpu.max_size() as usize),
@@ -53,9 +62,9 @@ impl Overlay {
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);
-        let picture = self.picture.as_ref().map(|&(_, id)| id);
+        let pictures = self.pictures.each_ref().map(|known| known.as_ref().map(|&(_, id)| id));
         let mut output = self.context.run_pass(input, |context| {
-            paint(&context.layer_painter(LayerId::background()), picture)
+            paint(&context.layer_painter(LayerId::background()), pictures)
         });
 
         for (id, deltas) in output.textures_delta.set.drain() {

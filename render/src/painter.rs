@@ -77,7 +77,7 @@ pub(crate) struct Painter {
     shadow_size: u32,
     shadow_map: wgpu::TextureView,
     view: Viewpoint,
-    cascades: [Viewpoint; RADII.len()],
+    cascades: [Viewpoint; shadows::MAPS],
     instances: wgpu::Buffer,
     attachments: Cache<Size, Attachments>,
     frame: u64,
@@ -110,7 +110,7 @@ impl Painter {
             &[BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&comparing)],
         );
         Self {
-            cascades: RADII.map(|_| viewpoint(&pipelines.caster_layout, &[])),
+            cascades: std::array::from_fn(|_| viewpoint(&pipelines.caster_layout, &[])),
             instances: gpu.buffer(1024 * size_of::<Instance>(), BufferUsages::VERTEX),
             glass_uniforms: GlassUniforms::new(gpu),
             no_image: None,
@@ -195,12 +195,13 @@ impl Painter {
             let panes = Vec::from_iter(panes.flat_map(|(index, thing)| {
                 batches([thing].into_iter(), &mut instances).pop().map(|batch| (index, batch))
             }));
-            let casters = globals.shadow_from_world.map(|matrix| {
+            let maps = globals.shadow_from_world.iter().take(self.quality.shadow_maps());
+            let casters = Vec::from_iter(maps.map(|matrix| {
                 batches(
-                    layer.casters.iter().filter(|thing| shadowed && thing.may_show(&matrix)),
+                    layer.casters.iter().filter(|thing| shadowed && thing.may_show(matrix)),
                     &mut instances,
                 )
-            });
+            }));
             self.upload(&globals, &instances);
 
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -267,7 +268,7 @@ impl Painter {
             let visible = batches(layer.things.iter(), &mut instances);
             let globals = self.globals(layer);
             self.upload(
-                &Globals { shadow_from_world: [globals.clip_from_world; 3], ..globals },
+                &Globals { shadow_from_world: [globals.clip_from_world; shadows::MAPS], ..globals },
                 &instances,
             );
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -292,12 +293,13 @@ impl Painter {
     ) {
         let mut pass = begin(encoder, None, &self.shadow_map, LoadOp::Clear(1.0));
         for (i, (cascade, casters)) in (0u8..).zip(self.cascades.iter().zip(casters)) {
-            let size = self.shadow_size as f32;
+            let [size, side] = [self.shadow_size, shadows::side(i.into(), self.shadow_size)]
+                .map(|texels| texels as f32);
             pass.set_viewport(
                 f32::from(i % 2) * size,
                 f32::from(i / 2) * size,
-                size,
-                size,
+                side,
+                side,
                 0.0,
                 1.0,
             );
@@ -348,17 +350,15 @@ impl Painter {
         let axis = |axis: Vec3| (view.eye.rotation * axis).extend(0.0);
         Globals {
             clip_from_world: view.clip_from_world(),
-            shadow_from_world: RADII.map(|radius| {
-                shadows::clip_from_world(radius, self.shadow_size, light.sun, view.eye.position)
-            }),
+            shadow_from_world: shadows::matrices(self.shadow_size, light.sun, view.eye.position),
             cascades: Vec4::from((Vec3::from(RADII), 1.0 / self.shadow_size as f32)),
             right: axis(Vec3::X * view.half_size.x),
             up: axis(Vec3::Y * view.half_size.y),
             forward: axis(view.centre.extend(-1.0)),
             sun: light.sun.extend(0.0),
             sunlight: (light.color.linear() * light.intensity).extend(0.0),
-            zenith: light.zenith.linear().extend(0.0),
-            horizon: light.horizon.linear().extend(0.0),
+            zenith: light.zenith.linear().extend(light.clouds),
+            horizon: light.horizon.linear().extend(light.haze),
             ground: light.ground.linear().extend(0.0),
             options: [0; 4],
             axis: Vec4::ZERO,

@@ -14,7 +14,7 @@ pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 #[repr(C)]
 pub(crate) struct Globals {
     pub clip_from_world: Mat4,
-    pub shadow_from_world: [Mat4; 3],
+    pub shadow_from_world: [Mat4; 4],
     pub cascades: Vec4,
     pub right: Vec4,
     pub up: Vec4,
@@ -164,6 +164,9 @@ impl Pipelines {
         let glass_layout = layout(device, &[of_each, color, samplers[0]]);
         let source = concat!(
             include_str!("scene.wgsl"),
+            include_str!("noise.wgsl"),
+            include_str!("finishes.wgsl"),
+            include_str!("sky.wgsl"),
             include_str!("filters.wgsl"),
             include_str!("decal.wgsl"),
             include_str!("glass.wgsl")

@@ -8,6 +8,7 @@ use tintype_services::photo::{Camera, Exposure};
 use tintype_services::player::Player;
 use tintype_services::registrar::{Object, Stage};
 use tintype_services::steps::Clock;
+use tintype_services::words::Language;
 
 use crate::assets::Assets;
 use crate::captures::{Captures, Errand};
@@ -34,6 +35,12 @@ pub(crate) struct Renderer {
     pub captures: Captures,
     pub assets: Assets,
     overlay: Overlay,
+    /// The world is drawn with no more pixels than this, and then stretched.
+    pub most_pixels: Option<u32>,
+    /// What it is then drawn into.
+    small: Option<(Size, wgpu::TextureView)>,
+    /// That of the signs in the pictures that are kept.
+    language: Language,
 }
 
 pub(crate) type Drawn<T = ()> = Result<T, RenderError>;
@@ -44,10 +51,30 @@ impl Renderer {
         let assets = Assets::new(&gpu, &painter.pipelines.material_layout);
         let overlay = Overlay::new(&gpu, format);
         gpu.check()?;
-        Ok(Self { gpu, painter, captures: Captures::default(), assets, overlay })
+        Ok(Self {
+            gpu,
+            painter,
+            captures: Captures::default(),
+            assets,
+            overlay,
+            most_pixels: None,
+            small: None,
+            language: Language::default(),
+        })
     }
 
-    pub(crate) fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView, size: Size) -> Drawn {
+    pub(crate) fn draw(
+        &mut self,
+        frame: &Frame,
+        target: &wgpu::TextureView,
+        full_size: Size,
+    ) -> Drawn {
+        if std::mem::replace(&mut self.language, frame.taste.language) != frame.taste.language {
+            self.assets.pictures = Default::default();
+        }
+        let small = self.small_target(full_size);
+        let (size, canvas) =
+            small.as_ref().map_or((full_size, target), |(size, view)| (*size, view));
         let shot = camera::shot(frame);
         let frame = &Frame {
             body: frame.body || frame.eye.is_none() && camera::is_outside(frame, shot.pose),
@@ -66,12 +93,12 @@ impl Renderer {
             .state
             .rows()
             .cell(RowId::ONLY, Budget::magnification)
-            .filter(|_| frame.eye.is_none())
+            .filter(|_| frame.eye.is_none() && !frame.taste.reduced_motion)
             .unwrap_or(1.0);
+        let usual = frame.taste.fov.map_or(HALF_HEIGHT, |fov| (fov.to_radians() / 2.0).tan());
         let half_size = Vec2::new(size.aspect(), 1.0)
-            * (shot.fov.map_or(HALF_HEIGHT, |_| shot.half_height())
-                / magnification.clamp(1.0, 2.0))
-            .max(fitted * 1.08);
+            * (shot.fov.map_or(usual, |_| shot.half_height()) / magnification.clamp(1.0, 2.0))
+                .max(fitted * 1.08);
         let view = View::new(shot.pose, half_size);
         let setting = Setting::of_world(frame, None).seen(Sight::of_player(frame));
         let scene = Scene::new(&setting, view, frame.blobs)?;
@@ -80,35 +107,71 @@ impl Renderer {
             frame,
             &scene,
             &decals,
-            Canvas::whole(target, size),
+            Canvas::whole(canvas, size),
             Errand::new(frame, frame.tier, size, NESTING),
             &mut 0,
         )?;
-        if frame.hud {
+        let has_hud = frame.hud && frame.menu.is_none();
+        if has_hud || frame.menu.is_some() || small.is_some() {
             let picture = held
                 .as_ref()
+                .filter(|_| has_hud)
                 .map(|held| self.picture_in_hand(frame, held, view, size))
                 .transpose()?
                 .flatten();
             let picture =
                 picture.and_then(|id| self.assets.pictures.get(id)).map(|picture| &picture.view);
-            self.overlay.draw(target, size, picture, |painter, picture| {
-                hud::markers::draw(
-                    painter,
-                    frame,
-                    view,
-                    held.as_ref().is_some_and(|held| held.raised),
-                );
-                if frame.gizmos {
-                    hud::gizmos::draw(painter, frame, view);
-                }
-
-                hud::draw(painter, frame, held.as_ref(), picture, half_size.y)
-            });
+            self.overlay.draw(
+                target,
+                full_size,
+                [picture, small.as_ref().map(|(_, view)| view)],
+                |painter, [picture, world]| {
+                    let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(1.0));
+                    world.into_iter().for_each(|world| {
+                        _ = painter.image(world, painter.clip_rect(), whole, egui::Color32::WHITE)
+                    });
+                    frame.menu.into_iter().for_each(|menu| menu.draw(painter));
+                    if has_hud {
+                        hud::markers::draw(
+                            painter,
+                            frame,
+                            view,
+                            held.as_ref().is_some_and(|held| held.raised),
+                        );
+                        if frame.gizmos {
+                            hud::gizmos::draw(painter, frame, view);
+                        }
+                        hud::draw(painter, frame, held.as_ref(), picture, half_size.y);
+                    }
+                },
+            );
         }
         self.assets.end_frame();
         self.painter.end_frame();
         self.gpu.check()
+    }
+
+    fn small_target(&mut self, full: Size) -> Option<(Size, wgpu::TextureView)> {
+        let share = (self.most_pixels? as f32 / full.pixels().element_product()).sqrt();
+        let size = (share < 0.95).then(|| {
+            Size::fitting(full.pixels(), (full.pixels().max_element() * share).round() as u32)
+        })?;
+        self.small.take_if(|(had, _)| *had != size);
+        Some(
+            self.small
+                .get_or_insert_with(|| {
+                    (
+                        size,
+                        self.gpu.texture(
+                            size,
+                            self.painter.format,
+                            1,
+                            wgpu::TextureUsages::TEXTURE_BINDING,
+                        ),
+                    )
+                })
+                .clone(),
+        )
     }
 
     /// What is raised is drawn afresh at the screen's own pixels, so that nothing changes when it
@@ -213,6 +276,10 @@ impl Renderer {
                         .seen(Sight::default());
                 let view = View::new(Pose::default(), exposure.lens.half_size());
                 (Scene::new(&setting, view, frame.blobs)?, self.painter.quality.picture_size())
+            }
+            PictureId::Sign(sign) => {
+                self.write_sign(id, &*frame.blobs.get(sign)?, frame.taste.language);
+                return Ok(());
             }
             PictureId::Name(player) => {
                 frame

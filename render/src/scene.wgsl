@@ -9,13 +9,15 @@ const BROKEN = 4u;
 const KEEPS_LIGHT = 8u;
 const CAP = 16u;
 const GHOST = 32u;
+const IN_HALO = 128u;
 
-// Whether shadows are filtered widely.
+// Whether shadows are filtered widely, corners are shaded, and noise has its fine octaves.
 override SOFT: bool = true;
 
 struct Globals {
     clip_from_world: mat4x4f,
-    shadow_from_world: array<mat4x4f, CASCADES>,
+    // The last looks straight down.
+    shadow_from_world: array<mat4x4f, CASCADES + 1>,
     // The cascades' radii, and the size of a texel as a share of a cascade.
     cascades: vec4f,
     // The view's axes, scaled so that they reach the picture's edge at a distance of 1.
@@ -24,7 +26,9 @@ struct Globals {
     forward: vec4f,
     sun: vec4f,
     sunlight: vec4f,
+    // With the share of clouds.
     zenith: vec4f,
+    // With the thickness of the haze.
     horizon: vec4f,
     ground: vec4f,
     sky_filters: u32,
@@ -82,6 +86,10 @@ struct Surface {
     @location(7) @interpolate(flat, either) looks: u32,
     // How far inside each of the two planes that clip it. Where there is none, that is 0.
     @location(8) inside: vec2f,
+    @location(9) @interpolate(flat, either) blocks: vec4f,
+    @location(10) @interpolate(flat, either) wear: vec4f,
+    // From the middle of a lantern's light, as a share of its reach.
+    @location(11) halo: vec3f,
 }
 
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
@@ -96,8 +104,12 @@ fn placed(v: Vertex) -> Surface {
     // The caps of overlapping solids lie in one plane. A step towards the eye keeps them from flickering.
     let clip = globals.clip_from_world * vec4f(position * (1.0 - 4e-5 * v.cap), 1.0);
     let looks = v.style.y | select(0u, CAP, v.cap > 0.0);
-    let inside = vec2f(dot(v.portal_plane, vec4f(own_position, 1.0)), dot(v.view_plane, vec4f(own_position, 1.0)));
-    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks, inside);
+    // In a lantern's light, the first plane is a sphere instead.
+    let in_halo = (looks & IN_HALO) != 0u;
+    let halo = select(vec3f(0.0), (own_position - v.portal_plane.xyz) / max(v.portal_plane.w, 1e-3), in_halo);
+    let inside = vec2f(select(dot(v.portal_plane, vec4f(own_position, 1.0)), 0.0, in_halo), dot(v.view_plane, vec4f(own_position, 1.0)));
+    let made_of = finish(looks);
+    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks, inside, made_of.blocks, made_of.wear, halo);
 }
 
 @vertex
@@ -106,9 +118,10 @@ fn place(v: Vertex) -> Surface {
 }
 
 fn encode(light: vec3f) -> vec3f {
-    // Highlights roll off instead of clipping.
-    let excess = max(light - 0.8, vec3f(0.0));
-    let c = max(light - excess + excess / (1.0 + excess * 5.0), vec3f(0.0));
+    // The tone curve: highlights roll off, and pale as they do on film.
+    let excess = max(light - 0.72, vec3f(0.0));
+    let spill = 0.1 * min(max(excess.r, max(excess.g, excess.b)), 1.0);
+    let c = max(light - excess + excess / (1.0 + excess * 3.6) + spill * saturate(1.0 - light), vec3f(0.0));
     return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, c * 12.92, c < vec3f(0.0031308));
 }
 
@@ -118,34 +131,47 @@ fn sky_light(direction: vec3f) -> vec3f {
     return mix(pole, globals.horizon.rgb, away * away * away * away);
 }
 
+// One of some points that are spread evenly over a disc of radius 1.
+fn spiral(i: i32, count: i32) -> vec2f {
+    return sqrt((f32(i) + 0.5) / f32(count)) * vec2f(cos(f32(i) * 2.4), sin(f32(i) * 2.4));
+}
+
+// Ambient occlusion: how much of the sky around a point is hidden, by a map of heights.
+// Unlike the screen's depths, that map is kept by a photo along with its shadows.
+fn enclosure(position: vec3f, normal: vec3f) -> f32 {
+    const TAPS = 14;
+    const REACH = 1.1;
+    let map = globals.shadow_from_world[CASCADES];
+    let place = map * vec4f(position + normal * 0.42, 1.0);
+    let per_metre = length(vec3f(map[0].x, map[1].x, map[2].x));
+    var open = 0.0;
+    for (var i = 0; i < TAPS; i++) {
+        let way = spiral(i, TAPS) * REACH;
+        // It takes a quarter of the width of the atlas's last square.
+        let uv = 0.5 + ((place.xy + way * per_metre) * vec2f(0.5, -0.5) + 0.5) / 8.0;
+        open += textureSampleCompareLevel(shadow_map, shadow_sampler, uv, place.z + map[1].z * (0.7 * length(way) - 0.25));
+    }
+    return (1.0 - open / f32(TAPS)) * (1.0 - smoothstep(0.7, 0.95, length(position) * per_metre));
+}
+
 // How much of the sun reaches a point, from 0 to 1.
 fn sunshine(position: vec3f, normal: vec3f) -> f32 {
     let distance = length(position) * 1.05;
     let cascade = i32(distance > globals.cascades.x) + i32(distance > globals.cascades.y);
     let texel = globals.cascades.w;
     // Looking up a little off the surface keeps it from shadowing itself.
-    let lift = globals.cascades[cascade] * 2.0 * texel * select(1.5, 2.4, SOFT);
+    let lift = globals.cascades[cascade] * 2.0 * texel * select(1.5, 3.2, SOFT);
     let place = globals.shadow_from_world[cascade] * vec4f(position + normal * lift, 1.0);
     // The cascades lie in a two-by-two atlas.
     let uv = (place.xy * vec2f(0.5, -0.5) + 0.5 + vec2f(f32(cascade % 2), f32(cascade / 2))) / 2.0;
     var lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv, place.z);
     if SOFT {
-        for (var i = 0; i < 4; i++) {
-            let offset = (vec2f(f32(i % 2), f32(i / 2)) - 0.5) * texel * 0.8;
-            lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + offset, place.z);
+        for (var i = 0; i < 8; i++) {
+            lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + spiral(i, 8) * texel * 1.1, place.z);
         }
-        lit /= 5.0;
+        lit /= 9.0;
     }
     return mix(lit, 1.0, smoothstep(0.8, 1.0, distance / globals.cascades.z));
-}
-
-// How much of a pixel is covered by the lines that score a surface every metre.
-fn joints(position: vec3f, normal: vec3f) -> f32 {
-    let pixel = max(fwidth(position), vec3f(1e-5));
-    let to_line = abs(fract(position + 0.5) - 0.5);
-    let line = saturate((0.012 - to_line) / pixel + 0.5) * saturate(1.0 - pixel * 6.0);
-    let along_surface = line * step(abs(normal), vec3f(0.9));
-    return max(along_surface.x, max(along_surface.y, along_surface.z));
 }
 
 // Lines a quarter of a metre apart, which blur to an even tone when they are far away.
@@ -171,8 +197,7 @@ fn marked(albedo: vec3f, s: Surface) -> vec3f {
 }
 
 fn shade(s: Surface, front: bool, texel: vec4f) -> vec4f {
-    let scoring = 1.0 - 0.16 * material.tiled * joints(s.own_position, s.own_normal);
-    var albedo = marked(s.color.rgb * texel.rgb * scoring, s);
+    var albedo = marked(s.color.rgb * texel.rgb * pattern(s), s);
     if material.picture > 0.0 {
         // Its picture was drawn with the filters already.
         return filtered(texel.rgb, 0u);
@@ -191,16 +216,27 @@ fn shade(s: Surface, front: bool, texel: vec4f) -> vec4f {
     let ambient = mix(bounced, from_sky, normal.y * 0.5 + 0.5) * (0.62 + 0.1 * dot(normal, globals.sun.xyz));
     // A photo's shadows are those of the uncut world, in which a cut face is buried.
     let unshadowed = globals.shadowed == 0u || (is_cap && (s.looks & KEEPS_LIGHT) != 0u);
-    let light = ambient + globals.sunlight.rgb * facing * 0.9 * select(sunshine(s.position, normal), 1.0, unshadowed);
-
-    let color = albedo * light + select(material.glow, vec3f(0.0), (s.looks & BROKEN) != 0u);
-    let haze = 1.0 - exp(-length(s.position) / 420.0);
+    var enclosed = 0.0;
+    if SOFT {
+        enclosed = select(enclosure(s.position, normal), 0.0, unshadowed);
+    }
+    let direct = globals.sunlight.rgb * facing * 0.9 * select(sunshine(s.position, normal), 1.0, unshadowed);
+    // What little reaches into a corner has bounced off what is around it, and is warmer.
+    let light = ambient * (1.0 - enclosed * vec3f(0.42, 0.48, 0.54)) + direct * (1.0 - 0.22 * enclosed);
+    let slant = 1.0 - abs(dot(normalize(s.position), normal));
+    let sheen = select(0.0, slant * slant * slant * 0.75, finish_of(s.looks) == WATER);
+    let color = mix(albedo * light, from_sky, sheen) + select(material.glow, vec3f(0.0), (s.looks & BROKEN) != 0u);
+    let haze = 1.0 - exp(-length(s.position) * globals.horizon.w / 420.0);
     return filtered(encode(mix(color, globals.horizon.rgb, haze)), s.filters);
 }
 
 @fragment
 fn opaque(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     return shade(s, front, textureSample(image, image_sampler, s.uv));
+}
+
+fn is_clipped(s: Surface) -> bool {
+    return any(s.inside < vec2f(0.0)) || dot(s.halo, s.halo) > 1.0;
 }
 
 // Apart from `opaque`, because a shader that can discard loses early depth tests.
@@ -210,8 +246,9 @@ fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f 
     var color = shade(s, front, texel);
     let is_ghost = (s.looks & GHOST) != 0u;
     color = vec4f(mix(color.rgb, vec3f(0.7, 0.95, 1.0), select(0.0, 0.45, is_ghost)), color.a);
+    color = vec4f(mix(color.rgb, vec3f(1.0, 0.85, 0.5), smoothstep(0.82, 1.0, dot(s.halo, s.halo))), color.a);
     // A ghost has every other pixel.
-    if (is_ghost && ((u32(s.clip.x) ^ u32(s.clip.y)) & 1u) == 0u) || texel.a * s.color.a < material.alpha_cutoff || any(s.inside < vec2f(0.0)) {
+    if (is_ghost && ((u32(s.clip.x) ^ u32(s.clip.y)) & 1u) == 0u) || texel.a * s.color.a < material.alpha_cutoff || is_clipped(s) {
         discard;
     }
     return color;
@@ -219,28 +256,7 @@ fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f 
 
 @fragment
 fn masked_shadow(s: Surface) {
-    if textureSample(image, image_sampler, s.uv).a * s.color.a < material.alpha_cutoff || any(s.inside < vec2f(0.0)) {
+    if textureSample(image, image_sampler, s.uv).a * s.color.a < material.alpha_cutoff || is_clipped(s) {
         discard;
     }
-}
-
-struct Sky {
-    @builtin(position) clip: vec4f,
-    @location(0) direction: vec3f,
-}
-
-// One triangle that covers the picture, at infinity.
-@vertex
-fn cover(@builtin(vertex_index) index: u32) -> Sky {
-    let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
-    let direction = globals.forward + globals.right * corner.x + globals.up * corner.y;
-    return Sky(vec4f(corner, 0.0, 1.0), direction.xyz);
-}
-
-@fragment
-fn sky(s: Sky) -> @location(0) vec4f {
-    let direction = normalize(s.direction);
-    let nearness = max(dot(direction, globals.sun.xyz), 0.0);
-    let sun = 3.0 * smoothstep(0.9993, 0.9996, nearness) + 0.3 * pow(nearness, 48.0);
-    return filtered(encode(sky_light(direction) + globals.sunlight.rgb * sun), globals.sky_filters);
 }

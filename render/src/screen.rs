@@ -20,8 +20,9 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Opens a GPU, or a software driver, that can draw into this window.
-    pub fn new<W>(window: Arc<W>) -> Result<Self, RenderError>
+    /// Opens a GPU, or a software driver, that can draw into this window. With no
+    /// `quality`, a GPU gets the best, and a software driver draws the world fast and small.
+    pub fn new<W>(window: Arc<W>, quality: Option<Quality>) -> Result<Self, RenderError>
     where
         W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
     {
@@ -40,17 +41,18 @@ impl Screen {
             .find(|f| matches!(f, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm))
             .ok_or_else(unusable)?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        let quality = if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
-            Quality::Fast
-        } else {
-            Quality::Top
-        };
         Ok(Self {
-            renderer: Renderer::new(gpu, config.format, quality)?,
+            renderer: renderer(gpu, config.format, quality)?,
             surface,
             config,
             configured: false,
         })
+    }
+
+    /// Draws at another quality from now on.
+    pub fn set_quality(&mut self, quality: Option<Quality>) -> Result<(), RenderError> {
+        renderer(self.renderer.gpu.clone(), self.config.format, quality)
+            .map(|renderer| self.renderer = renderer)
     }
 
     /// The driver and backend in use.
@@ -90,4 +92,19 @@ impl Screen {
         self.renderer.gpu.queue.present(image);
         Ok(())
     }
+}
+
+fn renderer(
+    gpu: Gpu,
+    format: TextureFormat,
+    chosen: Option<Quality>,
+) -> Result<Renderer, RenderError> {
+    let is_frugal = chosen.is_none() && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    let mut renderer = Renderer::new(
+        gpu,
+        format,
+        chosen.unwrap_or(if is_frugal { Quality::Fast } else { Quality::Top }),
+    )?;
+    renderer.most_pixels = is_frugal.then_some(640 * 360);
+    Ok(renderer)
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use glam::{Vec3, Vec4};
 use tintype_kernel::{BlobError, BlobId, Blobs, PlayerId, Row, RowId, State, Text};
 use tintype_services::geometry::Frustum;
+use tintype_services::lantern::{self, Halo};
 use tintype_services::mesh::ClipTime;
 use tintype_services::meshes::Animation;
 use tintype_services::photo::{Backdrop, Camera, Exposure, Portrait, Prefab};
@@ -60,6 +61,8 @@ pub(crate) enum PictureId {
     Screen(RowId),
     /// Some text, by a hash of it and of its shape.
     Lettering(u64),
+    /// A sign.
+    Sign(BlobId),
     /// A player's name.
     Name(PlayerId),
     /// The pocket world of this level, as an icon.
@@ -108,6 +111,10 @@ impl Thing {
     pub(crate) const KEEPS_LIGHT: u32 = 8;
     pub(crate) const GHOST: u32 = 32;
     pub(crate) const SHADOWLESS: u32 = 64;
+    /// Its first clip is the sphere of a lantern's light.
+    const IN_HALO: u32 = 128;
+    /// Its finish is in the four bits from this one up.
+    const FINISH: u32 = 256;
 
     fn new(id: RowId, object: &Object, state: &State) -> Self {
         let filters = Filters::new(&object.filters);
@@ -120,16 +127,27 @@ impl Thing {
         Self {
             id,
             picture: Prefab::exposure_of(object, state)
-                .map(|exposure| PictureId::Photo(exposure, filters)),
+                .map(|exposure| PictureId::Photo(exposure, filters))
+                .or(object.sign.map(PictureId::Sign)),
             color: object.color.linear(),
             filters,
-            looks: looks.into_iter().filter(|(has, _)| *has).map(|(_, look)| look).sum(),
+            looks: looks.into_iter().filter(|(has, _)| *has).map(|(_, look)| look).sum::<u32>()
+                + Self::FINISH * object.material as u32,
             light: object.light,
             loose: object.is_loose(),
             flat: object.flat,
             cuttable: object.cuttable,
             ..Self::plain(object.mesh, object.pose(), object.scale, object.own_bounds())
         }
+    }
+
+    /// It, as far as a lantern's light reaches.
+    fn within(self, halo: Halo, frame: &Frame) -> Self {
+        let before =
+            frame.previous.rows().cell(halo.lantern, Object::position).unwrap_or(halo.middle);
+        let sphere =
+            self.pose.untransform(before.lerp(halo.middle, frame.blend)).extend(halo.radius);
+        Self { looks: self.looks | Self::IN_HALO, clips: [sphere, Vec4::ZERO], ..self }
     }
 
     fn animated(self, animation: &Animation, frame: &Frame) -> Option<Self> {
@@ -282,7 +300,11 @@ impl Setting {
         let players = Vec::from_iter(state.rows::<Player>().iter());
         let has_glass = !state.rows::<Surface>().is_empty();
         let is_asked = has_glass || players.iter().any(|(_, player)| !player.absent.is_empty());
-        let animations = state.rows::<Animation>();
+        // A photo has all of what is lit at all.
+        let (animations, halos) = (
+            state.rows::<Animation>(),
+            if camera.is_none() { lantern::halos(state) } else { BTreeMap::new() },
+        );
 
         let mut setting = Self::default();
         for (id, cells) in state.rows::<Object>().cells() {
@@ -307,6 +329,8 @@ impl Setting {
                 .get(id)
                 .and_then(|animation| thing.animated(&animation, frame))
                 .unwrap_or(thing);
+            let thing =
+                halos.get(&id).copied().flatten().map_or(thing, |halo| thing.within(halo, frame));
             let screen = (camera.is_none() && object.works && screens.contains(&id))
                 .then_some(PictureId::Screen(id));
             let pane = has_glass.then(|| Pane::in_world(id, &object, state)).flatten();

@@ -10,7 +10,7 @@ pub(crate) const RADII: [f32; 3] = [10.0, 36.0, 160.0];
 const REACH: f32 = 600.0;
 
 /// The matrix from positions relative to `eye` to a cascade's clip space.
-pub(crate) fn clip_from_world(radius: f32, size: u32, sun: Vec3, eye: Vec3) -> Mat4 {
+fn clip_from_world(radius: f32, size: u32, sun: Vec3, eye: Vec3) -> Mat4 {
     let light_from_world = Quat::from_rotation_arc(sun.normalize_or(Vec3::Y), Vec3::Z);
     // Moving the map in whole texels keeps edges from crawling as the eye moves.
     let texel = f64::from(2.0 * radius) / f64::from(size);
@@ -20,4 +20,21 @@ pub(crate) fn clip_from_world(radius: f32, size: u32, sun: Vec3, eye: Vec3) -> M
         -radius, radius, -radius, radius, -REACH, radius,
     );
     clip_from_light * Mat4::from_rotation_translation(light_from_world, slip)
+}
+
+/// The maps in the atlas: the cascades, and then the heights.
+pub(crate) const MAPS: usize = RADII.len() + 1;
+
+/// The side of a map, where that of a cascade is `size`. The heights are coarse, which blurs them.
+pub(crate) fn side(map: usize, size: u32) -> u32 {
+    if map < RADII.len() { size } else { size / 4 }
+}
+
+pub(crate) fn matrices(size: u32, sun: Vec3, eye: Vec3) -> [Mat4; MAPS] {
+    const HEIGHTS_RADIUS: f32 = 48.0;
+    std::array::from_fn(|map| {
+        let (radius, towards) =
+            RADII.get(map).map_or((HEIGHTS_RADIUS, Vec3::Y), |&radius| (radius, sun));
+        clip_from_world(radius, side(map, size), towards, eye)
+    })
 }

@@ -25,6 +25,14 @@ impl Color {
         }
     }
 
+    /// The colour nearest to some amounts of light.
+    pub(crate) fn of_linear(light: Vec3) -> Self {
+        let encoded = |x: f32| {
+            if x <= 0.003_130_8 { x * 12.92 } else { 1.055 * libm::powf(x, 1.0 / 2.4) - 0.055 }
+        };
+        Self(light.to_array().map(|x| (encoded(x) * 255.0).round() as u8))
+    }
+
     /// The amounts of light, each from 0 to 1.
     pub fn linear(self) -> Vec3 {
         Vec3::from_array(self.0.map(|byte| match f32::from(byte) / 255.0 {

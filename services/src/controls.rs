@@ -40,6 +40,8 @@ choice! {
         Ping = "ping",
 /// Goes between the first and the third person.
 View = "view",
+        /// Selects the photo before.
+        PreviousPhoto = "previous-photo",
     }
 }
 

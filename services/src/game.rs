@@ -9,6 +9,7 @@ use crate::camera::{Cameras, Catalog, Cues};
 use crate::capture::{Dial, Manager};
 use crate::geometry::Geometry;
 use crate::integrity::Integrity;
+use crate::lantern::Lanterns;
 use crate::level::LevelFile;
 use crate::meshes::Meshes;
 use crate::net::{Meter, Net};
@@ -95,6 +96,7 @@ pub(crate) fn with_world(kernel: KernelBuilder) -> KernelBuilder {
         .service(Projector::default)
         .service(Surfaces::default)
         .service(Meshes::default)
+        .service(Lanterns::default)
 }
 
 /// The inputs of tick 0, which load a level and put the first player in it.

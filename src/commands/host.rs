@@ -57,7 +57,7 @@ impl Host {
             Programme { party: Some(party), last_tick: self.ticks.map(Tick), ..programme }.into(),
         );
         match display {
-            Some(display) => display.play(game),
+            Some(display) => display.play(game, crate::profile::Profile::load()),
             None => game.run_headless(),
         }
     }

@@ -42,7 +42,7 @@ impl Join {
             .into(),
         );
         match display {
-            Some(display) => display.play(game),
+            Some(display) => display.play(game, crate::profile::Profile::load()),
             None => game.run_headless(),
         }
     }

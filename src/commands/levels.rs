@@ -1,8 +1,9 @@
 use clap::Args;
 use serde::Serialize;
 
+use crate::campaign::CHAPTERS;
 use crate::failure::{Outcome, Status};
-use crate::library::{self, Library};
+use crate::library::{self};
 use crate::output;
 
 #[derive(Args)]
@@ -18,18 +19,19 @@ struct Listed {
     name: String,
     title: String,
     campaign: bool,
+    chapter: Option<&'static str>,
 }
 
 impl Levels {
     pub(crate) fn run(self) -> Outcome<Status> {
         let mut levels = Vec::new();
         for path in library::built_in_levels() {
-            let (name, title) = (library::stem(&path), Library::default().level(&path)?.file.name);
-            levels.push(Listed {
-                campaign: library::CAMPAIGN.contains(&name.as_str()),
-                name,
-                title,
-            });
+            let (name, title) = (library::stem(&path), library::title(&path, Default::default()));
+            let chapter = CHAPTERS
+                .iter()
+                .find(|chapter| chapter.levels.contains(&name.as_str()))
+                .map(|chapter| chapter.title);
+            levels.push(Listed { campaign: chapter.is_some(), chapter, name, title });
         }
         let width = levels.iter().map(|level| level.name.len()).max().unwrap_or(0);
         let line = |level: &Listed| format!("{:width$}  {}\n", level.name, level.title);

@@ -6,9 +6,11 @@ use tintype_replay::text::suggest;
 use tintype_services::capture::Tier;
 use tintype_services::game::Machine;
 
+use crate::campaign::CHAPTERS;
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::{CAMPAIGN, Level, Library};
+use crate::library::{Level, Library};
 use crate::play::{Display, Game, Past, Programme};
+use crate::profile::Profile;
 
 #[derive(Args, Default)]
 pub(crate) struct Play {
@@ -49,9 +51,13 @@ fn tier(name: &str) -> Result<Tier, String> {
 }
 
 impl Play {
+    pub(super) fn of(level: PathBuf) -> Self {
+        Self { level: Some(level), ..Self::default() }
+    }
+
     pub(crate) fn run(self) -> Outcome<Status> {
         let programme = self.programme()?;
-        Display::require("`tintype run`")?.play(Game::Own(programme.into()))
+        Display::require("`tintype run`")?.play(Game::Own(programme.into()), Profile::load())
     }
 
     pub(super) fn programme(self) -> Outcome<Programme> {
@@ -74,8 +80,9 @@ impl Play {
             .transpose()?;
         let level = match &past {
             Some(past) => Level::of_recording(&past.recording),
-            None => library.level(&self.level.unwrap_or(CAMPAIGN[0].into())),
+            None => library.level(&self.level.unwrap_or(CHAPTERS[0].levels[0].into())),
         }?;
+        let watch = library.watch();
         let script = match &self.script {
             Some(path) => Some(library.script(path)?),
             None => self.solution.then(|| library.solution(&level)).transpose()?,
@@ -89,6 +96,8 @@ impl Play {
                 .map_or(settings.budget_bytes, |megabytes| u64::from(megabytes) << 20);
         });
         Ok(Programme {
+            watch,
+            at_title: false,
             machine,
             party: None,
             last_tick: None,

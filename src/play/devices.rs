@@ -1,38 +1,18 @@
 //! What the keyboard and the mouse mean.
 
-use glam::DVec2;
-use tintype_services::{Key, Turn};
-use winit::event::{MouseButton, MouseScrollDelta};
+use glam::{DVec2, Vec2};
+use winit::event::MouseScrollDelta;
 use winit::keyboard::KeyCode;
 
-use super::motions::{Motion, Transport};
+use super::menus::Steer;
+use super::motions::Transport;
 
 const DEGREES_PER_COUNT: f64 = 0.1;
 
-const DEGREES_PER_NOTCH: f64 = 15.0;
+pub(super) const DEGREES_PER_NOTCH: f32 = 15.0;
 
 /// What a trackpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
-
-/// Keys go by their place, so WASD is under the same fingers on any layout.
-pub(super) fn key(code: KeyCode) -> Option<Key> {
-    Some(match code {
-        KeyCode::KeyW | KeyCode::ArrowUp => Key::Forward,
-        KeyCode::KeyS | KeyCode::ArrowDown => Key::Back,
-        KeyCode::KeyA | KeyCode::ArrowLeft => Key::Left,
-        KeyCode::KeyD | KeyCode::ArrowRight => Key::Right,
-        KeyCode::Space => Key::Jump,
-        KeyCode::KeyE => Key::Use,
-        KeyCode::KeyQ => Key::NextPhoto,
-        KeyCode::KeyF => Key::NextItem,
-        KeyCode::KeyR => Key::Rewind,
-        KeyCode::KeyX => Key::Drop,
-        KeyCode::KeyC => Key::Level,
-        KeyCode::KeyV => Key::View,
-        KeyCode::ShiftLeft | KeyCode::ShiftRight => Key::Slow,
-        _ => return None,
-    })
-}
 
 /// The inspector's keys, for a recording in the window.
 pub(super) fn transport(code: KeyCode, shift: bool) -> Option<Transport> {
@@ -54,13 +34,17 @@ pub(super) fn transport(code: KeyCode, shift: bool) -> Option<Transport> {
     })
 }
 
-pub(super) fn button(button: MouseButton) -> Option<Key> {
-    match button {
-        MouseButton::Left => Some(Key::Click),
-        MouseButton::Right => Some(Key::Raise),
-        MouseButton::Middle => Some(Key::Ping),
-        _ => None,
-    }
+/// What a key does in a menu.
+pub(super) fn steer(code: KeyCode) -> Option<Steer> {
+    Some(match code {
+        KeyCode::ArrowUp | KeyCode::KeyW => Steer::Move(-1),
+        KeyCode::ArrowDown | KeyCode::KeyS | KeyCode::Tab => Steer::Move(1),
+        KeyCode::ArrowLeft | KeyCode::KeyA => Steer::Turn(-1),
+        KeyCode::ArrowRight | KeyCode::KeyD => Steer::Turn(1),
+        KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Space => Steer::Accept,
+        KeyCode::Escape => Steer::Back,
+        _ => return None,
+    })
 }
 
 /// Turns the mouse's raw motion into looking.
@@ -74,14 +58,14 @@ pub(super) struct Mouse {
 }
 
 impl Mouse {
-    pub(super) fn moved(&mut self, counts: DVec2) -> Option<Motion> {
+    /// Gives degrees to the left and up.
+    pub(super) fn moved(&mut self, counts: DVec2) -> Option<Vec2> {
         match self.awaited_echo.take() {
             Some(echo) if echo == counts => return None,
             Some(_) => self.has_no_echo = true,
             None => self.awaited_echo = (!self.has_no_echo).then_some(counts),
         }
-        let [yaw, pitch] = (-counts * DEGREES_PER_COUNT).as_vec2().to_array().map(Turn::of);
-        Some(Motion::Look { yaw, pitch })
+        Some((-counts * DEGREES_PER_COUNT).as_vec2())
     }
 }
 
@@ -92,18 +76,16 @@ pub(super) struct Wheel {
 }
 
 impl Wheel {
-    /// A `fine` notch is one degree.
-    pub(super) fn scroll(&mut self, delta: MouseScrollDelta, fine: bool) -> Motion {
+    pub(super) fn scroll(&mut self, delta: MouseScrollDelta) -> f32 {
         self.notches += match delta {
             MouseScrollDelta::LineDelta(_, lines) => lines.into(),
             MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
         };
         let whole = self.notches.trunc();
         self.notches -= whole;
-        Motion::Roll(Turn::of((whole * if fine { 1.0 } else { DEGREES_PER_NOTCH } % 360.0) as f32))
+        whole as f32
     }
 }
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,15 +5,16 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Instant;
 
-use tintype_kernel::{Inputs, RowId, State, Tick};
+use tintype_kernel::{Inputs, RowId, Tick};
 use tintype_replay::{Pace, Session, SessionOptions};
 use tintype_services::game::{self, FIRST_PLAYER, Machine};
+use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
 use tintype_services::script::Driver;
 use tintype_services::surface;
 use tintype_tui::Order;
 
-use super::link::{Feed, View};
+use super::link::{Feed, Request, View};
 use super::motions::{Backlog, Motion};
 use super::remote::Inspection;
 use super::{Past, Programme, recordings};
@@ -21,10 +22,14 @@ use crate::failure::{Failure, Outcome};
 use crate::library::{Level, Library};
 use crate::net::Party;
 use crate::output;
+use crate::profile::{Place, Reloading};
 use crate::simulation::{self, Destination};
+use crate::watch::Watch;
 
 /// How long a solved level stays before the next one loads.
-const APPLAUSE_TICKS: u32 = 90;
+const APPLAUSE_TICKS: u32 = 130;
+/// How often the level's files are looked at.
+const WATCH_TICKS: u64 = 15;
 
 pub(super) struct Game {
     feed: Feed,
@@ -38,6 +43,24 @@ pub(super) struct Game {
     machine: Machine,
     party: Option<Party>,
     last_tick: Option<Tick>,
+    /// Whether a menu is open.
+    paused: bool,
+    watch: Watch,
+    reloading: Reloading,
+    /// Why the level that was asked for, or saved, is not the one in play.
+    unloaded: Option<String>,
+}
+
+/// The level to go on with, and the inputs that it starts with.
+struct Next {
+    level: Level,
+    replay: Vec<Inputs>,
+}
+
+impl From<Level> for Next {
+    fn from(level: Level) -> Self {
+        Self { level, replay: Vec::new() }
+    }
 }
 
 /// Why time stands still.
@@ -52,6 +75,8 @@ impl Game {
         feed: Feed,
         Programme {
             mut level,
+            watch,
+            at_title,
             script,
             take_over,
             output,
@@ -73,12 +98,24 @@ impl Game {
             machine,
             party,
             last_tick,
+            paused: at_title,
+            watch,
+            reloading: Reloading::default(),
+            unloaded: None,
         };
+        let mut replay = Vec::new();
         let mut path = output.clone().map_or_else(|| recordings::claim(&level.stem(), None), Ok)?;
         loop {
             let mut session = game.open(&level, past.take(), &path, inspect).await?;
+            for inputs in replay {
+                if session.step(inputs).await.is_err() {
+                    break;
+                }
+            }
+            // A save must not name a recording that is still on its way to the disk.
+            _ = session.flush();
             game.inspection = inspect.then(|| Inspection::start(&path)).transpose()?;
-            let next = game.play(&mut session, &level).await;
+            let next = game.play(&mut session, &level, &path).await;
             let recorded = session.finish();
             let inspected = game.inspection.take().map_or(Ok(()), Inspection::finish);
             match (recorded, game.unrecorded.take()) {
@@ -91,8 +128,8 @@ impl Game {
                 }
             }
             let Some(next) = inspected.and(next)? else { return Ok(()) };
-            path = recordings::claim(&next.stem(), output.as_deref())?;
-            level = next;
+            Next { level, replay } = next;
+            path = recordings::claim(&level.stem(), output.as_deref())?;
         }
     }
 
@@ -153,15 +190,30 @@ impl Game {
         Ok(session)
     }
 
-    /// Plays one level, and gives the next if an exit leads to one.
-    async fn play(&mut self, session: &mut Session, level: &Level) -> Outcome<Option<Level>> {
+    /// Plays one level, and gives the next unless the game is over.
+    async fn play(
+        &mut self,
+        session: &mut Session,
+        level: &Level,
+        recording: &Path,
+    ) -> Outcome<Option<Next>> {
         self.feed.due = Instant::now();
         let mut view = View::still(session.state().clone(), session.blobs());
+        let place = Place { level: level.file.source.path().into(), recording: recording.into() };
         let (mut solved_ticks, mut farewell) = (0, None);
-        while let Some(motions) = self.feed.show(&view) {
+        view.place = Some(place);
+        for turn in 1u64.. {
+            let Some(motions) = self.feed.show(&view) else { break };
             let pressed = motions.iter().any(|motion| matches!(motion, Motion::Press(_)));
             self.halt.take_if(|halt| pressed && matches!(halt, Halt::Fault(_)));
             motions.into_iter().for_each(|motion| self.backlog.push(motion));
+            if let Some(next) =
+                self.requested(level).or_else(|| self.reloaded(session, level, turn))
+            {
+                return Ok(Some(next));
+            }
+            // The others' time does not stop for the host's menu.
+            let paused = self.paused && self.party.is_none();
             let played = Inputs::of(FIRST_PLAYER, self.backlog.action().into());
 
             let Some(orders) =
@@ -173,7 +225,7 @@ impl Game {
             for order in orders {
                 runs &= self.obey(order, session, &played).await?;
             }
-            if !runs || self.halt.is_none() && !self.tick(session, played).await? {
+            if !runs || self.halt.is_none() && !paused && !self.tick(session, played).await? {
                 break;
             }
 
@@ -185,7 +237,7 @@ impl Game {
             let shown = session.timeline().at(tick).map_err(Failure::trouble)?.state;
             view.past = surface::Past::gather(session.timeline(), tick, &shown, |earlier| earlier);
             (view.previous, view.at) = (std::mem::replace(&mut view.state, shown), self.feed.due);
-            let at_the_controls = self.driver.is_none() && self.halt.is_none();
+            let at_the_controls = self.driver.is_none() && self.halt.is_none() && !paused;
             view.looked = at_the_controls.then_some(self.backlog.used);
             view.caption = match self.halt {
                 Some(Halt::Inspector(tick)) => {
@@ -198,16 +250,75 @@ impl Game {
                 at_the_controls && self.inspection.is_none() && game::is_solved(&view.state);
             solved_ticks = if applauding { solved_ticks + 1 } else { 0 };
             if solved_ticks == APPLAUSE_TICKS {
-                match next_level(level, &view.state) {
-                    Ok(next) => return Ok(Some(next)),
-                    Err(notice) => farewell = Some(notice),
+                match view
+                    .state
+                    .rows()
+                    .cell(RowId::ONLY, Stage::next)
+                    .flatten()
+                    .map(|next| self.load(&level.file.path_of(&next)))
+                {
+                    Some(Some(next)) => return Ok(Some(next.into())),
+                    Some(None) => {}
+                    None => {
+                        farewell =
+                            Some("That was the last level. Thank you for playing!".to_owned())
+                    }
                 }
             }
             view.notice = self
                 .notice(session)
+                .or(self.unloaded.clone())
                 .or(farewell.clone().filter(|_| solved_ticks >= APPLAUSE_TICKS));
         }
         Ok(None)
+    }
+
+    fn requested(&mut self, level: &Level) -> Option<Next> {
+        let mut next = None;
+        while let Ok(request) = self.feed.requests.try_recv() {
+            match request {
+                Request::Pause(paused) => self.paused = paused,
+                Request::Reloading(reloading) => self.reloading = reloading,
+                Request::Restart => {
+                    next = self.load(level.file.source.path()).or_else(|| Some(level.clone()))
+                }
+                Request::Open(path) => next = self.load(&path),
+            }
+        }
+        next.inspect(|_| (self.driver, self.halt) = (None, None)).map(Next::from)
+    }
+
+    /// The level again, if one of its files has been saved and it is still sound.
+    fn reloaded(&mut self, session: &Session, level: &Level, turn: u64) -> Option<Next> {
+        let is_saved = turn.is_multiple_of(WATCH_TICKS)
+            && self.inspection.is_none()
+            && self.watch.has_changed();
+        let mut level = is_saved.then(|| self.load(level.file.source.path()))??;
+        output::tell(format_args!("reloaded {}", level.file.source.path().display()));
+        self.halt = None;
+        if self.reloading == Reloading::Replay && self.party.is_none() {
+            let ticks = (1..=session.timeline().last().0)
+                .map_while(|tick| session.timeline().at(Tick(tick)).ok());
+            return Some(Next {
+                level,
+                replay: ticks.map(|entry| entry.record.inputs.clone()).collect(),
+            });
+        }
+        if let Some(player) =
+            session.state().get::<Player>(FIRST_PLAYER.into()).filter(|player| !player.fallen)
+        {
+            level.file = level.file.starting_as(&player, &level.blobs).ok()?;
+        }
+        Some(level.into())
+    }
+
+    /// Reads a level, and watches its files. What is wrong with it goes on the screen.
+    fn load(&mut self, path: &Path) -> Option<Level> {
+        let library = Library::default();
+        let level = library.level(path);
+        (self.watch, self.unloaded) =
+            (library.watch(), level.as_ref().err().map(ToString::to_string));
+        level.inspect_err(|failure| _ = failure.report()).ok()
     }
 
     /// Runs a tick, and says whether the game goes on.
@@ -287,17 +398,4 @@ impl Game {
             session.recording_error().map(ToString::to_string).or(self.unrecorded.clone())?;
         Some(format!("The recording has stopped: {cause}"))
     }
-}
-
-/// The level that the exit leads to, or what to tell the player instead.
-fn next_level(level: &Level, state: &State) -> Result<Level, String> {
-    let next = state
-        .rows()
-        .cell(RowId::ONLY, Stage::next)
-        .flatten()
-        .ok_or("That was the last level. Thank you for playing!")?;
-    Library::default().level(&level.file.path_of(&next)).map_err(|failure| {
-        failure.report();
-        format!("The next level cannot be loaded: {failure}")
-    })
 }

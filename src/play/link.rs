@@ -1,5 +1,6 @@
 //! What joins the window to whatever feeds it: a game, or a recording.
 
+use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use tintype_services::surface::Past;
 use super::motions::{Motion, Odometer};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
+use crate::profile::{Place, Reloading};
 
 pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);
 /// After a longer stall the game goes on from now, instead of hurrying to catch up.
@@ -34,6 +36,8 @@ pub(super) struct View {
     pub notice: Option<String>,
     /// In place of the hints.
     pub caption: Option<String>,
+    /// Which level this is and where it is recorded, if it is simulated here.
+    pub place: Option<Place>,
 }
 
 impl View {
@@ -49,13 +53,23 @@ impl View {
             eye: None,
             notice: None,
             caption: None,
+            place: None,
         }
     }
+}
+
+/// What the window asks of a game, beside playing it.
+pub(super) enum Request {
+    Pause(bool),
+    Restart,
+    Open(PathBuf),
+    Reloading(Reloading),
 }
 
 /// The window's end.
 pub(super) struct Link {
     pub motions: Sender<Motion>,
+    requests: Sender<Request>,
     /// Holds only the latest. It hangs up when there will be no more.
     pub views: Receiver<View>,
     thread: JoinHandle<Outcome<()>>,
@@ -64,6 +78,7 @@ pub(super) struct Link {
 /// The other end.
 pub(super) struct Feed {
     motions: Receiver<Motion>,
+    pub requests: Receiver<Request>,
     views: Sender<View>,
     /// For taking back a view that the window was too slow for.
     unseen: Receiver<View>,
@@ -79,8 +94,10 @@ impl Link {
     pub(super) fn start(feeder: Feeder) -> Outcome<Self> {
         let (motions, heard) = crossbeam_channel::bounded(1 << 16);
         let (shown, views) = crossbeam_channel::bounded(1);
+        let (requests, asked) = crossbeam_channel::bounded(64);
         let feed = Feed {
             motions: heard,
+            requests: asked,
             views: shown,
             unseen: views.clone(),
             interrupt: Interrupt::listen(),
@@ -88,7 +105,12 @@ impl Link {
         };
         let thread =
             std::thread::Builder::new().name("simulation".into()).spawn(move || feeder(feed));
-        Ok(Self { motions, views, thread: thread.map_err(Failure::trouble)? })
+        Ok(Self { motions, requests, views, thread: thread.map_err(Failure::trouble)? })
+    }
+
+    /// Only a game that is simulated here listens.
+    pub(super) fn ask(&self, request: Request) {
+        _ = self.requests.try_send(request);
     }
 
     /// Ends the feed, and waits until any recording is complete.

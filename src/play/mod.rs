@@ -3,9 +3,14 @@
 //! The window's thread sends what the devices do, and draws the latest view. The simulation has a
 //! thread of its own, so a slow frame never stalls a tick.
 
+mod desk;
 mod devices;
+mod flight;
 mod game;
+#[cfg(feature = "gamepad")]
+mod gamepad;
 mod link;
+mod menus;
 mod motions;
 mod recordings;
 mod remote;
@@ -25,14 +30,21 @@ use tintype_services::game::Machine;
 use tintype_services::script::Script;
 use winit::event_loop::EventLoop;
 
+use self::desk::Role;
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Level;
 use crate::net::Party;
+use crate::profile::Profile;
+use crate::watch::Watch;
 use crate::{output, simulation};
 
 /// What to play.
 pub(crate) struct Programme {
     pub level: Level,
+    /// The files that it was read from.
+    pub watch: Watch,
+    /// Whether it waits behind the title menu.
+    pub at_title: bool,
     pub script: Option<Script>,
     /// Whether the player goes on where the script ends.
     pub take_over: bool,
@@ -121,14 +133,16 @@ impl Display {
     }
 
     /// Plays until the window is closed, or the script ends.
-    pub(crate) fn play(self, game: Game) -> Outcome<Status> {
-        let dial = match &game {
-            Game::Own(programme) => &programme.machine,
-            Game::Visited(visit) => &visit.machine,
-        }
-        .dial
-        .clone();
-        self.show(window::App::new(game.feeder(), false, dial))
+    pub(crate) fn play(self, game: Game, profile: Profile) -> Outcome<Status> {
+        let (role, machine) = match &game {
+            Game::Own(own) if own.at_title => {
+                (Role::Campaign { has_save: profile.progress.value.place.is_some() }, &own.machine)
+            }
+            Game::Own(own) => (Role::Own, &own.machine),
+            Game::Visited(visit) => (Role::Guest, &visit.machine),
+        };
+        let dial = machine.dial.clone();
+        self.show(window::App::new(game.feeder(), profile, role, dial))
     }
 
     /// Connects, or fails and names what a command could do `instead`.
@@ -144,7 +158,8 @@ impl Display {
     pub(crate) fn watch(self, recording: Recording, tick: Option<Tick>) -> Outcome<Status> {
         self.show(window::App::new(
             Box::new(move |feed| screening::run(feed, recording, tick)),
-            true,
+            Profile::load(),
+            Role::Watching,
             Dial::default(),
         ))
     }

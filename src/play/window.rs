@@ -4,30 +4,30 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
-use tintype_render::{Frame, RenderError, Screen, Size};
-use tintype_services::Key;
-use tintype_services::capture::{Dial, Tier};
-use tintype_services::player::Player;
+use tintype_render::{Quality, RenderError, Screen, Size};
+use tintype_services::capture::Dial;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
+use super::desk::{Desk, Role};
 use super::devices::{self, Mouse, Wheel};
-use super::link::{Feeder, Link, TICK, View};
-use super::motions::{Motion, Odometer};
+use super::link::{Feeder, Link};
+use super::menus::Steer;
+use super::motions::Motion;
 use crate::failure::{Failure, Outcome};
+use crate::profile::Profile;
 
 /// Where nothing waits for the monitor, this keeps drawing from taking a whole core.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
 pub(super) struct App {
     /// Taken when the window opens.
-    feeder: Option<Feeder>,
-    /// Whether it shows a recording, and not a game.
-    watching: bool,
+    waiting: Option<(Feeder, Profile)>,
+    role: Role,
     dial: Dial,
     open: Option<Open>,
     failure: Option<Failure>,
@@ -35,29 +35,35 @@ pub(super) struct App {
 
 struct Open {
     screen: Screen,
+    quality: Option<Quality>,
     window: Arc<Window>,
-    link: Link,
-    view: Option<View>,
+    desk: Desk,
     /// Kept from events: asking a window that has been destroyed would panic.
     size: Size,
-    watching: bool,
+    has_focus: bool,
     captured: bool,
-    gizmos: bool,
+    had_menu: bool,
+    pointer: [f32; 2],
     modifiers: ModifiersState,
     mouse: Mouse,
     wheel: Wheel,
-    sent: Odometer,
-    next_frame: Instant,
+    last_frame: Instant,
+    #[cfg(feature = "gamepad")]
+    gamepads: super::gamepad::Gamepads,
+    #[cfg(feature = "sound")]
+    speaker: crate::sound::Speaker,
 }
 
 impl App {
-    pub(super) fn new(feeder: Feeder, watching: bool, dial: Dial) -> Self {
-        Self { feeder: Some(feeder), watching, dial, open: None, failure: None }
+    pub(super) fn new(feeder: Feeder, profile: Profile, role: Role, dial: Dial) -> Self {
+        Self { waiting: Some((feeder, profile)), role, dial, open: None, failure: None }
     }
 
     /// Completes the recording, and says how play ended.
     pub(super) fn finish(self) -> Outcome<()> {
-        self.open.map_or(Ok(()), |open| open.link.finish()).and(self.failure.map_or(Ok(()), Err))
+        self.open
+            .map_or(Ok(()), |open| open.desk.link.finish())
+            .and(self.failure.map_or(Ok(()), Err))
     }
 
     fn fail(&mut self, events: &ActiveEventLoop, failure: Failure) {
@@ -68,7 +74,11 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.feeder.take().map(|feeder| Open::new(events, feeder, self.watching)) {
+        match self
+            .waiting
+            .take()
+            .map(|(feeder, profile)| Open::new(events, feeder, profile, self.role))
+        {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(failure)) => self.fail(events, failure),
             None => {}
@@ -86,103 +96,184 @@ impl ApplicationHandler for App {
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event)
             && open.captured
-            && let Some(look) = open.mouse.moved(delta.into())
+            && let Some(degrees) = open.mouse.moved(delta.into())
         {
-            open.send(look);
+            open.desk.look(degrees);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let Some(open) = &mut self.open else { return };
-        match open.link.views.try_recv() {
-            Ok(view) => open.view = Some(view),
+        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
+        match open.desk.link.views.try_recv() {
+            _ if open.desk.wants_to_quit => events.exit(),
+            Ok(view) => {
+                #[cfg(feature = "sound")]
+                open.speaker.follow(
+                    &view.state,
+                    view.player,
+                    view.eye,
+                    open.desk.profile.settings.value.volume,
+                );
+                open.desk.see(view);
+            }
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => events.exit(),
         }
         self.dial.turn(|settings| {
             settings.aspect = open.size.width.max(1) as f32 / open.size.height.max(1) as f32
         });
-        let now = Instant::now();
-        if now >= open.next_frame {
-            open.next_frame = now + SHORTEST_FRAME;
+        if open.last_frame.elapsed() >= SHORTEST_FRAME {
+            let seconds = std::mem::replace(&mut open.last_frame, Instant::now())
+                .elapsed()
+                .as_secs_f32()
+                .min(0.25);
+            #[cfg(feature = "gamepad")]
+            open.gamepads.poll(&mut open.desk, seconds, open.has_focus);
+            open.desk.advance(seconds);
+            open.follow_menu();
             open.window.request_redraw();
         }
-        events.set_control_flow(ControlFlow::WaitUntil(open.next_frame));
+        events.set_control_flow(ControlFlow::WaitUntil(open.last_frame + SHORTEST_FRAME));
     }
 }
 
 impl Open {
-    fn new(events: &ActiveEventLoop, feeder: Feeder, watching: bool) -> Outcome<Self> {
+    fn new(
+        events: &ActiveEventLoop,
+        feeder: Feeder,
+        profile: Profile,
+        role: Role,
+    ) -> Outcome<Self> {
         let attributes = Window::default_attributes()
             .with_title("Tintype")
             .with_inner_size(LogicalSize::new(1280, 720));
-        let window = events
-            .create_window(attributes)
-            .map_err(|error| Failure::trouble(format!("no window can be opened: {error}")))?;
-        let window = Arc::new(window);
-        let size = window.inner_size();
+        let window = Arc::new(
+            events
+                .create_window(attributes)
+                .map_err(|error| Failure::trouble(format!("no window can be opened: {error}")))?,
+        );
+        let (size, quality) = (window.inner_size(), profile.settings.value.quality());
         Ok(Self {
-            screen: Screen::new(window.clone())?,
+            screen: Screen::new(window.clone(), quality)?,
+            quality,
             window,
-            link: Link::start(feeder)?,
-            view: None,
+            desk: Desk::new(Link::start(feeder)?, profile, role),
             size: Size { width: size.width, height: size.height },
-            watching,
+            has_focus: false,
             captured: false,
-            gizmos: false,
+            had_menu: false,
+            pointer: [0.0; 2],
             modifiers: ModifiersState::empty(),
             mouse: Mouse::default(),
             wheel: Wheel::default(),
-            sent: Odometer::default(),
-            next_frame: Instant::now(),
+            last_frame: Instant::now(),
+            #[cfg(feature = "gamepad")]
+            gamepads: super::gamepad::Gamepads::open(),
+            #[cfg(feature = "sound")]
+            speaker: crate::sound::Speaker::open(),
         })
     }
 
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Outcome<()> {
+        let has_menu = self.desk.menu().is_some();
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => self.draw()?,
             WindowEvent::Resized(size) => {
                 self.size = Size { width: size.width, height: size.height }
             }
-            WindowEvent::Focused(true) if !self.watching => self.capture(),
-            WindowEvent::Focused(false) => {
-                self.free();
-                self.send(Motion::ReleaseAll);
+            WindowEvent::Focused(has_focus) => {
+                self.has_focus = has_focus;
+                if !has_focus {
+                    self.free();
+                    self.desk.let_go();
+                } else if !has_menu && self.desk.role != Role::Watching {
+                    self.capture();
+                }
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat, .. },
                 ..
-            } => match code {
-                _ if let Some(transport) = devices::transport(code, self.modifiers.shift_key())
-                    .filter(|_| self.watching) =>
-                {
-                    if state.is_pressed() {
-                        self.send(Motion::Transport(transport));
-                    }
-                }
-                _ if repeat => {}
-                KeyCode::Escape => self.free(),
-                KeyCode::F3 => self.gizmos ^= state.is_pressed(),
-                KeyCode::KeyQ if state.is_pressed() && self.modifiers.control_key() => {
-                    events.exit()
-                }
-                _ => self.send_key(devices::key(code), state),
-            },
+            } => self.key(code, state.is_pressed(), repeat),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.pointer = position.into();
+                self.pointed().into_iter().for_each(|(row, _)| self.desk.steer(Steer::Point(row)));
+            }
+            WindowEvent::MouseInput { state: ElementState::Released, .. } if has_menu => {}
+            WindowEvent::MouseInput { button, .. } if has_menu => self.click(button),
             WindowEvent::MouseInput { button, state, .. } => {
                 if state.is_pressed() && !self.captured {
                     self.capture();
                 }
-                self.send_key(devices::button(button), state);
+                self.desk.button(&button.into(), state.is_pressed(), false);
             }
-            WindowEvent::MouseWheel { delta, .. } => {
-                let roll = self.wheel.scroll(delta, self.modifiers.shift_key());
-                self.send(roll);
-            }
+            WindowEvent::MouseWheel { delta, .. } => match self.wheel.scroll(delta) {
+                0.0 => {}
+                notches if has_menu => self.desk.steer(Steer::Move(-notches.signum() as i32)),
+                notches => self.desk.roll(notches),
+            },
             _ => {}
         }
+        if !events.exiting() {
+            self.follow_menu();
+        }
         Ok(())
+    }
+
+    fn key(&mut self, code: KeyCode, is_down: bool, is_repeat: bool) {
+        let (is_watching, is_new) = (self.desk.role == Role::Watching, is_down && !is_repeat);
+        match code {
+            KeyCode::KeyQ if is_down && self.modifiers.control_key() => {
+                self.desk.wants_to_quit = true
+            }
+            _ if is_new && self.desk.bind(code.into()) => {}
+            _ if self.desk.menu().is_some() => {
+                let steer = devices::steer(code).filter(|steer| {
+                    is_new || is_down && matches!(steer, Steer::Move(_) | Steer::Turn(_))
+                });
+                steer.into_iter().for_each(|steer| self.desk.steer(steer));
+            }
+            _ if let Some(transport) =
+                devices::transport(code, self.modifiers.shift_key()).filter(|_| is_watching) =>
+            {
+                if is_down {
+                    self.desk.send(Motion::Transport(transport));
+                }
+            }
+            KeyCode::Escape if is_watching => self.free(),
+            KeyCode::Escape if is_new => self.desk.pause(),
+            KeyCode::F3 => self.desk.gizmos ^= is_new,
+            _ => self.desk.button(&code.into(), is_down, is_repeat),
+        }
+    }
+
+    fn pointed(&self) -> Option<(usize, f32)> {
+        self.desk.menu()?.row_at(self.size, self.pointer)
+    }
+
+    /// A click on the left arrow of a value turns it down.
+    fn click(&mut self, button: MouseButton) {
+        let is_bound = self.desk.bind(button.into());
+        let Some((row, across)) = self.pointed().filter(|_| !is_bound) else { return };
+        self.desk.steer(Steer::Point(row));
+        let Some(value) =
+            self.desk.menu().filter(|menu| menu.selected == row).map(|menu| &menu.rows[row].value)
+        else {
+            return;
+        };
+        let is_down = value.starts_with('‹')
+            && (button == MouseButton::Right || (0.6..0.87).contains(&across));
+        self.desk.steer(if is_down { Steer::Turn(-1) } else { Steer::Accept });
+    }
+
+    /// A menu has the mouse while it is open.
+    fn follow_menu(&mut self) {
+        match (std::mem::replace(&mut self.had_menu, self.desk.menu().is_some()), self.had_menu) {
+            (false, true) => self.free(),
+            (true, false) if self.has_focus => self.capture(),
+            _ => {}
+        }
     }
 
     fn capture(&mut self) {
@@ -202,40 +293,23 @@ impl Open {
         }
     }
 
-    fn send_key(&mut self, key: Option<Key>, state: ElementState) {
-        if let Some(key) = key {
-            self.send(if state.is_pressed() { Motion::Press(key) } else { Motion::Release(key) });
-        }
-    }
-
-    fn send(&mut self, motion: Motion) {
-        if self.link.motions.try_send(motion).is_ok() {
-            self.sent.count(motion);
-        }
-    }
-
     fn draw(&mut self) -> Outcome<()> {
-        let Some(view) = &self.view else { return Ok(()) };
-        let mut frame = Frame::new(&view.state, &view.blobs, view.player);
-        frame.previous = &view.previous;
-        frame.blend = view.at.elapsed().div_duration_f32(TICK).min(1.0);
-        frame.pending_look = view.looked.map(|used| self.sent.since(used)).unwrap_or_default();
-        // The capture manager's tiers are for the player's eye.
-        let is_outside = |eye: tintype_services::Pose| {
-            view.state
-                .get::<Player>(view.player.into())
-                .is_some_and(|player| player.eye().position.distance(eye.position) > 0.5)
-        };
-        (frame.past, frame.tier, frame.body) =
-            (Some(&view.past), view.eye.map(|_| Tier::High), view.eye.is_some_and(is_outside));
-        (frame.eye, frame.caption, frame.gizmos) = (view.eye, view.caption.as_deref(), self.gizmos);
-        let freed = !self.captured && (view.looked.is_some() || view.eye.is_some());
-        frame.notice =
-            view.notice.as_deref().or(freed.then_some("Click to look around. Ctrl+Q quits."));
-        match self.screen.draw(&frame, self.size) {
+        let quality = self.desk.profile.settings.value.quality();
+        if std::mem::replace(&mut self.quality, quality) != quality {
+            self.screen.set_quality(quality)?;
+        }
+        match self.desk.show(self.captured, |frame| self.screen.draw(frame, self.size)) {
             // After a long stall, the simulation may have freed what this view still shows.
-            Err(RenderError::Blob(_)) if view.at.elapsed() > Duration::from_secs(1) => Ok(()),
-            drawn => Ok(drawn?),
+            Some(Err(RenderError::Blob(_)))
+                if self
+                    .desk
+                    .view
+                    .as_ref()
+                    .is_some_and(|view| view.at.elapsed() > Duration::from_secs(1)) =>
+            {
+                Ok(())
+            }
+            drawn => Ok(drawn.unwrap_or(Ok(()))?),
         }
     }
 }

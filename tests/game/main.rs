@@ -4,7 +4,11 @@
 
 mod animating;
 mod bad_input;
+mod building;
+mod campaign;
 mod capturing;
+mod desktop;
+mod menus;
 mod colliders;
 mod commands;
 mod cutting;

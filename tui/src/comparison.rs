@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use tintype_kernel::{Kind, RowId, Text, Tick};
-use tintype_replay::{Diff, DiffKind, FirstDifference, Recording, RecordingError, diff};
+use tintype_replay::{
+    Alignment, Diff, DiffKind, DiffOptions, FirstDifference, Recording, RecordingError, diff,
+};
 
 use crate::side::Side;
 
@@ -19,7 +21,9 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     pub(crate) fn new(a: &Recording, b: &Recording, progress: impl FnMut(Tick)) -> Self {
-        Self { verdict: diff(a, b, &Default::default(), progress), tables: BTreeMap::new() }
+        let mut options = DiffOptions::default();
+        options.alignment = Alignment::usual([a, b]);
+        Self { verdict: diff(a, b, &options, progress), tables: BTreeMap::new() }
     }
 
     /// Looks again after a recording has grown, if that can change the verdict, or was made anew.

@@ -15,14 +15,14 @@ const NODE: Color32 = Color32::from_rgb(110, 235, 255);
 
 /// Draws lines of the world over the picture.
 #[derive(Clone, Copy)]
-struct Pen<'a> {
-    painter: &'a Painter,
-    view: View,
-    color: Color32,
+pub(super) struct Pen<'a> {
+    pub painter: &'a Painter,
+    pub view: View,
+    pub color: Color32,
 }
 
 impl Pen<'_> {
-    fn line(self, from: Vec3, to: Vec3) {
+    pub(super) fn line(self, from: Vec3, to: Vec3) {
         let [a, b] = [from, to].map(|point| self.view.eye.untransform(point));
         if a.z.min(b.z) < -NEAR {
             let seen = |end: Vec3| {
@@ -39,7 +39,7 @@ impl Pen<'_> {
     }
 
     /// `reach` is half the width and the height of its far end, and its distance.
-    fn frustum(self, eye: Pose, reach: Vec3) {
+    pub(super) fn frustum(self, eye: Pose, reach: Vec3) {
         let corner = |i: usize| {
             eye.transform(
                 reach
@@ -59,6 +59,9 @@ pub(crate) fn draw(painter: &Painter, frame: &Frame, view: View) {
         frame.state.get::<Player>(frame.player.into()).unwrap_or_default().eye(),
     );
     let pen = |color| Pen { painter, view, color };
+    if frame.eye.is_some() {
+        super::survey::draw(pen, frame);
+    }
     for (_, viewing) in frame.state.rows::<Viewing>().iter() {
         let mut shot = Shot::at(viewing.pose(eye));
         shot.fov = viewing.fov;

@@ -9,6 +9,7 @@ use tintype_kernel::{BlobError, BlobId, RowId, Text};
 use tintype_services::geometry::Lens;
 use tintype_services::photo::{Camera, Exposure, Hands, Item, Mode, Photo};
 use tintype_services::steps::{Clock, Moment, Occasion};
+use tintype_services::words::Language;
 
 use super::{AMBER, INK, MARGIN, PAPER, SHADE, label};
 use crate::Frame;
@@ -16,6 +17,8 @@ use crate::setting::Filters;
 
 /// How long a new photo takes to slide from the viewfinder into the hand.
 const SLIDE_TICKS: f32 = 20.0;
+/// How long it takes to develop there. Raised, it is always finished, as it must match what it places.
+const DEVELOP_TICKS: f32 = 110.0;
 
 /// Half the diagonal of a lowered photo.
 const LOWERED_RADIUS: f32 = 95.0;
@@ -35,6 +38,8 @@ pub(crate) enum Kind {
         roll: f32,
         /// How far it has come from the viewfinder, from 0 to 1.
         slid: f32,
+        /// Likewise how far it has developed.
+        developed: f32,
     },
 }
 
@@ -45,8 +50,12 @@ impl Held {
         let camera =
             camera.filter(|_| item == Item::Camera).and_then(|id| frame.state.get::<Camera>(id));
         if let Some(camera) = camera {
-            let name = camera.film.map_or(camera.name.clone(), |own| {
-                format!("{}, {} left", camera.name, own.saturating_add(film)).into()
+            let name = camera.film.map_or(frame.read(&camera.name).into(), |own| {
+                frame
+                    .taste
+                    .language
+                    .fill("{}, {} left", &[&frame.read(&camera.name), &own.saturating_add(film)])
+                    .into()
             });
             return Ok(Some(Self {
                 lens: camera.lens().check().unwrap_or_default(),
@@ -61,22 +70,40 @@ impl Held {
             return Ok(None);
         };
         let lens = frame.blobs.get::<Exposure>(exposure)?.lens;
+        let name = match name.strip_prefix("shot").filter(|number| number.parse::<u32>().is_ok()) {
+            Some(number) => frame.taste.language.fill("shot {}", &[&number]),
+            None => frame.read(&name),
+        };
+        let name = if roll == 0.0 {
+            name
+        } else {
+            frame.taste.language.fill("{}, turned {}°", &[&name, &roll])
+        };
+        let (age, filters) = (ticks_since_take(frame), Filters::new(&filters));
+        let slid = if frame.taste.reduced_motion { 1.0 } else { (age / SLIDE_TICKS).min(1.0) };
         Ok(Some(Self {
-            name,
+            name: name.into(),
             lens,
             raised,
             kind: Kind::Photo {
                 exposure,
-                filters: Filters::new(&filters),
+                filters,
                 roll,
-                slid: slid(frame),
+                slid,
+                developed: (age / DEVELOP_TICKS).min(1.0),
             },
         }))
     }
 
     /// `focal_length` is in points: raised, a frame is just as large as its frustum looks, and
     /// `picture` covers the screen.
-    pub(super) fn draw(&self, painter: &Painter, picture: Option<TextureId>, focal_length: f32) {
+    pub(super) fn draw(
+        &self,
+        painter: &Painter,
+        picture: Option<TextureId>,
+        focal_length: f32,
+        language: Language,
+    ) {
         let screen = painter.clip_rect();
         let raised_half = Vec2::from(self.lens.half_size().to_array()) * focal_length;
         let rest =
@@ -86,7 +113,7 @@ impl Held {
         match self.kind {
             Kind::Camera(ref camera) if self.raised => {
                 raised.fill(painter, picture);
-                viewfinder(painter, raised.rect(), camera.mode);
+                viewfinder(painter, raised.rect(), camera.mode, language);
             }
             Kind::Camera(_) if picture.is_some() => {
                 let icon = Pane {
@@ -100,9 +127,9 @@ impl Held {
             }
             Kind::Camera(_) => camera(painter, rest + vec2(0.0, 24.0)),
             Kind::Photo { roll, .. } if self.raised => {
-                print(painter, picture, Pane { roll, ..raised })
+                print(painter, picture, Pane { roll, ..raised }, 1.0)
             }
-            Kind::Photo { roll, slid, .. } => {
+            Kind::Photo { roll, slid, developed, .. } => {
                 let lowered = slid * slid * (3.0 - 2.0 * slid);
                 let half = raised_half
                     + (raised_half.normalized() * LOWERED_RADIUS - raised_half) * lowered;
@@ -115,18 +142,16 @@ impl Held {
                         roll: roll + 4.0 * lowered,
                         is_window: false,
                     },
+                    developed,
                 );
             }
         }
-        let caption = match self.kind {
-            Kind::Photo { roll, .. } if roll != 0.0 => format!("{}, turned {roll}°", self.name),
-            _ => self.name.to_string(),
-        };
+
         label(
             painter,
             screen.right_bottom() - vec2(MARGIN, MARGIN + 36.0),
             Align2::RIGHT_BOTTOM,
-            &caption,
+            &self.name,
             14.0,
             PAPER,
         );
@@ -170,7 +195,7 @@ impl Pane {
     }
 }
 
-fn slid(frame: &Frame) -> f32 {
+fn ticks_since_take(frame: &Frame) -> f32 {
     let now = frame.state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default();
     let last = frame
         .state
@@ -179,11 +204,11 @@ fn slid(frame: &Frame) -> f32 {
         .next_back()
         .filter(|(_, last)| last.occasion == Occasion::Take);
     let age = last.and_then(|(_, take)| now.0.checked_sub(take.world_tick.0));
-    age.map_or(1.0, |age| ((age as f32 + frame.blend) / SLIDE_TICKS).min(1.0))
+    age.map_or(f32::INFINITY, |age| age as f32 + frame.blend)
 }
 
 /// A picture with a paper border, which is wider at the bottom so that its roll can be seen.
-fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane) {
+fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane, developed: f32) {
     let border = 4.0 + pane.half.length() * 0.02;
     let paper = pane.rect().expand(border).with_max_y(pane.rect().bottom() + 3.0 * border);
     let corners = [paper.left_top(), paper.right_top(), paper.right_bottom(), paper.left_bottom()];
@@ -194,9 +219,19 @@ fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane) {
         Stroke::new(1.0, Color32::from_black_alpha(90)),
     ));
     pane.fill(painter, picture);
+    // A milky veil turns to amber as it clears.
+    let mut veil = egui::Mesh::default();
+    veil.add_colored_rect(
+        pane.rect(),
+        Color32::from_rgb(214, 222, 220)
+            .lerp_to_gamma(Color32::from_rgb(170, 120, 60), developed)
+            .gamma_multiply(1.0 - developed * developed),
+    );
+    veil.rotate(pane.turn(), pane.center);
+    painter.add(veil);
 }
 
-fn viewfinder(painter: &Painter, frame: Rect, mode: Mode) {
+fn viewfinder(painter: &Painter, frame: Rect, mode: Mode, language: Language) {
     painter.rect_stroke(
         frame,
         0.0,
@@ -224,7 +259,7 @@ fn viewfinder(painter: &Painter, frame: Rect, mode: Mode) {
     painter.text(
         frame.center_bottom() + vec2(0.0, 8.0),
         Align2::CENTER_TOP,
-        mode.name().to_uppercase(),
+        language.translate(mode.name()).to_uppercase(),
         FontId::monospace(14.0),
         color,
     );

@@ -1,18 +1,63 @@
 //! The keys that would do something now.
 
+use std::collections::BTreeMap;
+
 use egui::{FontId, Painter, Rect, vec2};
+use tintype_kernel::RowId;
+use tintype_services::Key;
 use tintype_services::photo::{Camera, Hands, Photo, movable_within_reach};
 use tintype_services::player::{Climb, Player};
 use tintype_services::props::Carry;
+use tintype_services::registrar::Stage;
 
 use tintype_services::pocket::Pocket;
 
 use super::{Held, INK, Kind, MARGIN, PAPER, SHADE};
 use crate::Frame;
 
+/// What hints call the buttons.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Legend {
+    /// Those of the game's keys. One that is missing has its usual name.
+    pub keys: BTreeMap<Key, String>,
+    /// What turns a photo.
+    pub roll: String,
+    /// What shows the level's hint.
+    pub hint: String,
+    /// Whether a press raises, instead of holding.
+    pub raise_toggles: bool,
+}
+
 struct Hint {
-    key: &'static str,
+    key: String,
     does: String,
+}
+
+pub(super) fn button(frame: &Frame, key: Key) -> String {
+    let usual = match key {
+        Key::Forward => "W",
+        Key::Left => "A",
+        Key::Back => "S",
+        Key::Right => "D",
+        Key::Jump => "Space",
+        Key::Use => "E",
+        Key::Raise => "Right button",
+        Key::Click => "Left button",
+        Key::NextPhoto => "Q",
+        Key::NextItem => "F",
+        Key::Rewind => "R",
+        Key::Drop => "X",
+        Key::Level => "C",
+        other => other.name(),
+    };
+    frame
+        .taste
+        .language
+        .translate(
+            frame.taste.legend.and_then(|legend| legend.keys.get(&key)).map_or(usual, |name| name),
+        )
+        .to_owned()
 }
 
 fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
@@ -36,33 +81,49 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
     let climbing = frame.state.rows::<Climb>().contains(frame.player.into());
     let carrying = frame.state.rows::<Carry>().contains(frame.player.into());
     if Pocket::played_by(frame.state, frame.player).is_some() {
-        return vec![Hint { key: "X", does: "stop playing".into() }];
+        return vec![Hint { key: button(frame, Key::Drop), does: frame.read("stop playing") }];
     }
+    let (legend, key) = (frame.taste.legend, |key| button(frame, key));
+    let raise = if legend.is_some_and(|legend| legend.raise_toggles) {
+        key(Key::Raise)
+    } else {
+        frame.taste.language.fill("Hold: {}", &[&key(Key::Raise)])
+    };
+    let mut feet = Vec::from([Key::Forward, Key::Left, Key::Back, Key::Right].map(key));
+    feet.dedup();
+    let has_hint = frame.state.rows().cell(RowId::ONLY, Stage::hint).flatten().is_some()
+        && !frame.hint
+        && !raised;
     [
-        (held.is_none() && !climbing, "WASD", "walk"),
-        (held.is_none() && !climbing, "Space", "jump"),
-        (climbing, "W S", "climb"),
-        (climbing, "E", "push off"),
-        (carrying, "E", "drop"),
-        (carrying && !raised, "Left button", "throw"),
-        (lugging, "X", "set down"),
-        (!lugging && movable_within_reach(frame.state, frame.player).is_some(), "X", "carry"),
-        (camera && !raised, "Hold right button", "raise camera"),
-        (photo && !raised, "Hold right button", "raise photo"),
-        (camera && raised, "Left button", "take"),
-        (photo && raised, "Left button", "place"),
-        (photo, "Wheel", "turn"),
-        (raised && player.pitch != 0.0, "C", "level"),
-        (photo && photos > 1, "Q", "next photo"),
-        (camera && photos > 0, "Q", "photo"),
-        (photo && cameras > 0, "F", "camera"),
-        (camera && cameras > 1, "F", "next camera"),
-        (true, "R", "rewind"),
-        (true, "R R", "undo"),
+        (held.is_none() && !climbing, feet.join(" "), "walk"),
+        (held.is_none() && !climbing, key(Key::Jump), "jump"),
+        (climbing, [Key::Forward, Key::Back].map(key).join(" "), "climb"),
+        (climbing, key(Key::Use), "push off"),
+        (carrying, key(Key::Use), "drop"),
+        (carrying && !raised, key(Key::Click), "throw"),
+        (lugging, key(Key::Drop), "set down"),
+        (
+            !lugging && movable_within_reach(frame.state, frame.player).is_some(),
+            key(Key::Drop),
+            "carry",
+        ),
+        (camera && !raised, raise.clone(), "raise camera"),
+        (photo && !raised, raise.clone(), "raise photo"),
+        (camera && raised, key(Key::Click), "take"),
+        (photo && raised, key(Key::Click), "place"),
+        (photo, frame.read(legend.map_or("Wheel", |legend| &legend.roll)), "turn"),
+        (raised && player.pitch != 0.0, key(Key::Level), "level"),
+        (photo && photos > 1, key(Key::NextPhoto), "next photo"),
+        (camera && photos > 0, key(Key::NextPhoto), "photo"),
+        (photo && cameras > 0, key(Key::NextItem), "camera"),
+        (camera && cameras > 1, key(Key::NextItem), "next camera"),
+        (true, key(Key::Rewind), "rewind"),
+        (true, [Key::Rewind; 2].map(key).join(" "), "undo"),
+        (has_hint, legend.map_or("H", |legend| &legend.hint).to_owned(), "hint"),
     ]
     .into_iter()
     .filter(|(applies, ..)| *applies)
-    .map(|(_, key, does)| Hint { key, does: does.into() })
+    .map(|(_, key, does)| Hint { key, does: frame.read(does) })
     .collect()
 }
 
@@ -73,7 +134,7 @@ pub(super) fn draw(painter: &Painter, frame: &Frame, held: Option<&Held>) {
         let text = |text: &str, color| {
             painter.layout_no_wrap(text.into(), FontId::proportional(14.0), color)
         };
-        let (key, does) = (text(key, INK), text(&does, PAPER));
+        let (key, does) = (text(&key, INK), text(&does, PAPER));
         let cap = Rect::from_min_size(at + vec2(4.0, 4.0), vec2(key.size().x + 12.0, HEIGHT - 8.0));
         let plate = Rect::from_min_size(at, vec2(cap.width() + does.size().x + 18.0, HEIGHT));
         painter.rect_filled(plate, 6.0, SHADE);

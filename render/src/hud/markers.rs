@@ -90,10 +90,17 @@ fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
 fn prompt(painter: &Painter, frame: &Frame, Reach { id, object, .. }: &Reach) {
     let (text, color) = match object.prompt.as_deref() {
         _ if frame.state.rows().cell(*id, Door::locked) == Some(true) => {
-            ("Locked".to_owned(), AMBER)
+            (frame.read("Locked"), AMBER)
         }
         _ if frame.state.rows::<Ladder>().contains(*id) && !Ladder::is_upright(object) => return,
-        prompt => (format!("E  {}", prompt.unwrap_or("use")), PAPER),
+        prompt => (
+            format!(
+                "{}  {}",
+                super::hints::button(frame, tintype_services::Key::Use),
+                frame.read(prompt.unwrap_or("use"))
+            ),
+            PAPER,
+        ),
     };
     label(
         painter,

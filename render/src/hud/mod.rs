@@ -4,9 +4,12 @@ pub(crate) mod gizmos;
 mod held;
 mod hints;
 pub(crate) mod markers;
+mod moments;
+mod survey;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextureId, vec2};
-use tintype_kernel::{RowId, Tick};
+use tintype_kernel::{RowId, Tick, WorldTick};
+use tintype_services::Key;
 use tintype_services::photo::{Camera, Hands};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
@@ -16,11 +19,12 @@ use tintype_services::steps::Clock;
 use crate::Frame;
 
 pub(crate) use held::{Held, Kind};
+pub use hints::Legend;
 
 const MARGIN: f32 = 16.0;
-const PAPER: Color32 = Color32::from_rgb(250, 247, 240);
-const INK: Color32 = Color32::from_rgb(34, 32, 38);
-const AMBER: Color32 = Color32::from_rgb(255, 200, 96);
+pub(crate) const PAPER: Color32 = Color32::from_rgb(250, 247, 240);
+pub(crate) const INK: Color32 = Color32::from_rgb(34, 32, 38);
+pub(crate) const AMBER: Color32 = Color32::from_rgb(255, 200, 96);
 const SHADE: Color32 = Color32::from_rgba_premultiplied(10, 12, 18, 165);
 
 /// `half_height` is the tangent of half the view's height.
@@ -35,14 +39,16 @@ pub(crate) fn draw(
     let stage = frame.state.get::<Stage>(RowId::ONLY).unwrap_or_default();
     let clock = frame.state.get::<Clock>(RowId::ONLY).unwrap_or_default();
     if clock.rewinding {
-        rewind_tint(painter, screen, &clock);
+        moments::rewind(painter, frame, &clock);
     }
     if frame.eye.is_none() {
-        held.into_iter()
-            .for_each(|held| held.draw(painter, picture, screen.height() / 2.0 / half_height));
+        held.into_iter().for_each(|held| {
+            held.draw(painter, picture, screen.height() / 2.0 / half_height, frame.taste.language)
+        });
         painter.circle(screen.center(), 2.0, PAPER, Stroke::new(1.0, SHADE));
     }
     match frame.caption {
+        None if stage.solved => {}
         Some(caption) => {
             _ = label(
                 painter,
@@ -61,18 +67,27 @@ pub(crate) fn draw(
         painter,
         screen.left_top() + vec2(MARGIN, MARGIN),
         Align2::LEFT_TOP,
-        &stage.name,
+        &frame.read(&stage.name),
         20.0,
         PAPER,
     );
-    if let Some(hint) =
-        stage.hint.filter(|_| !stage.solved && !held.is_some_and(|held| held.raised))
+    if let Some(hint) = stage
+        .hint
+        .as_ref()
+        .filter(|_| frame.hint && !stage.solved && !held.is_some_and(|held| held.raised))
     {
-        label(painter, title.left_bottom() + vec2(0.0, 6.0), Align2::LEFT_TOP, &hint, 14.0, PAPER);
+        label(
+            painter,
+            title.left_bottom() + vec2(0.0, 6.0),
+            Align2::LEFT_TOP,
+            &frame.read(hint),
+            16.0,
+            PAPER,
+        );
     }
     world_time(
         painter,
-        screen,
+        frame,
         &clock,
         frame.state.rows().cell(clock.asker.into(), Member::name).as_deref(),
     );
@@ -80,9 +95,19 @@ pub(crate) fn draw(
     let fallen = frame.state.rows().cell(frame.player.into(), Player::fallen) == Some(true);
     let banner = screen.center() - vec2(0.0, 90.0);
     if stage.solved {
-        label(painter, banner, Align2::CENTER_CENTER, "Solved!", 40.0, AMBER);
+        moments::solved(painter, frame, &stage, &clock);
     } else if fallen && !clock.rewinding {
-        label(painter, banner, Align2::CENTER_CENTER, "You fell. Hold R to rewind.", 28.0, AMBER);
+        label(
+            painter,
+            banner,
+            Align2::CENTER_CENTER,
+            &frame
+                .taste
+                .language
+                .fill("You fell. Hold {} to rewind.", &[&hints::button(frame, Key::Rewind)]),
+            28.0,
+            AMBER,
+        );
     }
     let timers = frame
         .state
@@ -106,14 +131,21 @@ pub(crate) fn draw(
             painter,
             screen.center_bottom() - vec2(0.0, 70.0),
             Align2::CENTER_BOTTOM,
-            &speech,
+            &frame.read(&speech),
             20.0,
             PAPER,
         );
     }
     let refusal = frame.state.rows().cell(frame.player.into(), Hands::notice).flatten();
     if let Some(notice) = frame.notice.or(refusal.as_deref()) {
-        label(painter, screen.center() + vec2(0.0, 60.0), Align2::CENTER_TOP, notice, 18.0, PAPER);
+        label(
+            painter,
+            screen.center() + vec2(0.0, 60.0),
+            Align2::CENTER_TOP,
+            &frame.read(notice),
+            18.0,
+            PAPER,
+        );
     }
 }
 
@@ -141,10 +173,15 @@ fn label(
     plate
 }
 
-fn world_time(painter: &Painter, screen: Rect, clock: &Clock, asker: Option<&str>) {
-    let hundredths = clock.world_tick.0.saturating_mul(100) / u64::from(Tick::RATE);
-    let text =
-        format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100);
+/// As `0:07.25`.
+fn minutes(tick: WorldTick) -> String {
+    let hundredths = tick.0.saturating_mul(100) / u64::from(Tick::RATE);
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+fn world_time(painter: &Painter, frame: &Frame, clock: &Clock, asker: Option<&str>) {
+    let (screen, text) = (painter.clip_rect(), minutes(clock.world_tick));
+
     let color = if clock.rewinding { AMBER } else { PAPER };
     let text = painter.layout_no_wrap(text, FontId::monospace(19.0), color);
     let plate = Align2::RIGHT_TOP
@@ -164,23 +201,13 @@ fn world_time(painter: &Painter, screen: Rect, clock: &Clock, asker: Option<&str
             painter,
             plate.right_bottom() + vec2(0.0, 6.0),
             Align2::RIGHT_TOP,
-            &asker.map_or("Rewinding".into(), |name| format!("{name} is rewinding")),
+            &asker.map_or(frame.read("Rewinding"), |name| {
+                frame.taste.language.fill("{} is rewinding", &[&name])
+            }),
             14.0,
             AMBER,
         );
     } else {
         arrow(19.0, 1.0);
-    }
-}
-
-/// Sepia, with bands that roll as they do on a tape.
-fn rewind_tint(painter: &Painter, screen: Rect, clock: &Clock) {
-    const BAND: f32 = 150.0;
-    painter.rect_filled(screen, 0.0, Color32::from_rgba_unmultiplied(120, 80, 30, 70));
-    let first = screen.top() + (clock.world_tick.0 % BAND as u64) as f32;
-    for y in
-        std::iter::successors(Some(first), |y| Some(y + BAND)).take_while(|&y| y < screen.bottom())
-    {
-        painter.hline(screen.x_range(), y, Stroke::new(10.0, Color32::from_white_alpha(10)));
     }
 }

@@ -4,10 +4,11 @@ use serde::Serialize;
 use tintype_kernel::{Row, Text, Tick};
 use tintype_replay::text::suggest;
 
+use super::findings::Findings;
 use super::forms::{Hulls, Shape};
 use super::links::Draft;
 use super::read::{self, Reader};
-use super::section::{Findings, Reference, Section};
+use super::section::{Reference, Section};
 use super::shelf::{Key, Order};
 use crate::geometry::Lens;
 use crate::photo::gear::PICK_UP;
@@ -21,6 +22,8 @@ const MAX_COUNT: u32 = 1_000_000;
 pub(super) struct Mounted {
     pub camera: Camera,
     pub pose: Option<Pose>,
+    /// Whether it is only a place for photos to be taken `from`.
+    pub is_viewpoint: bool,
 }
 
 pub(super) fn read(section: &Section, index: usize) -> Mounted {
@@ -45,7 +48,11 @@ pub(super) fn read(section: &Section, index: usize) -> Mounted {
         section.require("position", "[0, 1.6, 0]");
     }
     let pose = section.pose();
-    Mounted { camera, pose: section.has("position").then_some(pose) }
+    Mounted {
+        camera,
+        pose: section.has("position").then_some(pose),
+        is_viewpoint: section.flag("viewpoint").unwrap_or(false),
+    }
 }
 
 pub(super) fn plain() -> Camera {
@@ -94,9 +101,9 @@ impl Reader<'_, '_> {
     pub(super) fn camera(
         &mut self,
         section: &Section,
-        Mounted { camera, pose }: &Mounted,
+        Mounted { camera, pose, is_viewpoint }: &Mounted,
     ) -> Option<Draft> {
-        pose.as_ref()?;
+        pose.filter(|_| !is_viewpoint)?;
         let (shape, prompt) = if camera.fixed {
             (Shape::FixedCamera(camera.aspect.to_bits()), "press")
         } else {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use tintype_kernel::Text;
 use tintype_replay::text::suggest;
 
-use super::section::{Findings, Reference, Section};
+use super::findings::Findings;
+use super::section::{Reference, Section};
 use crate::camera::playbook::{Chain, Data, Feed, Step};
 use crate::camera::{Catalog, Datum, NodeType};
 

@@ -6,11 +6,12 @@ use glam::{Vec2, Vec3};
 use tintype_kernel::Text;
 use tintype_replay::text::suggest;
 
+use super::findings::Findings;
 use super::forms::{Hulls, Shape};
 use super::links::Draft;
 use super::props::Pattern;
 use super::read::{self, Reader};
-use super::section::{Findings, MAX_METRES, Reference, Section};
+use super::section::{MAX_METRES, Reference, Section};
 use crate::Color;
 use crate::mesh::{Mesh, fittings};
 use crate::player::Player;
@@ -29,6 +30,8 @@ pub(super) struct Wiring {
     taken: Vec<Reference>,
     /// Names and tags that must exist.
     pub wanted: Vec<Reference>,
+    /// Tags that must.
+    pub tags: Vec<Reference>,
 }
 
 impl Wiring {

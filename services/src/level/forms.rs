@@ -1,20 +1,22 @@
 //! The meshes of a level, each made once however often it is used.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use glam::{BVec3, DVec3, Vec3};
 use tintype_kernel::{Blob, BlobId, Blobs};
+use tintype_replay::text::suggest;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::curve::Curve;
 use crate::game::SIMULATION_VERSION;
 use crate::geometry::hulls;
-use crate::mesh::{self, Mesh, Primitive, props};
+use crate::mesh::{self, Mesh, Piece, Primitive, props};
 use crate::meshes::Animation;
-use crate::model::Model;
+use crate::model::{Model, Scene};
 use crate::registrar::Form;
-use crate::{Bounds, Files};
+use crate::{Bounds, Color, Files};
 
 /// Where a mesh comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +38,14 @@ pub(super) enum Shape {
     },
     Doorway,
     Model(PathBuf),
+    /// One node of a scene, by name.
+    Node(PathBuf, String),
+    /// With the bits of its size, and the colour of any leaves.
+    Piece {
+        piece: Piece,
+        size: [u32; 3],
+        foliage: [u8; 3],
+    },
     /// With the bits of its scale, and of the places that it is bent through.
     Bent {
         straight: Box<Shape>,
@@ -74,12 +84,28 @@ pub(super) struct Forms<'a> {
     files: &'a dyn Files,
     blobs: &'a Blobs,
     models: BTreeMap<PathBuf, Result<Model, String>>,
+    scenes: BTreeMap<PathBuf, Result<Rc<Scene>, String>>,
     made: BTreeMap<Variant, Made>,
 }
 
 impl<'a> Forms<'a> {
     pub(super) fn new(files: &'a dyn Files, blobs: &'a Blobs) -> Self {
-        Self { files, blobs, models: BTreeMap::new(), made: BTreeMap::new() }
+        Self {
+            files,
+            blobs,
+            models: BTreeMap::new(),
+            scenes: BTreeMap::new(),
+            made: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn scene(&mut self, path: &Path) -> Result<Rc<Scene>, String> {
+        let load = || {
+            Scene::load(self.files, path, self.blobs)
+                .map(Rc::new)
+                .map_err(|error| error.to_string())
+        };
+        self.scenes.entry(path.into()).or_insert_with(load).clone()
     }
 
     /// A shape's form. Negative factors of `scale` are worked into the mesh, so that an object's
@@ -91,7 +117,7 @@ impl<'a> Forms<'a> {
         hulls: Hulls,
         warn: &dyn Fn(String),
     ) -> Result<Made, String> {
-        let is_model = matches!(shape, Shape::Model(_));
+        let is_model = matches!(shape, Shape::Model(_) | Shape::Node(..));
         let variant = Variant {
             mirror: scale.to_array().map(|x| x < 0.0 && is_model),
             hulls: if matches!(shape, Shape::Cube | Shape::Sphere) { Hulls::None } else { hulls },
@@ -118,6 +144,23 @@ impl<'a> Forms<'a> {
             Shape::Film => (props::film(), DVec3::ZERO),
             Shape::Copier => (props::copier(), DVec3::ZERO),
             Shape::Viewpoint => (props::viewpoint(), DVec3::ZERO),
+            &Shape::Piece { piece, size, foliage } => {
+                (piece.mesh(size.map(f32::from_bits).into(), Color(foliage)), DVec3::ZERO)
+            }
+            Shape::Node(path, name) => {
+                let scene = self.scene(path)?;
+                let mut meshes =
+                    scene.nodes.iter().filter_map(|node| Some((&node.name, node.mesh.as_ref()?)));
+                let names = meshes.clone().map(|(name, _)| name);
+                let (_, mesh) = meshes.find(|(known, _)| *known == name).ok_or_else(|| {
+                    format!(
+                        "{} has no node with a mesh called `{name}`; {}",
+                        path.display(),
+                        suggest(name, names)
+                    )
+                })?;
+                (mirrored(mesh, variant.mirror.into()), DVec3::ZERO)
+            }
             Shape::Model(path) => {
                 let model = self.models.entry(path.clone()).or_insert_with(|| {
                     let model =

@@ -11,9 +11,6 @@ use super::section::{Reference, Section};
 use crate::game;
 use crate::surface::{Glazing, Terms};
 
-/// The most characters in a page, or in what is written in steam.
-const MAX_TEXT: usize = 2000;
-
 /// What a level says of all its glass.
 #[derive(Default)]
 pub(super) struct Glazier {
@@ -63,7 +60,7 @@ impl Glazier {
         glazing.amounts().into_iter().for_each(|(key, amount)| {
             *amount = section.number_in(key, 0.0..=1.0).unwrap_or(*amount)
         });
-        Glazing { writing: prose(section, "writing").or(glazing.writing), ..glazing }
+        Glazing { writing: section.words("writing").or(glazing.writing), ..glazing }
     }
 
     /// A section's conditions, with the level's.
@@ -76,14 +73,6 @@ impl Glazier {
             destroy_when: conditions("destroy_when", &self.terms.destroy_when),
         }
     }
-}
-
-pub(super) fn prose(section: &Section, key: &'static str) -> Option<Text> {
-    let text = section.text(key)?;
-    if text.chars().count() > MAX_TEXT {
-        section.error(key, format!("`{key}` has at most {MAX_TEXT} characters"));
-    }
-    Some(text.into())
 }
 
 /// The rows that a section's conditions name, of the tables whose rows are called after its things.

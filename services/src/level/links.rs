@@ -6,7 +6,8 @@ use std::ops::Range;
 use tintype_kernel::{Blobs, RowId, Text};
 use tintype_replay::text::suggest;
 
-use super::section::{Findings, Reference};
+use super::findings::Findings;
+use super::section::Reference;
 use super::surfaces::{self, Fitting};
 use super::templates;
 use crate::meshes::Template;

@@ -1,10 +1,14 @@
 //! Levels: from a TOML file to the blob that the `load` command takes.
 
+mod arrays;
+mod bundle;
 mod cameras;
 mod chains;
 mod circuits;
+mod findings;
 mod forms;
 mod glass;
+mod likeness;
 mod links;
 mod objects;
 mod pockets;
@@ -12,24 +16,30 @@ mod projections;
 mod props;
 mod read;
 mod rules;
+mod scene;
+mod scenery;
+mod schema;
 mod section;
 mod shelf;
 mod surfaces;
 mod templates;
 mod views;
 
+pub use schema::schema;
 pub(crate) use views::built_in_views;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tintype_kernel::BlobError;
 use tintype_kernel::{Blob, BlobId, Blobs, Command, Inputs, State, Text, Tick};
 use tintype_replay::{Recording, RecordingError};
 
 use crate::camera::Catalog;
 use crate::game::{FIRST_PLAYER, JOIN, LOAD};
 use crate::photo::Camera;
+use crate::player::Player;
 use crate::pocket::Feature;
 use crate::registrar::{Light, Object, Stage};
 use crate::surface::Glazing;
@@ -94,6 +104,7 @@ impl Blob for Level {
             .chain(sets)
             .chain(self.cameras.iter().filter_map(|camera| camera.icon))
             .chain(self.stage.playbook)
+            .chain(self.stage.phrases)
             .chain(self.templates.iter().map(|template| template.family))
             .collect()
     }
@@ -113,6 +124,18 @@ pub struct LevelFile {
 }
 
 impl LevelFile {
+    /// The text of the level at a path. A glTF scene is a level too, with a camera in hand.
+    pub fn source(files: &dyn Files, path: &Path) -> Result<Source, Problem> {
+        let is_scene = path.extension().is_some_and(|extension| {
+            ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        });
+        if is_scene && files.exists(path) {
+            Ok(Source::new(path, &scene::level_around(path)))
+        } else {
+            Source::read(files, path)
+        }
+    }
+
     /// Reads a level and its models into a blob store, or says all that is wrong with them.
     pub fn load(source: Source, files: &dyn Files, blobs: &Blobs) -> Result<Self, Problems> {
         Self::load_with(source, files, blobs, &Catalog::default())
@@ -149,6 +172,19 @@ impl LevelFile {
             opening: Inputs { commands: vec![Command::rebase_onto(state)], ..Inputs::default() },
             ..self
         }
+    }
+
+    /// The same level, in `blobs`, but starting where a player stands.
+    pub fn starting_as(mut self, player: &Player, blobs: &Blobs) -> Result<Self, BlobError> {
+        for command in &mut self.opening.commands {
+            if let Some(id) = command.argument_of(LOAD) {
+                let mut level = Level::clone(&*blobs.get(id)?);
+                (level.stage.start, level.stage.start_yaw, level.stage.start_pitch) =
+                    (player.position, player.yaw, player.pitch);
+                *command = Command::new(LOAD, &blobs.put(level));
+            }
+        }
+        Ok(self)
     }
 
     /// The path of a file that this level names, such as an exit's `next`.

@@ -11,10 +11,10 @@ use super::links::Draft;
 use super::read::Reader;
 use super::section::{MAX_METRES, Reference, Section};
 use crate::files::beside;
-use crate::mesh::Rig;
+use crate::mesh::{Piece, Rig};
 use crate::meshes::Animation;
 use crate::registrar::{Body, Object, Shown};
-use crate::{Color, Pose};
+use crate::{Color, Finish, Pose};
 
 const STONE: Color = Color([0xc8, 0xc0, 0xb0]);
 
@@ -52,7 +52,11 @@ impl Reader<'_, '_> {
             section.needs(key, body == Body::Dynamic, "`body = \"dynamic\"`");
         }
         let shape = self.shape(section);
-        let plain = if matches!(shape, Some((Shape::Model(_), _))) { Color::WHITE } else { STONE };
+        let color = match shape {
+            Some((Shape::Model(_) | Shape::Node(..), _)) => color.unwrap_or(Color::WHITE),
+            Some((Shape::Piece { piece, .. }, _)) if piece.foliage().is_some() => Color::WHITE,
+            _ => color.unwrap_or(STONE),
+        };
         let (path, playing) = (section.polyline("bend"), Playing::read(section));
         let bits = |vector: Vec3| vector.to_array().map(f32::to_bits);
         let shape = shape.map(|(shape, size)| match path {
@@ -68,13 +72,12 @@ impl Reader<'_, '_> {
         });
         let mut draft = self.draft(section, name, shape, hulls)?;
         playing.apply(section, &mut draft.object, self.shelf.blobs).ok()?;
-        draft.object =
-            Object { color: color.unwrap_or(plain), body, start_velocity, ..draft.object };
+        draft.object = Object { color, body, start_velocity, ..draft.object };
         section.needs("carry", body == Body::Dynamic, "`body = \"dynamic\"`");
         if section.flag("carry") == Some(true) && body == Body::Dynamic {
             draft = self.portable(draft)?;
         }
-        if let Some(prompt) = super::glass::prose(section, "prompt") {
+        if let Some(prompt) = section.words("prompt") {
             draft.object = draft.object.usable(&prompt);
         }
         Some(Draft { body_span: chosen.and(section.span_of("body")), ..draft })
@@ -82,8 +85,9 @@ impl Reader<'_, '_> {
 
     /// An object's shape, and the scale that gives it its size.
     pub(super) fn shape(&self, section: &Section) -> Option<(Shape, Vec3)> {
-        match Vec::from_iter(["box", "sphere", "model"].into_iter().filter(|key| section.has(key)))
-            [..]
+        match Vec::from_iter(
+            ["box", "sphere", "shape", "model"].into_iter().filter(|key| section.has(key)),
+        )[..]
         {
             ["box"] => {
                 let size = section.vector("box")?;
@@ -97,11 +101,38 @@ impl Reader<'_, '_> {
                 Shape::Sphere,
                 Vec3::splat(section.number_in("sphere", 0.0001..=MAX_METRES)?),
             )),
+            ["shape"] => {
+                let (piece, size) =
+                    (section.choice("shape", Piece::ALL, Piece::name), section.factors("size"));
+                let size = size.unwrap_or(piece?.usual_size());
+                if size.min_element() < 0.01 || size.max_element() > 1000.0 {
+                    section.error("size", "each side of a `size` is from 0.01 to 1000");
+                    return None;
+                }
+                let foliage = piece?
+                    .foliage()
+                    .map(|usual| section.color("color").unwrap_or(usual))
+                    .unwrap_or_default()
+                    .0;
+                Some((
+                    Shape::Piece {
+                        piece: piece?,
+                        size: size.to_array().map(f32::to_bits),
+                        foliage,
+                    },
+                    Vec3::ONE,
+                ))
+            }
             [_] => {
-                Some((Shape::Model(beside(self.source.path(), section.text("model")?)), Vec3::ONE))
+                let node = section.text("node");
+                let path = beside(self.source.path(), section.text("model")?);
+                Some((
+                    node.map_or(Shape::Model(path.clone()), |node| Shape::Node(path, node.into())),
+                    Vec3::ONE,
+                ))
             }
             [] => {
-                section.error("", "an object needs a shape: `box = [X, Y, Z]`, `sphere = RADIUS` or `model = \"FILE.glb\"`");
+                section.error("", "an object needs a shape: `box = [X, Y, Z]`, `sphere = RADIUS`, `shape = \"arch\"` or `model = \"FILE.glb\"`");
                 None
             }
             [first, second, ..] => {
@@ -152,8 +183,11 @@ impl Reader<'_, '_> {
             section.error("tags", format!("the tag `{tag}` is the game's own"));
         }
         tags.extend((section.flag("background") == Some(true)).then_some(Object::BACKGROUND));
+        // Its name stands for all the members of an array.
+        tags.extend(section.member.and_then(|_| section.text("name")).map(str::trim));
         let object = Object {
             name,
+            material: section.choice("material", Finish::ALL, Finish::name).unwrap_or_default(),
             body: Body::None,
             tags: tags.into_iter().map(Text::from).collect(),
             visible: section.flag("visible").unwrap_or(true),

@@ -10,10 +10,10 @@ use tintype_kernel::BlobId;
 use super::read::Reader;
 use super::section::Section;
 use super::{Level, shelf};
+use crate::Pose;
 use crate::camera::Catalog;
 use crate::files::beside;
 use crate::pocket::Feature;
-use crate::{Pose, Source};
 
 /// How many pocket worlds may be inside one another.
 const MAX_DEPTH: usize = 3;
@@ -85,7 +85,7 @@ impl Reader<'_, '_> {
             return None;
         }
         if !nest.read.borrow().contains_key(&(path.clone(), depth)) {
-            let source = Source::read(self.shelf.files, &path)
+            let source = super::LevelFile::source(self.shelf.files, &path)
                 .map_err(|problem| section.error(key, problem.to_string()))
                 .ok()?;
             let level = shelf::level(&source, self.shelf.files, self.shelf.blobs, &nest)

@@ -9,10 +9,12 @@ use tintype_replay::text::steers;
 use toml::Spanned;
 use toml::de::DeTable;
 
+use super::bundle::Bundle;
 use super::cameras::{self, Mounted};
+use super::findings::Findings;
 use super::glass::Glazier;
 use super::links::{self, Draft};
-use super::section::{Findings, Section};
+use super::section::Section;
 use super::shelf::{Key, Shelf};
 use super::{FORMAT_VERSION, objects, views};
 use crate::camera::playbook::Playbook;
@@ -65,13 +67,15 @@ pub(super) fn parse(source: &Source) -> Result<Spanned<DeTable<'_>>, Problem> {
 }
 
 pub(super) fn sheet(
-    source: &Source,
+    bundle: &Bundle,
     key: &Key,
     shelf: &mut Shelf,
     findings: &Findings,
 ) -> Result<Sheet, Problem> {
-    let document = parse(source)?;
-    let top = Section::new(document.get_ref(), 0..0, "the level".into(), findings);
+    let (source, document) = (bundle.source(), bundle.table(findings)?);
+    let top = Section::new(&document, 0..0, "the level".into(), findings);
+    // The bundle has followed these already.
+    _ = (top.texts("include"), top.text("scene"));
     if let Some(format) = top.number("format").filter(|&format| format != FORMAT_VERSION as f32) {
         top.error(
             "format",
@@ -121,15 +125,17 @@ pub(super) fn sheet(
         ("wire", Reader::wire),
         ("emitter", Reader::emitter),
         ("receiver", Reader::receiver),
+        ("sign", Reader::sign),
+        ("lantern", Reader::lantern),
     ];
     for &(kind, read) in kinds {
-        for (index, section) in top.sections(kind).iter().enumerate() {
+        for (index, section) in top.things(kind).iter().enumerate() {
             let name = reader.claim(section, name(section, kind, index));
             drafts.extend(read(&mut reader, section, name));
         }
     }
     for &kind in surface::Kind::ALL {
-        for (index, section) in top.sections(kind.name()).iter().enumerate() {
+        for (index, section) in top.things(kind.name()).iter().enumerate() {
             let name = reader.claim(section, name(section, kind.name(), index));
             drafts.extend(reader.surface(section, name, kind));
         }
@@ -156,15 +162,23 @@ pub(super) fn sheet(
         reader.shelf.blobs,
         Vec::from_iter(player.iter().flat_map(|player| player.references("absent"))),
     );
-    let (objects, templates) =
-        links::resolve(drafts, [&wanted, &absent], &reader.names, findings, blobs);
+    let (objects, templates) = links::resolve(
+        drafts,
+        [&wanted, &[absent, reader.wiring.tags].concat()],
+        &reader.names,
+        findings,
+        blobs,
+    );
     let playbook = (!reader.playbook.0.is_empty()).then(|| blobs.put(reader.playbook));
+    let stage = stage(source, &top, player.as_ref(), &cameras);
+    let phrases =
+        Some(findings.phrases.take()).filter(|book| !book.0.is_empty()).map(|book| blobs.put(book));
     Ok(Sheet {
         gates,
         rules,
         templates,
         objects,
-        stage: Stage { playbook, ..stage(source, &top, player.as_ref(), &cameras) },
+        stage: Stage { playbook, phrases, ..stage },
         glazing: reader.glazier.level_wide,
         light: light(&top),
         cameras: cameras
@@ -177,9 +191,11 @@ pub(super) fn sheet(
 
 /// A section's name; if it has none, one made of its kind and its number among those.
 pub(super) fn name(section: &Section, kind: &str, index: usize) -> Text {
-    section
-        .text("name")
-        .map_or_else(|| format!("{kind}{}", index + 1).into(), |name| name.trim().into())
+    match (section.text("name").map(str::trim), section.member) {
+        (Some(name), Some(member)) => format!("{name}-{}", member.number).into(),
+        (Some(name), None) => name.into(),
+        (None, _) => format!("{kind}{}", index + 1).into(),
+    }
 }
 
 impl Reader<'_, '_> {
@@ -216,8 +232,8 @@ fn stage(source: &Source, top: &Section, player: Option<&Section>, cameras: &[Mo
     let stem = source.path().file_stem().unwrap_or_default().to_string_lossy();
     let cutter = top.choice("cutter", Cutter::ALL, Cutter::name).unwrap_or_default();
     let mut stage = Stage {
-        name: top.text("name").unwrap_or(&stem).into(),
-        hint: top.text("hint").map(Text::from),
+        name: top.words("name").unwrap_or_else(|| stem.into()),
+        hint: top.words("hint"),
         rewind_speed: 3.0,
         object_limit: top
             .count("object_limit", 1..=MAX_OBJECTS as u32)
@@ -279,6 +295,8 @@ fn light(top: &Section) -> Light {
         light.zenith = sky.color("zenith").unwrap_or(light.zenith);
         light.horizon = sky.color("horizon").unwrap_or(light.horizon);
         light.ground = sky.color("ground").unwrap_or(light.ground);
+        light.clouds = sky.number_in("clouds", 0.0..=1.0).unwrap_or(light.clouds);
+        light.haze = sky.number_in("haze", 0.0..=100.0).unwrap_or(light.haze);
     }
     light
 }

@@ -6,7 +6,7 @@ use tintype_replay::text::suggest;
 use super::links::Draft;
 use super::read::{self, Reader};
 use super::section::{Reference, Section};
-use super::{glass, views};
+use super::views;
 use crate::props::{Door, Platform};
 use crate::signals::{Action, Event, Kind, Part, Rule, Verb};
 use crate::surface::Glazing;
@@ -67,7 +67,7 @@ impl Reader<'_, '_> {
             let amount = section.number_in("seconds", 0.0..=3600.0);
             return Some(Action {
                 verb,
-                target: glass::prose(section, "say")?,
+                target: section.words("say")?,
                 with: None,
                 amount,
                 arguments: Default::default(),

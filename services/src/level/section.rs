@@ -2,18 +2,28 @@
 
 use std::cell::RefCell;
 use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 use glam::Vec3;
+use serde_json::{Value, json};
 use tintype_kernel::Text;
 use tintype_replay::text::suggest;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use super::arrays::Member;
+use super::findings::Findings;
 use crate::camera::Datum;
-use crate::{Color, Filter, Pose, Problem, Source};
+use crate::words::{Language, Phrase};
+use crate::{Color, Filter, Pose};
 
 /// The furthest from the origin that anything may be put, and the largest that it may be.
 pub(super) const MAX_METRES: f32 = 1e6;
+/// The most characters in a text for players.
+const MAX_TEXT: usize = 2000;
+/// What a survey finds in place of each table that is missing.
+static EMPTY: LazyLock<DeTable<'static>> = LazyLock::new(DeTable::new);
 
 /// A name, and where it was written.
 #[derive(Clone)]
@@ -22,45 +32,40 @@ pub(super) struct Reference {
     pub span: Option<Range<usize>>,
 }
 
-/// What has been found wrong so far.
-pub(super) struct Findings<'a> {
-    source: &'a Source,
-    pub errors: RefCell<Vec<Problem>>,
-    pub warnings: RefCell<Vec<Problem>>,
-}
-
-impl<'a> Findings<'a> {
-    pub(super) fn new(source: &'a Source) -> Self {
-        Self { source, errors: RefCell::default(), warnings: RefCell::default() }
-    }
-
-    pub(super) fn error(&self, span: Option<Range<usize>>, message: impl Into<String>) {
-        self.errors.borrow_mut().push(self.source.problem(span, message));
-    }
-
-    pub(super) fn warn(&self, span: Option<Range<usize>>, message: impl Into<String>) {
-        self.warnings.borrow_mut().push(self.source.problem(span, message));
-    }
-}
-
 /// A table. When it is dropped, every key that nobody asked for is reported as unknown.
+#[derive(Clone)]
 pub(super) struct Section<'a> {
     table: &'a DeTable<'a>,
     span: Range<usize>,
     /// What messages call it.
     title: String,
     pub findings: &'a Findings<'a>,
-    known: RefCell<Vec<&'a str>>,
+    /// The keys that lead to it.
+    path: Vec<&'static str>,
+    /// If it stands for several things, which of them this is.
+    pub member: Option<Member>,
+    /// Shared by all those.
+    known: Rc<RefCell<Vec<&'a str>>>,
 }
 
 impl Drop for Section<'_> {
     fn drop(&mut self) {
         let known = self.known.borrow();
-        for key in self.table.keys().filter(|key| !known.contains(&&**key.get_ref())) {
+        for key in self
+            .table
+            .keys()
+            .filter(|key| Rc::strong_count(&self.known) == 1 && !known.contains(&&**key.get_ref()))
+        {
             let (name, title) = (key.get_ref(), &self.title);
             let message =
                 format!("unknown key `{name}` in {title}; {}", suggest(name, known.iter()));
-            self.findings.error(Some(key.span()), message);
+            // Modelling programs and their add-ons leave properties of their own.
+            let report: fn(_, _, String) = if self.findings.bundle.is_in_scene(&key.span()) {
+                Findings::warn
+            } else {
+                Findings::error
+            };
+            report(self.findings, Some(key.span()), message);
         }
     }
 }
@@ -72,7 +77,49 @@ impl<'a> Section<'a> {
         title: String,
         findings: &'a Findings<'a>,
     ) -> Self {
-        Self { table, span, title, findings, known: RefCell::default() }
+        Self { table, span, title, findings, path: Vec::new(), member: None, known: Rc::default() }
+    }
+
+    fn inner(
+        &self,
+        key: &'static str,
+        table: &'a DeTable<'a>,
+        span: Range<usize>,
+        title: String,
+    ) -> Self {
+        let mut inner = Self::new(table, span, title, self.findings);
+        inner.path = self
+            .findings
+            .survey
+            .iter()
+            .flat_map(|_| self.path.iter().copied().chain([key]))
+            .collect();
+        inner
+    }
+
+    pub(super) fn into_members(self, members: impl Iterator<Item = Member>) -> Vec<Self> {
+        let one = |member| {
+            let mut one = self.clone();
+            one.member = Some(member);
+            one
+        };
+        members.map(one).collect()
+    }
+
+    /// Tells a survey something of a key.
+    fn note(&self, key: &str, facts: impl FnOnce() -> Value) {
+        if let Some(survey) = &self.findings.survey {
+            survey.note(&self.path, key, facts());
+        }
+    }
+
+    /// In a survey, an empty table in place of one that is missing.
+    fn blank(&self, key: &str) -> Option<&'a DeTable<'a>> {
+        (self.findings.survey.is_some() && !self.table.contains_key(key)).then(|| &*EMPTY)
+    }
+
+    pub(super) fn is_table(&self, key: &str) -> bool {
+        self.table.get(key).is_some_and(|value| value.get_ref().is_table())
     }
 
     pub(super) fn has(&self, key: &'static str) -> bool {
@@ -103,12 +150,15 @@ impl<'a> Section<'a> {
 
     /// `[key]`, or an inline table.
     pub(super) fn section(&self, key: &'static str) -> Option<Self> {
-        let table = self.read(
-            key,
-            &format!("a table, written `[{key}]` or `{key} = {{ … }}`"),
-            DeValue::as_table,
-        )?;
-        Some(Self::new(table, self.span_of(key)?, format!("`{key}`"), self.findings))
+        self.note(key, || json!({ "type": "object" }));
+        let table = self
+            .read(
+                key,
+                &format!("a table, written `[{key}]` or `{key} = {{ … }}`"),
+                DeValue::as_table,
+            )
+            .or(self.blank(key))?;
+        Some(self.inner(key, table, self.span_of(key)?, format!("`{key}`")))
     }
 
     /// Each `[[key]]`.
@@ -119,20 +169,61 @@ impl<'a> Section<'a> {
             value.as_array()?.iter().map(section).collect::<Option<Vec<_>>>()
         };
         let tables = self.read(key, &format!("a list of tables, each headed `[[{key}]]`"), tables);
-        let title = || format!("`[[{key}]]`");
-        tables
-            .into_iter()
-            .flatten()
-            .map(|(table, span)| Self::new(table, span, title(), self.findings))
-            .collect()
+        self.note(key, || json!({ "type": "array" }));
+        let tables = tables.into_iter().flatten().chain(self.blank(key).map(|table| (table, 0..0)));
+        tables.map(|(table, span)| self.inner(key, table, span, format!("`[[{key}]]`"))).collect()
+    }
+
+    /// Likewise, with one for each member of an array.
+    pub(super) fn things(&self, key: &'static str) -> Vec<Self> {
+        let things = self.sections(key).into_iter().flat_map(super::arrays::members);
+        // With more, the level is refused for its size.
+        things.take(crate::pool::MAX_OBJECTS + 1).collect()
+    }
+
+    /// A text for players: in English, or as a table with one for each language.
+    pub(super) fn phrase(&self, key: &'static str) -> Option<Phrase> {
+        self.note(key, || json!({ "type": ["string", "object"], "properties": Value::from_iter(Language::ALL.iter().map(|language| (language.name(), json!({ "type": "string" })))) }));
+        let text = |value: &DeValue| {
+            value.as_str().filter(|text| text.chars().count() <= MAX_TEXT).map(Text::from)
+        };
+        let phrase = |value: &DeValue| match value.as_table() {
+            Some(table) => table
+                .iter()
+                .map(|(code, value)| {
+                    Some((Language::from_name(code.get_ref())?, text(value.get_ref())?))
+                })
+                .collect(),
+            None => Some([(Language::English, text(value)?)].into()),
+        };
+        let expected = format!(
+            "text in quotes, or `{{ en = \"…\", zh = \"…\" }}`, of at most {MAX_TEXT} characters"
+        );
+        self.read(key, &expected, |value| {
+            phrase(value).map(Phrase).filter(|phrase| !phrase.0.is_empty())
+        })
+    }
+
+    /// Likewise, but gives the English and leaves the rest in the level's phrasebook.
+    pub(super) fn words(&self, key: &'static str) -> Option<Text> {
+        let phrase = self.phrase(key)?;
+        let english = Text::from(phrase.in_language(Language::English));
+        self.findings
+            .phrases
+            .borrow_mut()
+            .0
+            .extend((phrase.0.len() > 1).then(|| (english.clone(), phrase)));
+        Some(english)
     }
 
     pub(super) fn text(&self, key: &'static str) -> Option<&'a str> {
+        self.note(key, || json!({ "type": "string" }));
         self.read(key, "text in quotes", DeValue::as_str)
     }
 
     /// A list of texts, or just one.
     pub(super) fn texts(&self, key: &'static str) -> Option<Vec<&'a str>> {
+        self.note(key, || json!({ "type": ["string", "array"] }));
         let texts = |value: &'a DeValue<'a>| match value.as_str() {
             Some(text) => Some(vec![text.trim()]),
             None => {
@@ -143,6 +234,10 @@ impl<'a> Section<'a> {
     }
 
     pub(super) fn count(&self, key: &'static str, range: RangeInclusive<u32>) -> Option<u32> {
+        self.note(
+            key,
+            || json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
+        );
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
         let whole =
             |value| number(value).filter(|x| x.fract() == 0.0 && *x >= 0.0).map(|x| x as u32);
@@ -162,7 +257,8 @@ impl<'a> Section<'a> {
     /// `position` and `rotation`.
     pub(super) fn pose(&self) -> Pose {
         let [yaw, pitch, roll] = self.vector("rotation").unwrap_or_default().to_array();
-        Pose::new(self.vector("position").unwrap_or_default(), yaw, pitch, roll)
+        let own = Pose::new(self.vector("position").unwrap_or_default(), yaw, pitch, roll);
+        self.member.map_or(own, |member| member.pose)
     }
 
     /// `eye` and `target`, which must both be there.
@@ -191,20 +287,24 @@ impl<'a> Section<'a> {
     }
 
     pub(super) fn flag(&self, key: &'static str) -> Option<bool> {
+        self.note(key, || json!({ "type": "boolean" }));
         self.read(key, "`true` or `false`", DeValue::as_bool)
     }
 
     pub(super) fn number(&self, key: &'static str) -> Option<f32> {
+        self.note(key, || json!({ "type": "number" }));
         self.read(key, "a number", number)
     }
 
     pub(super) fn number_in(&self, key: &'static str, range: RangeInclusive<f32>) -> Option<f32> {
+        self.note(key, || json!({ "type": "number" }));
         let expected = format!("a number from {} to {}", range.start(), range.end());
         self.read(key, &expected, |value| number(value).filter(|x| range.contains(x)))
     }
 
     /// Three numbers, each within [`MAX_METRES`] of zero.
     pub(super) fn vector(&self, key: &'static str) -> Option<Vec3> {
+        self.note(key, || json!({ "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3 }));
         let within = |v: &Vec3| v.abs().max_element() <= MAX_METRES;
         let vector = self.read(key, "three numbers, as in [0, 1.5, -2]", vector)?;
         self.read(key, &format!("within {MAX_METRES} of zero"), |_| Some(vector).filter(within))
@@ -212,6 +312,7 @@ impl<'a> Section<'a> {
 
     /// Two places or more.
     pub(super) fn polyline(&self, key: &'static str) -> Option<Vec<Vec3>> {
+        self.note(key, || json!({ "type": "array" }));
         self.read(
             key,
             "from 2 to 256 places, not all the same, as in [[0, 0, 0], [0, 0, -4]]",
@@ -224,6 +325,7 @@ impl<'a> Section<'a> {
 
     /// Up to 256 places.
     pub(super) fn places(&self, key: &'static str) -> Option<Vec<Vec3>> {
+        self.note(key, || json!({ "type": "array" }));
         self.read(key, "a list of up to 256 places, as in [[0, 2, 0]]", places)
     }
 
@@ -255,6 +357,7 @@ impl<'a> Section<'a> {
 
     /// A width and a height.
     pub(super) fn size(&self, key: &'static str) -> Option<glam::Vec2> {
+        self.note(key, || json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 }));
         let side = |value: &Spanned<DeValue>| {
             number(value.get_ref()).filter(|side| (0.01..=1000.0).contains(side))
         };
@@ -266,6 +369,7 @@ impl<'a> Section<'a> {
 
     /// Three numbers, or one for all three.
     pub(super) fn factors(&self, key: &'static str) -> Option<Vec3> {
+        self.note(key, || json!({ "type": ["number", "array"] }));
         let usable = |v: &Vec3| {
             v.abs().min_element() >= 1.0 / MAX_METRES && v.abs().max_element() <= MAX_METRES
         };
@@ -275,6 +379,7 @@ impl<'a> Section<'a> {
     }
 
     pub(super) fn color(&self, key: &'static str) -> Option<Color> {
+        self.note(key, || json!({ "type": "string", "format": "color" }));
         self.read(key, "a colour, as in \"#c8c0b0\"", |value| Color::parse(value.as_str()?.trim()))
     }
 
@@ -285,6 +390,10 @@ impl<'a> Section<'a> {
         choices: &[T],
         name: fn(T) -> &'static str,
     ) -> Option<T> {
+        self.note(
+            key,
+            || json!({ "examples": Vec::from_iter(choices.iter().map(|&choice| name(choice))) }),
+        );
         self.chosen(key, self.text(key)?, choices, name)
     }
 
@@ -305,6 +414,7 @@ impl<'a> Section<'a> {
     }
 
     fn value(&self, key: &'static str) -> Option<&'a Spanned<DeValue<'a>>> {
+        self.note(key, || json!({}));
         let mut known = self.known.borrow_mut();
         if !known.contains(&key) {
             known.push(key);
@@ -318,6 +428,7 @@ impl<'a> Section<'a> {
         expected: &str,
         convert: impl FnOnce(&'a DeValue<'a>) -> Option<T>,
     ) -> Option<T> {
+        self.note(key, || json!({ "description": expected }));
         let converted = convert(self.value(key)?.get_ref());
         if converted.is_none() {
             self.error(key, format!("`{key}` must be {expected}"));

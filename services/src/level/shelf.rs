@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 
 use tintype_kernel::{Blobs, Text};
 
+use super::bundle::Bundle;
 use super::cameras::{self, Mounted};
+use super::findings::Findings;
+use super::findings::sorted;
 use super::forms::Forms;
 use super::pockets::Nest;
 use super::read::{self, Sheet};
-use super::section::{Findings, Section};
-use super::{Level, Print};
+use super::section::Section;
+use super::{Level, LevelFile, Print};
 use crate::files::beside;
 use crate::photo::Exposure;
 use crate::{Files, Pose, Problem, Problems, Source};
@@ -51,7 +54,7 @@ impl Key {
 
 /// What one level needs to know of another before that has been read in full.
 pub(super) struct Outline {
-    source: Source,
+    bundle: Bundle,
     pub cameras: Vec<Mounted>,
     pub start: Pose,
 }
@@ -75,38 +78,57 @@ pub(super) struct Shelf<'a> {
     pub nest: &'a Nest,
 }
 
-impl Shelf<'_> {
+impl<'a> Shelf<'a> {
+    pub(super) fn new(
+        first: &Source,
+        files: &'a dyn Files,
+        blobs: &'a Blobs,
+        nest: &'a Nest,
+    ) -> Self {
+        Self {
+            first: first.path().into(),
+            files,
+            blobs,
+            forms: Forms::new(files, blobs),
+            outlines: BTreeMap::new(),
+            orders: Vec::new(),
+            nest,
+        }
+    }
+
+    /// Its problems are left for the full reading to report.
+    fn add(&mut self, key: Key, source: Source) -> Result<(), Problem> {
+        let bundle = Bundle::gather(source, self.files, &mut self.forms)?;
+        let (cameras, start) = {
+            let findings = Findings::new(&bundle);
+            let document = bundle.table(&findings)?;
+            let top = Section::new(&document, 0..0, String::new(), &findings);
+            let start =
+                top.section("player").map_or_else(Default::default, |player| read::start(&player));
+            (
+                top.sections("camera")
+                    .iter()
+                    .enumerate()
+                    .map(|(i, section)| cameras::read(section, i))
+                    .collect(),
+                start.eye(),
+            )
+        };
+        self.outlines.insert(key, Outline { bundle, cameras, start });
+        Ok(())
+    }
+
     pub(super) fn outline(&mut self, key: &Key) -> Result<&Outline, String> {
         if !self.outlines.contains_key(key) {
             if self.outlines.len() >= MAX_FILES {
                 return Err(format!("a level may reach at most {MAX_FILES} level files"));
             }
-            let source = Source::read(self.files, &beside(&self.first, &key.0))
+            LevelFile::source(self.files, &beside(&self.first, &key.0))
+                .and_then(|source| self.add(key.clone(), source))
                 .map_err(|problem| problem.to_string())?;
-            self.outlines
-                .insert(key.clone(), outline(source).map_err(|problem| problem.to_string())?);
         }
         Ok(&self.outlines[key])
     }
-}
-
-/// Its problems are left for the full reading to report.
-fn outline(source: Source) -> Result<Outline, Problem> {
-    let (cameras, start) = {
-        let (document, findings) = (read::parse(&source)?, Findings::new(&source));
-        let top = Section::new(document.get_ref(), 0..0, String::new(), &findings);
-        let start =
-            top.section("player").map_or_else(Default::default, |player| read::start(&player));
-        (
-            top.sections("camera")
-                .iter()
-                .enumerate()
-                .map(|(i, section)| cameras::read(section, i))
-                .collect(),
-            start.eye(),
-        )
-    };
-    Ok(Outline { source, cameras, start })
 }
 
 /// Gives the level and its warnings.
@@ -117,31 +139,18 @@ pub(super) fn level(
     nest: &Nest,
 ) -> Result<(Level, Vec<Problem>), Problems> {
     let first = Key(source.path().file_name().unwrap_or_default().to_string_lossy().into());
-    let outlines = BTreeMap::from([(first.clone(), outline(source.clone())?)]);
-    let mut shelf = Shelf {
-        first: source.path().into(),
-        files,
-        blobs,
-        forms: Forms::new(files, blobs),
-        outlines,
-        orders: Vec::new(),
-        nest,
-    };
-
+    let mut shelf = Shelf::new(source, files, blobs, nest);
+    shelf.add(first.clone(), source.clone())?;
     let (mut errors, mut warnings, mut sheets) =
         (Vec::new(), Vec::new(), BTreeMap::<Key, Sheet>::new());
     while let Some((key, outline)) =
         shelf.outlines.iter().find(|(key, _)| !sheets.contains_key(key))
     {
-        let (key, source) = (key.clone(), outline.source.clone());
-        let findings = Findings::new(&source);
-        sheets.insert(key.clone(), read::sheet(&source, &key, &mut shelf, &findings)?);
-        findings
-            .errors
-            .borrow_mut()
-            .sort_by_key(|problem| problem.span.as_ref().map(|span| span.start));
-        errors.extend(findings.errors.take());
-        warnings.extend(findings.warnings.take());
+        let (key, bundle) = (key.clone(), outline.bundle.clone());
+        let findings = Findings::new(&bundle);
+        sheets.insert(key.clone(), read::sheet(&bundle, &key, &mut shelf, &findings)?);
+        errors.extend(sorted(findings.errors.take()));
+        warnings.extend(sorted(findings.warnings.take()));
     }
     if shelf.orders.len() > MAX_PRINTS {
         errors.push(source.problem(

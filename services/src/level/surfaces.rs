@@ -230,7 +230,7 @@ impl Reader<'_, '_> {
             .inspect(|view| super::views::require_view(&self.playbook, view, section.findings))
             .map(|view| view.name);
 
-        fitting.surface.page = glass::prose(section, "text");
+        fitting.surface.page = section.words("text");
         fitting.surface.scanlines = section.number_in("scanlines", 0.0..=1.0).unwrap_or(0.35);
         fitting.surface.rate = fitting.surface.rate.or((!fitting.playable).then_some(10.0));
         fitting.surface.priority = section

@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use tintype_kernel::Text;
 use tintype_replay::text::suggest;
 
+use super::bundle::Bundle;
 use super::chains::{Chains, cycle_from};
-use super::section::{Findings, Reference, Section};
+use super::findings::Findings;
+use super::section::{Reference, Section};
 use super::{glass, read};
 use crate::Source;
 use crate::camera::playbook::{
@@ -21,8 +23,9 @@ const ACTIONS: [&str; 3] = ["move_to", "turn_to", "level"];
 pub(crate) fn built_in_views() -> &'static Playbook {
     static VIEWS: LazyLock<Playbook> = LazyLock::new(|| {
         let source = Source::new("built_in.toml", include_str!("../camera/built_in.toml"));
+        let bundle = Bundle::alone(source.clone());
         let (document, findings) =
-            (read::parse(&source).expect("the built-in views are TOML"), Findings::new(&source));
+            (read::parse(&source).expect("the built-in views are TOML"), Findings::new(&bundle));
         let playbook = entries(
             &Section::new(document.get_ref(), 0..0, String::new(), &findings),
             &mut Chains::new(&Catalog::default()),

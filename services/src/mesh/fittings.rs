@@ -102,6 +102,34 @@ pub(crate) fn wire(path: &[Vec3]) -> Mesh {
     path.windows(2).fold(Kit::default(), stretch).finish()
 }
 
+/// A board about the origin that faces +Z, on two legs of some length.
+pub(crate) fn sign(size: Vec2, legs: f32) -> Mesh {
+    const OAK: Vec3 = vec3(0.36, 0.22, 0.12);
+    let board = Kit::default()
+        .block([0.0; 3], [size.x + 0.1, size.y + 0.1, 0.06], OAK)
+        .picture(Vec3::Z * 0.034, size / 2.0);
+    let leg = |kit: Kit, side: f32| {
+        kit.block(
+            [side * size.x * 0.4, -(legs + size.y / 2.0) / 2.0, -0.04],
+            [0.07, legs + size.y / 2.0, 0.07],
+            OAK,
+        )
+    };
+    [-1.0, 1.0].into_iter().filter(|_| legs > 0.0).fold(board, leg).finish()
+}
+
+/// A lantern about the origin.
+pub(crate) fn lantern() -> Mesh {
+    let lid = |kit: Kit, y: f32| kit.block([0.0, y, 0.0], [0.26, 0.04, 0.26], INK);
+    let bar = |kit: Kit, [x, z]: [f32; 2]| kit.block([x, 0.0, z], [0.025, 0.32, 0.025], INK);
+    let cage = [-0.16, 0.16].into_iter().fold(Kit::default().flame(vec3(0.19, 0.3, 0.19)), lid);
+    [[0.1, 0.1], [0.1, -0.1], [-0.1, 0.1], [-0.1, -0.1]]
+        .into_iter()
+        .fold(cage, bar)
+        .block([0.0, 0.2, 0.0], [0.1, 0.06, 0.1], INK)
+        .finish()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,6 +6,7 @@ mod faces;
 pub(crate) mod fittings;
 pub(crate) mod glass;
 mod measure;
+mod pieces;
 mod primitives;
 pub(crate) mod props;
 pub(crate) mod rig;
@@ -25,6 +26,7 @@ use crate::Bounds;
 
 pub(crate) use bend::bent;
 pub use measure::Measures;
+pub(crate) use pieces::Piece;
 pub use primitives::Primitive;
 pub(crate) use primitives::{card, card_size, exit_arch};
 pub use props::{canvas, figure};

@@ -33,14 +33,19 @@ impl Kit {
     }
 
     /// Turns a profile of radii and heights, from the bottom up, about the Y axis.
-    fn turned(mut self, profile: &[Vec2], place: impl Fn(Vec3) -> Vec3, color: Vec3) -> Self {
-        const SIDES: u8 = 14;
+    pub(super) fn turned(
+        mut self,
+        sides: u8,
+        profile: &[Vec2],
+        place: impl Fn(Vec3) -> Vec3,
+        color: Vec3,
+    ) -> Self {
         let corner = |side: u8, at: Vec2| {
-            let out = Vec2::from_angle(TAU * f32::from(side % SIDES) / f32::from(SIDES)) * at.x;
+            let out = Vec2::from_angle(TAU * f32::from(side % sides) / f32::from(sides)) * at.x;
             Corner { color: color.extend(1.0), ..Corner::at(place(vec3(out.x, at.y, out.y))) }
         };
         for (side, pair) in
-            (0..SIDES).flat_map(|side| profile.windows(2).map(move |pair| (side, pair)))
+            (0..sides).flat_map(|side| profile.windows(2).map(move |pair| (side, pair)))
         {
             self.0.polygon(
                 &[
@@ -55,6 +60,40 @@ impl Kit {
         self
     }
 
+    /// Draws out some convex `faces` along Z. `rim` goes anticlockwise round them all.
+    pub(super) fn prism(
+        mut self,
+        faces: &[Vec<Vec2>],
+        rim: &[Vec2],
+        depth: f32,
+        place: impl Fn(Vec3) -> Vec3,
+        color: Vec3,
+    ) -> Self {
+        let corner = |point: &Vec2, side: f32| Corner {
+            color: color.extend(1.0),
+            ..Corner::at(place(point.extend(side * depth / 2.0)))
+        };
+        for face in faces {
+            self.0.polygon(&Vec::from_iter(face.iter().map(|point| corner(point, 1.0))), 0);
+            self.0.polygon(
+                &Vec::from_iter(
+                    face[..1].iter().chain(face[1..].iter().rev()).map(|point| corner(point, -1.0)),
+                ),
+                0,
+            );
+        }
+        for (a, b) in rim.iter().zip(rim.iter().cycle().skip(1)) {
+            self.0.polygon(&[corner(a, 1.0), corner(a, -1.0), corner(b, -1.0), corner(b, 1.0)], 0);
+        }
+        self
+    }
+
+    /// A block that gives off light.
+    pub(super) fn flame(mut self, size: Vec3) -> Self {
+        cube_faces().for_each(|face| self.0.polygon(&face.map(|unit| Corner::at(unit * size)), 2));
+        self
+    }
+
     pub(super) fn drum(
         self,
         [radius, height]: [f32; 2],
@@ -62,6 +101,7 @@ impl Kit {
         color: Vec3,
     ) -> Self {
         self.turned(
+            14,
             &[Vec2::ZERO, Vec2::X * radius, Vec2::new(radius, height), Vec2::Y * height],
             place,
             color,
@@ -73,7 +113,7 @@ impl Kit {
         let profile = [0, 1, 2, 3, 4, 5, 6].map(|i| Vec2::from_angle(PI * (i as f32 / 6.0 - 0.5)));
         let profile =
             profile.map(|at| Vec2::new(if at.x < 0.01 { 0.0 } else { at.x.sqrt() }, at.y));
-        self.turned(&profile, |unit| Vec3::from(center) + unit * Vec3::from(radii), color)
+        self.turned(14, &profile, |unit| Vec3::from(center) + unit * Vec3::from(radii), color)
     }
 
     /// A lens whose front is at the origin.
@@ -88,11 +128,16 @@ impl Kit {
 
     pub(super) fn finish(self) -> Mesh {
         let screen = Material { picture: true, color: Vec4::ONE, ..Material::default() };
-        self.0.finish(vec![Material::default(), screen])
+        let flame = Material {
+            color: AMBER.extend(1.0),
+            glow: vec3(1.0, 0.75, 0.35),
+            ..Material::default()
+        };
+        self.0.finish(vec![Material::default(), screen, flame])
     }
 
     /// A picture that faces +Z.
-    fn picture(mut self, center: Vec3, half: Vec2) -> Self {
+    pub(super) fn picture(mut self, center: Vec3, half: Vec2) -> Self {
         let corner = |uv: Vec2| Corner {
             uv,
             ..Corner::at(center + ((uv * 2.0 - 1.0) * half * Vec2::new(1.0, -1.0)).extend(0.0))
@@ -210,7 +255,7 @@ pub(crate) fn doorway() -> Mesh {
 pub(crate) fn viewpoint() -> Mesh {
     let ring = [[0.36, 0.0], [0.44, 0.0], [0.44, 0.02], [0.36, 0.02], [0.36, 0.0]].map(Vec2::from);
     Kit::default()
-        .turned(&ring, |p| p, AMBER)
+        .turned(14, &ring, |p| p, AMBER)
         .block([0.0, 0.012, -0.62], [0.08, 0.02, 0.4], AMBER)
         .finish()
 }

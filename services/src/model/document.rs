@@ -24,6 +24,8 @@ const EXTENSIONS: [&str; 4] = [
 
 pub(super) struct Document<'a> {
     pub root: Root,
+    /// Its JSON, for what `root` leaves out.
+    pub text: Vec<u8>,
     files: &'a dyn Files,
     path: &'a Path,
     /// A `.glb` file's own buffer.
@@ -65,7 +67,7 @@ impl<'a> Document<'a> {
             ));
         }
         let buffers = root.buffers.iter().map(|_| OnceCell::new()).collect();
-        Ok(Self { root, files, path, binary, buffers })
+        Ok(Self { root, text: text.into_owned(), files, path, binary, buffers })
     }
 
     /// A buffer view's bytes, and its stride if it has one.

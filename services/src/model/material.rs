@@ -28,7 +28,7 @@ pub(super) struct Materials<'a> {
     blobs: &'a Blobs,
     pub list: Vec<Material>,
     usages: BTreeMap<Option<usize>, Usage>,
-    images: BTreeMap<usize, BlobId>,
+    pub images: BTreeMap<usize, BlobId>,
 }
 
 impl<'a> Materials<'a> {

@@ -6,7 +6,9 @@
 mod accessor;
 mod document;
 mod export;
+mod foothold;
 mod material;
+mod nodes;
 mod rig;
 mod scene;
 
@@ -62,3 +64,4 @@ impl Model {
 }
 
 pub use export::{to_glb, world_to_glb};
+pub(crate) use nodes::{Node, Scene};

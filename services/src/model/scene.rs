@@ -23,25 +23,14 @@ pub(super) struct Placed<'a> {
     pub node: Index<Node>,
     mode: Mode,
     positions: Index<Accessor>,
-    scene_from_node: DMat4,
+    pub scene_from_node: DMat4,
 }
 
 pub(super) fn read(file: &Document, blobs: &Blobs) -> Result<Model, Flaw> {
     let mut warnings = Vec::new();
     let placed = place_primitives(file, &mut warnings)?;
 
-    let mut triangles = 0;
-    for placed in &placed {
-        let corners = accessor::count(file, placed.primitive.indices.unwrap_or(placed.positions));
-        triangles += triangle_count(placed.mode, corners.map_err(|flaw| placed.blame(flaw))?);
-    }
-    if triangles > Model::MAX_TRIANGLES {
-        return Err(format!(
-            "it has {triangles} triangles, and the limit is {}",
-            Model::MAX_TRIANGLES
-        ));
-    }
-
+    let triangles = count_triangles(file, &placed)?;
     let (mesh, origin, rig) = if rig::is_needed(file) {
         let rig = rig::read(file, &placed, blobs)?;
         (
@@ -61,6 +50,21 @@ pub(super) fn read(file: &Document, blobs: &Blobs) -> Result<Model, Flaw> {
     Ok(Model { mesh, origin, rig, triangles, warnings })
 }
 
+pub(super) fn count_triangles(file: &Document, placed: &[Placed]) -> Result<usize, Flaw> {
+    let mut triangles = 0;
+    for placed in placed {
+        let corners = accessor::count(file, placed.primitive.indices.unwrap_or(placed.positions));
+        triangles += triangle_count(placed.mode, corners.map_err(|flaw| placed.blame(flaw))?);
+    }
+    if triangles > Model::MAX_TRIANGLES {
+        return Err(format!(
+            "it has {triangles} triangles, and the limit is {}",
+            Model::MAX_TRIANGLES
+        ));
+    }
+    Ok(triangles)
+}
+
 fn flatten(file: &Document, placed: &[Placed], origin: DVec3, blobs: &Blobs) -> Result<Mesh, Flaw> {
     let (mut soup, mut materials) = (Soup::default(), Materials::new(file, blobs));
     for placed in placed {
@@ -71,12 +75,9 @@ fn flatten(file: &Document, placed: &[Placed], origin: DVec3, blobs: &Blobs) -> 
     Ok(soup.finish(materials.list))
 }
 
-fn place_primitives<'a>(
-    file: &'a Document,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Placed<'a>>, Flaw> {
-    let root = &file.root;
-    let mut placed = Vec::new();
+/// The scene's nodes, parents first, each with where it stands.
+pub(super) fn walk(file: &Document) -> Result<Vec<(Index<Node>, DMat4)>, Flaw> {
+    let (root, mut nodes) = (&file.root, Vec::new());
     let mut seen = vec![false; root.nodes.len()];
     let mut pending: Vec<_> =
         top_nodes(file)?.into_iter().rev().map(|n| (n, DMat4::IDENTITY)).collect();
@@ -92,7 +93,20 @@ fn place_primitives<'a>(
         }
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, scene_from_node)));
 
-        let (own, Some(index)) = (index, node.mesh) else { continue };
+        nodes.push((index, scene_from_node));
+    }
+    Ok(nodes)
+}
+
+pub(super) fn place_primitives<'a>(
+    file: &'a Document,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Placed<'a>>, Flaw> {
+    let (root, mut placed) = (&file.root, Vec::new());
+    for (own, scene_from_node) in walk(file)? {
+        let node = item(&root.nodes, own, "node")?;
+        let name = || part("node", own.value(), &node.name);
+        let Some(index) = node.mesh else { continue };
         let mesh =
             item(&root.meshes, index, "mesh").map_err(|flaw| format!("{}: {flaw}", name()))?;
         for (i, primitive) in mesh.primitives.iter().enumerate() {
@@ -207,7 +221,7 @@ impl Placed<'_> {
         accessor::read(file, index, types)
     }
 
-    fn add_to(
+    pub(super) fn add_to(
         &self,
         soup: &mut Soup,
         file: &Document,

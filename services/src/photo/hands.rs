@@ -185,6 +185,17 @@ impl Hands {
         }
     }
 
+    /// Likewise to the one before.
+    pub(super) fn previous_photo(&mut self, player: PlayerId, state: &State) {
+        if self.item == Item::Photo {
+            let album = album(player, state);
+            self.photo =
+                album.iter().copied().rfind(|&id| Some(id) < self.photo).or(album.last().copied());
+        } else {
+            self.next_photo(player, state);
+        }
+    }
+
     /// Goes through the cameras, then the album, and round again.
     pub(super) fn next_item(&mut self, player: PlayerId, state: &State) {
         let cameras = cameras(player, state);

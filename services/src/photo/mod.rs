@@ -146,6 +146,9 @@ impl Photography {
         if pressed.has(Key::NextPhoto) {
             hands.next_photo(player, cx.state());
         }
+        if pressed.has(Key::PreviousPhoto) {
+            hands.previous_photo(player, cx.state());
+        }
         hands.raised = held.has(Key::Raise)
             && (hands.raised || pressed.has(Key::Raise))
             && hands.item != Item::Nothing;

@@ -34,6 +34,10 @@ row! {
         pub horizon: Color,
         /// The sky straight down.
         pub ground: Color,
+        /// How much of the sky has clouds, from 0 to 1.
+        pub clouds: f32,
+        /// How thick the haze is; at 1 it hides two thirds of what is 420 m away.
+        pub haze: f32,
     }
 }
 
@@ -69,6 +73,8 @@ impl Default for Light {
             zenith: Color([0x4a, 0x8c, 0xd8]),
             horizon: Color([0xd6, 0xe6, 0xf0]),
             ground: Color([0x8f, 0xaf, 0xc8]),
+            clouds: 0.4,
+            haze: 1.0,
         }
     }
 }

@@ -168,6 +168,7 @@ impl Registrar {
     fn solve(&mut self, &Solve { exit }: &Solve, cx: &mut Context) -> Handled {
         if !crate::game::is_solved(cx.state()) {
             cx.set(RowId::ONLY, Stage::solved, true);
+            cx.set(RowId::ONLY, Stage::solved_at, Some(cx.world_tick()));
             cx.set(RowId::ONLY, Stage::next, cx.state().rows().cell(exit, Object::next).flatten());
             cx.note_moment("solved");
         }

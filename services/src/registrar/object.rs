@@ -94,7 +94,7 @@ row! {
         pub visible: bool,
 /// Whether it is drawn faintly, as a preview.
 pub ghost: bool,
-        /// Whether a projection has put its image in its place.
+        /// Whether a projection has put its image in its place, or it is hidden from a lantern's light.
         pub flat: bool,
         /// Whether it still does its job.
         pub works: bool,
@@ -124,6 +124,10 @@ pub ghost: bool,
         pub teleports: bool,
         /// The rows of other services that were [packed](Self::pack) with it.
         pub luggage: Option<BlobId>,
+        /// What it is made of.
+        pub material: crate::Finish,
+        /// For a sign, its [`Sign`](crate::words::Sign).
+        pub sign: Option<BlobId>,
     }
 }
 
@@ -301,7 +305,14 @@ impl Object {
     /// The blobs that some objects need, each once.
     pub(crate) fn blobs_of<'a>(objects: impl Iterator<Item = &'a Self>) -> Vec<BlobId> {
         let blobs = objects.flat_map(|object| {
-            [Some(object.mesh), object.hulls, object.photo, object.stand_in, object.luggage]
+            [
+                Some(object.mesh),
+                object.hulls,
+                object.photo,
+                object.stand_in,
+                object.luggage,
+                object.sign,
+            ]
         });
         Vec::from_iter(BTreeSet::from_iter(blobs.flatten()))
     }

@@ -81,6 +81,10 @@ pub playbook: Option<BlobId>,
         pub rewind_speed: f32,
         /// How far behind the furthest world tick a rewind may go.
         pub rewind_limit_ticks: Option<u64>,
+        /// The translations of its texts.
+        pub phrases: Option<BlobId>,
+        /// When it was solved.
+        pub solved_at: Option<tintype_kernel::WorldTick>,
     }
 }
 

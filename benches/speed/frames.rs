@@ -1,0 +1,52 @@
+//! A frame of each level of the campaign, at moments along its solution, beside one of an empty sky.
+
+use std::path::Path;
+
+use tintype_kernel::Tick;
+use tintype_render::{Frame, Offscreen, Quality, Size};
+use tintype_services::game::FIRST_PLAYER;
+use tintype_services::{Disk, Source};
+
+use crate::rig::{Game, medians, time};
+
+const SIZE: Size = Size { width: 640, height: 360 };
+const MOMENTS: u64 = 6;
+/// In a row, so that surfaces take their turns.
+const FRAMES: u64 = 6;
+
+/// The mean over the moments of each one's median frame, and the slowest of those.
+fn measure(game: &Game, screen: &mut Offscreen) -> [f64; 2] {
+    let timeline = game.session.timeline();
+    let times = (0..MOMENTS).map(|moment| {
+        let first = timeline.last().0.saturating_sub(2 * FRAMES) * moment / MOMENTS;
+        let [ms] = medians(FRAMES as usize, |i| {
+            let state = timeline.at(Tick(first + 2 * i as u64)).unwrap().state;
+            let mut frame = Frame::new(&state, game.session.blobs(), FIRST_PLAYER);
+            frame.tier = None;
+            [time(|| screen.draw(&frame, SIZE).unwrap())]
+        });
+        ms
+    });
+    times.fold([0.0; 2], |[mean, worst], ms| [mean + ms / MOMENTS as f64, ms.max(worst)])
+}
+
+pub(crate) fn run() {
+    let mut screens = [Quality::Fast, Quality::Top].map(|quality| Offscreen::new(quality).unwrap());
+    println!("{}x{}, on {}\n", SIZE.width, SIZE.height, screens[0].driver());
+    println!("| level | starts in | fast | slowest | top | slowest |\n| --- | --- | --- | --- | --- | --- |");
+    let mut row = |name: &str, level: Source, script: Source| {
+        let mut game = None;
+        let start = time(|| game = Some(Game::start(level, None)));
+        let mut game = game.unwrap();
+        game.play(script);
+        let [[fast, slowest], [top, slowest_top]] = screens.each_mut().map(|screen| measure(&game, screen));
+        println!("| {name} | {start:.0} ms | {fast:.0} ms | {slowest:.0} ms | {top:.0} ms | {slowest_top:.0} ms |");
+    };
+    row("the sky alone", Source::new("sky.toml", ""), Source::new("sky.script", "wait 20"));
+    let mut files = Vec::from_iter(Path::new(env!("CARGO_MANIFEST_DIR")).join("levels").read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    files.sort();
+    for path in files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
+        let [level, script] = [path, &path.with_extension("script")].map(|path| Source::read(&Disk, path).unwrap());
+        row(&path.file_stem().unwrap().to_string_lossy(), level, script);
+    }
+}

@@ -1,0 +1,63 @@
+//! `at` and `array`: one table that stands for several things.
+
+use glam::Vec3;
+
+use super::section::Section;
+use crate::Pose;
+
+/// The most things that one table may stand for.
+const MAX_MEMBERS: usize = 100_000;
+
+/// One of those things.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    /// From 1.
+    pub number: usize,
+    pub pose: Pose,
+}
+
+/// A section once for each thing that it stands for.
+pub(super) fn members(section: Section) -> Vec<Section> {
+    // The schema has a list of them, so one that is alone must not be noted as a table.
+    let rows = if section.is_table("array") {
+        Vec::from_iter(section.section("array"))
+    } else {
+        section.sections("array")
+    };
+    let places = section.places("at");
+    if rows.is_empty() && places.is_none() {
+        return vec![section];
+    }
+    let first = section.pose();
+    let mut poses = Vec::from_iter(
+        places
+            .unwrap_or(vec![Vec3::ZERO])
+            .into_iter()
+            .map(|place| Pose { position: first.position + place, ..first }),
+    );
+    for row in rows {
+        row.require("count", "4");
+        let count = row.count("count", 1..=MAX_MEMBERS as u32).unwrap_or(1);
+        let (step, turn, around) = (
+            row.vector("step").unwrap_or_default(),
+            row.number("turn").unwrap_or(0.0),
+            row.vector("around"),
+        );
+        if poses.len() * count as usize > MAX_MEMBERS {
+            row.error("count", format!("an array has at most {MAX_MEMBERS} members"));
+            break;
+        }
+        let moved = |pose: Pose, times: f32| {
+            let pivot = around.unwrap_or(pose.position);
+            Pose::new(pivot + step * times, turn * times, 0.0, 0.0)
+                .compose(Pose { position: pose.position - pivot, ..pose })
+        };
+        poses =
+            (0..count).flat_map(|i| poses.iter().map(move |&pose| moved(pose, i as f32))).collect();
+    }
+    if poses.is_empty() {
+        section.error("at", "`at` needs at least one place");
+        return vec![section];
+    }
+    section.into_members(poses.into_iter().zip(1..).map(|(pose, number)| Member { number, pose }))
+}

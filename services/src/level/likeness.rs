@@ -1,0 +1,58 @@
+//! `[template.NAME]` and `like`.
+
+use tintype_replay::text::suggest;
+use toml::de::{DeTable, DeValue};
+
+use super::bundle::overlay;
+use super::findings::Findings;
+
+/// How many templates may build on one another.
+const MAX_DEPTH: usize = 16;
+
+/// Gives each table of a list the keys of the template that it is `like`, where it has none of its own.
+pub(super) fn apply(top: &mut DeTable, findings: &Findings) {
+    let templates = top.remove("template").map_or_else(DeTable::new, |value| {
+        let templates = value
+            .get_ref()
+            .as_table()
+            .filter(|all| all.values().all(|one| one.get_ref().is_table()));
+        if templates.is_none() {
+            findings
+                .error(Some(value.span()), "each template is a table, headed `[template.NAME]`");
+        }
+        templates.cloned().unwrap_or_else(DeTable::new)
+    });
+    for (_, list) in top.iter_mut() {
+        let DeValue::Array(items) = list.get_mut() else { continue };
+        for item in items.iter_mut() {
+            if let DeValue::Table(table) = item.get_mut() {
+                inherit(table, &templates, findings);
+            }
+        }
+    }
+}
+
+fn inherit<'a>(table: &mut DeTable<'a>, templates: &DeTable<'a>, findings: &Findings) {
+    for depth in 0.. {
+        let Some(like) = table.remove("like") else { return };
+        let name = like.get_ref().as_str().map(str::trim);
+        let cause = match name.map(|name| {
+            (name, templates.get(name).and_then(|template| template.get_ref().as_table()))
+        }) {
+            _ if depth == MAX_DEPTH => {
+                format!("templates are `like` one another in a cycle, or over {MAX_DEPTH} deep")
+            }
+            Some((_, Some(template))) => {
+                let own = std::mem::replace(table, template.clone());
+                overlay(table, own);
+                continue;
+            }
+            Some((name, None)) => format!(
+                "there is no `[template.{name}]`; {}",
+                suggest(name, templates.keys().map(|key| key.get_ref()))
+            ),
+            None => "`like` must be a template's name, in quotes".to_owned(),
+        };
+        return findings.error(Some(like.span()), cause);
+    }
+}

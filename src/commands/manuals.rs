@@ -1,0 +1,53 @@
+//! What a package installs beside the program.
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::cli::Cli;
+use crate::failure::{Failure, Outcome, Status};
+use crate::output;
+
+#[derive(Args)]
+pub(crate) struct Completions {
+    /// The shell that it is for
+    shell: Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> Outcome<Status> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "tintype", &mut script);
+        output::write_result(&String::from_utf8_lossy(&script)).map(|()| Status::Success)
+    }
+}
+
+/// One page, with a section for each command.
+pub(crate) fn man() -> Outcome<Status> {
+    let write = || {
+        let (mut page, mut program) = (Vec::new(), Cli::command().disable_help_subcommand(true));
+        program.build();
+        let whole = clap_mangen::Man::new(program.clone());
+        whole.render_title(&mut page)?;
+        whole.render_name_section(&mut page)?;
+        whole.render_synopsis_section(&mut page)?;
+        whole.render_description_section(&mut page)?;
+        whole.render_extra_section(&mut page)?;
+        for command in program.get_subcommands() {
+            let (part, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+            part.render_synopsis_section(&mut text)?;
+            part.render_description_section(&mut text)?;
+            part.render_options_section(&mut text)?;
+            page.extend(
+                format!(
+                    ".SH {}\n{}",
+                    command.get_name().to_uppercase(),
+                    String::from_utf8_lossy(&text).replace(".SH ", ".SS ")
+                )
+                .bytes(),
+            );
+        }
+        std::io::Result::Ok(page)
+    };
+    output::write_result(&String::from_utf8_lossy(&write().map_err(Failure::trouble)?))
+        .map(|()| Status::Success)
+}

@@ -1,0 +1,277 @@
+//! What the player does at the window, whatever the device: it goes to a menu, to the fly mode or to the game.
+
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use tintype_render::{Frame, Legend, Menu};
+use tintype_services::capture::Tier;
+use tintype_services::player::Player;
+use tintype_services::{Key, Turn, game};
+
+use super::devices::DEGREES_PER_NOTCH;
+use super::flight::Flight;
+use super::link::{Link, Request, TICK, View};
+use super::menus::{Choice, Menus, Page, Steer};
+use super::motions::{Motion, Odometer};
+use crate::profile::{Button, Control, Profile};
+use crate::{library, output};
+
+/// How long a notice about the profile stays, if there is no menu to show it.
+const NOTICE: Duration = Duration::from_secs(8);
+
+/// What a window is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// A game that began at the title, and is continued from there.
+    Campaign {
+        has_save: bool,
+    },
+    Own,
+    Guest,
+    Watching,
+}
+
+pub(super) struct Desk {
+    pub link: Link,
+    pub profile: Profile,
+    pub view: Option<View>,
+    pub role: Role,
+    pub gizmos: bool,
+    pub wants_to_quit: bool,
+    /// A gamepad's, if that was used last.
+    pub pad_legend: Option<Legend>,
+    menus: Menus,
+    flight: Option<Flight>,
+    hint: bool,
+    /// Whether raising is toggled on, and whether the key for doing things slowly is down.
+    raised: bool,
+    slow: bool,
+    sent: Odometer,
+    opened: Instant,
+}
+
+impl Desk {
+    pub(super) fn new(link: Link, profile: Profile, role: Role) -> Self {
+        let mut menus = Menus::default();
+        if let Role::Campaign { has_save } = role {
+            menus.open(Page::Title { has_save }, &profile);
+        }
+        link.ask(Request::Reloading(profile.settings.value.reload));
+        Self {
+            link,
+            profile,
+            view: None,
+            role,
+            gizmos: false,
+            wants_to_quit: false,
+            pad_legend: None,
+            menus,
+            flight: None,
+            hint: false,
+            raised: false,
+            slow: false,
+            sent: Odometer::default(),
+            opened: Instant::now(),
+        }
+    }
+
+    pub(super) fn menu(&self) -> Option<&Menu> {
+        self.menus.shown()
+    }
+
+    /// Takes the latest view, and keeps what it says of the player's progress.
+    pub(super) fn see(&mut self, view: View) {
+        let progress = &mut self.profile.progress.value;
+        if let Some(place) = &view.place {
+            let is_won = view.looked.is_some()
+                && game::is_solved(&view.state)
+                && library::is_built_in(&place.level);
+            let mut is_news = is_won && progress.solved.insert(library::stem(&place.level));
+            if matches!(self.role, Role::Campaign { .. }) && progress.place.as_ref() != Some(place)
+            {
+                (progress.place, is_news) = (Some(place.clone()), true);
+            }
+            if self
+                .view
+                .as_ref()
+                .and_then(|old| old.place.as_ref())
+                .is_some_and(|old| old.level != place.level)
+            {
+                (self.hint, self.flight) = (false, None);
+            }
+            if is_news {
+                self.profile.save_progress();
+            }
+        }
+        self.view = Some(view);
+    }
+
+    pub(super) fn advance(&mut self, seconds: f32) {
+        self.flight.iter_mut().for_each(|flight| flight.advance(seconds));
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.let_go();
+        self.link.ask(Request::Pause(true));
+        self.menus.open(Page::Pause { is_guest: self.role == Role::Guest }, &self.profile);
+    }
+
+    pub(super) fn steer(&mut self, steer: Steer) {
+        match self.menus.steer(steer, &mut self.profile) {
+            Some(Choice::Quit) => return self.wants_to_quit = true,
+            Some(Choice::Ask(request)) => self.link.ask(request),
+            Some(Choice::Resume) => {}
+            None => return,
+        }
+        self.profile.notices.clear();
+        self.link.ask(Request::Reloading(self.profile.settings.value.reload));
+        self.link.ask(Request::Pause(false));
+    }
+
+    /// Gives a button to a menu that is waiting for one, if there is one.
+    pub(super) fn bind(&mut self, button: Button) -> bool {
+        self.menus.bind(button, &mut self.profile)
+    }
+
+    /// A button of the keyboard or the mouse. Only turning a photo repeats.
+    pub(super) fn button(&mut self, button: &Button, is_down: bool, is_repeat: bool) {
+        self.pad_legend = None;
+        match (self.profile.settings.value.keys.control(button), &self.flight) {
+            (Some(control), _)
+                if !is_repeat || matches!(control, Control::RollLeft | Control::RollRight) =>
+            {
+                self.work(control, is_down)
+            }
+            (None, Some(flight)) if is_down && !is_repeat && button.0 == "P" => {
+                _ = output::say(flight.as_toml() + "\n\n")
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn work(&mut self, control: Control, is_down: bool) {
+        let toggles = self.profile.settings.value.raise_toggles;
+        let motion = |key, is_down| if is_down { Motion::Press(key) } else { Motion::Release(key) };
+        match (control, control.key()) {
+            (Control::Raise, _) if toggles => {
+                self.raised ^= is_down;
+                self.send(motion(Key::Raise, self.raised));
+            }
+            (_, Some(key)) => {
+                self.send(motion(key, is_down));
+                self.slow = if key == Key::Slow { is_down } else { self.slow };
+                // Or else the photo that was just taken would be raised, and placed by the next click.
+                if key == Key::Click && !is_down && std::mem::take(&mut self.raised) {
+                    self.send(Motion::Release(Key::Raise));
+                }
+            }
+            _ if !is_down => {}
+            (Control::RollLeft, _) => self.roll(1.0),
+            (Control::RollRight, _) => self.roll(-1.0),
+            (Control::Hint, _) => self.hint ^= true,
+            (Control::Restart, _) => self.link.ask(Request::Restart),
+            _ => {
+                self.let_go();
+                let player = self
+                    .view
+                    .as_ref()
+                    .and_then(|view| view.state.get::<Player>(view.player.into()));
+                self.flight = player.filter(|_| self.flight.is_none()).map(Flight::new);
+            }
+        }
+    }
+
+    pub(super) fn roll(&mut self, notches: f32) {
+        self.send(Motion::Roll(Turn::of(
+            notches * if self.slow { 1.0 } else { DEGREES_PER_NOTCH } % 360.0,
+        )));
+    }
+
+    /// To the left and up, before the settings.
+    pub(super) fn look(&mut self, degrees: Vec2) {
+        let settings = &self.profile.settings.value;
+        let [yaw, pitch] = (degrees
+            * Vec2::new(1.0, if settings.invert { -1.0 } else { 1.0 })
+            * (settings.sensitivity as f32 / 100.0))
+            .to_array()
+            .map(Turn::of);
+        if self.menu().is_none() {
+            self.send(Motion::Look { yaw, pitch });
+        }
+    }
+
+    pub(super) fn let_go(&mut self) {
+        (self.raised, self.slow) = (false, false);
+        self.send(Motion::ReleaseAll);
+    }
+
+    pub(super) fn send(&mut self, motion: Motion) {
+        match &mut self.flight {
+            Some(flight) => flight.steer(motion),
+            None if self.link.motions.try_send(motion).is_ok() => self.sent.count(motion),
+            None => {}
+        }
+    }
+
+    fn legend(&self) -> Legend {
+        let (settings, mut legend) = (&self.profile.settings.value, Legend::default());
+        let name = |control| settings.keys.button(control).0;
+        legend.keys = Control::ALL
+            .iter()
+            .filter_map(|&control| Some((control.key()?, name(control))))
+            .collect();
+        (legend.roll, legend.hint) = (
+            format!(
+                "{} {} {}",
+                settings.legible_language().translate("Wheel"),
+                name(Control::RollLeft),
+                name(Control::RollRight)
+            ),
+            name(Control::Hint),
+        );
+        legend = self.pad_legend.clone().unwrap_or(legend);
+        legend.raise_toggles = settings.raise_toggles;
+        legend
+    }
+
+    /// Has the present moment drawn, once there is one.
+    pub(super) fn show<T>(&self, has_mouse: bool, draw: impl FnOnce(&Frame) -> T) -> Option<T> {
+        let (view, settings, legend) =
+            (self.view.as_ref()?, &self.profile.settings.value, self.legend());
+        let eye = self.flight.as_ref().map(Flight::eye).or(view.eye);
+        let mut frame = Frame::new(&view.state, &view.blobs, view.player);
+        (frame.previous, frame.blend) =
+            (&view.previous, view.at.elapsed().div_duration_f32(TICK).min(1.0));
+        frame.pending_look = view.looked.map(|used| self.sent.since(used)).unwrap_or_default();
+        let is_outside = |eye: tintype_services::Pose| {
+            view.state
+                .get::<Player>(view.player.into())
+                .is_some_and(|player| player.eye().position.distance(eye.position) > 0.5)
+        };
+        // The capture manager's tiers are for the player's eye.
+        (frame.past, frame.tier, frame.body) =
+            (Some(&view.past), eye.map(|_| Tier::High), eye.is_some_and(is_outside));
+        let pose = self.flight.as_ref().map(|flight| {
+            format!("{}\nSpace and C rise and sink. P prints this.", flight.as_toml())
+        });
+        (frame.eye, frame.caption, frame.gizmos) = (
+            eye,
+            pose.as_deref().or(view.caption.as_deref()),
+            self.gizmos != self.flight.is_some(),
+        );
+        let is_freed =
+            !has_mouse && self.pad_legend.is_none() && (view.looked.is_some() || eye.is_some());
+        let of_profile = self.profile.notices.last().filter(|_| self.opened.elapsed() < NOTICE);
+        frame.notice = view
+            .notice
+            .as_ref()
+            .or(of_profile)
+            .map(String::as_str)
+            .or(is_freed.then_some("Click to look around. Ctrl+Q quits."));
+        (frame.hint, frame.menu) = (self.hint, self.menu());
+        (frame.taste.language, frame.taste.reduced_motion) =
+            (settings.legible_language(), settings.reduced_motion);
+        (frame.taste.fov, frame.taste.legend) = (Some(settings.fov as f32), Some(&legend));
+        Some(draw(&frame))
+    }
+}

@@ -1,0 +1,317 @@
+//! The title, pause, level and settings menus: what they hold, and what steering them does.
+
+use std::path::PathBuf;
+
+use tintype_render::{Menu, MenuRow};
+use tintype_services::words::Language;
+
+use super::link::Request;
+use crate::campaign::{self, CHAPTERS};
+use crate::library;
+use crate::profile::{Bindings, Button, Control, Knob, Profile};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Page {
+    Title {
+        has_save: bool,
+    },
+    /// A client cannot choose the level.
+    Pause {
+        is_guest: bool,
+    },
+    Levels,
+    Settings,
+    Keys,
+}
+
+/// What a key, the mouse or a gamepad does to a menu.
+#[derive(Clone, Copy)]
+pub(super) enum Steer {
+    /// Down by so many rows.
+    Move(i32),
+    Turn(i32),
+    Point(usize),
+    Accept,
+    Back,
+}
+
+/// What a menu asks of the window.
+pub(super) enum Choice {
+    Resume,
+    Ask(Request),
+    Quit,
+}
+
+#[derive(Clone)]
+enum Item {
+    Heading,
+    Resume,
+    Restart,
+    Level(PathBuf),
+    Page(Page),
+    Knob(Knob),
+    Bind(Control),
+    ResetKeys,
+    Back,
+    Quit,
+}
+
+struct Opened {
+    page: Page,
+    items: Vec<Item>,
+    menu: Menu,
+}
+
+/// The pages that are open, each over the last.
+#[derive(Default)]
+pub(super) struct Menus {
+    stack: Vec<Opened>,
+    /// What the next button will be bound to.
+    binding: Option<Control>,
+}
+
+impl Menus {
+    pub(super) fn shown(&self) -> Option<&Menu> {
+        self.stack.last().map(|opened| &opened.menu)
+    }
+
+    pub(super) fn open(&mut self, page: Page, profile: &Profile) {
+        self.stack.push(Opened { page, items: Vec::new(), menu: Menu::default() });
+        self.refresh(profile);
+    }
+
+    /// Takes a button, if one is awaited.
+    pub(super) fn bind(&mut self, button: Button, profile: &mut Profile) -> bool {
+        let Some(control) = self.binding.take() else { return false };
+        if button.0 != "Escape" {
+            profile.settings.value.keys.bind(control, button);
+            profile.save_settings();
+        }
+        self.refresh(profile);
+        true
+    }
+
+    pub(super) fn steer(&mut self, steer: Steer, profile: &mut Profile) -> Option<Choice> {
+        let is_first = self.stack.len() == 1;
+        let Opened { page, items, menu } = self.stack.last_mut()?;
+        let mut choice = None;
+        match (steer, items.get(menu.selected)?.clone()) {
+            (Steer::Point(row), _)
+                if self.binding.is_none()
+                    && !matches!(items.get(row), None | Some(Item::Heading)) =>
+            {
+                menu.selected = row;
+                return None;
+            }
+            (Steer::Point(_), _) => return None,
+            _ if self.binding.take().is_some() => {}
+            (Steer::Move(step), _) => {
+                let rows = (1..).map(|times| {
+                    (menu.selected as i32 + times * step).rem_euclid(items.len() as i32) as usize
+                });
+                menu.selected =
+                    rows.take(items.len()).find(|&row| !matches!(items[row], Item::Heading))?;
+                menu.first = menu.first.clamp(
+                    (menu.selected + 1).saturating_sub(Menu::SHOWN),
+                    menu.selected.saturating_sub(1),
+                );
+                return None;
+            }
+            (Steer::Back, _) if is_first => {
+                choice = matches!(page, Page::Pause { .. }).then_some(Choice::Resume)
+            }
+            (Steer::Back, _) | (Steer::Accept, Item::Back) => drop(self.stack.pop()),
+            (Steer::Turn(_) | Steer::Accept, Item::Knob(knob)) => {
+                profile
+                    .settings
+                    .value
+                    .turn(knob, if let Steer::Turn(step) = steer { step } else { 1 });
+                profile.save_settings();
+            }
+            (Steer::Turn(_), _) | (_, Item::Heading) => {}
+            (_, Item::Resume) => choice = Some(Choice::Resume),
+            (_, Item::Restart) => choice = Some(Choice::Ask(Request::Restart)),
+            (_, Item::Level(path)) => choice = Some(Choice::Ask(Request::Open(path))),
+            (_, Item::Quit) => choice = Some(Choice::Quit),
+            (_, Item::Page(page)) => self.open(page, profile),
+            (_, Item::Bind(control)) => self.binding = Some(control),
+            (_, Item::ResetKeys) => {
+                profile.settings.value.keys = Bindings::default();
+                profile.save_settings();
+            }
+        }
+        if choice.is_some() {
+            self.stack.clear();
+        }
+        self.refresh(profile);
+        choice
+    }
+
+    fn refresh(&mut self, profile: &Profile) {
+        let Some(Opened { page, items, menu }) = self.stack.last_mut() else { return };
+        let language = profile.settings.value.legible_language();
+        (*items, menu.rows) = rows(*page, profile, self.binding, language).into_iter().unzip();
+        menu.selected += usize::from(matches!(items.get(menu.selected), Some(Item::Heading)));
+        let solved = campaign::puzzles()
+            .filter(|&name| profile.progress.value.solved.contains(name))
+            .count();
+        let tally = language.fill("{} of {} solved", &[&solved, &campaign::puzzles().count()]);
+        let (title, subtitle) = match page {
+            Page::Title { .. } => ("Tintype", "Take a photo, place it, and it becomes the world."),
+            Page::Pause { .. } => ("Paused", &*tally),
+            Page::Levels => ("Levels", &*tally),
+            Page::Settings => ("Settings", ""),
+            Page::Keys => ("Keys", ""),
+        };
+        let note = match profile.notices.last() {
+            _ if language != profile.settings.value.language => {
+                "This machine has no font for that language, so the text stays in English."
+            }
+            Some(notice) => notice,
+            None => "Arrows choose and change, Enter accepts, Esc goes back.",
+        };
+        [menu.title, menu.subtitle, menu.note] =
+            [title, subtitle, note].map(|text| language.translate(text).into());
+    }
+}
+
+fn rows(
+    page: Page,
+    profile: &Profile,
+    binding: Option<Control>,
+    language: Language,
+) -> Vec<(Item, MenuRow)> {
+    let valued = |item: Item, label: &str, value: &str| {
+        let mut row = MenuRow::default();
+        [row.label, row.value] = [label, value].map(|text| language.translate(text).into());
+        row.is_heading = matches!(item, Item::Heading);
+        if matches!(item, Item::Knob(_)) {
+            row.value = format!("‹ {} ›", row.value);
+        }
+        (item, row)
+    };
+    let plain = |item, label| valued(item, label, "");
+    let level = |path: PathBuf| {
+        let (title, is_solved) = (
+            library::title(&path, language),
+            profile.progress.value.solved.contains(&library::stem(&path)),
+        );
+        valued(Item::Level(path), &title, if is_solved { "solved" } else { "" })
+    };
+    let (settings, back) = (&profile.settings.value, plain(Item::Back, "Back"));
+    let (to_levels, to_settings, quit) = (
+        plain(Item::Page(Page::Levels), "Levels"),
+        plain(Item::Page(Page::Settings), "Settings"),
+        plain(Item::Quit, "Quit"),
+    );
+    match page {
+        Page::Title { has_save } => vec![
+            plain(Item::Resume, if has_save { "Continue" } else { "Begin" }),
+            to_levels,
+            to_settings,
+            quit,
+        ],
+        Page::Pause { is_guest: true } => vec![plain(Item::Resume, "Resume"), to_settings, quit],
+        Page::Pause { is_guest: false } => {
+            let hub =
+                plain(Item::Level(library::built_in_path(campaign::HUB)), "Back to the garden");
+            vec![
+                plain(Item::Resume, "Resume"),
+                plain(Item::Restart, "Restart the level"),
+                hub,
+                to_levels,
+                to_settings,
+                quit,
+            ]
+        }
+        Page::Levels => {
+            let chapters = CHAPTERS.iter().flat_map(|chapter| {
+                [plain(Item::Heading, chapter.title)]
+                    .into_iter()
+                    .chain(chapter.levels.iter().map(|name| level(library::built_in_path(name))))
+            });
+            let gallery = library::built_in_levels()
+                .into_iter()
+                .filter(|path| path.parent().is_some_and(|folder| folder.ends_with("gallery")));
+            chapters
+                .chain([plain(Item::Heading, "Gallery")])
+                .chain(gallery.map(level))
+                .chain([back])
+                .collect()
+        }
+        Page::Settings => {
+            let knobs = Knob::ALL
+                .iter()
+                .map(|&knob| valued(Item::Knob(knob), knob.name(), &settings.reading(knob)));
+            knobs.chain([plain(Item::Page(Page::Keys), "Keys"), back]).collect()
+        }
+        Page::Keys => {
+            let button = |control| {
+                if binding == Some(control) {
+                    "press a key…".into()
+                } else {
+                    settings.keys.button(control).0
+                }
+            };
+            let controls = Control::ALL
+                .iter()
+                .map(|&control| valued(Item::Bind(control), control.name(), &button(control)));
+            controls.chain([plain(Item::ResetKeys, "Reset the keys"), back]).collect()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use winit::keyboard::KeyCode;
+
+    use super::*;
+
+    #[test]
+    fn every_row_of_every_page_has_its_chinese() {
+        let profile = Profile::at(None, None);
+        for page in [
+            Page::Title { has_save: true },
+            Page::Title { has_save: false },
+            Page::Pause { is_guest: false },
+            Page::Levels,
+            Page::Settings,
+            Page::Keys,
+        ] {
+            let labels =
+                rows(page, &profile, None, Language::Chinese).into_iter().map(|(_, row)| row.label);
+            assert_eq!(Vec::from_iter(labels.filter(|label| label.is_ascii())), [""; 0]);
+        }
+    }
+
+    #[test]
+    fn binding_a_key_that_is_in_use_swaps_the_two() {
+        let (mut profile, mut menus) = (Profile::at(None, None), Menus::default());
+        menus.open(Page::Keys, &profile);
+        assert!(!menus.bind(KeyCode::KeyS.into(), &mut profile));
+        menus.steer(Steer::Accept, &mut profile);
+        assert!(menus.bind(KeyCode::KeyS.into(), &mut profile));
+        let does = |code: KeyCode| profile.settings.value.keys.control(&code.into());
+        assert_eq!(
+            [KeyCode::KeyS, KeyCode::KeyW, KeyCode::ArrowUp].map(does),
+            [Control::Forward, Control::Back, Control::Forward].map(Some)
+        );
+    }
+
+    #[test]
+    fn the_selection_skips_headings_and_stays_in_sight() {
+        let (mut profile, mut menus) = (Profile::at(None, None), Menus::default());
+        menus.open(Page::Levels, &profile);
+        for step in [[1; 80], [-1; 80]].concat() {
+            menus.steer(Steer::Move(step), &mut profile);
+            let menu = menus.shown().unwrap();
+            assert!(
+                !menu.rows[menu.selected].is_heading
+                    && (menu.first..menu.first + Menu::SHOWN).contains(&menu.selected)
+            );
+        }
+        assert!(
+            matches!(menus.steer(Steer::Accept, &mut profile), Some(Choice::Ask(Request::Open(path))) if path.ends_with("fall.toml"))
+        );
+    }
+}
