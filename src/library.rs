@@ -15,6 +15,7 @@ use tintype_services::{Disk, Files, Source, game};
 
 use crate::campaign;
 use crate::failure::{self, Failure, Outcome};
+use crate::replacement::Replacement;
 use crate::watch::Watch;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -63,20 +64,9 @@ pub(crate) fn folders() -> Option<directories::ProjectDirs> {
 
 /// Replaces a file all at once, so that a failure halfway leaves the old one.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = &path.canonicalize().unwrap_or_else(|_| path.into());
-    let old = path.metadata().ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Made this way, it has the permissions that any new file would.
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-    old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-    io::Write::write_all(&mut file, bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(Into::into)
+    let replacement = Replacement::of(path)?;
+    io::Write::write_all(&mut replacement.file(), bytes)?;
+    replacement.finish()
 }
 
 pub(crate) fn is_recording(path: &Path) -> bool {

@@ -13,6 +13,7 @@ mod net;
 mod output;
 mod play;
 mod profile;
+mod replacement;
 mod simulation;
 #[cfg(feature = "sound")]
 mod sound;

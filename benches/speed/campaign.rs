@@ -37,7 +37,7 @@ pub(crate) fn run() {
             ticks
         };
         let real = solve(None).0 as f64 * 1000.0 / f64::from(Tick::RATE);
-        let times = medians(21, |_| [real, time(|| solve(None)), time(|| solve(Some(&recording)))]);
+        let times = medians(5, |_| [real, time(|| solve(None)), time(|| solve(Some(&recording)))]);
         row(&level.file_stem().unwrap().to_string_lossy(), times);
         total = [0, 1, 2].map(|i| total[i] + times[i]);
     }

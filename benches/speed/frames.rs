@@ -33,20 +33,34 @@ fn measure(game: &Game, screen: &mut Offscreen) -> [f64; 2] {
 pub(crate) fn run() {
     let mut screens = [Quality::Fast, Quality::Top].map(|quality| Offscreen::new(quality).unwrap());
     println!("{}x{}, on {}\n", SIZE.width, SIZE.height, screens[0].driver());
-    println!("| level | starts in | fast | slowest | top | slowest |\n| --- | --- | --- | --- | --- | --- |");
+    println!(
+        "| level | starts in | fast | slowest | top | slowest |\n| --- | --- | --- | --- | --- | --- |"
+    );
     let mut row = |name: &str, level: Source, script: Source| {
         let mut game = None;
         let start = time(|| game = Some(Game::start(level, None)));
         let mut game = game.unwrap();
         game.play(script);
-        let [[fast, slowest], [top, slowest_top]] = screens.each_mut().map(|screen| measure(&game, screen));
-        println!("| {name} | {start:.0} ms | {fast:.0} ms | {slowest:.0} ms | {top:.0} ms | {slowest_top:.0} ms |");
+        let [[fast, slowest], [top, slowest_top]] =
+            screens.each_mut().map(|screen| measure(&game, screen));
+        println!(
+            "| {name} | {start:.0} ms | {fast:.0} ms | {slowest:.0} ms | {top:.0} ms | {slowest_top:.0} ms |"
+        );
     };
     row("the sky alone", Source::new("sky.toml", ""), Source::new("sky.script", "wait 20"));
-    let mut files = Vec::from_iter(Path::new(env!("CARGO_MANIFEST_DIR")).join("levels").read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    let mut files = Vec::from_iter(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("levels")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path()),
+    );
     files.sort();
-    for path in files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
-        let [level, script] = [path, &path.with_extension("script")].map(|path| Source::read(&Disk, path).unwrap());
+    for path in
+        files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+    {
+        let [level, script] =
+            [path, &path.with_extension("script")].map(|path| Source::read(&Disk, path).unwrap());
         row(&path.file_stem().unwrap().to_string_lossy(), level, script);
     }
 }

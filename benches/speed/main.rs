@@ -13,16 +13,18 @@ mod idle;
 mod oracle;
 mod placing;
 mod rig;
+mod scale;
 mod split;
 mod surfaces;
 mod traffic;
 
-const BENCHMARKS: [(&str, fn()); 8] = [
+const BENCHMARKS: [(&str, fn()); 9] = [
     ("campaign", campaign::run),
     ("split", split::run),
     ("placing", placing::run),
     ("surfaces", surfaces::run),
-("frames", frames::run),
+    ("frames", frames::run),
+    ("scale", scale::run),
     ("idle", idle::run),
     ("traffic", traffic::run),
     ("hours", hours::run),

@@ -2,6 +2,7 @@
 
 use tintype_kernel::{RowId, State};
 use tintype_services::Pose;
+use tintype_services::camera::SNAP;
 use tintype_services::camera::{Shot, Viewing};
 use tintype_services::photo::Hands;
 use tintype_services::player::Player;
@@ -46,7 +47,9 @@ pub(crate) fn shot(frame: &Frame) -> Shot {
 
 /// Whether a camera sees the player from outside.
 pub(crate) fn is_outside(frame: &Frame, camera: Pose) -> bool {
-    camera.position.distance(player_eye(frame).position) > HEAD
+    let is_snapping =
+        frame.state.rows().cell(Viewing::VIEWER, Viewing::name).as_deref() == Some(SNAP);
+    !is_snapping && camera.position.distance(player_eye(frame).position) > HEAD
 }
 
 fn player_eye(frame: &Frame) -> Pose {

@@ -6,8 +6,10 @@ use egui::{Align2, Color32, FontId, Stroke, StrokeKind};
 use tintype_services::Color;
 use tintype_services::roster::Member;
 use tintype_services::words::{Language, Sign};
+use wgpu::TextureUsages;
 
 use crate::Size;
+use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::renderer::Renderer;
 use crate::setting::PictureId;
@@ -79,14 +81,53 @@ impl Renderer {
             (BuildHasherDefault::<DefaultHasher>::default().hash_one(text), self.painter.format);
         self.assets.pictures.touch(id, self.assets.frame);
         if self.assets.pictures.get(id).is_none_or(|picture| picture.stamp != stamp) {
-            let view = self.gpu.texture(size, format, 1, wgpu::TextureUsages::TEXTURE_BINDING);
-            self.captures.scribe.get_or_insert_with(|| Overlay::new(&self.gpu, format)).draw(
-                &view,
-                size,
-                [None; 2],
-                |painter, _| paint(painter),
-            );
+            let scribe =
+                self.captures.scribe.get_or_insert_with(|| Overlay::new(&self.gpu, format));
+            let view = with_smaller_levels(&self.gpu, scribe, size, format, paint);
             self.assets.add_picture(id, view, size, stamp);
         }
     }
+}
+
+/// Paints a picture, and then halves it again and again, so that letters do not sparkle from afar.
+fn with_smaller_levels(
+    gpu: &Gpu,
+    scribe: &mut Overlay,
+    size: Size,
+    format: wgpu::TextureFormat,
+    paint: impl Fn(&egui::Painter),
+) -> wgpu::TextureView {
+    let mip_level_count = size.extent().max_mips(wgpu::TextureDimension::D2).min(5);
+    let whole = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: size.extent(),
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        view_formats: &[],
+    });
+    let (mut encoder, mut larger) = (gpu.device.create_command_encoder(&Default::default()), None);
+    for mip_level in 0..mip_level_count {
+        let size = Size {
+            width: (size.width >> mip_level).max(1),
+            height: (size.height >> mip_level).max(1),
+        };
+        // GL cannot read one level of a texture while it draws into another.
+        let level =
+            gpu.texture(size, format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
+        scribe.draw(&level, size, [larger.as_ref(), None], |painter, [larger, _]| match larger {
+            Some(larger) => crate::overlay::cover(painter, larger),
+            None => paint(painter),
+        });
+        encoder.copy_texture_to_texture(
+            level.texture().as_image_copy(),
+            wgpu::TexelCopyTextureInfo { mip_level, ..whole.as_image_copy() },
+            size.extent(),
+        );
+        larger = Some(level);
+    }
+    gpu.queue.submit([encoder.finish()]);
+    whole.create_view(&Default::default())
 }

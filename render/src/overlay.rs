@@ -13,6 +13,16 @@ pub(crate) fn pixels_per_point(size: Size) -> f32 {
     (egui::vec2(size.width as f32, size.height as f32) / LAYOUT).min_elem().max(0.1)
 }
 
+/// Stretches a picture over all of a painter.
+pub(crate) fn cover(painter: &egui::Painter, picture: TextureId) {
+    painter.image(
+        picture,
+        painter.clip_rect(),
+        Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(1.0)),
+        egui::Color32::WHITE,
+    );
+}
+
 pub(crate) struct Overlay {
     gpu: Gpu,
     context: egui::Context,

@@ -126,10 +126,7 @@ impl Renderer {
                 full_size,
                 [picture, small.as_ref().map(|(_, view)| view)],
                 |painter, [picture, world]| {
-                    let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(1.0));
-                    world.into_iter().for_each(|world| {
-                        _ = painter.image(world, painter.clip_rect(), whole, egui::Color32::WHITE)
-                    });
+                    world.into_iter().for_each(|world| crate::overlay::cover(painter, world));
                     frame.menu.into_iter().for_each(|menu| menu.draw(painter));
                     if has_hud {
                         hud::markers::draw(

@@ -87,7 +87,7 @@ impl Condition {
                 }
                 None => {
                     let (path, rest) = FieldPath::parse_start(text, schema)?;
-                    if !path.components().is_empty() {
+                    if !path.components().is_empty() && !rest.to_lowercase().ends_with("none") {
                         return refuse(format!(
                             "`{path}` is a vector: choose one of `.{}`",
                             path.components().join("`, `.")

@@ -46,6 +46,8 @@ impl Object {
         let mut case = Case { bytes: Vec::new(), blobs: Vec::new() };
         packed::encode(row, &mut case.bytes);
         row.to_cells().iter().for_each(|value| value.visit_blobs(&mut |id| case.blobs.push(id)));
+        // A field that was left at its default names no blob.
+        case.blobs.retain(|&id| id != BlobId::default());
         luggage.0.insert(R::TABLE.into(), case);
         self.luggage = Some(blobs.put(luggage));
         Ok(())

@@ -1,3 +1,4 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -53,6 +54,38 @@ pub(super) struct Summary<'a> {
     crashes: &'a [Crash],
     damage: Vec<Damage>,
     sizes: Sizes,
+    /// What came from the level's files, by kind.
+    embeds: BTreeMap<String, Embedded>,
+}
+
+#[derive(Default, Serialize)]
+struct Embedded {
+    count: usize,
+    bytes: u64,
+}
+
+fn embeds(recording: &Recording) -> BTreeMap<String, Embedded> {
+    let (mut pending, mut seen) = (Vec::new(), BTreeSet::new());
+    let text = Embedded { count: 1, bytes: recording.header().level_source.len() as u64 };
+    let mut kinds = BTreeMap::from_iter((text.bytes > 0).then(|| ("text".to_owned(), text)));
+    if let Ok(opening) = recording.at(Tick(0)) {
+        opening
+            .record
+            .inputs
+            .commands
+            .iter()
+            .for_each(|command| command.argument.visit_blobs(&mut |id| pending.push(id)));
+    }
+    while let Some(id) = pending.pop() {
+        if let Some(blob) = seen.insert(id).then(|| recording.blobs().stored(id).ok()).flatten() {
+            let kind =
+                kinds.entry(blob.kind().split('/').next().unwrap_or_default().into()).or_default();
+            (kind.count, kind.bytes) =
+                (kind.count + 1, kind.bytes + recording.blob_bytes(id).unwrap_or(0));
+            pending.extend(blob.references());
+        }
+    }
+    kinds
 }
 
 impl<'a> Summary<'a> {
@@ -79,6 +112,7 @@ impl<'a> Summary<'a> {
             crashes: recording.crashes(),
             damage: recording.damage(),
             sizes: recording.sizes(),
+            embeds: embeds(recording),
         }
     }
 }
@@ -113,6 +147,11 @@ impl fmt::Display for Summary<'_> {
         line("ends at", format!("world tick {world_tick}, hash {hash}"))?;
         line("marks", listed(self.marks))?;
         line("moments", listed(self.moments))?;
+        let embeds = self
+            .embeds
+            .iter()
+            .map(|(kind, all)| format!("{kind} ×{} ({})", all.count, HumanBytes(all.bytes)));
+        line("embeds", Vec::from_iter(embeds).join(", "))?;
         for crash in self.crashes {
             line("crash", format!("in tick {}: {}", crash.tick, crash.message))?;
         }

@@ -263,9 +263,15 @@ impl Client {
         let mut inbox = self.guest.inbox();
         let Some(mut action) = inbox.inputs.pop_front().map(Action::from) else {
             self.starved_ticks = self.starved_ticks.saturating_add(1);
-            let mut idle = Action::default();
-            idle.keys = self.held.without(Keys::from_iter(Key::OF_FEET) | Key::Rewind);
-            return (self.starved_ticks > PATIENCE_TICKS).then(|| idle.into());
+            let (mut idle, is_gone) = (Action::default(), self.starved_ticks > PATIENCE_TICKS);
+            // A late input must not break a rewind, or time would jerk forwards in the middle of it.
+            let rewinds = !is_gone && self.held.without(forbidden).has(Key::Rewind);
+            idle.keys = if rewinds {
+                self.held
+            } else {
+                self.held.without(Keys::from_iter(Key::OF_FEET) | Key::Rewind)
+            };
+            return (is_gone || rewinds).then(|| idle.into());
         };
         let is_walking = action.keys.without(Keys::from_iter(Key::OF_FEET)) != action.keys;
         if inbox.inputs.len() > SLACK[usize::from(is_walking)]

@@ -19,7 +19,7 @@ use super::motions::{Backlog, Motion};
 use super::remote::Inspection;
 use super::{Past, Programme, recordings};
 use crate::failure::{Failure, Outcome};
-use crate::library::{Level, Library};
+use crate::library::{self, Level, Library};
 use crate::net::Party;
 use crate::output;
 use crate::profile::{Place, Reloading};
@@ -250,15 +250,19 @@ impl Game {
                 at_the_controls && self.inspection.is_none() && game::is_solved(&view.state);
             solved_ticks = if applauding { solved_ticks + 1 } else { 0 };
             if solved_ticks == APPLAUSE_TICKS {
-                match view
-                    .state
-                    .rows()
-                    .cell(RowId::ONLY, Stage::next)
-                    .flatten()
-                    .map(|next| self.load(&level.file.path_of(&next)))
-                {
-                    Some(Some(next)) => return Ok(Some(next.into())),
-                    Some(None) => {}
+                match view.state.rows().cell(RowId::ONLY, Stage::next).flatten() {
+                    // Or else a stranger's recording could name any file.
+                    Some(_) if library::is_recording(level.file.source.path()) => {
+                        farewell = Some(
+                            "This level came from a recording, so its exit leads no further."
+                                .to_owned(),
+                        )
+                    }
+                    Some(next) => {
+                        if let Some(next) = self.load(&level.file.path_of(&next)) {
+                            return Ok(Some(next.into()));
+                        }
+                    }
                     None => {
                         farewell =
                             Some("That was the last level. Thank you for playing!".to_owned())

@@ -4,6 +4,7 @@ mod cues;
 mod synth;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use kira::sound::static_sound::StaticSoundData;
 use kira::{AudioManager, Decibels, DefaultBackend, Frame, Panning};
@@ -24,7 +25,9 @@ pub(crate) struct Speaker {
 impl Speaker {
     pub(crate) fn open() -> Self {
         Self {
-            output: AudioManager::<DefaultBackend>::new(Default::default()).ok(),
+            output: may_have_device()
+                .then(|| AudioManager::<DefaultBackend>::new(Default::default()).ok())
+                .flatten(),
             voices: BTreeMap::new(),
             heard: None,
         }
@@ -64,4 +67,19 @@ impl Speaker {
             );
         }
     }
+}
+
+/// Asked for a device where there is neither a card nor a sound server, ALSA fills the terminal with errors.
+fn may_have_device() -> bool {
+    let serves = |socket| {
+        std::env::var_os("XDG_RUNTIME_DIR")
+            .is_some_and(|folder| Path::new(&folder).join(socket).exists())
+    };
+    let is_set = ["PULSE_SERVER", "ALSA_CONFIG_PATH"]
+        .into_iter()
+        .any(|name| std::env::var_os(name).is_some());
+    !cfg!(target_os = "linux")
+        || Path::new("/dev/snd").exists()
+        || is_set
+        || ["pulse", "pipewire-0"].into_iter().any(serves)
 }

@@ -12,22 +12,40 @@ fn puzzles(shop: &Workshop) -> Vec<Value> {
 }
 
 fn exits(dump: &Value) -> impl Iterator<Item = &Value> {
-    dump["tables"]["objects"].as_array().unwrap().iter().filter(|object| object["tags"].as_array().unwrap().contains(&"exit".into()))
+    dump["tables"]["objects"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|object| object["tags"].as_array().unwrap().contains(&"exit".into()))
 }
 
 #[test]
 fn the_garden_leads_to_each_chapter_and_each_puzzle_to_the_next() {
     let shop = Workshop::new();
-    let (puzzles, file) = (puzzles(&shop), |level: &Value| format!("{}.toml", level["name"].as_str().unwrap()));
+    let (puzzles, file) =
+        (puzzles(&shop), |level: &Value| format!("{}.toml", level["name"].as_str().unwrap()));
     let chapters = Vec::from_iter(puzzles.chunk_by(|a, b| a["chapter"] == b["chapter"]));
     shop.ends(0, "run garden -o a.ttr");
-    let doors = Vec::from_iter(exits(&shop.json("dump a.ttr")).map(|exit| exit["next"].as_str().unwrap().to_owned()));
+    let doors = Vec::from_iter(
+        exits(&shop.json("dump a.ttr")).map(|exit| exit["next"].as_str().unwrap().to_owned()),
+    );
     assert_eq!(doors, Vec::from_iter(chapters.iter().map(|chapter| file(&chapter[0]))));
     for (i, level) in puzzles.iter().enumerate() {
-        assert!(shop.ends(0, &format!("run {} --solution -o a.ttr", level["name"].as_str().unwrap())).err.is_empty(), "{level}");
+        assert!(
+            shop.ends(0, &format!("run {} --solution -o a.ttr", level["name"].as_str().unwrap()))
+                .err
+                .is_empty(),
+            "{level}"
+        );
         let stage = shop.json("dump a.ttr")["tables"]["level"][0].take();
-        let next = puzzles.get(i + 1).map(|next| if next["chapter"] == level["chapter"] { file(next) } else { "garden.toml".into() });
-        assert_eq!((stage["next"].as_str(), &stage["solved"]), (next.as_deref(), &true.into()), "{level}");
+        let next = puzzles.get(i + 1).map(|next| {
+            if next["chapter"] == level["chapter"] { file(next) } else { "garden.toml".into() }
+        });
+        assert_eq!(
+            (stage["next"].as_str(), &stage["solved"]),
+            (next.as_deref(), &true.into()),
+            "{level}"
+        );
         assert!(stage["hint"].is_string() && stage["phrases"].is_string(), "{level}");
     }
 }
@@ -41,12 +59,22 @@ fn heading_for_the_exit_solves_none_even_with_jumps() {
         let start = shop.json("dump a.ttr");
         let feet = &start["tables"]["players"][0]["position"];
         // Where the exit is only in a photo, straight ahead will have to do.
-        for goal in exits(&start).map(|exit| exit["position"].clone()).chain([serde_json::json!([feet[0], 0, -50])]) {
-            let [x, z] = [0, 2].map(|axis| feet[axis].as_f64().unwrap() - goal[axis].as_f64().unwrap());
-            let hopping = format!("look {} 0\nhold forward\n{}", x.atan2(z).to_degrees(), "jump\nwait 45\n".repeat(14));
+        for goal in exits(&start)
+            .map(|exit| exit["position"].clone())
+            .chain([serde_json::json!([feet[0], 0, -50])])
+        {
+            let [x, z] =
+                [0, 2].map(|axis| feet[axis].as_f64().unwrap() - goal[axis].as_f64().unwrap());
+            let hopping = format!(
+                "look {} 0\nhold forward\n{}",
+                x.atan2(z).to_degrees(),
+                "jump\nwait 45\n".repeat(14)
+            );
             for script in [format!("walk to {} {}\n", goal[0], goal[2]), hopping] {
                 shop.write("straight.script", script + "expect solved");
-                let ended = Ended::from(shop.command(&format!("run {name} --script straight.script")).output().unwrap());
+                let ended = Ended::from(
+                    shop.command(&format!("run {name} --script straight.script")).output().unwrap(),
+                );
                 assert_eq!(ended.status, Some(1), "{name}: {ended:?}");
             }
         }

@@ -141,3 +141,11 @@ fn no_output_overwrites_an_input() {
     }
     assert_eq!((shop.read("level.toml"), shop.read("s.script")), (YARD.into(), "wait 1".into()));
 }
+
+#[test]
+fn the_completions_and_the_man_page_know_the_commands_and_their_flags() {
+    let shop = Workshop::new();
+    assert!(shop.ends(0, "completions bash").out.contains("--sync-test"));
+    let page = shop.ends(0, "man").out;
+    assert!(page.contains(".SH MINIMIZE") && page.contains("sync\\-test"), "{page}");
+}

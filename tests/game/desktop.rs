@@ -20,7 +20,11 @@ impl Desktop {
         Self::start(shop, backend, |shop| shop.command(arguments))
     }
 
-    pub(crate) fn start(shop: Workshop, backend: &str, command: impl FnOnce(&Workshop) -> Command) -> Self {
+    pub(crate) fn start(
+        shop: Workshop,
+        backend: &str,
+        command: impl FnOnce(&Workshop) -> Command,
+    ) -> Self {
         let mut server = shop.tool("Xvfb");
         server.args([
             "-displayfd",
@@ -44,10 +48,10 @@ impl Desktop {
     }
 
     pub(crate) fn restart(&mut self, arguments: &str) {
-self.game = Running::start(self.shop.command(arguments).env("DISPLAY", &self.display));
-}
+        self.game = Running::start(self.shop.command(arguments).env("DISPLAY", &self.display));
+    }
 
-pub(crate) fn xdotool(&self, arguments: &str) -> Ended {
+    pub(crate) fn xdotool(&self, arguments: &str) -> Ended {
         self.shop
             .tool("xdotool")
             .args(arguments.split(' '))
@@ -101,4 +105,3 @@ impl Drop for Desktop {
         drop(self.server.0.wait());
     }
 }
-

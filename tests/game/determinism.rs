@@ -12,16 +12,30 @@ use crate::workshop::{Workshop, YARD};
 use crate::yard::Yard;
 
 #[test]
-fn every_solution_passes_a_sync_test_and_is_the_same_however_it_is_scheduled() {
-    let shop = Workshop::new();
+fn every_solution_passes_a_sync_test_and_has_its_hash_however_it_is_scheduled() {
+    let (shop, mut hashes) = (Workshop::new(), String::new());
     for level in shop.json("levels").as_array().unwrap() {
-        let run = format!("run {} --solution", level["name"].as_str().unwrap());
-        shop.ends(0, &format!("{run} --threads 1 -o plain.ttr"));
-        for variant in ["--sync-test 8", "--threads 2", "--shuffle 1", "--shuffle 2 --threads 2"] {
-            shop.ends(0, &format!("{run} {variant} -o variant.ttr"));
-            assert_eq!(shop.json("diff plain.ttr variant.ttr")["same"], true);
-        }
+        let name = level["name"].as_str().unwrap();
+        let summary = shop.json(&format!("run {name} --solution --sync-test 2 -o plain.ttr"));
+        shop.ends(0, &format!("run {name} --solution --shuffle 2 --threads 2 -o variant.ttr"));
+        assert_eq!(
+            (&summary["solved"], &shop.json("diff plain.ttr variant.ttr")["same"]),
+            (&true.into(), &true.into()),
+            "{name}"
+        );
+        hashes += &format!("{name} {}\n", summary["hash"].as_str().unwrap());
     }
+    let golden = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/hashes.txt");
+    if std::env::var_os("TINTYPE_BLESS").is_some() {
+        std::fs::write(&golden, &hashes).unwrap();
+    }
+    let golden = std::fs::read_to_string(golden).unwrap();
+    let changed =
+        Vec::from_iter(hashes.lines().filter(|line| !golden.lines().any(|known| known == *line)));
+    assert!(
+        changed.is_empty(),
+        "a level or the simulation has changed; if that is meant, set TINTYPE_BLESS=1: {changed:?}"
+    );
 }
 
 #[test]

@@ -55,10 +55,19 @@ fn the_walk_through_prints_what_it_says() {
 fn every_snippet_is_a_level() {
     let shop = Workshop::new()
         .with("dusk.toml", "camera = [{ name = 'postcard', position = [0, 1.6, 0] }]");
-    for snippet in
-        ["levels", "photos", "projections", "surfaces", "props", "signals", "cameras", "meshes", "building"]
-            .into_iter()
-            .flat_map(|page| blocks(page, "toml"))
+    for snippet in [
+        "levels",
+        "photos",
+        "projections",
+        "surfaces",
+        "props",
+        "signals",
+        "cameras",
+        "meshes",
+        "building",
+    ]
+    .into_iter()
+    .flat_map(|page| blocks(page, "toml"))
     {
         shop.write("hall.toml", snippet);
         shop.ends(0, "check hall.toml");
@@ -69,7 +78,12 @@ fn every_snippet_is_a_level() {
 fn the_tutorial_goes_from_an_empty_folder_to_a_tested_puzzle() {
     let (shop, steps) = (Workshop::new(), blocks("tutorial", "sh"));
     let follow = |step: &str| {
-        let ended = Ended::from(shop.tool("sh").args(["-ec", &step.replace("tintype", &format!("'{PROGRAM}'"))]).output().unwrap());
+        let ended = Ended::from(
+            shop.tool("sh")
+                .args(["-ec", &step.replace("tintype", &format!("'{PROGRAM}'"))])
+                .output()
+                .unwrap(),
+        );
         assert_eq!(ended.status, Some(0), "{step}: {ended:?}");
     };
     follow(&steps[0]);

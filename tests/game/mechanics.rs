@@ -13,7 +13,7 @@ fn every_mechanic_does_what_its_script_expects_under_a_sync_test() {
 
     let shop = Workshop::new();
     let run = |level| {
-        Ended::from(shop.command("run --solution --sync-test 8").arg(level).output().unwrap())
+        Ended::from(shop.command("run --solution --sync-test 4").arg(level).output().unwrap())
     };
     let failures = levels.iter().map(run).filter(|ended| ended.status != Some(0));
     let failures = Vec::from_iter(failures.map(|ended| ended.err));

@@ -11,7 +11,11 @@ fn read(shop: &Workshop, file: &str) -> Option<Value> {
 
 /// Waits until the recording that `file` gives ends in a state that passes a test.
 #[track_caller]
-fn until(desk: &Desktop, file: impl Fn() -> Option<String>, holds: impl Fn(&Value) -> bool) -> (String, Value) {
+fn until(
+    desk: &Desktop,
+    file: impl Fn() -> Option<String>,
+    holds: impl Fn(&Value) -> bool,
+) -> (String, Value) {
     eventually("a recording", || {
         let file = file()?;
         let dump = Ended::from(desk.shop.command("dump --json").arg(&file).output().unwrap());
@@ -27,23 +31,48 @@ fn settings_and_the_level_in_play_come_back_with_its_past() {
     let mut desk = Desktop::play(shop, "vulkan", "");
     desk.focus();
     // Settings, Keys, and the first of those; then the second level.
-    desk.xdotool("key Down Down Return Right Up Up Return Return i Escape Escape Up Return Down Return");
-    let saved = |desk: &Desktop| Some(read(&desk.shop, "data/tintype/save.toml")?["place"]["recording"].as_str()?.to_owned());
+    desk.xdotool(
+        "key Down Down Return Right Up Up Return Return i Escape Escape Up Return Down Return",
+    );
+    let saved = |desk: &Desktop| {
+        Some(read(&desk.shop, "data/tintype/save.toml")?["place"]["recording"].as_str()?.to_owned())
+    };
     until(&desk, || saved(&desk), |dump| dump["tables"]["level"][0]["name"] == "Gap");
     desk.xdotool("keydown i sleep 0.3 keyup i");
-    until(&desk, || saved(&desk), |dump| dump["tables"]["players"][0]["position"][2] != 9.0 && dump["tables"]["players"][0]["held"] == serde_json::json!([]));
+    until(
+        &desk,
+        || saved(&desk),
+        |dump| {
+            dump["tables"]["players"][0]["position"][2] != 9.0
+                && dump["tables"]["players"][0]["held"] == serde_json::json!([])
+        },
+    );
     desk.xdotool("key ctrl+q");
     assert_eq!(desk.game.status(), Some(0));
     let settings = read(&desk.shop, "config/tintype/settings.toml").unwrap();
-    assert_eq!((&settings["sensitivity"], &settings["keys"]["forward"]), (&110.into(), &"I".into()));
-    assert_eq!(desk.shop.text("config/tintype/settings.toml.damaged-1"), "format = 1\nfov = 'wide'");
+    assert_eq!(
+        (&settings["sensitivity"], &settings["keys"]["forward"]),
+        (&110.into(), &"I".into())
+    );
+    assert_eq!(
+        desk.shop.text("config/tintype/settings.toml.damaged-1"),
+        "format = 1\nfov = 'wide'"
+    );
 
     let (first, left) = until(&desk, || saved(&desk), |_| true);
     desk.restart("");
     desk.focus();
-    until(&desk, || saved(&desk).filter(|file| *file != first), |dump| dump["hash"] == left["hash"]);
+    until(
+        &desk,
+        || saved(&desk).filter(|file| *file != first),
+        |dump| dump["hash"] == left["hash"],
+    );
     desk.xdotool("key Return keydown r");
-    until(&desk, || saved(&desk), |dump| dump["world_tick"] == 0 && dump["tables"]["players"][0]["position"][2] == 9.0);
+    until(
+        &desk,
+        || saved(&desk),
+        |dump| dump["world_tick"] == 0 && dump["tables"]["players"][0]["position"][2] == 9.0,
+    );
 }
 
 #[test]
@@ -54,10 +83,13 @@ fn saving_a_level_reloads_it_and_a_mistake_leaves_the_old_one() {
         game.stderr(std::fs::File::create(shop.path("told")).unwrap());
         game
     });
-    let has_walked = |dump: &Value| dump["tables"]["players"][0]["position"][0].as_f64() < Some(-1.9);
+    let has_walked =
+        |dump: &Value| dump["tables"]["players"][0]["position"][0].as_f64() < Some(-1.9);
     desk.until("the walk", has_walked);
     desk.shop.write("level.toml", YARD.replace("color", "colour"));
-    eventually("the error", || desk.shop.text("told").contains("unknown key `colour`").then_some(()));
+    eventually("the error", || {
+        desk.shop.text("told").contains("unknown key `colour`").then_some(())
+    });
     desk.shop.write("level.toml", YARD.replace("#d02010", "#00f"));
     let (_, dump) = until(&desk, || Some("played-level.ttr".into()), has_walked);
     assert_eq!(named(&dump, "objects", "crate")["color"], "#0000ff");
@@ -65,5 +97,9 @@ fn saving_a_level_reloads_it_and_a_mistake_leaves_the_old_one() {
 
     desk.focus();
     desk.xdotool("key BackSpace");
-    until(&desk, || Some("played-level-2.ttr".into()), |dump| dump["tick"] != 0 && !has_walked(dump));
+    until(
+        &desk,
+        || Some("played-level-2.ttr".into()),
+        |dump| dump["tick"] != 0 && !has_walked(dump),
+    );
 }

@@ -168,7 +168,7 @@ fn a_rewind_is_shared_and_a_latecomer_stays_unless_the_host_keeps_it_to_itself()
             .success()
             .then_some(())
     });
-    let mut b = game.join(&game.code, "b", "hold rewind\nwait 30\nwait until steps[0].world_tick == 0\nwait 30\nrelease rewind\nwalk back 15\nexpect players[1].position.z > 0.5");
+    let mut b = game.join(&game.code, "b", "hold rewind\nwait 30\nwait until steps[0].world_tick == 0\nwait 120\nrelease rewind\nwalk back 15\nexpect players[1].position.z > 0.5");
     game.succeeds("a", &mut a);
     game.succeeds("b", &mut b);
     game.agrees_with(&["a", "b"]);

@@ -29,10 +29,24 @@ fn numbers<const N: usize>(value: &Value) -> [f32; N] {
 /// The viewer's pose at a tick.
 fn pose(shop: &Workshop, tick: &str) -> Pose {
     let dump = shop.json(&format!("dump a.ttr --tick {tick}"));
-    let view = dump["tables"]["views"].as_array().unwrap().last().unwrap();
+    let (view, player) = (
+        dump["tables"]["views"].as_array().unwrap().last().unwrap(),
+        &dump["tables"]["players"][0],
+    );
+    // What equals the player's eye is left out.
+    let [yaw, pitch] = ["yaw", "pitch"].map(|angle| player[angle].as_f64().unwrap() as f32);
+    let eye = Pose::new(Vec3::from(numbers(&player["position"])) + Vec3::Y * 1.6, yaw, pitch, 0.0);
     Pose {
-        position: numbers(&view["position"]).into(),
-        rotation: Quat::from_array(numbers(&view["rotation"])),
+        position: if view["position"].is_null() {
+            eye.position
+        } else {
+            numbers(&view["position"]).into()
+        },
+        rotation: if view["rotation"].is_null() {
+            eye.rotation
+        } else {
+            Quat::from_array(numbers(&view["rotation"]))
+        },
     }
 }
 

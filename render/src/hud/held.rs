@@ -8,6 +8,7 @@ use egui::{
 use tintype_kernel::{BlobError, BlobId, RowId, Text};
 use tintype_services::geometry::Lens;
 use tintype_services::photo::{Camera, Exposure, Hands, Item, Mode, Photo};
+use tintype_services::registrar::Copies;
 use tintype_services::steps::{Clock, Moment, Occasion};
 use tintype_services::words::Language;
 
@@ -50,13 +51,20 @@ impl Held {
         let camera =
             camera.filter(|_| item == Item::Camera).and_then(|id| frame.state.get::<Camera>(id));
         if let Some(camera) = camera {
-            let name = camera.film.map_or(frame.read(&camera.name).into(), |own| {
-                frame
-                    .taste
-                    .language
-                    .fill("{}, {} left", &[&frame.read(&camera.name), &own.saturating_add(film)])
-                    .into()
-            });
+            let name =
+                camera.film.map_or(frame.read(Copies::source_of(&camera.name)).into(), |own| {
+                    frame
+                        .taste
+                        .language
+                        .fill(
+                            "{}, {} left",
+                            &[
+                                &frame.read(Copies::source_of(&camera.name)),
+                                &own.saturating_add(film),
+                            ],
+                        )
+                        .into()
+                });
             return Ok(Some(Self {
                 lens: camera.lens().check().unwrap_or_default(),
                 name,
@@ -72,7 +80,7 @@ impl Held {
         let lens = frame.blobs.get::<Exposure>(exposure)?.lens;
         let name = match name.strip_prefix("shot").filter(|number| number.parse::<u32>().is_ok()) {
             Some(number) => frame.taste.language.fill("shot {}", &[&number]),
-            None => frame.read(&name),
+            None => frame.read(Copies::source_of(&name)),
         };
         let name = if roll == 0.0 {
             name

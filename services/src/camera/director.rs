@@ -22,7 +22,8 @@ pub const THIRD_PERSON: &str = "third-person";
 /// The view that flies by the keys.
 pub const FREE: &str = "free";
 const LADDER: &str = "ladder";
-const SNAP: &str = "snap";
+/// The view that hides a player's jump to a projection's viewpoint.
+pub const SNAP: &str = "snap";
 const SNAP_TICKS: u64 = 16;
 /// How long a view takes to get over being rebuilt for a modifier.
 const REBUILD_TICKS: u32 = 30;

@@ -17,7 +17,7 @@ use tintype_kernel::{Context, Declaration, Handled, Kind, Phase, PlayerInput, Ro
 
 pub(crate) use cues::Cues;
 pub use cues::{EndView, StartView, TuneView};
-pub use director::{Director, FIRST_PERSON, FREE, Outlook, THIRD_PERSON};
+pub use director::{Director, FIRST_PERSON, FREE, Outlook, SNAP, THIRD_PERSON};
 pub use node::{Catalog, Node, NodeType, Run, Shot, Target};
 pub use playbook::Datum;
 pub use rows::{AfterNode, Arguments, Cue, Viewing};

@@ -69,7 +69,9 @@ impl Bundle {
         for (Reference { name, span }, is_scene) in named_by(&source)? {
             let (key, path) = (key.beside(&name), beside(source.path(), &name));
             let blame = |cause: String| source.problem(span.clone(), cause);
-            if open.iter().any(|leaf| leaf.key == key) {
+            super::shelf::require_level(&path).map_err(blame)?;
+            // A scene that is played by itself is a level of the same name.
+            if !is_scene && open.iter().any(|leaf| leaf.key == key) {
                 return Err(blame(format!("`{name}` includes itself, by way of this file")));
             } else if self.0.iter().any(|leaf| leaf.key == key) {
                 continue;

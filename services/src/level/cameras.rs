@@ -43,6 +43,7 @@ pub(super) fn read(section: &Section, index: usize) -> Mounted {
         timer_ticks: (seconds * Tick::RATE as f32).round() as u32,
         ..placing(section, with_lens(section, plain()))
     };
+    section.title(&camera.name);
     section.needs("timer", camera.fixed, "`fixed = true`");
     if camera.fixed {
         section.require("position", "[0, 1.6, 0]");
@@ -138,6 +139,7 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn photo(&mut self, section: &Section, name: Text) -> Option<Draft> {
+        section.title(&name);
         section.require("from", "{ eye = [0, 1.6, 0], target = [0, 1.6, -1] }");
         let order = section.section("from").and_then(|from| self.order(&from, &name, false));
         let camera =

@@ -126,9 +126,7 @@ pub struct LevelFile {
 impl LevelFile {
     /// The text of the level at a path. A glTF scene is a level too, with a camera in hand.
     pub fn source(files: &dyn Files, path: &Path) -> Result<Source, Problem> {
-        let is_scene = path.extension().is_some_and(|extension| {
-            ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
+        let is_scene = crate::files::has_extension(path, &["glb", "gltf"]);
         if is_scene && files.exists(path) {
             Ok(Source::new(path, &scene::level_around(path)))
         } else {

@@ -73,7 +73,11 @@ impl Reader<'_, '_> {
         let mut draft = self.draft(section, name, shape, hulls)?;
         playing.apply(section, &mut draft.object, self.shelf.blobs).ok()?;
         draft.object = Object { color, body, start_velocity, ..draft.object };
-        section.needs("carry", body == Body::Dynamic, "`body = \"dynamic\"`");
+        section.needs(
+            "carry",
+            body == Body::Dynamic || section.flag("carry") == Some(false),
+            "`body = \"dynamic\"`",
+        );
         if section.flag("carry") == Some(true) && body == Body::Dynamic {
             draft = self.portable(draft)?;
         }
@@ -156,6 +160,9 @@ impl Reader<'_, '_> {
                 format!("the next level, {}, is missing", path.display()),
             );
         }
+        next.and_then(|next| super::shelf::require_level(next.as_ref()).err())
+            .into_iter()
+            .for_each(|cause| section.error("next", cause));
         let mut draft = self.prop(section, name, Shape::Exit)?;
         draft.object.tags.push(Object::EXIT.into());
         (draft.object.color, draft.object.next) =

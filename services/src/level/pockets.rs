@@ -66,6 +66,7 @@ impl Reader<'_, '_> {
     ) -> Option<Pocketed> {
         let (path, mut nest) =
             (beside(self.source.path(), section.text(key)?), self.shelf.nest.clone());
+        shelf::require_level(&path).map_err(|cause| section.error(key, cause)).ok()?;
         nest.includers.push(self.source.path().into());
         let depth = nest.includers.len();
         if depth > MAX_DEPTH {

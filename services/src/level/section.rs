@@ -204,7 +204,13 @@ impl<'a> Section<'a> {
         })
     }
 
-    /// Likewise, but gives the English and leaves the rest in the level's phrasebook.
+    /// Reads `title`, which players see in place of a name.
+    pub(super) fn title(&self, name: &Text) {
+        let title = self.phrase("title");
+        self.findings.phrases.borrow_mut().0.extend(title.map(|title| (name.clone(), title)));
+    }
+
+    /// Reads a text for players, but gives the English and leaves the rest in the level's phrasebook.
     pub(super) fn words(&self, key: &'static str) -> Option<Text> {
         let phrase = self.phrase(key)?;
         let english = Text::from(phrase.in_language(Language::English));

@@ -15,8 +15,9 @@ use super::pockets::Nest;
 use super::read::{self, Sheet};
 use super::section::Section;
 use super::{Level, LevelFile, Print};
-use crate::files::beside;
+use crate::files::{beside, has_extension};
 use crate::photo::Exposure;
+use crate::words::Phrasebook;
 use crate::{Files, Pose, Problem, Problems, Source};
 
 /// The most level files that one level may reach.
@@ -123,6 +124,7 @@ impl<'a> Shelf<'a> {
             if self.outlines.len() >= MAX_FILES {
                 return Err(format!("a level may reach at most {MAX_FILES} level files"));
             }
+            require_level(Path::new(&key.0))?;
             LevelFile::source(self.files, &beside(&self.first, &key.0))
                 .and_then(|source| self.add(key.clone(), source))
                 .map_err(|problem| problem.to_string())?;
@@ -176,12 +178,29 @@ pub(super) fn level(
         Print { name, set: *sets.entry(level).or_insert_with(set), eye, camera, whole }
     };
     let prints = shelf.orders.into_iter().map(print).collect();
-    let Sheet { stage, light, objects, cameras, gates, rules, templates, glazing } =
+    // Photos bring things of the other levels into this one.
+    let books =
+        sheets.values().filter_map(|sheet| blobs.get::<Phrasebook>(sheet.stage.phrases?).ok());
+    let own = sheets.get(&first).and_then(|sheet| blobs.get(sheet.stage.phrases?).ok());
+    let phrases = Some(Phrasebook(books.chain(own).flat_map(|book| book.0.clone()).collect()))
+        .filter(|book| !book.0.is_empty())
+        .map(|book| blobs.put(book));
+    let Sheet { mut stage, light, objects, cameras, gates, rules, templates, glazing } =
         sheets.remove(&first).unwrap_or_default();
+    stage.phrases = phrases;
     Ok((
         Level { stage, light, objects, cameras, prints, gates, rules, templates, glazing },
         warnings,
     ))
+}
+
+/// Refuses a path that one level gives for another, unless it is fit to be one.
+pub(super) fn require_level(path: &Path) -> Result<(), String> {
+    if has_extension(path, &["toml", "glb", "gltf"]) {
+        Ok(())
+    } else {
+        Err(format!("{} is no level: its name must end in .toml, .glb or .gltf", path.display()))
+    }
 }
 
 #[cfg(test)]

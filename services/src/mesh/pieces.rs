@@ -89,6 +89,7 @@ impl Piece {
                 WHITE,
             )
         };
+        let sides = (12.0 + 2.0 * width.max(depth)).min(48.0) as u8;
         let (front, back) = (-depth / 2.0, depth / 2.0);
         match self {
             Self::Arch => arch(size),
@@ -118,12 +119,12 @@ impl Piece {
                     .block([0.0, height - slab / 2.0, 0.0], [width, slab, depth], WHITE)
             }
             Self::Cylinder => {
-                round(kit, 20, &[[0.0, 0.0], [0.5, 0.0], [0.5, 1.0], [0.0, 1.0]], WHITE)
+                round(kit, sides, &[[0.0, 0.0], [0.5, 0.0], [0.5, 1.0], [0.0, 1.0]], WHITE)
             }
-            Self::Cone => round(kit, 20, &[[0.0, 0.0], [0.5, 0.0], [0.0, 1.0]], WHITE),
+            Self::Cone => round(kit, sides, &[[0.0, 0.0], [0.5, 0.0], [0.0, 1.0]], WHITE),
             Self::Dome => round(
                 kit,
-                20,
+                sides,
                 &[
                     [0.0, 0.0],
                     [0.5, 0.0],

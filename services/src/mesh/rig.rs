@@ -90,6 +90,11 @@ pub struct ClipTime {
     pub seconds: f32,
 }
 
+impl ClipTime {
+    /// No clip at all: the model as it was saved.
+    pub(crate) const REST: Self = Self { clip: u32::MAX, seconds: 0.0 };
+}
+
 /// A model with all that moves it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -124,6 +124,12 @@ impl<'a> Document<'a> {
         if let Some(bytes) = loaded.get() {
             return Ok(bytes);
         }
+        // Any file at all would pass for vertices, and then travel in recordings.
+        if !uri.starts_with("data:")
+            && !crate::files::has_extension(uri.as_ref(), &["bin", "glbin", "glbuf"])
+        {
+            return Err(format!("buffer {index}: `{uri}` is not a .bin file"));
+        }
         let bytes = self.fetch(uri).map_err(|flaw| format!("buffer {index}: {flaw}"))?;
         Ok(loaded.get_or_init(|| bytes))
     }

@@ -43,7 +43,7 @@ pub struct Model {
     /// Where the mesh's own origin is in the scene. It is zero unless the scene lies so far out
     /// that 32-bit coordinates would blur it.
     pub origin: DVec3,
-    /// Its skins, morphs and clips, if it has any clips. The mesh is then the start of the first.
+    /// Its skins, morphs and clips, if it has any clips. The mesh is then the model at rest.
     pub rig: Option<Rig>,
     /// How many triangles the file has, with those that have two corners in one place.
     pub triangles: usize,

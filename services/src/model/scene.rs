@@ -33,11 +33,7 @@ pub(super) fn read(file: &Document, blobs: &Blobs) -> Result<Model, Flaw> {
     let triangles = count_triangles(file, &placed)?;
     let (mesh, origin, rig) = if rig::is_needed(file) {
         let rig = rig::read(file, &placed, blobs)?;
-        (
-            rig.frozen(ClipTime::default()),
-            DVec3::ZERO,
-            Some(rig).filter(|rig| !rig.clips.is_empty()),
-        )
+        (rig.frozen(ClipTime::REST), DVec3::ZERO, Some(rig).filter(|rig| !rig.clips.is_empty()))
     } else {
         let origin = choose_origin(file, &placed)?;
         (flatten(file, &placed, origin, blobs)?, origin, None)

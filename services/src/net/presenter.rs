@@ -98,7 +98,8 @@ impl Presenter {
 
     /// Whether an input that the host has not had does more than walk and look, which cannot be predicted.
     pub fn awaits_effects(&self) -> bool {
-        let of_hands = |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET));
+        let of_hands =
+            |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET) | Key::Rewind | Key::Slow);
         let held = self.whole.rows().cell(self.player.into(), Player::held).unwrap_or_default();
         self.unconfirmed
             .iter()

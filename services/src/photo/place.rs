@@ -122,7 +122,7 @@ impl Place {
             match self.placer {
                 Placer::Player { player, .. } => hands::tell(
                     player,
-                    &format!("There is no room: this world holds at most {limit} objects"),
+                    "There is no room in this world for what the photo holds",
                     cx,
                 ),
                 Placer::Service { ticket } => cx.send(Unfolded { ticket, ids: None }),

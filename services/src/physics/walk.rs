@@ -40,6 +40,8 @@ const HOVER: f32 = 2.0 * SKIN;
 const BRAKING: f32 = 40.0;
 const PUSH_SPEED: f32 = 2.0;
 const PUSH_FORCE: f32 = 1500.0;
+/// That force cannot slide what weighs more, in kg, so it is stepped onto instead.
+const UNPUSHABLE: f32 = 250.0;
 
 /// How fast a buried player is eased out, in m/s.
 const ESCAPE_SPEED: f32 = 8.0;
@@ -135,7 +137,8 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
         (true, false) => walker.drift,
     };
     let progress = |place: Vec3| (place - walker.position).dot(heading);
-    if grounded && shoves.is_empty() && progress(position) < 0.99 * wish.dot(heading) {
+    let pushes = shoves.iter().any(|shove| world.bodies[shove.body].mass() < UNPUSHABLE);
+    if grounded && !pushes && progress(position) < 0.99 * wish.dot(heading) {
         let stepped = step_up(world, walker.position, wish);
         position =
             stepped.filter(|&up| progress(up) > progress(position) + 1e-3).unwrap_or(position);

@@ -20,6 +20,7 @@ use crate::cli;
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Library;
 use crate::output::{self, counted};
+use crate::replacement::Replacement;
 
 #[derive(Args)]
 pub(crate) struct Export {
@@ -151,12 +152,17 @@ impl Export {
         self.write(|out| out.write_all(&glb).map_err(|error| self.unwritten(error))).map(|()| 1)
     }
 
-    /// Opens the output, so all that can be checked should have been.
-    fn write<T>(&self, write: impl FnOnce(&mut BufWriter<File>) -> Outcome<T>) -> Outcome<T> {
-        let mut out =
-            BufWriter::new(File::create(&self.output).map_err(|error| self.unwritten(error))?);
+    /// The output is replaced only if all goes well.
+    fn write<T>(&self, write: impl FnOnce(&mut BufWriter<&File>) -> Outcome<T>) -> Outcome<T> {
+        let replacement = Replacement::of(&self.output).map_err(|error| self.unwritten(error))?;
+        let mut out = BufWriter::new(replacement.file());
         let result = write(&mut out)?;
-        out.flush().map(|()| result).map_err(|error: io::Error| self.unwritten(error))
+        let flushed = out.flush();
+        drop(out);
+        flushed
+            .and_then(|()| replacement.finish())
+            .map(|()| result)
+            .map_err(|error: io::Error| self.unwritten(error))
     }
 
     fn unwritten(&self, error: impl fmt::Display) -> Failure {

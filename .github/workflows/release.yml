@@ -1,0 +1,29 @@
+name: release
+on:
+  push:
+    tags: ["v*"]
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libasound2-dev libudev-dev
+      - run: rustup update stable
+      - run: cargo install --path . --locked --features sound,gamepad --root dist
+      - run: |
+          dist/bin/tintype run finale --solution
+          dist/bin/tintype man > dist/tintype.1
+          for shell in bash zsh fish; do dist/bin/tintype completions $shell > dist/tintype.$shell; done
+          cp -r README.md LICENSE-* docs dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tintype-${{ runner.os }}-${{ runner.arch }}
+          path: dist
