@@ -10,15 +10,16 @@ use tintype_services::{Disk, Source};
 use crate::rig::{Game, medians, time};
 
 const SIZE: Size = Size { width: 640, height: 360 };
-const MOMENTS: u64 = 6;
 /// In a row, so that surfaces take their turns.
-const FRAMES: u64 = 6;
+const FRAMES: u64 = 5;
+/// Each with the number of moments that it is measured at.
+const QUALITIES: [(Quality, u64); 3] = [(Quality::Plain, 8), (Quality::Fast, 2), (Quality::Top, 1)];
 
 /// The mean over the moments of each one's median frame, and the slowest of those.
-fn measure(game: &Game, screen: &mut Offscreen) -> [f64; 2] {
+fn measure(game: &Game, screen: &mut Offscreen, moments: u64) -> [f64; 2] {
     let timeline = game.session.timeline();
-    let times = (0..MOMENTS).map(|moment| {
-        let first = timeline.last().0.saturating_sub(2 * FRAMES) * moment / MOMENTS;
+    let times = (0..moments).map(|moment| {
+        let first = timeline.last().0.saturating_sub(2 * FRAMES) * moment / moments;
         let [ms] = medians(FRAMES as usize, |i| {
             let state = timeline.at(Tick(first + 2 * i as u64)).unwrap().state;
             let mut frame = Frame::new(&state, game.session.blobs(), FIRST_PLAYER);
@@ -27,24 +28,25 @@ fn measure(game: &Game, screen: &mut Offscreen) -> [f64; 2] {
         });
         ms
     });
-    times.fold([0.0; 2], |[mean, worst], ms| [mean + ms / MOMENTS as f64, ms.max(worst)])
+    times.fold([0.0; 2], |[mean, worst], ms| [mean + ms / moments as f64, ms.max(worst)])
 }
 
 pub(crate) fn run() {
-    let mut screens = [Quality::Fast, Quality::Top].map(|quality| Offscreen::new(quality).unwrap());
-    println!("{}x{}, on {}\n", SIZE.width, SIZE.height, screens[0].driver());
+    let mut screens =
+        QUALITIES.map(|(quality, moments)| (Offscreen::new(quality).unwrap(), moments));
+    println!("{}x{}, on {}\n", SIZE.width, SIZE.height, screens[0].0.driver());
     println!(
-        "| level | starts in | fast | slowest | top | slowest |\n| --- | --- | --- | --- | --- | --- |"
+        "| level | starts in | plain | its slowest moment | fast | top |\n| --- | --- | --- | --- | --- | --- |"
     );
     let mut row = |name: &str, level: Source, script: Source| {
         let mut game = None;
         let start = time(|| game = Some(Game::start(level, None)));
         let mut game = game.unwrap();
         game.play(script);
-        let [[fast, slowest], [top, slowest_top]] =
-            screens.each_mut().map(|screen| measure(&game, screen));
+        let [[plain, slowest], [fast, _], [top, _]] =
+            screens.each_mut().map(|(screen, moments)| measure(&game, screen, *moments));
         println!(
-            "| {name} | {start:.0} ms | {fast:.0} ms | {slowest:.0} ms | {top:.0} ms | {slowest_top:.0} ms |"
+            "| {name} | {start:.0} ms | {plain:.0} ms | {slowest:.0} ms | {fast:.0} ms | {top:.0} ms |"
         );
     };
     row("the sky alone", Source::new("sky.toml", ""), Source::new("sky.script", "wait 20"));

@@ -80,8 +80,6 @@ pub(crate) struct Surface {
     pub indices: Range<u32>,
     pub style: Style,
     pub binding: wgpu::BindGroup,
-    /// Whether its object's picture takes the place of `binding`.
-    pub picture: bool,
 }
 
 pub(crate) struct GpuMesh {
@@ -237,6 +235,8 @@ impl Assets {
                 style: Style {
                     masked: material.alpha_cutoff.is_some(),
                     double_sided: material.double_sided,
+                    common: material.texture.is_none(),
+                    picture: material.picture,
                 },
                 binding: self.bind(
                     material,
@@ -246,7 +246,6 @@ impl Assets {
                         &self.white
                     }),
                 ),
-                picture: material.picture,
             });
             indices.extend(corners);
         }

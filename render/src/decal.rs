@@ -28,7 +28,7 @@ pub(crate) struct Decal {
     pub buffer: wgpu::Buffer,
     /// How much of red, green and blue it throws.
     pub channels: wgpu::Color,
-    view: View,
+    pub view: View,
     uniform: DecalUniform,
 }
 
@@ -162,4 +162,13 @@ fn remainder(
         assets.remainders.insert(key, outside.into(), assets.frame);
     }
     Ok(key)
+}
+
+impl DecalUniform {
+    /// Whether the image may reach a thing of the layer that this is for.
+    pub(crate) fn may_reach(&self, thing: &Thing) -> bool {
+        let distance = |corner| (self.clip_from_own * thing.pose.transform(corner).extend(1.0)).w;
+        thing.may_show(&self.clip_from_own)
+            && thing.bounds.corners().into_iter().any(|corner| distance(corner) <= self.range.y)
+    }
 }

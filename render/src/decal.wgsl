@@ -39,11 +39,12 @@ fn projected(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec
     var taps = array(vec2f(-0.125, -0.375), vec2f(0.375, -0.125), vec2f(-0.375, 0.125), vec2f(0.125, 0.375));
     var color = vec3f(0.0);
     var change = decal.range.z;
-    for (var i = 0; i < 4; i++) {
+    let count = select(4, 1, PLAIN);
+    for (var i = 0; i < count; i++) {
         let at = uv + across * taps[i].x + down * taps[i].y;
         let texel = textureSampleLevel(with_objects, decal_sampler, at, 0.0).rgb;
         change += length(texel - textureSampleLevel(without_objects, decal_sampler, at, 0.0).rgb);
-        color += texel / 4.0;
+        color += texel / f32(count);
     }
     if change < 0.02 {
         discard;

@@ -104,3 +104,8 @@ fn retouch(s: Sky) -> @location(0) vec4f {
     let paper = saturate(vec3f(0.97, 0.95, 0.9) + (own.rgb - grey));
     return vec4f(mix(paper, vec3f(0.16, 0.15, 0.17), pencil), 1.0);
 }
+
+@fragment
+fn stretch(s: Sky) -> @location(0) vec4f {
+    return proof_at(s.uv * vec2f(textureDimensions(proof)));
+}

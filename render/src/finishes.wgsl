@@ -4,31 +4,8 @@
 const WATER = 7u;
 const RIND = 8u;
 
-struct Finish {
-    // The size of a block, and how far each course is shifted.
-    blocks: vec4f,
-    // How dark the joints are, how much blocks differ, and the strength and the frequency of mottling.
-    wear: vec4f,
-}
-
 fn finish_of(looks: u32) -> u32 {
     return (looks >> 8u) & 15u;
-}
-
-// In the order of `Finish::ALL`. A plain box is scored every metre, to show its size.
-fn finish(looks: u32) -> Finish {
-    var all = array(
-        Finish(vec4f(1.0, 1.0, 1.0, 0.0), vec4f(0.16 * material.tiled, 0.0, 0.0, 1.0)),
-        Finish(vec4f(1.2, 0.5, 0.8, 0.5), vec4f(0.26, 0.16, 0.1, 1.3)),
-        Finish(vec4f(0.44, 0.16, 0.3, 0.5), vec4f(-0.5, 0.34, 0.14, 0.9)),
-        Finish(vec4f(0.66, 0.66, 0.66, 0.0), vec4f(0.24, 0.15, 0.08, 0.6)),
-        Finish(vec4f(2.6, 0.22, 0.22, 0.37), vec4f(0.5, 0.3, 0.12, 3.0)),
-        Finish(vec4f(1.0, 1.0, 1.0, 0.0), vec4f(0.0, 0.0, 0.11, 0.8)),
-        Finish(vec4f(0.09, 0.09, 0.09, 0.5), vec4f(0.0, 0.16, 0.5, 0.45)),
-        Finish(vec4f(1.0, 1.0, 1.0, 0.0), vec4f(0.0, 0.0, 0.3, 1.6)),
-        Finish(vec4f(1.0, 1.0, 1.0, 0.0), vec4f(0.0, 0.0, 0.3, 9.0)),
-    );
-    return all[min(finish_of(looks), RIND)];
 }
 
 // What the colour is multiplied by at a point.
@@ -46,11 +23,12 @@ fn pattern(s: Surface) -> f32 {
     let line = saturate((0.011 - abs(fract(q + 0.5) - 0.5) * size) / pixel + 0.5) * min(0.022 / pixel, vec3f(1.0)) * sharpness * along_surface;
     let block = floor(q) * along_surface;
     let tone = (scatter(block.xz + block.y * vec2f(37.0, 17.0)).x - 0.5) * min(sharpness.x, min(sharpness.y, sharpness.z));
+    let joints = 1.0 - s.wear.x * max(line.x, max(line.y, line.z));
     let flat = (p.xz + p.y * vec2f(0.8, -0.6)) * s.wear.w;
     var mottle = noise(flat) - 0.5;
     if SOFT {
         mottle += 0.5 * (noise(flat * 3.7) - 0.5);
     }
     let stripe = select(0.0, smoothstep(-0.3, 0.3, sin(p.x * 26.0 + mottle * 3.0)), finish_of(s.looks) == RIND);
-    return (1.0 - s.wear.x * max(line.x, max(line.y, line.z))) * (1.0 + s.wear.y * tone + s.wear.z * mottle) * (1.0 - 0.65 * stripe);
+    return joints * (1.0 + s.wear.y * tone + s.wear.z * mottle) * (1.0 - 0.65 * stripe);
 }

@@ -45,8 +45,10 @@ impl Size {
 pub enum Quality {
     /// Smooth edges, fine and soft shadows, and ambient occlusion.
     Top,
-    /// What a software driver can keep up with.
+    /// Hard edges and coarse shadows, for a weak GPU.
     Fast,
+    /// No shadows, and light that is worked out at the corners of triangles, for a software driver.
+    Plain,
 }
 
 impl Quality {
@@ -61,7 +63,11 @@ impl Quality {
 
     /// How many maps of the shadow atlas are drawn. The last is for ambient occlusion.
     pub(crate) fn shadow_maps(self) -> usize {
-        crate::shadows::MAPS - usize::from(self != Self::Top)
+        match self {
+            Self::Top => crate::shadows::MAPS,
+            Self::Fast => crate::shadows::MAPS - 1,
+            Self::Plain => 0,
+        }
     }
 
     /// How many placed photos in one view have shadows.
@@ -69,9 +75,18 @@ impl Quality {
         if self == Self::Top { 16 } else { 4 }
     }
 
+    /// Every how many frames a projection's image is brought up to date.
+    pub(crate) fn projection_frames(self) -> u64 {
+        if self == Self::Plain { 24 } else { 1 }
+    }
+
     /// The longer side of a projection's image, in pixels.
     pub(crate) fn projection_size(self) -> u32 {
-        if self == Self::Top { 2048 } else { 768 }
+        match self {
+            Self::Top => 2048,
+            Self::Fast => 768,
+            Self::Plain => 512,
+        }
     }
 
     /// The longer side of a photo's picture, in pixels.

@@ -143,7 +143,7 @@ pub(crate) fn letter(
         scribe.get_or_insert_with(|| Overlay::new(gpu, format)).draw(
             &view,
             size,
-            [None; 2],
+            None,
             |painter, _| write(painter, text, is_page),
         );
         assets.add_picture(id, view, size, 0);

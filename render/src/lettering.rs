@@ -117,8 +117,15 @@ fn with_smaller_levels(
         // GL cannot read one level of a texture while it draws into another.
         let level =
             gpu.texture(size, format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
-        scribe.draw(&level, size, [larger.as_ref(), None], |painter, [larger, _]| match larger {
-            Some(larger) => crate::overlay::cover(painter, larger),
+        scribe.draw(&level, size, larger.as_ref(), |painter, larger| match larger {
+            Some(larger) => {
+                _ = painter.image(
+                    larger,
+                    painter.clip_rect(),
+                    egui::Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(1.0)),
+                    Color32::WHITE,
+                )
+            }
             None => paint(painter),
         });
         encoder.copy_texture_to_texture(

@@ -13,22 +13,12 @@ pub(crate) fn pixels_per_point(size: Size) -> f32 {
     (egui::vec2(size.width as f32, size.height as f32) / LAYOUT).min_elem().max(0.1)
 }
 
-/// Stretches a picture over all of a painter.
-pub(crate) fn cover(painter: &egui::Painter, picture: TextureId) {
-    painter.image(
-        picture,
-        painter.clip_rect(),
-        Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(1.0)),
-        egui::Color32::WHITE,
-    );
-}
-
 pub(crate) struct Overlay {
     gpu: Gpu,
     context: egui::Context,
     renderer: egui_wgpu::Renderer,
-    /// The textures of ours that egui knows.
-    pictures: [Option<(wgpu::TextureView, TextureId)>; 2],
+    /// The one texture of ours that egui knows.
+    picture: Option<(wgpu::TextureView, TextureId)>,
 }
 
 impl Overlay {
@@ -37,26 +27,21 @@ impl Overlay {
         let renderer = egui_wgpu::Renderer::new(&gpu.device, format, options);
         let context = egui::Context::default();
         context.add_font_provider(std::sync::Arc::new(crate::fonts::fallback));
-        Self { gpu: gpu.clone(), context, renderer, pictures: Default::default() }
+        Self { gpu: gpu.clone(), context, renderer, picture: None }
     }
 
-    /// Calls `paint` with a painter that covers the target, and egui's names for `pictures`.
+    /// Calls `paint` with a painter that covers the target, and egui's name for `picture`.
     pub(crate) fn draw(
         &mut self,
         target: &wgpu::TextureView,
         size: Size,
-        pictures: [Option<&wgpu::TextureView>; 2],
-        paint: impl Fn(&egui::Painter, [Option<TextureId>; 2]),
+        picture: Option<&wgpu::TextureView>,
+        paint: impl Fn(&egui::Painter, Option<TextureId>),
     ) {
         let Gpu { device, queue, .. } = &self.gpu;
-        for (known, picture) in self
-            .pictures
-            .iter_mut()
-            .zip(pictures)
-            .filter(|(known, picture)| known.as_ref().map(|(view, _)| view) != *picture)
-        {
-            known.take().into_iter().for_each(|(_, id)| self.renderer.free_texture(&id));
-            *known = picture.map(|view| {
+        if self.picture.as_ref().map(|(view, _)| view) != picture {
+            self.picture.take().into_iter().for_each(|(_, id)| self.renderer.free_texture(&id));
+            self.picture = picture.map(|view| {
                 (
                     view.clone(),
                     self.renderer.register_native_texture(device, view, FilterMode::Linear),
@@ -72,9 +57,9 @@ impl Overlay {
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);
-        let pictures = self.pictures.each_ref().map(|known| known.as_ref().map(|&(_, id)| id));
+        let picture = self.picture.as_ref().map(|&(_, id)| id);
         let mut output = self.context.run_pass(input, |context| {
-            paint(&context.layer_painter(LayerId::background()), pictures)
+            paint(&context.layer_painter(LayerId::background()), picture)
         });
 
         for (id, deltas) in output.textures_delta.set.drain() {

@@ -39,6 +39,8 @@ struct Batch {
     mesh: BlobId,
     picture: Option<PictureId>,
     clipped: bool,
+    /// Whether none has a filter or a marking.
+    common: bool,
     /// Whether their pictures are glass, which is drawn by itself.
     glass: bool,
     instances: Range<u32>,
@@ -169,7 +171,10 @@ impl Painter {
             let (first, last, shadowed) = (
                 i == 0,
                 i + 1 == scene.layers.len(),
-                shadowed.contains(&i) && !layer.things.is_empty() && target.tier > Tier::Low,
+                shadowed.contains(&i)
+                    && !layer.things.is_empty()
+                    && target.tier > Tier::Low
+                    && self.quality.shadow_maps() > 0,
             );
             let focal_length = size.height as f32 / 2.0 / scene.view.half_size.y;
             let globals = Globals {
@@ -195,6 +200,18 @@ impl Painter {
             let panes = Vec::from_iter(panes.flat_map(|(index, thing)| {
                 batches([thing].into_iter(), &mut instances).pop().map(|batch| (index, batch))
             }));
+            let thrown =
+                Vec::from_iter(decals.iter().filter(|_| !layer.is_backdrop).map(|decal| {
+                    let uniform = decal.uniform(scene.view.eye.position, layer.light.rotation);
+                    (
+                        decal,
+                        uniform,
+                        batches(
+                            layer.things.iter().filter(|thing| uniform.may_reach(thing)),
+                            &mut instances,
+                        ),
+                    )
+                }));
             let maps = globals.shadow_from_world.iter().take(self.quality.shadow_maps());
             let casters = Vec::from_iter(maps.map(|matrix| {
                 batches(
@@ -229,23 +246,17 @@ impl Painter {
             self.draw(&mut pass, &visible, assets, |pipelines, style| {
                 if layer.is_backdrop { &pipelines.backdrop } else { pipelines.surface(style) }
             });
-            for decal in decals.iter().filter(|_| !layer.is_backdrop) {
-                self.gpu.queue.write_buffer(
-                    &decal.buffer,
-                    0,
-                    bytemuck::bytes_of(
-                        &decal.uniform(scene.view.eye.position, layer.light.rotation),
-                    ),
-                );
+            for (decal, uniform, reached) in &thrown {
+                self.gpu.queue.write_buffer(&decal.buffer, 0, bytemuck::bytes_of(uniform));
                 pass.set_bind_group(2, &decal.binding, &[]);
                 pass.set_blend_constant(decal.channels);
-                self.draw(&mut pass, &visible, assets, |pipelines, _| &pipelines.decal);
+                self.draw(&mut pass, reached, assets, |pipelines, _| &pipelines.decal);
             }
             panes.iter().for_each(|(index, batch)| {
                 self.draw_glass(&mut pass, glasses, *index, batch, assets)
             });
             if first {
-                pass.set_pipeline(&self.pipelines.sky);
+                pass.set_pipeline(&self.pipelines.skies[usize::from(scene.sky_filters.0 != 0)]);
                 pass.draw(0..3, 0..1);
             }
             drop(pass);
@@ -285,6 +296,22 @@ impl Painter {
         }
     }
 
+    /// Fills a target with a smaller picture.
+    pub(crate) fn stretch(&self, picture: &wgpu::TextureView, target: &wgpu::TextureView) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut pass = begin_flat(&mut encoder, target);
+        pass.set_pipeline(&self.pipelines.stretch);
+        pass.set_bind_group(0, &self.view.binding, &[]);
+        pass.set_bind_group(
+            1,
+            &self.gpu.bind(&self.pipelines.proof_layout, &[BindingResource::TextureView(picture)]),
+            &[],
+        );
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+
     fn paint_shadows(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -309,16 +336,7 @@ impl Painter {
     }
 
     fn retouch(&self, encoder: &mut wgpu::CommandEncoder, proof: &wgpu::BindGroup, target: Canvas) {
-        let color = wgpu::RenderPassColorAttachment {
-            view: target.view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Operations::default(),
-        };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            ..Default::default()
-        });
+        let mut pass = begin_flat(encoder, target.view);
         target.confine(&mut pass);
         pass.set_pipeline(&self.pipelines.retouch);
         pass.set_bind_group(0, &self.view.binding, &[]);
@@ -405,7 +423,7 @@ impl Painter {
             );
         }
         let lettering = glass.lettering.and_then(|id| assets.pictures.get(id));
-        for surface in mesh.surfaces.iter().filter(|surface| surface.picture) {
+        for surface in mesh.surfaces.iter().filter(|surface| surface.style.picture) {
             pass.set_bind_group(
                 1,
                 lettering.map_or(&surface.binding, |lettering| &lettering.binding),
@@ -428,14 +446,19 @@ impl Painter {
             let picture = batch.picture.and_then(|id| assets.pictures.get(id));
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-            for surface in mesh.surfaces.iter().filter(|surface| !(surface.picture && batch.glass))
+            for surface in
+                mesh.surfaces.iter().filter(|surface| !(surface.style.picture && batch.glass))
             {
                 let binding = picture
-                    .filter(|_| surface.picture)
+                    .filter(|_| surface.style.picture)
                     .map_or(&surface.binding, |picture| &picture.binding);
                 pass.set_pipeline(pipeline(
                     &self.pipelines,
-                    Style { masked: surface.style.masked || batch.clipped, ..surface.style },
+                    Style {
+                        masked: surface.style.masked || batch.clipped,
+                        common: surface.style.common && batch.common,
+                        ..surface.style
+                    },
                 ));
                 pass.set_bind_group(1, binding, &[]);
                 pass.draw_indexed(surface.indices.clone(), 0, batch.instances.clone());
@@ -462,13 +485,32 @@ fn begin<'a>(
     })
 }
 
+/// A pass with no depth.
+fn begin_flat<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    let color = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Operations::default(),
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(color)],
+        ..Default::default()
+    })
+}
+
 /// Appends some things' instances, and says how to draw them.
 fn batches<'a>(
     things: impl Iterator<Item = &'a Thing>,
     instances: &mut Vec<Instance>,
 ) -> Vec<Batch> {
     let mut things = Vec::from_iter(things);
-    let key = |thing: &&Thing| (thing.mesh, thing.picture, thing.is_clipped(), thing.glass);
+    let key = |thing: &&Thing| {
+        (thing.mesh, thing.picture, thing.is_clipped(), thing.is_common(), thing.glass)
+    };
     things.sort_by_key(key);
     let batch = |alike: &[&Thing]| {
         let first = instances.len() as u32;
@@ -477,6 +519,7 @@ fn batches<'a>(
             mesh: alike[0].mesh,
             picture: alike[0].picture,
             clipped: alike[0].is_clipped(),
+            common: alike[0].is_common(),
             glass: alike[0].glass,
             instances: first..instances.len() as u32,
         }

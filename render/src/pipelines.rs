@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
+use tintype_services::Finish;
 use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType};
 
 use crate::Quality;
@@ -67,6 +68,7 @@ pub(crate) struct Instance {
     pub tint: Vec3,
     pub style: [u32; 2],
     pub clips: [[f32; 4]; 2],
+    pub finish: [[f32; 4]; 2],
 }
 
 impl Instance {
@@ -79,7 +81,25 @@ impl Instance {
             tint: color,
             style: [filters.0, looks],
             clips: clips.map(Into::into),
+            finish: numbers_of(thing.finish()),
         }
+    }
+}
+
+/// A finish as `finishes.wgsl` takes it. First, the size of a block and how far each course is shifted.
+/// Then how dark the joints are, how much blocks differ, and the strength and the frequency of mottling.
+fn numbers_of(finish: Finish) -> [[f32; 4]; 2] {
+    const METRES: [f32; 4] = [1.0, 1.0, 1.0, 0.0];
+    match finish {
+        Finish::Stone => [[1.2, 0.5, 0.8, 0.5], [0.26, 0.16, 0.1, 1.3]],
+        Finish::Brick => [[0.44, 0.16, 0.3, 0.5], [-0.5, 0.34, 0.14, 0.9]],
+        Finish::Tiles => [[0.66, 0.66, 0.66, 0.0], [0.24, 0.15, 0.08, 0.6]],
+        Finish::Planks => [[2.6, 0.22, 0.22, 0.37], [0.5, 0.3, 0.12, 3.0]],
+        Finish::Plaster => [METRES, [0.0, 0.0, 0.11, 0.8]],
+        Finish::Grass => [[0.09, 0.09, 0.09, 0.5], [0.0, 0.16, 0.5, 0.45]],
+        Finish::Water => [METRES, [0.0, 0.0, 0.3, 1.6]],
+        Finish::Rind => [METRES, [0.0, 0.0, 0.3, 9.0]],
+        _ => [METRES, [0.16, 0.0, 0.0, 1.0]],
     }
 }
 
@@ -88,6 +108,10 @@ impl Instance {
 pub(crate) struct Style {
     pub masked: bool,
     pub double_sided: bool,
+    /// Whether it has no texture, filter or marking. A software driver pays even for branches that are not taken.
+    pub common: bool,
+    /// Whether its object's picture takes the place of its texture.
+    pub picture: bool,
 }
 
 pub(crate) struct Pipelines {
@@ -100,12 +124,15 @@ pub(crate) struct Pipelines {
     pub proof_layout: wgpu::BindGroupLayout,
     pub glass_layout: wgpu::BindGroupLayout,
     pub glass: wgpu::RenderPipeline,
-    pub sky: wgpu::RenderPipeline,
+    /// Without filters, and with.
+    pub skies: [wgpu::RenderPipeline; 2],
     pub backdrop: wgpu::RenderPipeline,
     pub decal: wgpu::RenderPipeline,
     pub retouch: wgpu::RenderPipeline,
-    /// By masked, then double-sided.
-    surfaces: [[wgpu::RenderPipeline; 2]; 2],
+    pub stretch: wgpu::RenderPipeline,
+    picture: wgpu::RenderPipeline,
+    /// Common, opaque and masked; then by double-sided.
+    surfaces: [[wgpu::RenderPipeline; 2]; 3],
     /// By masked.
     shadows: [wgpu::RenderPipeline; 2],
     depths: [wgpu::RenderPipeline; 2],
@@ -188,7 +215,7 @@ impl Pipelines {
                 Some(wgpu::VertexBufferLayout {
                     array_stride: size_of::<Instance>() as u64,
                     step_mode: wgpu::VertexStepMode::Instance,
-                    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3, 9 => Uint32x2, 10 => Float32x4, 11 => Float32x4],
+                    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3, 9 => Uint32x2, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4, 13 => Float32x4],
                 }),
             ],
             fragment: None,
@@ -198,10 +225,20 @@ impl Pipelines {
             depth_write: true,
             samples: quality.samples(),
         };
-        let surfaces = ["opaque", "masked"].map(|fragment| {
-            [Some(wgpu::Face::Back), None]
-                .map(|cull_mode| build(Recipe { fragment: Some(fragment), cull_mode, ..surface }))
-        });
+        let common = if quality == Quality::Plain {
+            ("place_painted", "painted")
+        } else {
+            ("place", "bare")
+        };
+        let surfaces =
+            [common, ("place", "opaque"), ("place", "masked")].map(|(vertex, fragment)| {
+                [Some(wgpu::Face::Back), None].map(|cull_mode| {
+                    build(Recipe { vertex, fragment: Some(fragment), cull_mode, ..surface })
+                })
+            });
+        let framed =
+            Recipe { fragment: Some("picture"), cull_mode: Some(wgpu::Face::Back), ..surface };
+        let (backdrop, picture) = (build(Recipe { depth_write: false, ..framed }), build(framed));
         let layouts = &[Some(&caster_layout), Some(&material_layout)];
         let shadow = Recipe {
             layouts,
@@ -210,16 +247,10 @@ impl Pipelines {
             samples: 1,
             ..surface
         };
-        let shadows =
-            [None, Some("masked_shadow")].map(|fragment| build(Recipe { fragment, ..shadow }));
+        let shadows = [("place_depth", None), ("place", Some("masked_shadow"))]
+            .map(|(vertex, fragment)| build(Recipe { vertex, fragment, ..shadow }));
         let depths = [None, Some("masked_shadow")].map(|fragment| {
             build(Recipe { fragment, depth_compare: surface.depth_compare, ..shadow })
-        });
-        let backdrop = build(Recipe {
-            fragment: Some("opaque"),
-            cull_mode: Some(wgpu::Face::Back),
-            depth_write: false,
-            ..surface
         });
 
         let layouts =
@@ -250,22 +281,26 @@ impl Pipelines {
             ..surface
         });
         let layouts = &[Some(&view_layout), Some(&proof_layout)];
-        let retouch = build(Recipe {
-            layouts,
-            vertex: "cover",
-            buffers: &[],
-            fragment: Some("retouch"),
-            depth_compare: None,
-            samples: 1,
-            ..surface
+        let [retouch, stretch] = ["retouch", "stretch"].map(|fragment| {
+            build(Recipe {
+                layouts,
+                vertex: "cover",
+                buffers: &[],
+                fragment: Some(fragment),
+                depth_compare: None,
+                samples: 1,
+                ..surface
+            })
         });
         let layouts = &[Some(&view_layout)];
-        let sky = build(Recipe {
-            layouts,
-            vertex: "cover",
-            buffers: &[],
-            fragment: Some("sky"),
-            ..surface
+        let skies = ["sky", "filtered_sky"].map(|fragment| {
+            build(Recipe {
+                layouts,
+                vertex: "cover",
+                buffers: &[],
+                fragment: Some(fragment),
+                ..surface
+            })
         });
         Self {
             view_layout,
@@ -275,10 +310,12 @@ impl Pipelines {
             proof_layout,
             glass_layout,
             glass,
-            sky,
+            skies,
             backdrop,
+            picture,
             decal,
             retouch,
+            stretch,
             surfaces,
             shadows,
             depths,
@@ -286,7 +323,11 @@ impl Pipelines {
     }
 
     pub(crate) fn surface(&self, style: Style) -> &wgpu::RenderPipeline {
-        &self.surfaces[usize::from(style.masked)][usize::from(style.double_sided)]
+        if style.picture && !style.masked {
+            return &self.picture;
+        }
+        &self.surfaces[if style.masked { 2 } else { usize::from(!style.common) }]
+            [usize::from(style.double_sided)]
     }
 
     pub(crate) fn depth(&self, style: Style) -> &wgpu::RenderPipeline {
@@ -323,7 +364,10 @@ fn build(
         bind_group_layouts: recipe.layouts,
         immediate_size: 0,
     };
-    let constants = &[("SOFT", f64::from(quality == Quality::Top))];
+    let constants = &[
+        ("SOFT", f64::from(quality == Quality::Top)),
+        ("PLAIN", f64::from(quality == Quality::Plain)),
+    ];
     let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: recipe.fragment,

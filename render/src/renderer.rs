@@ -112,7 +112,8 @@ impl Renderer {
             &mut 0,
         )?;
         let has_hud = frame.hud && frame.menu.is_none();
-        if has_hud || frame.menu.is_some() || small.is_some() {
+        small.iter().for_each(|(_, view)| self.painter.stretch(view, target));
+        if has_hud || frame.menu.is_some() {
             let picture = held
                 .as_ref()
                 .filter(|_| has_hud)
@@ -121,27 +122,21 @@ impl Renderer {
                 .flatten();
             let picture =
                 picture.and_then(|id| self.assets.pictures.get(id)).map(|picture| &picture.view);
-            self.overlay.draw(
-                target,
-                full_size,
-                [picture, small.as_ref().map(|(_, view)| view)],
-                |painter, [picture, world]| {
-                    world.into_iter().for_each(|world| crate::overlay::cover(painter, world));
-                    frame.menu.into_iter().for_each(|menu| menu.draw(painter));
-                    if has_hud {
-                        hud::markers::draw(
-                            painter,
-                            frame,
-                            view,
-                            held.as_ref().is_some_and(|held| held.raised),
-                        );
-                        if frame.gizmos {
-                            hud::gizmos::draw(painter, frame, view);
-                        }
-                        hud::draw(painter, frame, held.as_ref(), picture, half_size.y);
+            self.overlay.draw(target, full_size, picture, |painter, picture| {
+                frame.menu.into_iter().for_each(|menu| menu.draw(painter));
+                if has_hud {
+                    hud::markers::draw(
+                        painter,
+                        frame,
+                        view,
+                        held.as_ref().is_some_and(|held| held.raised),
+                    );
+                    if frame.gizmos {
+                        hud::gizmos::draw(painter, frame, view);
                     }
-                },
-            );
+                    hud::draw(painter, frame, held.as_ref(), picture, half_size.y);
+                }
+            });
         }
         self.assets.end_frame();
         self.painter.end_frame();
@@ -351,6 +346,18 @@ impl Renderer {
         view: View,
         nesting: u32,
     ) -> Drawn<Vec<Decal>> {
+        self.decals_within(frame, setting, view, nesting, 0)
+    }
+
+    /// `outer` stands for the projections whose images these are in.
+    fn decals_within(
+        &mut self,
+        frame: &Frame,
+        setting: &Setting,
+        view: View,
+        nesting: u32,
+        outer: u64,
+    ) -> Drawn<Vec<Decal>> {
         let clip_from_world = view.clip_from_world();
         let may_show = |beam: &&Beam| {
             let reach = beam.frustum.lens.half_size().extend(1.0) * beam.frustum.lens.far;
@@ -366,7 +373,7 @@ impl Renderer {
             .iter()
             .filter(|_| nesting > 0)
             .filter(may_show)
-            .map(|beam| self.decal(frame, setting, beam, nesting))
+            .map(|beam| self.decal(frame, setting, beam, nesting, outer))
             .collect()
     }
 
@@ -378,20 +385,28 @@ impl Renderer {
         setting: &Setting,
         beam: &Beam,
         nesting: u32,
+        outer: u64,
     ) -> Drawn<Decal> {
+        let path = outer.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(beam.id.0 + 1);
+        let [with, without] =
+            [true, false].map(|with_objects| PictureId::Projected { path, with_objects, nesting });
+        let is_due = self
+            .assets
+            .frame
+            .wrapping_add(path)
+            .is_multiple_of(self.painter.quality.projection_frames());
+        if let Some(kept) =
+            self.assets.decals.get(with).filter(|kept| !is_due && kept.view.eye == beam.frustum.eye)
+        {
+            return Ok(kept.clone());
+        }
         let (view, real) =
             (View::of(&beam.frustum), made_real(frame, setting, beam, &mut self.assets)?);
         let size = Size::fitting(
             view.half_size,
             self.painter.quality.projection_size() >> (BEAM_NESTING - nesting),
         );
-        let [with, without] = [true, false].map(|with_objects| PictureId::Projected {
-            projection: beam.id,
-            with_objects,
-            nesting,
-        });
-
-        let inner = self.decals(frame, &real, view, nesting - 1)?;
+        let inner = self.decals_within(frame, &real, view, nesting - 1, path)?;
         self.repaint(frame, with, &Scene::new(&real, view, frame.blobs)?, &inner, size, NESTING)?;
         let now = Scene::new(setting, view, frame.blobs)?;
         self.repaint(frame, without, &now, &[], size, NESTING)?;

@@ -13,6 +13,8 @@ const IN_HALO = 128u;
 
 // Whether shadows are filtered widely, corners are shaded, and noise has its fine octaves.
 override SOFT: bool = true;
+// Whether common surfaces are lit at their corners.
+override PLAIN: bool = false;
 
 struct Globals {
     clip_from_world: mat4x4f,
@@ -70,6 +72,8 @@ struct Vertex {
     @location(9) style: vec2u,
     @location(10) portal_plane: vec4f,
     @location(11) view_plane: vec4f,
+    @location(12) blocks: vec4f,
+    @location(13) wear: vec4f,
 }
 
 struct Surface {
@@ -108,13 +112,44 @@ fn placed(v: Vertex) -> Surface {
     let in_halo = (looks & IN_HALO) != 0u;
     let halo = select(vec3f(0.0), (own_position - v.portal_plane.xyz) / max(v.portal_plane.w, 1e-3), in_halo);
     let inside = vec2f(select(dot(v.portal_plane, vec4f(own_position, 1.0)), 0.0, in_halo), dot(v.view_plane, vec4f(own_position, 1.0)));
-    let made_of = finish(looks);
-    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks, inside, made_of.blocks, made_of.wear, halo);
+    // A plain box is scored every metre, to show its size.
+    let wear = v.wear * select(1.0, material.tiled, finish_of(looks) == 0u);
+    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks, inside, v.blocks, wear, halo);
 }
 
 @vertex
 fn place(v: Vertex) -> Surface {
     return placed(v);
+}
+
+@vertex
+fn place_depth(v: Vertex) -> @builtin(position) vec4f {
+    return placed(v).clip;
+}
+
+struct Painted {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) color: vec3f,
+    // In blocks.
+    @location(1) place: vec3f,
+    @location(2) variety: f32,
+}
+
+@vertex
+fn place_painted(v: Vertex) -> Painted {
+    let s = placed(v);
+    let albedo = s.color.rgb * select(1.0, 0.8, v.cap > 0.0);
+    let size = max(s.blocks.xyz, vec3f(0.3));
+    let variety = 0.4 * max(s.wear.y, max(s.wear.x, 0.3 * s.wear.z));
+    return Painted(s.clip, lit(albedo, s, normalize(s.normal), 1.0, 0.0), (s.own_position - 0.004 * s.own_normal) / size, variety);
+}
+
+// Blocks of slightly different tones are enough to show a surface's size and slant.
+@fragment
+fn painted(p: Painted) -> @location(0) vec4f {
+    let block = floor(p.place);
+    let tone = fract(dot(block, vec3f(0.618, 0.377, 0.755)) * (block.x + block.z * 0.71 + 0.4)) - 0.5;
+    return filtered(p.color * (1.0 + p.variety * tone), 0u);
 }
 
 fn encode(light: vec3f) -> vec3f {
@@ -196,43 +231,59 @@ fn marked(albedo: vec3f, s: Surface) -> vec3f {
     return color;
 }
 
-fn shade(s: Surface, front: bool, texel: vec4f) -> vec4f {
-    var albedo = marked(s.color.rgb * texel.rgb * pattern(s), s);
-    if material.picture > 0.0 {
-        // Its picture was drawn with the filters already.
-        return filtered(texel.rgb, 0u);
-    }
-    let is_cap = (s.looks & CAP) != 0u;
-    if is_cap {
-        // Cut faces are a little darker, so that a cut can be seen for what it is.
-        albedo = select(albedo * 0.8, melon_flesh(s.own_position, s.own_normal), has_filter(s.filters, MELON));
-    }
-
-    let normal = normalize(s.normal) * select(-1.0, 1.0, front);
-    let facing = max(dot(normal, globals.sun.xyz), 0.0);
+// A surface's colour, where so much of the sun reaches it and so much of the sky is hidden.
+fn lit(albedo: vec3f, s: Surface, normal: vec3f, sun: f32, enclosed: f32) -> vec3f {
     let from_sky = mix(globals.horizon.rgb, globals.zenith.rgb, 0.3);
     let bounced = mix(globals.ground.rgb, globals.sunlight.rgb, 0.5) * 0.55;
     // Leaning the sky towards the sun tells apart walls that are both in the shade.
     let ambient = mix(bounced, from_sky, normal.y * 0.5 + 0.5) * (0.62 + 0.1 * dot(normal, globals.sun.xyz));
-    // A photo's shadows are those of the uncut world, in which a cut face is buried.
-    let unshadowed = globals.shadowed == 0u || (is_cap && (s.looks & KEEPS_LIGHT) != 0u);
-    var enclosed = 0.0;
-    if SOFT {
-        enclosed = select(enclosure(s.position, normal), 0.0, unshadowed);
-    }
-    let direct = globals.sunlight.rgb * facing * 0.9 * select(sunshine(s.position, normal), 1.0, unshadowed);
+    let direct = globals.sunlight.rgb * max(dot(normal, globals.sun.xyz), 0.0) * 0.9 * sun;
     // What little reaches into a corner has bounced off what is around it, and is warmer.
     let light = ambient * (1.0 - enclosed * vec3f(0.42, 0.48, 0.54)) + direct * (1.0 - 0.22 * enclosed);
     let slant = 1.0 - abs(dot(normalize(s.position), normal));
     let sheen = select(0.0, slant * slant * slant * 0.75, finish_of(s.looks) == WATER);
     let color = mix(albedo * light, from_sky, sheen) + select(material.glow, vec3f(0.0), (s.looks & BROKEN) != 0u);
     let haze = 1.0 - exp(-length(s.position) * globals.horizon.w / 420.0);
-    return filtered(encode(mix(color, globals.horizon.rgb, haze)), s.filters);
+    return encode(mix(color, globals.horizon.rgb, haze));
+}
+
+fn shade(s: Surface, front: bool, albedo: vec3f) -> vec3f {
+    let is_cap = (s.looks & CAP) != 0u;
+    let normal = normalize(s.normal) * select(-1.0, 1.0, front);
+    // A photo's shadows are those of the uncut world, in which a cut face is buried.
+    let unshadowed = globals.shadowed == 0u || (is_cap && (s.looks & KEEPS_LIGHT) != 0u);
+    var sun = 1.0;
+    var enclosed = 0.0;
+    if !PLAIN {
+        sun = select(sunshine(s.position, normal), 1.0, unshadowed);
+    }
+    if SOFT {
+        enclosed = select(enclosure(s.position, normal), 0.0, unshadowed);
+    }
+    // Cut faces are a little darker, so that a cut can be seen for what it is.
+    return lit(albedo * select(1.0, 0.8, is_cap), s, normal, sun, enclosed);
+}
+
+fn adorned(s: Surface, front: bool, texel: vec4f) -> vec4f {
+    let is_flesh = (s.looks & CAP) != 0u && has_filter(s.filters, MELON);
+    let albedo = select(marked(s.color.rgb * texel.rgb * pattern(s), s), melon_flesh(s.own_position, s.own_normal), is_flesh);
+    return filtered(shade(s, front, albedo), s.filters);
+}
+
+@fragment
+fn bare(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return filtered(shade(s, front, s.color.rgb * pattern(s)), 0u);
 }
 
 @fragment
 fn opaque(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return shade(s, front, textureSample(image, image_sampler, s.uv));
+    return adorned(s, front, textureSample(image, image_sampler, s.uv));
+}
+
+// It was drawn with the light and the filters already.
+@fragment
+fn picture(s: Surface) -> @location(0) vec4f {
+    return filtered(textureSample(image, image_sampler, s.uv).rgb, 0u);
 }
 
 fn is_clipped(s: Surface) -> bool {
@@ -243,7 +294,7 @@ fn is_clipped(s: Surface) -> bool {
 @fragment
 fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let texel = textureSample(image, image_sampler, s.uv);
-    var color = shade(s, front, texel);
+    var color = select(adorned(s, front, texel), filtered(texel.rgb, 0u), material.picture > 0.0);
     let is_ghost = (s.looks & GHOST) != 0u;
     color = vec4f(mix(color.rgb, vec3f(0.7, 0.95, 1.0), select(0.0, 0.45, is_ghost)), color.a);
     color = vec4f(mix(color.rgb, vec3f(1.0, 0.85, 0.5), smoothstep(0.82, 1.0, dot(s.halo, s.halo))), color.a);

@@ -21,7 +21,7 @@ pub struct Screen {
 
 impl Screen {
     /// Opens a GPU, or a software driver, that can draw into this window. With no
-    /// `quality`, a GPU gets the best, and a software driver draws the world fast and small.
+    /// `quality`, a GPU gets the best, and a software driver draws the world plain and small.
     pub fn new<W>(window: Arc<W>, quality: Option<Quality>) -> Result<Self, RenderError>
     where
         W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
@@ -103,7 +103,7 @@ fn renderer(
     let mut renderer = Renderer::new(
         gpu,
         format,
-        chosen.unwrap_or(if is_frugal { Quality::Fast } else { Quality::Top }),
+        chosen.unwrap_or(if is_frugal { Quality::Plain } else { Quality::Top }),
     )?;
     renderer.most_pixels = is_frugal.then_some(640 * 360);
     Ok(renderer)

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use glam::{Vec3, Vec4};
 use tintype_kernel::{BlobError, BlobId, Blobs, PlayerId, Row, RowId, State, Text};
+use tintype_services::Finish;
 use tintype_services::geometry::Frustum;
 use tintype_services::lantern::{self, Halo};
 use tintype_services::mesh::ClipTime;
@@ -71,7 +72,8 @@ pub(crate) enum PictureId {
     Raised,
     /// The view from a projection's eye, with its objects or without, at a depth of nesting.
     Projected {
-        projection: RowId,
+        /// Of its id and those of the projections that it is within.
+        path: u64,
         with_objects: bool,
         nesting: u32,
     },
@@ -213,6 +215,14 @@ impl Thing {
             .then(|| [over, over.reversed()].map(tag))
             .into_iter()
             .flatten()
+    }
+
+    pub(crate) fn is_common(&self) -> bool {
+        self.filters == Filters(0) && self.looks & (Self::UNPHOTOGRAPHABLE | Self::UNCUTTABLE) == 0
+    }
+
+    pub(crate) fn finish(&self) -> Finish {
+        Finish::ALL.get((self.looks / Self::FINISH) as usize).copied().unwrap_or_default()
     }
 
     pub(crate) fn is_clipped(&self) -> bool {

@@ -3,6 +3,7 @@
 struct Sky {
     @builtin(position) clip: vec4f,
     @location(0) direction: vec3f,
+    @location(1) uv: vec2f,
 }
 
 // One triangle that covers the picture, at infinity.
@@ -10,7 +11,7 @@ struct Sky {
 fn cover(@builtin(vertex_index) index: u32) -> Sky {
     let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
     let direction = globals.forward + globals.right * corner.x + globals.up * corner.y;
-    return Sky(vec4f(corner, 0.0, 1.0), direction.xyz);
+    return Sky(vec4f(corner, 0.0, 1.0), direction.xyz, corner * vec2f(0.5, -0.5) + 0.5);
 }
 
 fn billows(p: vec2f) -> f32 {
@@ -39,10 +40,22 @@ fn clouded(clear: vec3f, direction: vec3f) -> vec3f {
     return mix(clear, mix(shaded, 0.3 * globals.horizon.rgb + 0.78 * globals.sunlight.rgb, saturate(lit)), 0.92 * cover);
 }
 
-@fragment
-fn sky(s: Sky) -> @location(0) vec4f {
+fn sky_color(s: Sky) -> vec3f {
     let direction = normalize(s.direction);
+    if PLAIN {
+        return sqrt(sky_light(direction));
+    }
     let nearness = max(dot(direction, globals.sun.xyz), 0.0);
     let sun = 3.0 * smoothstep(0.9993, 0.9996, nearness) + 0.3 * pow(nearness, 48.0);
-    return filtered(encode(clouded(sky_light(direction) + globals.sunlight.rgb * sun, direction)), globals.sky_filters);
+    return encode(clouded(sky_light(direction) + globals.sunlight.rgb * sun, direction));
+}
+
+@fragment
+fn sky(s: Sky) -> @location(0) vec4f {
+    return filtered(sky_color(s), 0u);
+}
+
+@fragment
+fn filtered_sky(s: Sky) -> @location(0) vec4f {
+    return filtered(sky_color(s), globals.sky_filters);
 }

@@ -30,6 +30,7 @@ choice! {
     #[serde(rename_all = "lowercase")]
     pub(crate) enum Detail {
         Automatic = "automatic",
+        Plain = "plain",
         Fast = "fast",
         Top = "top",
     }
@@ -95,6 +96,7 @@ impl Settings {
     pub(crate) fn quality(&self) -> Option<Quality> {
         match self.quality {
             Detail::Automatic => None,
+            Detail::Plain => Some(Quality::Plain),
             Detail::Fast => Some(Quality::Fast),
             Detail::Top => Some(Quality::Top),
         }

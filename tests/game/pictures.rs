@@ -1,6 +1,7 @@
 //! What is drawn, on Vulkan and on GL.
 
 use image::{Rgb, RgbImage};
+use tintype_render::{Frame, Offscreen, Quality, Size};
 
 use crate::workshop::{Ended, Workshop, YARD};
 
@@ -80,4 +81,30 @@ fn the_hud_has_legible_letters() {
         shot(&shop, "vulkan", "level.toml")
     };
     assert!(difference(&titled("OOOO"), &titled("XXXX")) > 0.0);
+}
+
+#[test]
+fn every_quality_draws_much_the_same_picture() {
+    let yard = crate::yard::Yard::of(
+        crate::illusion::STREET.replace("player =", "# ").as_str(),
+        Default::default(),
+        |kernel| kernel,
+    );
+    let frame = Frame::new(
+        yard.session.state(),
+        yard.session.blobs(),
+        tintype_services::game::FIRST_PLAYER,
+    );
+    let draw = |quality| {
+        image::DynamicImage::from(
+            Offscreen::new(quality)
+                .unwrap()
+                .draw(&frame, Size { width: 320, height: 180 })
+                .unwrap(),
+        )
+        .into_rgb8()
+    };
+    let [top, fast, plain] = [Quality::Top, Quality::Fast, Quality::Plain].map(draw);
+    let [of_fast, of_plain] = [&fast, &plain].map(|other| difference(&top, other));
+    assert!(0.0 < of_fast && of_fast < of_plain && of_plain < 0.5, "{of_fast} {of_plain}");
 }

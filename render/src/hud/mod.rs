@@ -94,7 +94,7 @@ pub(crate) fn draw(
 
     let fallen = frame.state.rows().cell(frame.player.into(), Player::fallen) == Some(true);
     let banner = screen.center() - vec2(0.0, 90.0);
-    if stage.solved {
+    if stage.solved && frame.eye.is_none() {
         moments::solved(painter, frame, &stage, &clock);
     } else if fallen && !clock.rewinding {
         label(
