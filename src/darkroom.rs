@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, RgbaImage};
+use tintype_kernel::PlayerId;
 use tintype_kernel::{Blobs, Schema, State, Tick};
 use tintype_render::{Frame, Offscreen, Quality, RenderError, Size};
 use tintype_replay::Timeline;
@@ -17,6 +18,7 @@ pub(crate) struct Darkroom {
     schema: Schema,
     /// Instead of the first player's.
     pub eye: Option<Pose>,
+    player: PlayerId,
     pub hud: bool,
     pub gizmos: bool,
 }
@@ -31,6 +33,7 @@ impl Darkroom {
             screen: Offscreen::new(quality)?,
             schema: game::kernel(&Blobs::default()).schema(),
             eye: None,
+            player: game::FIRST_PLAYER,
             hud: true,
             gizmos: false,
         })
@@ -46,6 +49,7 @@ impl Darkroom {
     ) -> Result<RgbaImage, String> {
         let state =
             timeline.at(tick).map_err(|error| error.to_string())?.state.conformed(&self.schema);
+        self.player = viewer(timeline);
         let past = Past::gather(timeline, tick, &state, |earlier| earlier.conformed(&self.schema));
         self.draw(&state, &past, blobs, size)
     }
@@ -57,11 +61,22 @@ impl Darkroom {
         blobs: &Blobs,
         size: Size,
     ) -> Result<RgbaImage, String> {
-        let mut frame = Frame::new(state, blobs, game::FIRST_PLAYER);
+        let mut frame = Frame::new(state, blobs, self.player);
         (frame.eye, frame.hud, frame.past) = (self.eye, self.hud, Some(past));
         (frame.gizmos, frame.body) = (self.gizmos, self.gizmos && self.eye.is_some());
         self.screen.draw(&frame, size).map_err(|error| error.to_string())
     }
+}
+
+/// Whose view a recording is: the first player's, unless a client made it.
+pub(crate) fn viewer(timeline: &Timeline) -> PlayerId {
+    let inputs = (0..600)
+        .map_while(|tick| timeline.at(Tick(tick)).ok())
+        .map(|entry| entry.record.inputs.clone());
+    inputs
+        .take_while(|inputs| inputs.mirrored().is_some())
+        .find_map(|inputs| inputs.players.into_keys().next())
+        .unwrap_or(game::FIRST_PLAYER)
 }
 
 pub(crate) fn png(image: &RgbaImage) -> Outcome<Vec<u8>> {

@@ -241,7 +241,12 @@ fn locate(named: &Path) -> Outcome<PathBuf> {
     }
     let (name, levels) = (named.to_string_lossy(), built_in_levels());
     levels.iter().find(|path| stem(path).eq_ignore_ascii_case(&name)).cloned().ok_or_else(|| {
-        let suggestion = suggest(&name, levels.iter().map(|path| stem(path)));
+        let file = named.with_extension("toml");
+        let suggestion = if file.is_file() {
+            format!("did you mean `{}`?", file.display())
+        } else {
+            suggest(&name, levels.iter().map(|path| stem(path)))
+        };
         Failure::in_file(named, format!("there is no such file or built-in level; {suggestion}"))
     })
 }

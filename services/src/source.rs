@@ -36,6 +36,9 @@ impl Source {
         match (&bytes[..], std::str::from_utf8(&bytes)) {
             ([0xff, 0xfe, ..], _) => Ok(Self::new(path, &utf16(u16::from_le_bytes)?)),
             ([0xfe, 0xff, ..], _) => Ok(Self::new(path, &utf16(u16::from_be_bytes)?)),
+            ([0, ..] | [_, 0, ..], _) => Err(unreadable(
+                "it seems to be UTF-16 with no byte-order mark; save it as UTF-8".into(),
+            )),
             (_, Ok(text)) => Ok(Self::new(path, text)),
             (_, Err(error)) => {
                 let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();

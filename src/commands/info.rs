@@ -44,6 +44,8 @@ pub(super) struct Summary<'a> {
     format: u32,
     simulation: u32,
     complete: bool,
+    /// Whether it is what a client saw.
+    replica: bool,
     ticks: Tick,
     world_tick: WorldTick,
     hash: Option<StateHash>,
@@ -100,6 +102,7 @@ impl<'a> Summary<'a> {
             format: recording.format(),
             simulation: header.simulation,
             complete: recording.is_complete(),
+            replica: recording.is_replica(),
             ticks: timeline.last(),
             world_tick: timeline.lineage().world_tick(timeline.last()),
             hash: state.as_ref().map(|state| state.hash()),
@@ -151,7 +154,14 @@ impl fmt::Display for Summary<'_> {
             .embeds
             .iter()
             .map(|(kind, all)| format!("{kind} ×{} ({})", all.count, HumanBytes(all.bytes)));
-        line("embeds", Vec::from_iter(embeds).join(", "))?;
+        if self.replica {
+            line(
+                "seen by",
+                "a co-op client; the host's recording has the rewinds and moments".into(),
+            )
+        } else {
+            line("embeds", Vec::from_iter(embeds).join(", "))
+        }?;
         for crash in self.crashes {
             line("crash", format!("in tick {}: {}", crash.tick, crash.message))?;
         }

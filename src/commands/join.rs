@@ -27,7 +27,10 @@ pub(crate) struct Join {
 impl Join {
     pub(crate) fn run(self) -> Outcome<Status> {
         let library = Library::default();
-        let driver = self.script.map(|path| library.script(&path).map(Driver::new)).transpose()?;
+        let driver = self
+            .script
+            .map(|path| Outcome::Ok(Driver::new(library.script(&path)?.for_client()?)))
+            .transpose()?;
         self.output.iter().try_for_each(|path| library.check_output(path))?;
         let display = driver.is_none().then(|| Display::require("`--script`")).transpose()?;
         let line = Line::open(&self.code, &self.name.unwrap_or_default())?;

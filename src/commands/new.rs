@@ -48,7 +48,7 @@ impl New {
         }
         output::tell(format_args!(
             "Play it with `tintype play {0}`, and test it with `tintype run {0} --solution`.",
-            level.display()
+            super::soak::quoted(&level.to_string_lossy())
         ));
         Ok(Status::Success)
     }

@@ -191,11 +191,8 @@ impl Party {
             );
         };
         let is_nameless = guest.name.is_empty();
-        let name: Text = if is_nameless {
-            format!("Player {}", player.0 + 1).into()
-        } else {
-            guest.name.clone()
-        };
+        let name: Text =
+            if is_nameless { format!("Player {}", player.0).into() } else { guest.name.clone() };
         output::tell(format_args!("{name} has joined as player {}", player.0));
         self.commands.push(roster::enrol(player, &name));
         let client = Client {

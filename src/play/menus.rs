@@ -163,12 +163,22 @@ impl Menus {
             Page::Settings => ("Settings", ""),
             Page::Keys => ("Keys", ""),
         };
-        let note = match profile.notices.last() {
+        // There is room for a few lines; the terminal has them whole.
+        let notices = Vec::from_iter(profile.notices.iter().map(|notice| {
+            String::from_iter(notice.chars().take(if *page == Page::Settings { 110 } else { 220 }))
+        }));
+        let notices = notices[if matches!(page, Page::Title { .. }) {
+            0
+        } else {
+            notices.len().saturating_sub(1)
+        }..]
+            .join("\n");
+        let note = match &*notices {
             _ if language != profile.settings.value.language => {
                 "This machine has no font for that language, so the text stays in English."
             }
-            Some(notice) => notice,
-            None => "Arrows choose and change, Enter accepts, Esc goes back.",
+            "" => "Arrows choose and change, Enter accepts, Esc goes back.",
+            notices => notices,
         };
         [menu.title, menu.subtitle, menu.note] =
             [title, subtitle, note].map(|text| language.translate(text).into());

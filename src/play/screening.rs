@@ -3,7 +3,7 @@
 use tintype_kernel::{State, Text, Tick};
 use tintype_replay::Recording;
 use tintype_services::camera::{self, Director, Outlook};
-use tintype_services::game::{self, FIRST_PLAYER};
+use tintype_services::game::{self};
 use tintype_services::surface::Past;
 
 use super::link::{Feed, View};
@@ -28,6 +28,7 @@ struct Screening {
 pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> Outcome<()> {
     let schema = game::kernel(recording.blobs()).schema();
     let mut view = View::still(State::empty(&schema), recording.blobs());
+    view.player = crate::darkroom::viewer(recording.timeline());
     let mut screening = Screening {
         recording,
         tick: tick.unwrap_or_default().0 as f64,
@@ -52,7 +53,7 @@ pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> O
         if frame == 0 {
             view.previous = view.state.clone();
         }
-        let mut outlook = Outlook::new(&view.state, &view.blobs, FIRST_PLAYER);
+        let mut outlook = Outlook::new(&view.state, &view.blobs, view.player);
         (outlook.action, outlook.over) = (backlog.action(), screening.view.as_deref());
         let shot = screening.director.tick(outlook);
         (view.eye, view.caption) =

@@ -76,13 +76,17 @@ fn read<T: Default + DeserializeOwned>(path: &Path) -> Result<T, Flaw> {
         });
         Flaw::Damaged(format!("{}{}", line.unwrap_or_default(), error.message()))
     };
-    let mut keys: toml::Table = source.text().parse().map_err(damaged)?;
-    match keys.remove("format").and_then(|format| format.as_integer()) {
-        Some(FORMAT_VERSION) => keys.try_into().map_err(damaged),
-        Some(format) => Err(Flaw::Unusable(format!(
+    let keys: toml::Table = source.text().parse().map_err(damaged)?;
+    match keys.get("format").and_then(toml::Value::as_integer).unwrap_or(FORMAT_VERSION) {
+        _ if source.text().trim().is_empty() => Err(Flaw::Damaged("it is empty".into())),
+        // As a comment of the same length, the version leaves every other line where it was.
+        FORMAT_VERSION => {
+            toml::from_str(&format!("\n{}", source.text()).replacen("\nformat", "\n#ormat", 1)[1..])
+                .map_err(damaged)
+        }
+        format => Err(Flaw::Unusable(format!(
             "it is in format {format}, and this version reads format {FORMAT_VERSION}"
         ))),
-        None => Err(Flaw::Damaged(format!("it lacks `format = {FORMAT_VERSION}`"))),
     }
 }
 

@@ -48,7 +48,7 @@ fn stage(actor: &str) -> String {
 
 #[test]
 fn a_photo_freezes_a_morph_and_a_skin_and_a_cut_stops_the_original() {
-    let level = stage("model = 'tip.gltf', position = [0, 0, -9]")
+    let level = stage("model = 'tip.gltf', clip = 'grow', position = [0, 0, -9]")
         + "rule = [{ when = 'used', then = [{ play = 'actor', clip = 'lean' }] }]";
     let script = "wait 28\ntake\nlook 90 0\nplace
         expect objects[actor~2].max.y == 2\nexpect objects[actor~2].volume == 0.3333\nexpect animations[actor~2] missing

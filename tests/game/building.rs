@@ -24,7 +24,7 @@ fn a_level_is_laid_over_what_it_includes_and_arrays_repeat_a_template() {
         template.red = { like = 'block', color = '#ff0000' }
         object = [
             { name = 'floor', color = '#00ff00' },
-            { name = 'row', like = 'red', position = [1, 0, 0], at = [[0, 0, 0], [0, 5, 0]], array = { count = 3, step = [2, 0, 0] } },
+            { name = 'row', like = 'red', sphere = 1, position = [1, 0, 0], at = [[0, 0, 0], [0, 5, 0]], array = { count = 3, step = [2, 0, 0] } },
             { name = 'ring', like = 'block', position = [0, 0, -4], array = { count = 4, turn = 90, around = [0, 0, 0] } },
         ]");
     std::fs::create_dir(shop.path("kit")).unwrap();
@@ -61,6 +61,11 @@ fn a_mistake_is_named_once_in_the_file_that_has_it() {
             "at most 100000 members",
         ),
         ("sign = [{ text = { fr = 'Non' } }]", "", "`text` must be text in quotes, or"),
+        (
+            "include = 'kit.toml'\nobject = [{ name = 'crat', carry = true }]",
+            "object = [{ name = 'crate', sphere = 1 }]",
+            "did you mean `crate`",
+        ),
         ("object = [{ shape = 'arc' }]", "", "`shape` cannot be `arc`"),
     ] {
         let told_all =
@@ -97,7 +102,7 @@ fn room() -> Workshop {
         { "name": "Floor", "mesh": 0, "scale": [10, 1, 10], "translation": [50, 19, 0] },
         { "name": "Roof", "mesh": 0, "scale": [10, 0.1, 10], "translation": [50, 25, 0] },
         { "name": "Shelf", "translation": [50, 22, 0], "children": [3, 4] },
-        { "name": "Crate#1", "mesh": 0, "scale": [-0.5, 0.5, 0.5], "extras": { "body": "dynamic", "addon": { "x": null } } },
+        { "name": "Crate#1", "mesh": 0, "scale": [-0.5, 0.5, 0.5], "extras": { "body": "dynamic", "carry": 1, "color": [0, 1, 0, 1], "tags": "a, b", "addon": { "x": null } } },
         { "name": "Way out", "translation": [0, -2, -8], "extras": { "kind": "exit" } },
         { "name": "Camera", "camera": 0, "translation": [50, 40, 30] },
         { "name": "Sun", "rotation": [-0.5, 0, 0, 0.866], "extensions": { "KHR_lights_punctual": { "light": 0 } } },
@@ -114,6 +119,10 @@ fn a_scene_is_a_level_with_a_safe_start_a_camera_its_sun_and_its_properties() {
         "{player}"
     );
     assert_near(&named(&dump, "objects", "Crate_1")["position"], [50.0, 20.5, 0.0]);
+    assert_eq!(
+        ["color", "tags"].map(|key| &named(&dump, "objects", "Crate_1")[key]),
+        [&json!("#00ff00"), &json!(["a", "b", "usable"])]
+    );
     assert_near(&light["sun"], [0.0, 0.866, 0.5]);
     assert_eq!(
         (&light["color"], dump["tables"]["objects"].as_array().unwrap().len()),

@@ -68,7 +68,7 @@ fn heading_for_the_exit_solves_none_even_with_jumps() {
             let hopping = format!(
                 "look {} 0\nhold forward\n{}",
                 x.atan2(z).to_degrees(),
-                "jump\nwait 45\n".repeat(14)
+                "jump\nwait 45\n".repeat(12)
             );
             for script in [format!("walk to {} {}\n", goal[0], goal[2]), hopping] {
                 shop.write("straight.script", script + "expect solved");

@@ -124,8 +124,12 @@ fn cut_200_ways(expected: &Expected, Model { mesh, .. }: &Model) {
         let parts = split(Cutter::Native, mesh, &frustum).map(|part| part.measure());
         crossings += usize::from(parts.iter().all(|part| part.triangles > 0));
         assert_adds_up(whole, parts, &case);
-        if let Some(oracle) = &oracle {
-            assert!(parts.iter().all(|part| part.closed), "{case}: {parts:?}");
+        assert!(!expected.closed || parts.iter().all(|part| part.closed), "{case}: {parts:?}");
+        // The oracle takes far longer than all the rest.
+        if let Some(oracle) = oracle
+            .as_ref()
+            .filter(|_| seed % 10 == 0 || std::env::var_os("TINTYPE_THOROUGH").is_some())
+        {
             let volume = oracle.intersection(&pyramid(&frustum)).volume();
             assert!(
                 (parts[0].volume - volume).abs() <= 1e-5 * whole.volume,

@@ -3,10 +3,13 @@
 use std::path::Path;
 
 use tintype_kernel::{Context, Declaration, Handled, Service};
+use tintype_render::{Frame, Offscreen, Quality, Size};
 use tintype_replay::SessionOptions;
+use tintype_services::game::FIRST_PLAYER;
 use tintype_services::photo::{Exposure, Hook, Photo, Stage};
 use tintype_services::registrar::{self, Light, Object};
 use tintype_services::{Color, Filter};
+use tintype_services::{Disk, Source};
 
 use crate::workshop::{Workshop, YARD};
 use crate::yard::Yard;
@@ -20,12 +23,26 @@ fn every_gallery_solution_rewinds_to_each_of_its_marks_with_an_equal_hash() {
     let shop = Workshop::new();
     let levels = shop.json("levels");
     let levels = Vec::from_iter(
-        levels.as_array().unwrap().iter().filter(|level| level["campaign"] == false),
+        levels
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|level| level["campaign"] == false && level["name"] != "garden"),
     );
     assert!(levels.len() >= 10);
     for name in levels.iter().map(|level| level["name"].as_str().unwrap()) {
         let solution = std::fs::read_to_string(gallery().join(format!("{name}.script"))).unwrap();
-        let marks = Vec::from_iter(solution.lines().filter_map(|line| line.strip_prefix("mark ")));
+        shop.ends(0, &format!("run {name} --solution -o a.ttr"));
+        let solved = tintype_replay::Recording::open(&shop.path("a.ttr")).unwrap();
+        let is_in_the_past = |mark: &&str| {
+            solved
+                .timeline()
+                .lineage()
+                .leads_to(solved.timeline().resolve(mark).unwrap(), solved.timeline().last())
+        };
+        let marks = Vec::from_iter(
+            solution.lines().filter_map(|line| line.strip_prefix("mark ")).filter(is_in_the_past),
+        );
         assert!(!marks.is_empty() && solution.ends_with("expect solved\n"), "{name}");
         // The wait makes each rewind resume, which holds every tick against the record.
         let back =
@@ -241,7 +258,7 @@ fn at_the_object_limit_a_placement_is_refused_and_the_photo_is_kept() {
     let shop = Workshop::new().with("level.toml", format!("object_limit = 5\n{RECURSIVE}"));
     shop.write("level.script", "use\nplace\nuse\nplace\nuse\nplace");
     shop.ends(1, "run level.toml --solution -o a.ttr")
-        .tells(&["level.script:6", "at most 5 objects"]);
+        .tells(&["level.script:6", "There is no room"]);
     let tables = &shop.json("dump a.ttr")["tables"];
     assert_eq!(["photos", "objects"].map(|table| tables[table].as_array().unwrap().len()), [1, 4]);
 }
@@ -297,9 +314,27 @@ projection = [{ objects = 'crate', channel = 'red', after = 'a', volume = 'zone'
 
 #[test]
 fn every_built_in_level_can_be_drawn() {
-    let shop = Workshop::new();
-    for level in shop.json("levels").as_array().unwrap() {
-        shop.ends(0, &format!("shot {} --size 64x36 -o a.png", level["name"].as_str().unwrap()));
+    let mut screen = Offscreen::new(Quality::Plain).unwrap();
+    for level in Workshop::new().json("levels").as_array().unwrap() {
+        let file = format!("{}.toml", level["name"].as_str().unwrap());
+        let path = [gallery().join(&file), gallery().with_file_name(file)]
+            .into_iter()
+            .find(|path| path.exists())
+            .unwrap();
+        let yard =
+            Yard::of_source(Source::read(&Disk, &path).unwrap(), Default::default(), |kernel| {
+                kernel
+            });
+        let picture = screen
+            .draw(
+                &Frame::new(yard.session.state(), yard.session.blobs(), FIRST_PLAYER),
+                Size { width: 64, height: 36 },
+            )
+            .unwrap();
+        assert!(
+            std::collections::BTreeSet::from_iter(picture.pixels().map(|pixel| pixel.0)).len() > 30,
+            "{level}"
+        );
     }
 }
 

@@ -158,7 +158,7 @@ fn a_player_has_one_ping_also_in_another_body_and_photos_replicate() {
 #[test]
 fn a_rewind_is_shared_and_a_latecomer_stays_unless_the_host_keeps_it_to_itself() {
     let mut game = Hosted::start(Workshop::new().with("level.toml", YARD), "level.toml");
-    let mut a = game.join(&game.code, "a", "walk left 30\nwait until steps[0].rewinding\nexpect steps[0].asker == 1\nwait until steps[0].world_tick < 20\nwait until not steps[0].rewinding\nwait 30\nexpect count(players) == 2\nexpect players[0].position.x == 0");
+    let mut a = game.join(&game.code, "a", "walk left 30\nwait until steps[0].rewinding\nexpect steps[0].asker == 1\nwait until players[1].position.z > 0.5\nexpect count(players) == 2\nexpect players[0].position.x == 0");
     eventually("the walk", || {
         game.shop
             .command("find host.ttr 'players[0].position.x < -1.5'")

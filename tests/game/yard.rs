@@ -28,8 +28,16 @@ impl Yard {
         options: SessionOptions,
         extend: impl FnOnce(KernelBuilder) -> KernelBuilder,
     ) -> Self {
+        Self::of_source(Source::new("yard.toml", level), options, extend)
+    }
+
+    pub(crate) fn of_source(
+        level: Source,
+        options: SessionOptions,
+        extend: impl FnOnce(KernelBuilder) -> KernelBuilder,
+    ) -> Self {
         let blobs = Blobs::default();
-        let level = LevelFile::load(Source::new("yard.toml", level), &Disk, &blobs).unwrap();
+        let level = LevelFile::load(level, &Disk, &blobs).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
         let session = runtime.block_on(async {
             let mut session =

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::section::Section;
+use super::section::{MAX_METRES, Section};
 use crate::Pose;
 
 /// The most things that one table may stand for.
@@ -18,11 +18,9 @@ pub(super) struct Member {
 
 /// A section once for each thing that it stands for.
 pub(super) fn members(section: Section) -> Vec<Section> {
-    // The schema has a list of them, so one that is alone must not be noted as a table.
-    let rows = if section.is_table("array") {
-        Vec::from_iter(section.section("array"))
-    } else {
-        section.sections("array")
+    let rows = match section.is_list("array") || section.findings.survey.is_some() {
+        true => section.sections("array"),
+        false => Vec::from_iter(section.section("array")),
     };
     let places = section.places("at");
     if rows.is_empty() && places.is_none() {
@@ -43,6 +41,10 @@ pub(super) fn members(section: Section) -> Vec<Section> {
             row.number("turn").unwrap_or(0.0),
             row.vector("around"),
         );
+        if count > 1 && step == Vec3::ZERO && turn == 0.0 {
+            row.findings
+                .warn(row.span_of("count"), "with no `step` or `turn`, they are all in one place");
+        }
         if poses.len() * count as usize > MAX_MEMBERS {
             row.error("count", format!("an array has at most {MAX_MEMBERS} members"));
             break;
@@ -54,6 +56,9 @@ pub(super) fn members(section: Section) -> Vec<Section> {
         };
         poses =
             (0..count).flat_map(|i| poses.iter().map(move |&pose| moved(pose, i as f32))).collect();
+    }
+    if poses.iter().any(|pose| pose.position.abs().max_element() > MAX_METRES) {
+        section.error("array", format!("the array reaches over {MAX_METRES} m from the origin"));
     }
     if poses.is_empty() {
         section.error("at", "`at` needs at least one place");

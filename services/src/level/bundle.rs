@@ -12,7 +12,7 @@ use super::forms::Forms;
 use super::section::{Reference, Section};
 use super::shelf::Key;
 use super::{read, scene};
-use crate::files::beside;
+use crate::files::{beside, has_extension};
 use crate::{Files, Problem, Source};
 
 const MAX_FILES: usize = 64;
@@ -69,7 +69,12 @@ impl Bundle {
         for (Reference { name, span }, is_scene) in named_by(&source)? {
             let (key, path) = (key.beside(&name), beside(source.path(), &name));
             let blame = |cause: String| source.problem(span.clone(), cause);
-            super::shelf::require_level(&path).map_err(blame)?;
+            if !has_extension(&path, if is_scene { &["glb", "gltf"] } else { &["toml"] }) {
+                return Err(blame(format!(
+                    "{} is no level of this kind: `include` takes .toml files, and `scene` a .glb or .gltf",
+                    path.display()
+                )));
+            }
             // A scene that is played by itself is a level of the same name.
             if !is_scene && open.iter().any(|leaf| leaf.key == key) {
                 return Err(blame(format!("`{name}` includes itself, by way of this file")));
@@ -99,6 +104,10 @@ impl Bundle {
     /// The level's own file.
     pub(super) fn source(&self) -> &Source {
         &self.0[self.0.len() - 1].source
+    }
+
+    pub(super) fn includes_any(&self) -> bool {
+        self.0.len() > 1
     }
 
     fn leaf_of(&self, span: &Range<usize>) -> &Leaf {
@@ -180,6 +189,16 @@ impl Leaf {
 
 /// Lays a table over another. Tables are merged, lists of tables are joined, and the rest is replaced.
 pub(super) fn overlay<'a>(under: &mut DeTable<'a>, over: DeTable<'a>) {
+    // A thing has one shape, so a new one takes the place of the old and of its keys.
+    const SHAPES: [[&str; 2]; 4] =
+        [["box"; 2], ["sphere"; 2], ["shape", "size"], ["model", "node"]];
+    if SHAPES.iter().any(|[shape, _]| over.contains_key(*shape)) {
+        for keys in SHAPES {
+            if under.contains_key(keys[0]) && !over.contains_key(keys[0]) {
+                keys.into_iter().for_each(|key| drop(under.remove(key)));
+            }
+        }
+    }
     for (key, mut value) in over {
         match (under.remove(&key).map(Spanned::into_inner), value.get_mut()) {
             (Some(DeValue::Table(mut old)), DeValue::Table(new)) => {

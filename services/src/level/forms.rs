@@ -76,7 +76,7 @@ pub(super) struct Made {
     pub form: Form,
     /// Where the mesh's origin is, in the shape's own coordinates.
     pub origin: DVec3,
-    /// With its first clip, if it has any.
+    /// At rest, if it has clips.
     pub animation: Option<Animation>,
 }
 
@@ -199,13 +199,12 @@ impl<'a> Forms<'a> {
             Hulls::Several => Some(self.blobs.put(self.decomposed(form.mesh, &mesh))),
         };
         let animation = rig.map(|rig| {
-            let (Bounds { min, max }, clip) = (rig.reach(), rig.clips[0].name.clone());
+            let Bounds { min, max } = rig.reach();
             Animation {
                 rig: self.blobs.put(rig),
                 rest: form.mesh,
                 min,
                 max,
-                clip,
                 speed: 1.0,
                 looping: true,
                 ..Animation::default()

@@ -30,6 +30,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    pub(super) fn switch(&self) -> Option<&Reference> {
+        self.plan
+            .as_ref()
+            .and_then(|plan| plan.switch.as_ref())
+            .or(self.fitting.as_ref().and_then(|fitting| fitting.switch.as_ref()))
+    }
+
     pub(super) fn new(object: Object) -> Self {
         Self {
             object,

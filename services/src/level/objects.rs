@@ -70,18 +70,19 @@ impl Reader<'_, '_> {
             ),
             None => (shape, size * scale),
         });
+        let (carry, prompt) = (section.flag("carry"), section.words("prompt"));
         let mut draft = self.draft(section, name, shape, hulls)?;
         playing.apply(section, &mut draft.object, self.shelf.blobs).ok()?;
         draft.object = Object { color, body, start_velocity, ..draft.object };
         section.needs(
             "carry",
-            body == Body::Dynamic || section.flag("carry") == Some(false),
+            body == Body::Dynamic || carry == Some(false),
             "`body = \"dynamic\"`",
         );
-        if section.flag("carry") == Some(true) && body == Body::Dynamic {
+        if carry == Some(true) && body == Body::Dynamic {
             draft = self.portable(draft)?;
         }
-        if let Some(prompt) = section.words("prompt") {
+        if let Some(prompt) = prompt {
             draft.object = draft.object.usable(&prompt);
         }
         Some(Draft { body_span: chosen.and(section.span_of("body")), ..draft })
@@ -136,7 +137,16 @@ impl Reader<'_, '_> {
                 ))
             }
             [] => {
-                section.error("", "an object needs a shape: `box = [X, Y, Z]`, `sphere = RADIUS`, `shape = \"arch\"` or `model = \"FILE.glb\"`");
+                let included = section
+                    .text("name")
+                    .filter(|_| section.findings.bundle.includes_any())
+                    .map(|name| {
+                        format!(
+                            "; nothing that is included is called `{name}`; {}",
+                            suggest(name, self.names.iter().filter(|other| &***other != name))
+                        )
+                    });
+                section.error("", "an object needs a shape: `box = [X, Y, Z]`, `sphere = RADIUS`, `shape = \"arch\"` or `model = \"FILE.glb\"`".to_owned() + &included.unwrap_or_default());
                 None
             }
             [first, second, ..] => {

@@ -42,6 +42,7 @@ impl Reader<'_, '_> {
             }
             _ => self.wiring.wanted.extend(of.clone()),
         }
+        self.warn_if_impossible(when, of.as_ref(), drafts, section);
         Rule {
             name: read::name(section, "rule", index),
             when: when.name().into(),
@@ -53,6 +54,36 @@ impl Reader<'_, '_> {
                 .filter_map(|action| self.action(action, drafts))
                 .collect(),
             ..Rule::default()
+        }
+    }
+
+    fn warn_if_impossible(
+        &self,
+        when: Event,
+        of: Option<&Reference>,
+        drafts: &[Draft],
+        section: &Section,
+    ) {
+        let (what, fits): (_, fn(&Draft, &Blobs) -> bool) = match when {
+            Event::Used => ("something with a `prompt`", |draft, _| draft.object.prompt.is_some()),
+            Event::Opened | Event::Closed => ("a door", has::<Door>),
+            _ => return,
+        };
+        let found = Vec::from_iter(
+            drafts.iter().filter(|draft| of.is_some_and(|of| draft.object.answers_to(&of.name))),
+        );
+        // Being something's `switch` makes a thing usable too.
+        let is_switch = |name: &Text| {
+            drafts.iter().any(|draft| draft.switch().is_some_and(|switch| switch.name == *name))
+        };
+        if !found.is_empty()
+            && !found
+                .iter()
+                .any(|draft| fits(draft, self.shelf.blobs) || is_switch(&draft.object.name))
+        {
+            section
+                .findings
+                .warn(section.span_of("of"), format!("only {what} is ever {}", when.name()));
         }
     }
 
@@ -169,6 +200,10 @@ impl Reader<'_, '_> {
                 has::<Door>(draft, blobs) || has::<Platform>(draft, blobs)
             }),
             Verb::Lock | Verb::Unlock => ("door", has::<Door>),
+            Verb::Play => ("model with animations", has::<crate::meshes::Animation>),
+            Verb::Show | Verb::Hide | Verb::Remove => {
+                ("thing in the world, not a template", |draft, _| !draft.is_template)
+            }
             Verb::Set => ("surface", |draft, _| draft.fitting.is_some()),
             Verb::TurnOn | Verb::TurnOff => ("switch, projection or surface", |draft, blobs| {
                 draft.plan.is_some()

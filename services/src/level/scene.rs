@@ -88,10 +88,17 @@ fn keys_of(node: &Node, file: &str) -> Option<(String, Value)> {
 }
 
 fn with_properties(mut keys: Value, node: &Node) -> Value {
-    node.properties
-        .iter()
-        .filter(|(key, _)| *key != "kind")
-        .for_each(|(key, value)| keys[key] = value.clone());
+    for (key, value) in node.properties.iter().filter(|(key, _)| *key != "kind") {
+        keys[key] = match (key.as_str(), value) {
+            ("color", Value::Array(light)) if light.len() >= 3 => {
+                Color::of_linear([0, 1, 2].map(|i| light[i].as_f64().unwrap_or(0.0) as f32).into())
+                    .to_string()
+                    .into()
+            }
+            ("tags", Value::String(tags)) => tags.split(',').collect(),
+            _ => value.clone(),
+        };
+    }
     keys
 }
 

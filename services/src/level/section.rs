@@ -118,8 +118,8 @@ impl<'a> Section<'a> {
         (self.findings.survey.is_some() && !self.table.contains_key(key)).then(|| &*EMPTY)
     }
 
-    pub(super) fn is_table(&self, key: &str) -> bool {
-        self.table.get(key).is_some_and(|value| value.get_ref().is_table())
+    pub(super) fn is_list(&self, key: &str) -> bool {
+        self.table.get(key).is_some_and(|value| value.get_ref().is_array())
     }
 
     pub(super) fn has(&self, key: &'static str) -> bool {
@@ -152,11 +152,7 @@ impl<'a> Section<'a> {
     pub(super) fn section(&self, key: &'static str) -> Option<Self> {
         self.note(key, || json!({ "type": "object" }));
         let table = self
-            .read(
-                key,
-                &format!("a table, written `[{key}]` or `{key} = {{ … }}`"),
-                DeValue::as_table,
-            )
+            .read(key, &format!("a table, as in `{key} = {{ … }}`"), DeValue::as_table)
             .or(self.blank(key))?;
         Some(self.inner(key, table, self.span_of(key)?, format!("`{key}`")))
     }
@@ -168,7 +164,12 @@ impl<'a> Section<'a> {
         let tables = |value: &'a DeValue<'a>| {
             value.as_array()?.iter().map(section).collect::<Option<Vec<_>>>()
         };
-        let tables = self.read(key, &format!("a list of tables, each headed `[[{key}]]`"), tables);
+        let expected = if self.span == (0..0) {
+            format!("a list of tables, each headed `[[{key}]]`")
+        } else {
+            format!("a list of tables, as in `{key} = [{{ … }}]`")
+        };
+        let tables = self.read(key, &expected, tables);
         self.note(key, || json!({ "type": "array" }));
         let tables = tables.into_iter().flatten().chain(self.blank(key).map(|table| (table, 0..0)));
         tables.map(|(table, span)| self.inner(key, table, span, format!("`[[{key}]]`"))).collect()
@@ -252,7 +253,11 @@ impl<'a> Section<'a> {
 
     /// The name of something else in the level.
     pub(super) fn reference(&self, key: &'static str) -> Option<Reference> {
-        Some(Reference { name: self.text(key)?.trim().into(), span: self.span_of(key) })
+        self.note(key, || json!({ "type": "string" }));
+        Some(Reference {
+            name: self.read(key, "a name in quotes", DeValue::as_str)?.trim().into(),
+            span: self.span_of(key),
+        })
     }
 
     pub(super) fn references(&self, key: &'static str) -> Vec<Reference> {
@@ -294,7 +299,12 @@ impl<'a> Section<'a> {
 
     pub(super) fn flag(&self, key: &'static str) -> Option<bool> {
         self.note(key, || json!({ "type": "boolean" }));
-        self.read(key, "`true` or `false`", DeValue::as_bool)
+        // Some modelling programs have only numbers.
+        let is_in_scene =
+            self.span_of(key).is_some_and(|span| self.findings.bundle.is_in_scene(&span));
+        self.read(key, "`true` or `false`", |value| {
+            value.as_bool().or(number(value).filter(|_| is_in_scene).map(|x| x != 0.0))
+        })
     }
 
     pub(super) fn number(&self, key: &'static str) -> Option<f32> {

@@ -31,7 +31,7 @@ pub(super) struct Fitting {
     haunt: Option<Haunt>,
     playable: bool,
     source: Option<Reference>,
-    switch: Option<Reference>,
+    pub switch: Option<Reference>,
     /// Names and tags that must exist.
     wanted: Vec<Reference>,
     /// Tags that must.

@@ -58,12 +58,12 @@ pub(super) fn playbook(top: &Section, catalog: &Catalog, wanted: &mut Vec<Refere
             .iter()
             .chain(&built_in_views().0)
             .filter_map(|(name, _)| Some((name, playbook.view(name)?)));
-        let known = Vec::from_iter(
+        let known = std::collections::BTreeSet::from_iter(
             views
                 .flat_map(|(name, view)| view.tags.iter().chain([name]))
                 .chain(catalog.0.keys().filter(|_| may_be_node)),
         );
-        if !known.contains(&&name) {
+        if !known.contains(&name) {
             top.findings.error(
                 span,
                 format!("no view has the name or tag `{name}`; {}", suggest(&name, known)),

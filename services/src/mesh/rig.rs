@@ -226,7 +226,12 @@ impl Rig {
         let instants = self.clips.iter().zip(0..).flat_map(|(Clip { seconds, .. }, clip)| {
             (0..=16u8).map(move |i| ClipTime { clip, seconds: seconds * f32::from(i) / 16.0 })
         });
-        Bounds::around(instants.flat_map(|at| self.pose(at)).map(|[position, _]| position))
+        Bounds::around(
+            instants
+                .chain([ClipTime::REST])
+                .flat_map(|at| self.pose(at))
+                .map(|[position, _]| position),
+        )
     }
 
     /// The index of the clip of this name.

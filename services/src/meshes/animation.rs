@@ -26,7 +26,7 @@ row! {
         pub min: Vec3,
         /// Their highest.
         pub max: Vec3,
-        /// The clip that it plays.
+        /// The clip that it plays. With an empty name, it is at rest.
         pub clip: Text,
         /// When that began.
         pub since: WorldTick,
@@ -40,7 +40,7 @@ row! {
 impl Animation {
     /// Its moment at a world tick, which may have a fraction.
     pub fn at(&self, rig: &Rig, tick: f64) -> ClipTime {
-        let clip = rig.clip(&self.clip).unwrap_or(0);
+        let clip = rig.clip(&self.clip).unwrap_or(ClipTime::REST.clip);
         let length = rig.clips.get(clip as usize).map_or(0.0, |clip| f64::from(clip.seconds));
         let played =
             (tick - self.since.0 as f64).max(0.0) * f64::from(self.speed) / f64::from(Tick::RATE);

@@ -166,7 +166,9 @@ impl Meshes {
             return Ok(());
         };
         let Some(mut source) = family.first().cloned() else { return Ok(()) };
-        if object.body == Body::Dynamic && source.hulls.is_none() {
+        let comes_true = object.ghost && borrowing == Borrowing::Family;
+        let body = if comes_true { source.body } else { object.body };
+        if body == Body::Dynamic && source.hulls.is_none() {
             let mesh = cx.blobs().get::<Mesh>(source.mesh)?;
             source.hulls =
                 mesh.primitive().is_none().then(|| cx.blobs().put(hulls::around(mesh.points())));
@@ -191,7 +193,11 @@ impl Meshes {
             ids: vec![id],
             alteration: Alteration::new(move |object| {
                 let Object { mesh, min, max, scale, volume, whole_volume, .. } = source;
-                let hulls = source.hulls.filter(|_| object.body == Body::Dynamic);
+                let hulls = source.hulls.filter(|_| body == Body::Dynamic);
+                if comes_true {
+                    (object.ghost, object.body, object.photographable, object.marked) =
+                        (false, body, source.photographable, source.marked);
+                }
                 let color = if borrowing == Borrowing::Mesh { object.color } else { source.color };
                 *object = Object {
                     mesh,

@@ -99,7 +99,12 @@ fn read(file: &Document, blobs: &Blobs) -> Result<Scene, Flaw> {
             mesh,
             lens: lens(&json, raw),
             sunlight: sunlight(&json, raw),
-            properties: properties(raw),
+            properties: node
+                .mesh
+                .iter()
+                .flat_map(|mesh| properties(&json["meshes"][mesh.value()]))
+                .chain(properties(raw))
+                .collect(),
         });
     }
     Ok(Scene {

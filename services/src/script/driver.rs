@@ -74,10 +74,8 @@ impl Driver {
             }
             let held = self.held.entry(self.who).or_default();
             match &line.order {
-                Order::As(_) | Order::GoTo(_) | Order::RewindTo(_) if settled.is_some() => {
-                    return Err(fail(
-                        "a client's script has no `as`, `goto` or `rewind to`".into(),
-                    ));
+                order if settled.is_some() && order.needs_the_host() => {
+                    return Err(fail(super::NOT_FOR_CLIENTS.into()));
                 }
                 Order::Expect(_)
                 | Order::Mark(_)

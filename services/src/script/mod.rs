@@ -14,6 +14,7 @@ use glam::Vec2;
 use tintype_kernel::Schema;
 use tintype_replay::Condition;
 
+use crate::Problem;
 use crate::{Action, Key, Problems, Source};
 
 pub use driver::Driver;
@@ -34,6 +35,22 @@ impl Script {
     /// with it.
     pub fn parse(source: Source, schema: &Schema) -> Result<Self, Problems> {
         Ok(Self { lines: parse::lines(&source, schema)?, source })
+    }
+
+    /// Refuses a script with lines that only a host can carry out.
+    pub fn for_client(self) -> Result<Self, Problem> {
+        match self.lines.iter().find(|line| line.order.needs_the_host()) {
+            Some(line) => Err(self.source.problem(Some(line.span.clone()), NOT_FOR_CLIENTS)),
+            None => Ok(self),
+        }
+    }
+}
+
+const NOT_FOR_CLIENTS: &str = "a client's script has no `as`, `goto` or `rewind to`";
+
+impl Order {
+    fn needs_the_host(&self) -> bool {
+        matches!(self, Self::As(_) | Self::GoTo(_) | Self::RewindTo(_))
     }
 }
 

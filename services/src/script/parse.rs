@@ -205,7 +205,8 @@ fn number(text: &str) -> Result<f32, String> {
     } else {
         ""
     };
-    text.parse()
+    text.replace('−', "-")
+        .parse()
         .ok()
         .filter(|x: &f32| x.is_finite())
         .ok_or_else(|| format!("`{text}` is not a number{hint}"))

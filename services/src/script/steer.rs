@@ -76,7 +76,7 @@ impl<'a> Steering<'a> {
     }
 
     pub(super) fn follow(mut self, order: &Order) -> Steered {
-        if self.held.has(Key::Rewind) && !matches!(order, Order::Repeat { .. }) {
+        if self.held.has(Key::Rewind) && !matches!(order, Order::Repeat { .. } | Order::Await(_)) {
             return Err("nothing can be done while `rewind` is held; release it first".into());
         }
         let once = self.progress.ticks == 0;
@@ -258,6 +258,9 @@ impl<'a> Steering<'a> {
             return Err(format!(
                 "this level lets a rewind go back only to world tick {earliest}, not to {goal}"
             ));
+        }
+        if self.progress.ticks > 30 && !self.clock().rewinding && world_tick > goal {
+            return Err("time does not go back; the host may have kept rewinding to itself".into());
         }
         if returning.is_some() {
             return Err("a return to a key moment is still under way; wait for it first".into());

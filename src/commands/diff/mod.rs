@@ -154,6 +154,10 @@ impl Report<'_> {
                 counted(a.timeline().last(), "tick"),
                 b.timeline().last()
             ),
+            _ if matches!(self.options.alignment, Alignment::Replica(_)) => {
+                "the client did not see this; are both of one game, and of one level of it?"
+                    .to_owned()
+            }
             (_, Some(tick)) => format!("the inputs first differ in tick {tick}"),
             _ if self.diff.other_build => format!(
                 "the same level and inputs gave another state, in different builds: {} and {}",

@@ -15,6 +15,7 @@ const USUAL_FIELDS: [&str; 3] = ["players[0].position", "players[0].yaw", "playe
 
 impl Export {
     pub(super) fn script(&self, recording: &Recording) -> Outcome<u64> {
+        crate::library::Level::check_is_own(recording)?;
         let (mut script, mut marks, mut last) =
             (Writer::default(), recording.timeline().marks().iter().peekable(), Tick(0));
         script.line(&format!(
