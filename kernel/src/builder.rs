@@ -128,18 +128,25 @@ impl KernelBuilder {
         let mut watched = vec![FieldSet::default(); schema.tables.len()];
         for (applicant, service) in self.applicants.iter().zip((0..).map(ServiceId)) {
             let ServiceSchema { ref name, kind } = applicant.schema;
-            for (handler, &Subscription { topic, fields }) in
+            for (handler, &Subscription { topic, fields, needs }) in
                 applicant.subscriptions.iter().enumerate()
             {
-                if let Topic::Table(table) = topic {
-                    let unreadable = || BuildError::UnreadableTable {
+                let readable = |table: &'static str| {
+                    state.seen_by(kind).id_of(table).ok_or_else(|| BuildError::UnreadableTable {
                         service: name.clone(),
                         table: table.into(),
-                    };
-                    watched[state.seen_by(kind).id_of(table).ok_or_else(unreadable)?.index()] |=
-                        fields;
+                    })
+                };
+                if let Topic::Table(table) = topic {
+                    watched[readable(table)?.index()] |= fields;
                 }
-                routes.entry(topic).or_default().push(Route { service, kind, handler, fields });
+                routes.entry(topic).or_default().push(Route {
+                    service,
+                    kind,
+                    handler,
+                    fields,
+                    needs: needs.map(readable).transpose()?,
+                });
             }
         }
 

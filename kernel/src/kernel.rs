@@ -337,7 +337,9 @@ impl Kernel {
     ) -> Result<(), Fault> {
         tick.mailroom.begin(phase, audience, &self.routes);
         let mut rounds = 0;
-        while let Some(batches) = tick.mailroom.next_round(phase, &self.routes, &self.schema)? {
+        while let Some(batches) =
+            tick.mailroom.next_round(phase, &self.routes, &self.schema, &tick.state)?
+        {
             rounds += 1;
             let bound = if rounds > self.limits.rounds {
                 format!("over {} rounds", self.limits.rounds)

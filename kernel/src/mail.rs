@@ -110,6 +110,7 @@ pub(crate) struct Route {
     pub kind: Kind,
     pub handler: usize,
     pub fields: FieldSet,
+    pub needs: Option<crate::TableId>,
 }
 
 /// Every topic's subscribers, by slot.
@@ -157,6 +158,7 @@ impl Mailroom {
         phase: Phase,
         routes: &Routes,
         schema: &Schema,
+        state: &crate::State,
     ) -> Result<Option<Batches>, Fault> {
         if self.next_round.is_empty() {
             // One at a time: what the first sets off must settle before the second is quiet.
@@ -181,7 +183,11 @@ impl Mailroom {
                     });
                 }
                 let reached = audience.includes(route.kind) && self.running.includes(route.kind);
-                if reached && route.fields.meets(dirty) {
+                let is_idle = route
+                    .needs
+                    .and_then(|table| state.table(table))
+                    .is_some_and(|table| table.is_empty());
+                if reached && !is_idle && route.fields.meets(dirty) {
                     receivers.insert(route.service);
                     let envelope =
                         Envelope { id, name, handler: route.handler, body: body.clone() };

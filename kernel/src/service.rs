@@ -72,6 +72,8 @@ pub(crate) struct Subscription {
     pub topic: Topic,
     /// For a table, the fields of interest.
     pub fields: FieldSet,
+    /// A table without rows in which the handler is not called.
+    pub needs: Option<&'static str>,
 }
 
 /// A service's tables and handlers, as [`Service::declare`] lists them.
@@ -129,6 +131,20 @@ impl<S: Service> Declaration<S> {
         })
     }
 
+    /// Likewise, but only while `R`'s table has rows, so that a service with nothing to do is not woken.
+    pub fn on_phase_while<R: Row>(
+        &mut self,
+        phase: Phase,
+        handler: fn(&mut S, &mut Context) -> Handled,
+    ) -> &mut Self {
+        self.on_phase(phase, handler);
+        self.subscriptions
+            .last_mut()
+            .into_iter()
+            .for_each(|subscription| subscription.needs = Some(R::TABLE));
+        self
+    }
+
     /// Calls `handler` when rows of `R`'s table are added or removed, or one of `fields` changes.
     pub fn watch<R: Row>(
         &mut self,
@@ -150,7 +166,7 @@ impl<S: Service> Declaration<S> {
         fields: FieldSet,
         handler: impl Fn(&mut S, &B, &mut Context) -> Handled + Send + 'static,
     ) -> &mut Self {
-        self.subscriptions.push(Subscription { topic, fields });
+        self.subscriptions.push(Subscription { topic, fields, needs: None });
         self.handlers.push(Box::new(move |service, body, cx| {
             handler(service, body.downcast_ref().expect("a topic has one type of body"), cx)
         }));

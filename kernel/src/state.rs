@@ -32,6 +32,8 @@ pub struct State {
     tables: Arc<Vec<Arc<Table>>>,
     /// How many of them can be read. Tables are sorted by kind, so this hides the later kinds.
     visible: usize,
+    /// The [`key`] of each one's path. Finding a table by its name is the commonest thing that a service does.
+    keys: Arc<[u64]>,
 }
 
 impl State {
@@ -42,12 +44,13 @@ impl State {
 
     fn of(tables: impl Iterator<Item = Table>) -> Self {
         let tables: Vec<_> = tables.map(Arc::new).collect();
-        Self { visible: tables.len(), tables: Arc::new(tables) }
+        let keys = tables.iter().map(|table| key(&table.schema().path())).collect();
+        Self { visible: tables.len(), keys, tables: Arc::new(tables) }
     }
 
     /// The rows of `R`'s table.
     pub fn rows<R: Row>(&self) -> Rows<'_, R> {
-        Rows::new(self.id_of(R::TABLE).and_then(|id| self.table(id)))
+        Rows::new(self.index_of(const { key(R::TABLE) }).map(|index| &*self.tables[index]))
     }
 
     /// One row of `R`'s table.
@@ -221,7 +224,11 @@ impl State {
     }
 
     pub(crate) fn id_of(&self, name: &str) -> Option<TableId> {
-        self.housed("", name).map(|(id, _)| id)
+        self.index_of(key(name)).map(|index| TableId(index as u16))
+    }
+
+    fn index_of(&self, wanted: u64) -> Option<usize> {
+        self.keys[..self.visible].iter().position(|&key| key == wanted)
     }
 
     pub(crate) fn table_mut(&mut self, id: TableId) -> &mut Table {
@@ -231,7 +238,7 @@ impl State {
     /// What a service of this kind may read.
     pub(crate) fn seen_by(&self, kind: Kind) -> Self {
         let visible = self.tables.partition_point(|table| table.schema().kind <= kind);
-        Self { tables: self.tables.clone(), visible }
+        Self { visible, ..self.clone() }
     }
 
     /// Takes over `other`'s version of the tables that `wanted` picks.
@@ -242,4 +249,13 @@ impl State {
             }
         }
     }
+}
+
+/// The FNV-1a hash, which can be worked out while compiling.
+const fn key(name: &str) -> u64 {
+    let (mut hash, mut rest) = (0xcbf2_9ce4_8422_2325_u64, name.as_bytes());
+    while let [first, more @ ..] = rest {
+        (hash, rest) = ((hash ^ *first as u64).wrapping_mul(0x100_0000_01b3), more);
+    }
+    hash
 }

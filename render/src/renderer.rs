@@ -315,7 +315,7 @@ impl Renderer {
             size,
             nesting,
         );
-        let is_live = !matches!(id, PictureId::Photo(..))
+        let is_live = !matches!(id, PictureId::Photo(..) | PictureId::Projected { .. })
             && scene.panes().any(|pane| pane.frozen_at().is_none());
         let stamp = decals
             .iter()

@@ -14,6 +14,8 @@ use crate::{Frame, Quality, RenderError, Size};
 pub struct Screen {
     renderer: Renderer,
     surface: wgpu::Surface<'static>,
+    /// Makes another, when that one is lost.
+    replace: Box<dyn Fn() -> Option<wgpu::Surface<'static>> + Send + Sync>,
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface has been set up with `config` and is still good.
     configured: bool,
@@ -31,7 +33,7 @@ impl Screen {
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(window.clone())),
         );
         let surface = instance
-            .create_surface(window)
+            .create_surface(window.clone())
             .map_err(|error| RenderError::NoDriver(error.to_string()))?;
         let gpu = Gpu::open(&instance, Some(&surface))?;
         let unusable = || driver_error("it cannot draw into this window in 8-bit colour");
@@ -44,6 +46,7 @@ impl Screen {
         Ok(Self {
             renderer: renderer(gpu, config.format, quality)?,
             surface,
+            replace: Box::new(move || instance.create_surface(window.clone()).ok()),
             config,
             configured: false,
         })
@@ -79,6 +82,11 @@ impl Screen {
                 | CurrentSurfaceTexture::Timeout
                 | CurrentSurfaceTexture::Occluded
         );
+        if matches!(current, CurrentSurfaceTexture::Lost)
+            && let Some(surface) = (self.replace)()
+        {
+            self.surface = surface;
+        }
         let (CurrentSurfaceTexture::Success(image) | CurrentSurfaceTexture::Suboptimal(image)) =
             current
         else {

@@ -123,7 +123,11 @@ impl Service for Manager {
     const KIND: tintype_kernel::Kind = tintype_kernel::Kind::Local;
 
     fn declare(service: &mut Declaration<Self>) {
-        service.owns::<Capture>().owns::<Budget>().on_phase(Phase::View, Self::plan);
+        service
+            .owns::<Capture>()
+            .owns::<Budget>()
+            .on_phase_while::<Surface>(Phase::View, Self::plan)
+            .on_phase_while::<Budget>(Phase::View, Self::forget);
     }
 }
 
@@ -132,7 +136,7 @@ impl Manager {
         Self { dial }
     }
 
-    fn plan(&mut self, cx: &mut Context) -> Handled {
+    fn forget(&mut self, cx: &mut Context) -> Handled {
         let gone = cx
             .state()
             .rows::<Capture>()
@@ -140,11 +144,14 @@ impl Manager {
             .map(|(id, _)| id)
             .filter(|&id| !cx.state().rows::<Surface>().contains(id));
         Vec::from_iter(gone).into_iter().for_each(|id| cx.remove::<Capture>(id));
-        let surfaces = Vec::from_iter(cx.state().rows::<Surface>().iter());
-        if surfaces.is_empty() {
+        if cx.state().rows::<Surface>().is_empty() {
             cx.remove::<Budget>(RowId::ONLY);
-            return Ok(());
         }
+        Ok(())
+    }
+
+    fn plan(&mut self, cx: &mut Context) -> Handled {
+        let surfaces = Vec::from_iter(cx.state().rows::<Surface>().iter());
         let Settings { player, aspect, cap, budget_bytes } = self.dial.turn(|settings| *settings);
         let (player, view) = (
             cx.get::<Player>(player.into()).unwrap_or_default(),

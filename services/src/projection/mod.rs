@@ -37,7 +37,7 @@ impl Service for Projector {
             .on(Self::used)
             .on(Self::switch)
             .on(Self::unfolded)
-            .on_phase(Phase::React, Self::watch_players);
+            .on_phase_while::<Projection>(Phase::React, Self::watch_players);
     }
 }
 
@@ -82,9 +82,6 @@ impl Projector {
     }
 
     fn watch_players(&mut self, cx: &mut Context) -> Handled {
-        if cx.state().rows::<Projection>().is_empty() {
-            return Ok(());
-        }
         let players = Vec::from_iter(cx.state().rows::<Player>().iter());
         for (id, _) in all(cx) {
             // An earlier one of this loop may have changed it.

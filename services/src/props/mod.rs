@@ -104,7 +104,8 @@ impl Service for Props {
         service
             .watch(Object::luggage.only(), Self::objects_changed)
             .on(Self::hook)
-            .on_phase(Phase::Act, Self::act);
+            .on_phase_while::<Stirring>(Phase::Act, Self::act)
+            .on_phase_while::<Carry>(Phase::Act, Self::hold);
         service
             .on(Self::used)
             .on(Self::handles)
@@ -144,8 +145,7 @@ impl Props {
     }
 
     fn act(&mut self, cx: &mut Context) -> Handled {
-        // Physics stands still then, and the rows must keep step with the objects.
-        if cx.world_tick() == WorldTick(0) || !Feature::Physics.is_on(cx.state()) {
+        if stands_still(cx) {
             return Ok(());
         }
         for id in Vec::from_iter(cx.state().rows::<Stirring>().cells().map(|(id, _)| id)) {
@@ -156,7 +156,13 @@ impl Props {
                 cx.remove::<Stirring>(id);
             }
         }
-        carry::hold(cx);
+        Ok(())
+    }
+
+    fn hold(&mut self, cx: &mut Context) -> Handled {
+        if !stands_still(cx) {
+            carry::hold(cx);
+        }
         Ok(())
     }
 
@@ -226,4 +232,9 @@ fn stir(id: RowId, cx: &mut Context) {
     if let Some(name) = cx.state().rows().cell(id, Object::name) {
         cx.put(id, &Stirring { name });
     }
+}
+
+/// Whether physics does, as the rows must keep step with the objects.
+fn stands_still(cx: &Context) -> bool {
+    cx.world_tick() == WorldTick(0) || !Feature::Physics.is_on(cx.state())
 }

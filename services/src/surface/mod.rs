@@ -38,7 +38,7 @@ impl Service for Surfaces {
         service
             .on(Self::load)
             .watch(Object::luggage.only(), Self::objects_changed)
-            .on_phase(Phase::Act, Self::act);
+            .on_phase_while::<Surface>(Phase::Act, Self::act);
         service
             .on(Self::used)
             .on(Self::activate)
@@ -81,9 +81,6 @@ impl Surfaces {
     }
 
     fn act(&mut self, cx: &mut Context) -> Handled {
-        if cx.state().rows::<Surface>().is_empty() {
-            return Ok(());
-        }
         for (id, terms) in Vec::from_iter(
             cx.state().rows::<Terms>().iter().filter(|_| Feature::Signals.is_on(cx.state())),
         ) {
