@@ -1,45 +1,79 @@
-//! The built-in solutions against real time, from reading the level to closing the recording.
+//! Playing and verifying solutions against real time, on one thread.
 
+use std::fmt::Write;
 use std::path::Path;
 
 use tintype_kernel::Tick;
+use tintype_replay::{Recording, Verification, verify};
 use tintype_services::{Disk, Source, game};
 
 use crate::rig::{Game, medians, time};
 
 pub(crate) fn run() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels");
-    let files =
-        [folder.join("gallery"), folder].into_iter().flat_map(|folder| folder.read_dir().unwrap());
-    let mut levels = Vec::from_iter(files.map(|entry| entry.unwrap().path()));
-    levels.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-    levels.sort();
-    let scratch = tempfile::tempdir().unwrap();
-    let recording = scratch.path().join("a.ttr");
-
-    println!("| level | real time | with no file | recording | times real time |");
+    println!("| level | real time | recording | verifying | times real time |");
     println!("| --- | --- | --- | --- | --- |");
-    let row = |name: &str, [real, bare, recorded]: [f64; 3]| {
-        println!(
-            "| {name} | {:.1} s | {bare:.1} ms | {recorded:.1} ms | {:.0} |",
-            real / 1000.0,
-            real / recorded
-        );
-    };
-    let mut total = [0.0; 3];
-    for level in levels {
-        let solve = |recording| {
-            let mut game = Game::start(Source::read(&Disk, &level).unwrap(), recording);
-            game.play(Source::read(&Disk, &level.with_extension("script")).unwrap());
-            assert!(game::is_solved(game.session.state()));
-            let ticks = game.session.timeline().last();
-            game.session.finish().unwrap();
-            ticks
-        };
-        let real = solve(None).0 as f64 * 1000.0 / f64::from(Tick::RATE);
-        let times = medians(5, |_| [real, time(|| solve(None)), time(|| solve(Some(&recording)))]);
-        row(&level.file_stem().unwrap().to_string_lossy(), times);
-        total = [0, 1, 2].map(|i| total[i] + times[i]);
+    for (name, folder) in [("the campaign", "levels"), ("the gallery", "levels/gallery")] {
+        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
+        let mut levels = Vec::from_iter(files.map(|entry| entry.unwrap().path()));
+        levels.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+        levels.sort();
+        let mut total = [0.0; 3];
+        for level in levels {
+            let read = |path: &Path| Source::read(&Disk, path).unwrap();
+            let times = measure(|| read(&level), &read(&level.with_extension("script")));
+            row(&level.file_stem().unwrap().to_string_lossy(), times);
+            total = [0, 1, 2].map(|i| total[i] + times[i]);
+        }
+        row(name, total);
     }
-    row("all", total);
+    let (level, script) = boxes();
+    row("a level of boxes", measure(|| level.clone(), &script));
+}
+
+/// The milliseconds that a solution lasts, takes to record from its level's text, and takes to verify from its file.
+fn measure(level: impl Fn() -> Source, script: &Source) -> [f64; 3] {
+    let scratch = tempfile::tempdir().unwrap();
+    medians(3, |round| {
+        let (path, mut ticks) = (scratch.path().join(format!("{round}.ttr")), Tick(0));
+        let recording = time(|| {
+            let mut game = Game::start(level(), Some(&path));
+            game.play(script.clone());
+            assert!(game::is_solved(game.session.state()));
+            ticks = game.session.timeline().last();
+            game.session.finish().unwrap();
+        });
+        let verifying = time(|| {
+            let recording = Recording::open(&path).unwrap();
+            let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+            let kernel = || game::kernel(recording.blobs()).build().unwrap();
+            assert_eq!(
+                runtime.block_on(verify(&recording, kernel, |_| {})).unwrap(),
+                Verification::Same
+            );
+        });
+        [ticks.0 as f64 * 1000.0 / f64::from(Tick::RATE), recording, verifying]
+    })
+}
+
+fn row(name: &str, [real, recording, verifying]: [f64; 3]) {
+    println!(
+        "| {name} | {:.1} s | {recording:.1} ms | {verifying:.1} ms | {:.0} |",
+        real / 1000.0,
+        real / verifying
+    );
+}
+
+/// A minute's walk among a hundred boxes, with a photo of some placed on the way.
+fn boxes() -> (Source, Source) {
+    let level = "player.holds = 'camera'\ncamera = [{ name = 'camera', far = 20 }]\nexit = [{ position = [0, 0, 6] }]
+object = [
+    { box = [80, 1, 80], position = [0, -0.5, 0] },
+    { box = [1, 2, 1], position = [-13.5, 1, -5], array = [{ count = 10, step = [3, 0, 0] }, { count = 10, step = [0, 0, -3] }] },
+]";
+    let mut script = "take\nlook 10 0\nplace\n".to_owned();
+    (0..6).for_each(|_| _ = writeln!(script, "walk to 9 3\nwalk to -9 3"));
+    (
+        Source::new("boxes.toml", level),
+        Source::new("boxes.script", &(script + "walk to 0 3\nwalk to 0 6")),
+    )
 }

@@ -11,6 +11,8 @@ use tintype_services::script::Driver;
 use crate::rig::{Game, time};
 
 const TICKS: usize = 240;
+/// Enough for a resume point of the largest world, which are the furthest apart.
+const FIELD_TICKS: usize = 2400;
 const FLOOR: &str =
     "player.position = [0, 0, 60]\n[[object]]\nbox = [9000, 1, 9000]\nposition = [0, -0.5, 0]\n";
 
@@ -32,17 +34,18 @@ pub(crate) fn run() {
         ("sleeping bodies", "body = 'dynamic'", [1000, 10_000]),
     ] {
         let mut games = counts.map(|count| field(keys, count));
-        let rounds = Vec::from_iter((0..TICKS).map(|_| games.each_mut().map(tick)));
+        let rounds = Vec::from_iter((0..FIELD_TICKS).map(|_| games.each_mut().map(tick)));
         let mut base = None;
         for (i, count) in counts.into_iter().enumerate() {
             assert_eq!(awake(&games[i]), 5);
             let mut times = Vec::from_iter(rounds.iter().map(|round| round[i] * 1000.0));
             times.sort_by(f64::total_cmp);
-            let (median, mean) = (times[TICKS / 2], times.iter().sum::<f64>() / TICKS as f64);
+            let (median, mean) =
+                (times[FIELD_TICKS / 2], times.iter().sum::<f64>() / FIELD_TICKS as f64);
             println!(
                 "| {count} {what} | {median:.0} µs | {:.2} | {mean:.0} µs | {:.1} ms |",
                 median / *base.get_or_insert(median),
-                times[TICKS - 1] / 1000.0
+                times[FIELD_TICKS - 1] / 1000.0
             );
         }
     }

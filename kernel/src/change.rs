@@ -66,12 +66,8 @@ pub(crate) struct RowDelta {
 
 impl RowDelta {
     pub(crate) fn of(RowPair { id, ours, theirs }: RowPair) -> Self {
-        let field = |edit| {
-            if let Edit::Set { field, .. } = edit { FieldSet::of(field) } else { FieldSet::ALL }
-        };
-        let dirty = ours.zip(theirs).map_or(FieldSet::ALL, |(old, new)| {
-            Edit::between(old, new).map(field).fold(FieldSet::default(), |all, one| all | one)
-        });
+        let dirty =
+            ours.zip(theirs).map_or(FieldSet::ALL, |(old, new)| FieldSet::differing(old, new));
         Self { id, old: ours.cloned(), new: theirs.cloned(), dirty }
     }
 }

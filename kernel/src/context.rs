@@ -151,9 +151,22 @@ impl Context {
     pub fn put<R: Row>(&mut self, id: RowId, row: &R) {
         let new = row.to_cells();
         let (table, rows) = self.own::<R>();
-        match rows.get(id).cloned() {
-            Some(old) => Edit::between(&old, &new).for_each(|e| self.write::<R>(table, id, e)),
-            None => self.write::<R>(table, id, Edit::Insert(new)),
+        let Some(old) = rows.get(id) else { return self.write::<R>(table, id, Edit::Insert(new)) };
+        let dirty = FieldSet::differing(old, &new);
+        if dirty == FieldSet::default() {
+            return;
+        }
+        let watched =
+            dirty.meets(self.post.watched[table.index()]).then(|| (old.clone(), new.clone()));
+        self.outbox.changes.extend(dirty.indices().map(|field| Change {
+            table,
+            row: id,
+            edit: Edit::Set { field: field as u8, value: new[field].clone() },
+            cause: self.cause,
+        }));
+        self.state.table_mut(table).replace(id, new, dirty);
+        if let Some((old, new)) = watched {
+            self.announce(R::TABLE, id, Some(old), Some(new), dirty);
         }
     }
 
@@ -219,7 +232,7 @@ impl Context {
     }
 
     fn own<R: Row>(&self) -> (TableId, &Table) {
-        let table = self.state.id_of(R::TABLE).and_then(|id| Some((id, self.state.table(id)?)));
+        let table = self.state.id_of_rows::<R>().and_then(|id| Some((id, self.state.table(id)?)));
         match table {
             Some((id, table)) if table.schema().owner == self.post.service => (id, table),
             _ => panic!("wrote to the table `{}` without owning it", R::TABLE),

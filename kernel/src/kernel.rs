@@ -388,6 +388,7 @@ impl Kernel {
 
         // Answers are taken by slot, whoever finished first. That alone fixes the order of mail.
         asked.sort_by_key(|(service, _)| *service);
+        let mut is_written = false;
         for (service, reply) in asked {
             let cx = match reply {
                 Reply::Awaited(reply) => reply.await.map_err(|error| self.fault(service, error)),
@@ -396,7 +397,11 @@ impl Kernel {
             let Outbox { letters, changes, moments, rewind_to, horizon, busy } = cx.outbox;
             self.busy[usize::from(service.0)] += busy;
             if !changes.is_empty() {
-                tick.state.adopt(&cx.state, |table| table.owner == service);
+                // The first writer's tables are the round's as they are, which spares copying the list.
+                match std::mem::replace(&mut is_written, true) {
+                    false => tick.state.succeed(cx.state),
+                    true => tick.state.adopt(&cx.state, |table| table.owner == service),
+                }
             }
             tick.changes.extend(changes);
             tick.moments.extend(moments);

@@ -130,6 +130,17 @@ impl FieldSet {
         Self(1 << index)
     }
 
+    pub(crate) fn differing(old: &[Value], new: &[Value]) -> Self {
+        let differing =
+            old.iter().zip(new).zip(0..Self::CAPACITY as u8).filter(|((old, new), _)| old != new);
+        differing.fold(Self::default(), |all, (_, field)| all | Self::of(field))
+    }
+
+    pub(crate) fn indices(self) -> impl Iterator<Item = usize> {
+        let rest = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+    }
+
     /// Whether the two sets share a field.
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0

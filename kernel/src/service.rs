@@ -131,17 +131,12 @@ impl<S: Service> Declaration<S> {
         })
     }
 
-    /// Likewise, but only while `R`'s table has rows, so that a service with nothing to do is not woken.
-    pub fn on_phase_while<R: Row>(
-        &mut self,
-        phase: Phase,
-        handler: fn(&mut S, &mut Context) -> Handled,
-    ) -> &mut Self {
-        self.on_phase(phase, handler);
-        self.subscriptions
-            .last_mut()
-            .into_iter()
-            .for_each(|subscription| subscription.needs = Some(R::TABLE));
+    /// Has the handler that was declared last called only while `R`'s table has rows, so that a
+    /// service with nothing to do is not woken.
+    pub fn only_while<R: Row>(&mut self) -> &mut Self {
+        if let Some(subscription) = self.subscriptions.last_mut() {
+            subscription.needs = Some(R::TABLE);
+        }
         self
     }
 

@@ -50,7 +50,7 @@ impl State {
 
     /// The rows of `R`'s table.
     pub fn rows<R: Row>(&self) -> Rows<'_, R> {
-        Rows::new(self.index_of(const { key(R::TABLE) }).map(|index| &*self.tables[index]))
+        Rows::new(self.id_of_rows::<R>().map(|id| &*self.tables[id.index()]))
     }
 
     /// One row of `R`'s table.
@@ -64,6 +64,7 @@ impl State {
     }
 
     /// One table.
+    #[inline]
     pub fn table(&self, id: TableId) -> Option<&Table> {
         self.tables[..self.visible].get(id.index()).map(|table| &**table)
     }
@@ -76,7 +77,7 @@ impl State {
 
     /// Adds or replaces a row, in this copy alone. It is for states that are only shown, such as a prediction.
     pub fn put<R: Row>(&mut self, id: RowId, row: &R) {
-        if let Some(table) = self.id_of(R::TABLE) {
+        if let Some(table) = self.id_of_rows::<R>() {
             self.table_mut(table).insert(id, row.to_cells());
         }
     }
@@ -136,8 +137,13 @@ impl State {
         between: fn(&Table, &Table) -> Vec<Difference>,
     ) -> Vec<Difference> {
         let mut differences = Vec::new();
-        for (_, ours) in self.tables().filter(|(_, table)| table.schema().kind <= up_to) {
-            let Some(theirs) = other.counterpart(ours.schema()) else { continue };
+        for (id, ours) in self.tables().filter(|(_, table)| table.schema().kind <= up_to) {
+            // This runs for every tick of a diff, and mostly both have the same tables.
+            let in_place =
+                other.table(id).filter(|_| other.keys[id.index()] == self.keys[id.index()]);
+            let Some(theirs) = in_place.or_else(|| other.counterpart(ours.schema())) else {
+                continue;
+            };
             if ours.hash() != theirs.hash() {
                 differences.extend(between(ours, theirs));
             }
@@ -163,8 +169,12 @@ impl State {
     }
 
     pub(crate) fn housed(&self, world: &str, name: &str) -> Option<(TableId, &Table)> {
-        self.tables()
-            .find(|(_, table)| &*table.schema().name == name && &*table.schema().world == world)
+        let id = self.id_of_key(if world.is_empty() {
+            key(name)
+        } else {
+            extended(extended(key(world), "/"), name)
+        })?;
+        Some((id, &self.tables[id.index()]))
     }
 
     /// The world's tables as one value: each is its path, its fields' names, and its rows, and each
@@ -224,11 +234,19 @@ impl State {
     }
 
     pub(crate) fn id_of(&self, name: &str) -> Option<TableId> {
-        self.index_of(key(name)).map(|index| TableId(index as u16))
+        self.id_of_key(key(name))
     }
 
-    fn index_of(&self, wanted: u64) -> Option<usize> {
-        self.keys[..self.visible].iter().position(|&key| key == wanted)
+    pub(crate) fn id_of_rows<R: Row>(&self) -> Option<TableId> {
+        self.id_of_key(const { key(R::TABLE) })
+    }
+
+    #[inline]
+    fn id_of_key(&self, wanted: u64) -> Option<TableId> {
+        self.keys[..self.visible]
+            .iter()
+            .position(|&key| key == wanted)
+            .map(|index| TableId(index as u16))
     }
 
     pub(crate) fn table_mut(&mut self, id: TableId) -> &mut Table {
@@ -239,6 +257,11 @@ impl State {
     pub(crate) fn seen_by(&self, kind: Kind) -> Self {
         let visible = self.tables.partition_point(|table| table.schema().kind <= kind);
         Self { visible, ..self.clone() }
+    }
+
+    /// Becomes a copy of itself that has been written to, though that may see fewer tables.
+    pub(crate) fn succeed(&mut self, copy: Self) {
+        self.tables = copy.tables;
     }
 
     /// Takes over `other`'s version of the tables that `wanted` picks.
@@ -253,7 +276,11 @@ impl State {
 
 /// The FNV-1a hash, which can be worked out while compiling.
 const fn key(name: &str) -> u64 {
-    let (mut hash, mut rest) = (0xcbf2_9ce4_8422_2325_u64, name.as_bytes());
+    extended(0xcbf2_9ce4_8422_2325, name)
+}
+
+const fn extended(mut hash: u64, text: &str) -> u64 {
+    let mut rest = text.as_bytes();
     while let [first, more @ ..] = rest {
         (hash, rest) = ((hash ^ *first as u64).wrapping_mul(0x100_0000_01b3), more);
     }

@@ -6,7 +6,7 @@ use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Edit, RowId, TableSchema, Value};
+use crate::{Edit, FieldSet, RowId, TableSchema, Value};
 
 /// A row's values, one for each field.
 pub type Cells = Arc<[Value]>;
@@ -38,6 +38,7 @@ impl Table {
     }
 
     /// The table's name and fields.
+    #[inline]
     pub fn schema(&self) -> &TableSchema {
         &self.schema
     }
@@ -53,11 +54,13 @@ impl Table {
     }
 
     /// How many rows there are.
+    #[inline]
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
     /// Whether there are no rows.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
@@ -97,6 +100,17 @@ impl Table {
         let old = std::mem::replace(&mut Arc::make_mut(cells)[field], value);
         self.hash = self.hash.wrapping_add(added).wrapping_sub(cell_hash(seed, id, &old));
         true
+    }
+
+    /// Replaces the cells of a row that exists, which differ from these in just those `fields`.
+    pub(crate) fn replace(&mut self, id: RowId, cells: Cells, fields: FieldSet) {
+        let Some(old) = self.rows.get_mut(&id) else { return };
+        for field in fields.indices() {
+            let [added, gone] =
+                [&cells, &*old].map(|cells| cell_hash(self.seeds[field], id, &cells[field]));
+            self.hash = self.hash.wrapping_add(added).wrapping_sub(gone);
+        }
+        *old = cells;
     }
 
     /// The rows that differ, by rising id. Parts that the two share in memory are not visited.

@@ -74,7 +74,8 @@ impl Service for Lanterns {
         service
             .owns::<Lantern>()
             .watch(Object::luggage.only(), Self::objects_changed)
-            .on_phase_while::<Lantern>(Phase::Act, Self::shine);
+            .on_phase(Phase::Act, Self::shine)
+            .only_while::<Lantern>();
     }
 }
 

@@ -55,7 +55,8 @@ impl Service for Pings {
             .on(Self::handles)
             .on(Self::probed)
             .on(Self::released)
-            .on_phase_while::<Ping>(Phase::Act, Self::expire);
+            .on_phase(Phase::Act, Self::expire)
+            .only_while::<Ping>();
     }
 }
 

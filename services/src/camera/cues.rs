@@ -83,7 +83,8 @@ impl Service for Cues {
             .on(Self::start)
             .on(Self::end)
             .on(Self::tune)
-            .on_phase_while::<Cue>(Phase::Act, Self::expire);
+            .on_phase(Phase::Act, Self::expire)
+            .only_while::<Cue>();
     }
 }
 

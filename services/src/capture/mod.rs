@@ -126,8 +126,10 @@ impl Service for Manager {
         service
             .owns::<Capture>()
             .owns::<Budget>()
-            .on_phase_while::<Surface>(Phase::View, Self::plan)
-            .on_phase_while::<Budget>(Phase::View, Self::forget);
+            .on_phase(Phase::View, Self::plan)
+            .only_while::<Surface>()
+            .on_phase(Phase::View, Self::forget)
+            .only_while::<Budget>();
     }
 }
 

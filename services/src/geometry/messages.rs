@@ -52,6 +52,7 @@ pub struct Cut {
 
 /// One piece of an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Piece {
     /// All of it.
     Whole,

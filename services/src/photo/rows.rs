@@ -23,7 +23,8 @@ choice! {
     /// Which filters a camera's copies get.
     #[derive(Serialize, Deserialize)]
     #[serde(rename_all = "lowercase")]
-    pub enum Filtering {
+    #[non_exhaustive]
+pub enum Filtering {
         /// The camera's, on top of those that they had.
         Stack = "stack",
         /// The camera's, in place of those.

@@ -91,7 +91,11 @@ impl Service for Pockets {
 
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Pocket>().houses(PATH, &SCHEMA);
-        service.watch(Object::luggage.only(), Self::objects_changed).on(Self::used).on(Self::input);
+        service
+            .watch(Object::luggage.only(), Self::objects_changed)
+            .on(Self::used)
+            .on(Self::input)
+            .only_while::<Pocket>();
     }
 
     fn save(&self) -> Option<Saved> {

@@ -37,7 +37,8 @@ impl Service for Projector {
             .on(Self::used)
             .on(Self::switch)
             .on(Self::unfolded)
-            .on_phase_while::<Projection>(Phase::React, Self::watch_players);
+            .on_phase(Phase::React, Self::watch_players)
+            .only_while::<Projection>();
     }
 }
 

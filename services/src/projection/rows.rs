@@ -11,7 +11,8 @@ choice! {
     /// What a projection's image has in it.
     #[derive(Serialize, Deserialize)]
     #[serde(rename_all = "lowercase")]
-    pub enum Shows {
+    #[non_exhaustive]
+pub enum Shows {
         /// Its own objects and their shadows.
         Own = "own",
         /// All that could be seen from its viewpoint when they were flattened.

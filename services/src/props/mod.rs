@@ -104,12 +104,15 @@ impl Service for Props {
         service
             .watch(Object::luggage.only(), Self::objects_changed)
             .on(Self::hook)
-            .on_phase_while::<Stirring>(Phase::Act, Self::act)
-            .on_phase_while::<Carry>(Phase::Act, Self::hold);
+            .on_phase(Phase::Act, Self::act)
+            .only_while::<Stirring>()
+            .on_phase(Phase::Act, Self::hold)
+            .only_while::<Carry>();
         service
             .on(Self::used)
             .on(Self::handles)
             .on(Self::walked)
+            .only_while::<Door>()
             .on(Self::impacts)
             .on(Self::operate);
     }

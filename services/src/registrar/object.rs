@@ -29,7 +29,8 @@ choice! {
     /// What a photo's picture shows of an object. Its contents always have the copy.
     #[derive(Serialize, Deserialize)]
     #[serde(rename_all = "lowercase")]
-    pub enum Shown {
+    #[non_exhaustive]
+pub enum Shown {
         /// The copy, or its stand-in.
         Copy = "copy",
         /// The original.

@@ -14,8 +14,8 @@ mod sensing;
 use std::collections::BTreeSet;
 
 use tintype_kernel::{
-    Blobs, Command, Context, Declaration, Handled, Notice, Phase, RowId, Saved, Service, State,
-    WorldTick,
+    Blobs, Command, Context, Declaration, Handled, Message, Notice, Phase, RowId, Saved, Service,
+    State, WorldTick,
 };
 
 use crate::game::LOAD;
@@ -31,6 +31,13 @@ pub use actions::{Action, Rule, Verb};
 pub use events::{Event, Happened};
 pub use rows::{Due, Kind, Part, Signal, Speech};
 pub(crate) use sensing::BATTERY;
+
+/// The level stands, so its rules can start.
+struct Begin;
+
+impl Message for Begin {
+    const NAME: &'static str = "begin";
+}
 
 #[derive(Default)]
 pub(crate) struct Signals {
@@ -48,11 +55,11 @@ impl Service for Signals {
             | Object::flat.only()
             | Object::parent.only()
             | Object::body.only();
-        service
-            .on(Self::load)
-            .watch(shape, Self::objects_changed)
-            .on_phase(Phase::React, Self::react);
-        service.on(Self::walked).on(Self::moved).on(Self::displaced).on(Self::used).on(Self::hook);
+        service.on(Self::load).watch(shape, Self::objects_changed).on(Self::begin);
+        service.on_phase(Phase::React, Self::hush).only_while::<Speech>();
+        service.on_phase(Phase::React, Self::react).only_while::<Due>();
+        service.on(Self::walked).only_while::<Part>().on(Self::moved).only_while::<Part>();
+        service.on(Self::displaced).on(Self::used).on(Self::hook);
         events::listen(service);
     }
 
@@ -75,6 +82,7 @@ impl Signals {
                 cx,
             );
             level.rules.iter().zip(0..).for_each(|(rule, id)| cx.put(RowId(id), rule));
+            cx.send_in(Phase::React, Begin);
         }
         Ok(())
     }
@@ -151,7 +159,13 @@ impl Signals {
         Ok(())
     }
 
-    fn react(&mut self, cx: &mut Context) -> Handled {
+    fn begin(&mut self, _: &Begin, cx: &mut Context) -> Handled {
+        actions::fire(&Happened::named("", Event::Start), cx);
+        self.step(cx);
+        Ok(())
+    }
+
+    fn hush(&mut self, cx: &mut Context) -> Handled {
         if cx
             .state()
             .rows()
@@ -160,12 +174,20 @@ impl Signals {
         {
             cx.remove::<Speech>(RowId::ONLY);
         }
-        if cx.world_tick() == WorldTick(0) {
-            actions::fire(&Happened::named("", Event::Start), cx);
+        Ok(())
+    }
+
+    fn react(&mut self, cx: &mut Context) -> Handled {
+        // In the first tick, that waits for the rules of the start.
+        if cx.world_tick() > WorldTick(0) {
+            self.step(cx);
         }
+        Ok(())
+    }
+
+    fn step(&mut self, cx: &mut Context) {
         if !cx.state().rows::<Due>().is_empty() && Feature::Signals.is_on(cx.state()) {
             circuit::step(self.index(cx), cx);
         }
-        Ok(())
     }
 }

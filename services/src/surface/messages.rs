@@ -68,6 +68,7 @@ pub struct Scare {
 
 /// A player or a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Traveller {
     /// A player.
     Player(PlayerId),

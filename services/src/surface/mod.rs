@@ -38,7 +38,8 @@ impl Service for Surfaces {
         service
             .on(Self::load)
             .watch(Object::luggage.only(), Self::objects_changed)
-            .on_phase_while::<Surface>(Phase::Act, Self::act);
+            .on_phase(Phase::Act, Self::act)
+            .only_while::<Surface>();
         service
             .on(Self::used)
             .on(Self::activate)
