@@ -30,6 +30,8 @@ pub enum RecordError {
     NoSuchTick(Tick),
     #[error("the disk cannot keep up")]
     Overrun,
+    #[error("{cause}; the file that was there is kept as {}", .copy.display())]
+    Replacing { cause: Box<Self>, copy: PathBuf },
 }
 
 /// A [`RecordError`], and the file that it is about.

@@ -1,11 +1,9 @@
 //! Finding the frames of a file, which may be growing, cut off or damaged.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
-
-use rkyv::util::AlignedVec;
 
 use crate::format::{Frame, FrameHead, MAGIC, Malformed, Part};
 use crate::{FORMAT_VERSION, RecordError};
@@ -26,15 +24,24 @@ pub(crate) struct FileFrame {
 }
 
 impl FileFrame {
+    /// Writes a frame's compressed bytes at the end of a file.
+    pub(crate) fn append(file: &Arc<Mutex<File>>, frame: &Frame) -> io::Result<Self> {
+        let mut out = file.lock().unwrap_or_else(PoisonError::into_inner);
+        let offset = out.seek(SeekFrom::End(0))?;
+        out.write_all(&frame.stored)?;
+        Ok(Self { file: file.clone(), head: frame.head, offset })
+    }
+
     pub(crate) fn read(&self) -> Result<Frame, Malformed> {
-        let mut stored = vec![0; self.head.stored_bytes as usize];
+        let mut stored = self.head.room(self.head.stored_bytes)?;
+        stored.resize(self.head.stored_bytes as usize, 0);
         read_at(&self.file, self.offset, &mut stored).map_err(|e| e.to_string())?;
         Ok(Frame { head: self.head, stored: stored.into() })
     }
 
     pub(crate) fn decode<T>(
         &self,
-        decode: impl FnOnce(&AlignedVec) -> Result<T, Malformed>,
+        decode: impl FnOnce(&[u8]) -> Result<T, Malformed>,
     ) -> Result<T, RecordError> {
         self.read().and_then(|frame| decode(&frame.unpack()?)).map_err(|cause| self.damaged(cause))
     }

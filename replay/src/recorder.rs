@@ -20,6 +20,7 @@ const QUEUED_BATCHES: usize = 4096;
 
 /// What a session does when the disk has fallen far behind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pace {
     /// It waits, as suits a run at full speed.
     Patient,
@@ -49,10 +50,15 @@ pub struct Recorder {
     marks: Vec<Label>,
     queue: Sender<Vec<Item>>,
     writer: Option<JoinHandle<io::Result<()>>>,
+    /// The copy of the file that this one replaces.
+    replaced: Option<PathBuf>,
 }
 
 impl Recorder {
-    /// Creates the file for a session of this kernel, replacing any that is there.
+    /// Creates the file for a session of this kernel.
+    ///
+    /// A recording can be read as it grows, so it is written in place. A file that is there is first
+    /// copied to `PATH.old`, which is removed when the new one is complete.
     pub fn create(
         path: &Path,
         header: Header,
@@ -61,6 +67,8 @@ impl Recorder {
     ) -> Result<Self, RecordingError> {
         let schema = kernel.schema().clone();
         let (queue, batches) = crossbeam_channel::bounded(QUEUED_BATCHES);
+        let replaced =
+            set_aside(path).map_err(|e| RecordingError { path: path.into(), cause: e.into() })?;
         let start = || {
             let preamble = serde_json::to_vec(&Preamble { header, schema: (*schema).clone() })?;
             let mut out = BufWriter::new(File::create(path)?);
@@ -73,7 +81,7 @@ impl Recorder {
             let thread = std::thread::Builder::new().name("recorder".into());
             thread.spawn(move || write_all(out, &batches, &schema))
         };
-        let writer = start().map_err(|e| RecordingError { path: path.into(), cause: e.into() })?;
+        let writer = start().map_err(|e| failure(path, replaced.as_deref(), e.into()))?;
         Ok(Self {
             path: path.into(),
             pace,
@@ -84,6 +92,7 @@ impl Recorder {
             marks: Vec::new(),
             queue,
             writer: Some(writer),
+            replaced,
         })
     }
 
@@ -95,7 +104,7 @@ impl Recorder {
     pub(crate) fn chunk(&mut self, chunk: &Sealed) -> Result<(), RecordingError> {
         let mut events = Events::default();
         let mut needed = Vec::new();
-        for record in chunk.entries.iter().map(|entry| &entry.record) {
+        for record in &chunk.records {
             let tick = record.tick;
             events.rewinds.extend(record.equals.map(|equals| Rewind { tick, equals }));
             events
@@ -103,7 +112,7 @@ impl Recorder {
                 .extend(record.moments.iter().map(|name| Label { name: name.clone(), tick }));
             needed.extend(blobs_of_tick(record));
         }
-        if chunk.entries.iter().any(|entry| entry.record.inputs.mirrored().is_some()) {
+        if chunk.records.iter().any(|record| record.inputs.mirrored().is_some()) {
             needed.append(&mut self.late);
             needed.sort();
             needed.dedup();
@@ -114,8 +123,8 @@ impl Recorder {
         self.add_blobs(needed)?;
         self.add_events(events);
         self.batch.extend([&chunk.timings, &chunk.frame].map(|frame| Item::Packed(frame.clone())));
-        if let Some(last) = chunk.entries.last().filter(|_| chunk.ends_in_keyframe) {
-            self.batch.push(Item::Snapshot(last.record.tick, last.state.clone()));
+        if let Some((last, state)) = chunk.records.last().zip(chunk.snapshot.clone()) {
+            self.batch.push(Item::Snapshot(last.tick, state));
         }
         self.send()
     }
@@ -133,7 +142,9 @@ impl Recorder {
         self.batch.push(Item::End);
         self.pace = Pace::Patient;
         self.send()?;
-        self.join()
+        self.join()?;
+        self.replaced.iter().for_each(|copy| drop(std::fs::remove_file(copy)));
+        Ok(())
     }
 
     fn add_events(&mut self, events: Events) {
@@ -176,8 +187,31 @@ impl Recorder {
     }
 
     pub(crate) fn error(&self, cause: RecordError) -> RecordingError {
-        RecordingError { path: self.path.clone(), cause }
+        failure(&self.path, self.replaced.as_deref(), cause)
     }
+}
+
+/// Copies a file to the first free name of `PATH.old`, `PATH.old.old` and so on, if it has anything to lose.
+fn set_aside(path: &Path) -> io::Result<Option<PathBuf>> {
+    if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+        return Ok(None);
+    }
+    // One that cannot be replaced needs no copy.
+    File::options().write(true).open(path)?;
+    let mut copy = path.with_added_extension("old");
+    while copy.symlink_metadata().is_ok() {
+        copy.add_extension("old");
+    }
+    std::fs::copy(path, &copy).inspect_err(|_| drop(std::fs::remove_file(&copy)))?;
+    Ok(Some(copy))
+}
+
+fn failure(path: &Path, replaced: Option<&Path>, cause: RecordError) -> RecordingError {
+    let cause = match replaced {
+        Some(copy) => RecordError::Replacing { cause: cause.into(), copy: copy.into() },
+        None => cause,
+    };
+    RecordingError { path: path.into(), cause }
 }
 
 fn write_all(

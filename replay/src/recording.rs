@@ -9,9 +9,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 use serde::Serialize;
 use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs, Tick};
 
+use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Crash, Depth, Events, FrameHead, Header, Label, Part, Preamble, Rewind};
 use crate::frames::{FileFrame, Scanner};
-use crate::timeline::{Chunk, Keyframe, Stored};
 use crate::{Entry, RecordError, RecordingError, Timeline};
 
 /// More ticks in one chunk than any writer puts there.
@@ -30,7 +30,7 @@ impl BlobSource for BlobFrames {
     fn fetch(&self, id: BlobId) -> Result<Vec<u8>, BlobError> {
         let raw =
             self.get(id).ok_or(BlobError::Missing(id))?.read().and_then(|frame| frame.unpack());
-        raw.map(|raw| raw.to_vec()).map_err(|cause| BlobError::Unreadable { id, cause })
+        raw.map_err(|cause| BlobError::Unreadable { id, cause })
     }
 }
 

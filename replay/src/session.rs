@@ -208,13 +208,13 @@ impl Session {
         let mut state = start.resume.state().clone();
         for age in (start.age.0 + 1..).map(WorldTick) {
             let Some(tick) = timeline.lineage.ancestor(present, age) else { break };
-            let recorded = timeline.at(tick)?;
+            let recorded = timeline.record(tick)?;
             // If this past had been given up, its blobs are being made again.
-            needs.note(&recorded.record);
-            let inputs = recorded.record.inputs.clone();
+            needs.note(&recorded);
+            let inputs = recorded.inputs.clone();
             state = kernel.resimulate(state, age, inputs).await.map_err(in_tick(tick))?;
-            if state.hash() != recorded.record.hash {
-                let changes = recorded.state.differences(&state, Kind::World);
+            if state.hash() != recorded.hash {
+                let changes = timeline.at(tick)?.state.differences(&state, Kind::World);
                 return Err(SessionError::Diverged(Divergence::in_tables(
                     tick,
                     changes,

@@ -20,12 +20,16 @@ pub fn steers(c: char) -> bool {
 /// looks like a slip, and otherwise the list.
 pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
     const LISTED: usize = 24;
-    let known: Vec<_> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let word = word.to_lowercase();
+    /// So that a wrong name among very many, or a very long one, is still reported at once.
+    const COMPARED: usize = 2000;
+    const LONGEST: usize = 100;
+    let short = known.into_iter().filter(|name| name.as_ref().len() <= 4 * LONGEST);
+    let known: Vec<_> = short.take(COMPARED).map(|name| name.as_ref().to_owned()).collect();
+    let word = String::from_iter(word.chars().take(LONGEST)).to_lowercase();
     let distance = |name: &str| {
         let name = name.to_lowercase();
         let shortened = word.len() >= 3 && name.starts_with(&word);
-        strsim::damerau_levenshtein(&word, &name).min(if shortened { 1 } else { usize::MAX })
+        strsim::osa_distance(&word, &name).min(if shortened { 1 } else { usize::MAX })
     };
     match known.iter().min_by_key(|name| distance(name)) {
         None => "there are none".to_owned(),

@@ -1,20 +1,26 @@
 //! The record: every tick of a session, and the state after it, without simulating.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tintype_kernel::{Lineage, Schema, State, Tick, TickRecord};
 
 use crate::RecordError;
-use crate::format::{self, Depth, Frame, Label, Malformed, Part, timings};
-use crate::frames::FileFrame;
+use crate::attic::Attic;
+use crate::chunk::{Chunk, Keyframe, Stored};
+use crate::format::{self, Depth, Frame, Label, Part, timings};
+use crate::stretch::Stretch;
 use crate::text::suggest;
 
 /// Ticks in a chunk. A killed process loses the unfinished one.
 const CHUNK_TICKS: usize = Tick::RATE as usize;
 
 const CACHED_CHUNKS: usize = 4;
+/// A chunk ends early once it has this many changes, which keeps it far within a frame's limits.
+const CHUNK_CHANGES: usize = 1 << 19;
+/// One with more than this is not cached as it ends, so that the next can have its memory.
+const CACHED_CHANGES: usize = 1 << 15;
 
 /// A keyframe follows about this many changes, which bounds the cost of a seek and the reach of
 /// damage, or twice as many as the state has cells, which bounds the keyframes' share of a file.
@@ -32,31 +38,13 @@ pub struct Entry {
     pub state: State,
 }
 
-pub(crate) enum Stored<T> {
-    InMemory(T),
-    OnDisk(FileFrame),
-}
-
-pub(crate) struct Chunk {
-    pub first: Tick,
-    pub last: Tick,
-    /// `None` if damage has hidden where it is.
-    pub frame: Option<Stored<Arc<Frame>>>,
-    pub timings: Option<Stored<Arc<Frame>>>,
-}
-
-/// The state at the last tick of a chunk.
-pub(crate) struct Keyframe {
-    pub tick: Tick,
-    pub state: Stored<State>,
-}
-
 /// A chunk that has just been completed, for the file.
 pub(crate) struct Sealed {
     pub frame: Arc<Frame>,
     pub timings: Arc<Frame>,
-    pub entries: Arc<[Entry]>,
-    pub ends_in_keyframe: bool,
+    pub records: Vec<Arc<TickRecord>>,
+    /// The state after its last tick, if the file is to have that.
+    pub snapshot: Option<State>,
 }
 
 /// A name for a tick that a timeline does not have.
@@ -79,12 +67,13 @@ pub struct Timeline {
     pub(crate) marks: Vec<Label>,
     pub(crate) moments: Vec<Label>,
     /// The ticks after the last chunk.
-    open: Vec<Entry>,
+    open: Mutex<Stretch>,
     /// For each of those, a byte for each service.
     open_timings: Vec<u8>,
     weight_since_keyframe: usize,
     /// Decoded chunks, most recently used first.
-    cache: Mutex<VecDeque<Arc<[Entry]>>>,
+    cache: Mutex<VecDeque<Stretch>>,
+    attic: Attic,
 }
 
 impl Timeline {
@@ -96,10 +85,11 @@ impl Timeline {
             keyframes: Vec::new(),
             marks: Vec::new(),
             moments: Vec::new(),
-            open: Vec::new(),
+            open: Mutex::default(),
             open_timings: Vec::new(),
             weight_since_keyframe: 0,
             cache: Mutex::default(),
+            attic: Attic::default(),
         }
     }
 
@@ -153,35 +143,31 @@ impl Timeline {
 
     /// One tick. Its neighbours are cheap afterwards, in both directions.
     pub fn at(&self, tick: Tick) -> Result<Entry, RecordError> {
-        if let Some(entry) = entry_of(&self.open, tick) {
+        if let Some(entry) = self.in_memory(tick, |stretch, _| stretch.entry(tick)) {
             return Ok(entry);
         }
-        let entries = match self.cached(tick) {
-            Some(entries) => entries,
-            None => self
-                .decode(self.chunk_index(tick), tick)
-                .map_err(|error| self.with_reach(error, tick))?,
-        };
-        entry_of(&entries, tick).ok_or(RecordError::NoSuchTick(tick))
+        let mut stretch = self
+            .decode(self.chunk_index(tick), tick)
+            .map_err(|error| self.with_reach(error, tick))?;
+        let entry = stretch.entry(tick);
+        self.remember(stretch);
+        entry.ok_or(RecordError::NoSuchTick(tick))
+    }
+
+    /// One tick's record, which may be cheaper than its state.
+    pub(crate) fn record(&self, tick: Tick) -> Result<Arc<TickRecord>, RecordError> {
+        self.in_memory(tick, |stretch, index| Some(stretch.records()[index].clone()))
+            .map_or_else(|| Ok(self.at(tick)?.record), Ok)
     }
 
     /// The records of a tick and its neighbours, in order. That is cheaper than [`Self::at`], which
     /// also works out the tables.
     pub fn records_around(&self, tick: Tick) -> Result<Vec<Arc<TickRecord>>, RecordError> {
-        let records =
-            |entries: &[Entry]| entries.iter().map(|entry| entry.record.clone()).collect();
-        match (
-            index_of(&self.open, tick),
-            self.cached(tick),
-            self.chunks.get(self.chunk_index(tick)),
-        ) {
-            (Some(_), ..) => Ok(records(&self.open)),
-            (_, Some(entries), _) => Ok(records(&entries)),
-            (.., Some(chunk)) => {
-                Ok(chunk.records(Depth::Whole)?.into_iter().map(Arc::new).collect())
-            }
-            _ => Err(RecordError::NoSuchTick(tick)),
+        if let Some(records) = self.in_memory(tick, |stretch, _| Some(stretch.records().to_vec())) {
+            return Ok(records);
         }
+        let chunk = self.chunks.get(self.chunk_index(tick)).ok_or(RecordError::NoSuchTick(tick))?;
+        Ok(chunk.records(Depth::Whole)?.into_iter().map(Arc::new).collect())
     }
 
     /// How long each service worked in a tick, by slot, to within a tenth, on the machine that ran it.
@@ -198,7 +184,7 @@ impl Timeline {
                     .collect(),
             )
         };
-        if let Some(index) = index_of(&self.open, tick) {
+        if let Some(index) = locked(&self.open).index_of(tick) {
             return read(&self.open_timings, index);
         }
         let chunk = self.chunks.get(self.chunk_index(tick))?;
@@ -246,18 +232,24 @@ impl Timeline {
         }
         self.moments.extend(moments.iter().map(|name| Label { name: name.clone(), tick }));
         self.weight_since_keyframe += TICK_WEIGHT + changes.len();
-        self.open.push(entry);
+        let mut open = locked(&self.open);
+        open.push(entry);
         // Tick 0 fills every table, so it gets a chunk that ordinary seeks need not decode.
-        if self.open.len() < CHUNK_TICKS && tick != Tick(0) { Ok(None) } else { self.seal() }
+        let is_full = open.records().len() >= CHUNK_TICKS
+            || open.changes() >= CHUNK_CHANGES
+            || tick == Tick(0);
+        drop(open);
+        if is_full { self.seal() } else { Ok(None) }
     }
 
     /// Ends the open chunk, if it has any ticks.
     pub(crate) fn seal(&mut self) -> Result<Option<Sealed>, RecordError> {
-        let (Some(first), Some(last)) = (self.open.first(), self.open.last()) else {
+        let mut open = locked(&self.open);
+        let (records, Some(state)) = (open.records().to_vec(), open.last_state().cloned()) else {
             return Ok(None);
         };
-        let (first, state, last) = (first.record.tick, last.state.clone(), last.record.tick);
-        let raw = format::encode_ticks(self.open.iter().map(|entry| &*entry.record))?;
+        let (first, last) = (records[0].tick, records[records.len() - 1].tick);
+        let raw = format::encode_ticks(records.iter().map(|record| &**record))?;
         let frame = Arc::new(Frame::pack(Part::Ticks { first, last }, &raw)?);
         let timings =
             Arc::new(Frame::pack(Part::Timings(first), &std::mem::take(&mut self.open_timings))?);
@@ -268,44 +260,60 @@ impl Timeline {
         let cells: usize = state.tables().map(|(_, t)| t.len() * t.schema().fields.len()).sum();
         let due = self.weight_since_keyframe >= KEYFRAME_CHANGES.max(2 * cells);
         if due || last == Tick(0) {
-            self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state) });
+            self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state.clone()) });
             self.weight_since_keyframe = 0;
         }
-        let entries = std::mem::take(&mut self.open);
-        let entries = self.remember(entries.into());
-        Ok(Some(Sealed { frame, timings, entries, ends_in_keyframe: due }))
+        self.attic.tidy(&mut self.chunks, &mut self.keyframes, &self.schema);
+        let mut stretch = std::mem::take(&mut *open);
+        if stretch.changes() > CACHED_CHANGES {
+            // The present is always at hand.
+            stretch = Stretch::default();
+            stretch
+                .push(Entry { record: records[records.len() - 1].clone(), state: state.clone() });
+        }
+        self.remember(stretch);
+        Ok(Some(Sealed { frame, timings, records, snapshot: due.then_some(state) }))
     }
 
-    fn cached(&self, tick: Tick) -> Option<Arc<[Entry]>> {
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let holds = |entries: &Arc<[Entry]>| index_of(entries, tick).is_some();
-        let found = cache.iter().position(holds)?;
+    /// Reads from the open or cached stretch that has a tick, if one does, given its index there.
+    fn in_memory<T>(
+        &self,
+        tick: Tick,
+        read: impl FnOnce(&mut Stretch, usize) -> Option<T>,
+    ) -> Option<T> {
+        let mut open = locked(&self.open);
+        if let Some(index) = open.index_of(tick) {
+            return read(&mut open, index);
+        }
+        let mut cache = locked(&self.cache);
+        let (found, index) = cache
+            .iter()
+            .enumerate()
+            .find_map(|(found, stretch)| Some((found, stretch.index_of(tick)?)))?;
         cache.make_contiguous()[..=found].rotate_right(1);
-        cache.front().cloned()
+        read(&mut cache[0], index)
     }
 
-    fn remember(&self, entries: Arc<[Entry]>) -> Arc<[Entry]> {
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+    fn remember(&self, stretch: Stretch) {
+        let mut cache = locked(&self.cache);
         cache.truncate(CACHED_CHUNKS - 1);
-        cache.push_front(entries.clone());
-        entries
+        cache.push_front(stretch);
     }
 
-    fn decode(&self, index: usize, wanted: Tick) -> Result<Arc<[Entry]>, RecordError> {
+    fn decode(&self, index: usize, wanted: Tick) -> Result<Stretch, RecordError> {
         let chunk = self.chunks.get(index).ok_or(RecordError::NoSuchTick(wanted))?;
-        let mut state = self.state_before(index)?;
-        let mut entries = Vec::new();
+        let (mut state, mut stretch) = (self.state_before(index)?, Stretch::default());
         chunk.replay(&mut state, Depth::Whole, |record, state| {
-            entries.push(Entry { record: Arc::new(record), state: state.clone() });
+            stretch.push_keeping(Entry { record: Arc::new(record), state: state.clone() });
         })?;
-        Ok(self.remember(entries.into()))
+        Ok(stretch)
     }
 
     fn state_before(&self, index: usize) -> Result<State, RecordError> {
         let Some(tick) = index.checked_sub(1).map(|previous| self.chunks[previous].last) else {
             return Ok(State::empty(&self.schema));
         };
-        if let Some(entry) = self.cached(tick).and_then(|entries| entry_of(&entries, tick)) {
+        if let Some(entry) = self.in_memory(tick, |stretch, _| stretch.entry(tick)) {
             return Ok(entry.state);
         }
         // A damaged snapshot only costs time: the one before it serves as well.
@@ -322,88 +330,6 @@ impl Timeline {
     }
 }
 
-fn index_of(entries: &[Entry], tick: Tick) -> Option<usize> {
-    let index = usize::try_from(tick.0.checked_sub(entries.first()?.record.tick.0)?).ok()?;
-    (index < entries.len()).then_some(index)
-}
-
-fn entry_of(entries: &[Entry], tick: Tick) -> Option<Entry> {
-    index_of(entries, tick).map(|index| entries[index].clone())
-}
-
-impl Stored<Arc<Frame>> {
-    fn unpack(&self) -> Result<rkyv::util::AlignedVec, Malformed> {
-        match self {
-            Self::InMemory(frame) => frame.unpack(),
-            Self::OnDisk(frame) => frame.read()?.unpack(),
-        }
-    }
-}
-
-impl Chunk {
-    /// Equal for chunks with equal records.
-    pub(crate) fn checksum(&self) -> Option<u64> {
-        Some(match self.frame.as_ref()? {
-            Stored::InMemory(frame) => frame.head.checksum,
-            Stored::OnDisk(frame) => frame.head.checksum,
-        })
-    }
-
-    pub(crate) fn records(&self, depth: Depth) -> Result<Vec<TickRecord>, RecordError> {
-        let raw = self
-            .frame
-            .as_ref()
-            .ok_or_else(|| "the head of their frame is damaged".to_owned())
-            .and_then(Stored::unpack);
-        let records = raw
-            .and_then(|raw| format::decode_ticks(&raw, self.first, depth))
-            .map_err(|cause| self.damaged(cause))?;
-        let fits = records.last().is_some_and(|record| record.tick == self.last);
-        if fits {
-            Ok(records)
-        } else {
-            Err(self.damaged("it holds other ticks than it says".into()))
-        }
-    }
-
-    /// Applies each tick's changes to `state`, and shows the result to `visit`.
-    fn replay(
-        &self,
-        state: &mut State,
-        depth: Depth,
-        mut visit: impl FnMut(TickRecord, &State),
-    ) -> Result<(), RecordError> {
-        for record in self.records(depth)? {
-            record
-                .changes
-                .iter()
-                .try_for_each(|change| state.apply(change))
-                .map_err(|error| self.damaged(error.to_string()))?;
-            if state.hash() != record.hash {
-                return Err(
-                    self.damaged(format!("tick {}'s changes do not give its hash", record.tick))
-                );
-            }
-            visit(record, state);
-        }
-        Ok(())
-    }
-
-    fn damaged(&self, cause: Malformed) -> RecordError {
-        RecordError::Damaged {
-            part: Part::Ticks { first: self.first, last: self.last }.to_string(),
-            cause,
-        }
-    }
-}
-
-impl Keyframe {
-    fn load(&self, schema: &Schema) -> Option<State> {
-        match &self.state {
-            Stored::InMemory(state) => Some(state.clone()),
-            Stored::OnDisk(frame) => {
-                format::decode_snapshot(&frame.read().ok()?.unpack().ok()?, schema).ok()
-            }
-        }
-    }
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

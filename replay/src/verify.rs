@@ -1,8 +1,9 @@
 //! Simulates a recording's inputs again, and compares every tick.
 
 use serde::Serialize;
-use tintype_kernel::{Kernel, Kind, Tick};
+use tintype_kernel::{Kernel, Kind, State, Tick};
 
+use crate::format::Depth;
 use crate::{Divergence, Recording, RecordingError, Session, SessionError, SessionOptions};
 
 /// How a recording held up.
@@ -60,18 +61,31 @@ async fn replay(
     end: Tick,
     progress: &mut impl FnMut(Tick),
 ) -> Result<Option<Verification>, RecordingError> {
-    for tick in (0..end.0).map(Tick) {
-        let recorded = recording.at(tick)?;
-        let simulated = match session.step(recorded.record.inputs.clone()).await {
-            Ok(entry) => entry,
-            Err(error) => return Ok(Some(failure(error, tick, false))),
-        };
-        let changes = recorded.state.differences(&simulated.state, Kind::Session);
-        if !changes.is_empty() {
-            let divergence = Divergence::in_tables(tick, changes, recording.timeline().schema());
-            return Ok(Some(Verification::Diverged(divergence)));
+    // Going through in order, one state serves, and no message need be read.
+    let (timeline, unreadable) = (recording.timeline(), |cause| recording.error(cause));
+    let mut recorded = State::empty(timeline.schema());
+    for chunk in timeline.chunks.iter().take_while(|chunk| chunk.first < end) {
+        for record in chunk
+            .records(Depth::WithoutMessages)
+            .map_err(unreadable)?
+            .into_iter()
+            .take_while(|record| record.tick < end)
+        {
+            chunk.apply(&record, &mut recorded).map_err(unreadable)?;
+            let simulated = match session.step(record.inputs).await {
+                Ok(entry) => entry,
+                Err(error) => return Ok(Some(failure(error, record.tick, false))),
+            };
+            let changes = recorded.differences(&simulated.state, Kind::Session);
+            if !changes.is_empty() {
+                return Ok(Some(Verification::Diverged(Divergence::in_tables(
+                    record.tick,
+                    changes,
+                    timeline.schema(),
+                ))));
+            }
+            progress(record.tick);
         }
-        progress(tick);
     }
     Ok(None)
 }

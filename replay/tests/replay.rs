@@ -417,3 +417,35 @@ fn a_fault_is_an_error_that_names_its_tick() {
     });
     assert!(matches!(error, SessionError::Fault { tick: Tick(1), .. }));
 }
+
+/// Writes a thousand rows in every tick.
+#[derive(Default)]
+struct Crowd;
+
+impl Service for Crowd {
+    const NAME: &'static str = "crowd";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Tally>().on_phase(Phase::Act, |_, cx: &mut Context| {
+            (0..1000).for_each(|id| cx.put(RowId(id), &Tally { count: id * cx.world_tick().0 }));
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn the_states_of_heavy_ticks_are_made_again_in_any_order() {
+    block_on(async {
+        let mut session = sync_tested(game().service(Crowd::default));
+        for inputs in pushes(80).into_iter().chain([input(0, 0, 30), input(0, 1, 0)]) {
+            session.step(inputs).await.unwrap();
+        }
+        for tick in [70, 65, 78, 60, 59, 3, 80, 81].map(Tick) {
+            let (state, age) = (
+                session.timeline().at(tick).unwrap().state,
+                session.timeline().lineage().world_tick(tick),
+            );
+            assert_eq!(state.rows().cell(RowId(999), Tally::count), Some(999 * age.0), "{tick}");
+        }
+    });
+}

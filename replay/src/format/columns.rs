@@ -12,6 +12,8 @@ use super::Malformed;
 
 /// Lists may hold lists, to this depth.
 const MAX_DEPTH: usize = 16;
+/// The most memory that one frame's values may take. A byte of it can stand for a hundred.
+const MAX_DECODED_MIB: usize = 512;
 
 /// Every series has room for the widest vector.
 const LANES: usize = 4;
@@ -82,19 +84,6 @@ fn take_uint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
     Err("a number is too long".into())
 }
 
-fn take_texts(mut bytes: &[u8]) -> Result<Vec<Text>, Malformed> {
-    let mut texts = Vec::new();
-    while !bytes.is_empty() {
-        let length: usize = narrow(take_uint(&mut bytes)?)?;
-        texts.push(
-            str::from_utf8(bytes.split_off(..length).ok_or_else(short)?)
-                .map_err(|e| e.to_string())?
-                .into(),
-        );
-    }
-    Ok(texts)
-}
-
 #[derive(Default)]
 pub(super) struct Writer {
     columns: Columns,
@@ -142,7 +131,9 @@ impl Writer {
             Value::Float(_) | Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => {
                 self.count(stream, value.floats().len());
                 let first = *self.first_lanes.entry(series).or_insert(self.lanes.len());
-                self.lanes.resize(self.lanes.len().max(first + LANES), Vec::new());
+                if first == self.lanes.len() {
+                    self.lanes.resize(first + LANES, Vec::new());
+                }
                 for (lane, x) in self.lanes[first..].iter_mut().zip(value.floats()) {
                     lane.push(x.to_bits());
                 }
@@ -194,6 +185,8 @@ pub(super) struct Reader<'a> {
     floats: Vec<u32>,
     /// For each lane, the part of `floats` that is still to be read.
     lanes: Vec<std::ops::Range<usize>>,
+    /// What is left of [`MAX_DECODED_MIB`], in bytes.
+    allowance: usize,
 }
 
 fn short() -> Malformed {
@@ -206,13 +199,22 @@ impl<'a> Reader<'a> {
             rkyv::access::<ArchivedColumns, rancor::Error>(bytes).map_err(|e| e.to_string())?;
         let mut reader = Self {
             streams: columns.streams.each_ref().map(|stream| stream.as_slice()),
-            texts: take_texts(&columns.texts)?,
+            texts: Vec::new(),
+            allowance: MAX_DECODED_MIB << 20,
             words: columns.words.iter(),
             last_ints: FxHashMap::default(),
             first_lanes: FxHashMap::default(),
             floats: Vec::new(),
             lanes: Vec::new(),
         };
+        let mut texts = columns.texts.as_slice();
+        while !texts.is_empty() {
+            let length: usize = narrow(take_uint(&mut texts)?)?;
+            let text = str::from_utf8(texts.split_off(..length).ok_or_else(short)?)
+                .map_err(|e| e.to_string())?;
+            reader.spend(length + 4 * size_of::<Text>())?;
+            reader.texts.push(text.into());
+        }
         let total = columns.floats.len() / 4;
         while !reader.streams[Stream::LaneLengths as usize].is_empty() {
             let start = reader.floats.len();
@@ -224,6 +226,7 @@ impl<'a> Reader<'a> {
                 let miss = zigzag >> 1 ^ (zigzag & 1).wrapping_neg();
                 reader.floats.push(predict(&reader.floats[start..]).wrapping_add(miss));
             }
+            reader.spend(size_of_val(&lane))?;
             reader.lanes.push(lane);
         }
         Ok(reader)
@@ -254,7 +257,22 @@ impl<'a> Reader<'a> {
         stream: Stream,
         mut item: impl FnMut(&mut Self, usize) -> Result<T, Malformed>,
     ) -> Result<Vec<T>, Malformed> {
-        (0..self.number(stream)?).map(|i| item(self, i)).collect()
+        let count: usize = self.number(stream)?;
+        self.spend(count.saturating_mul(size_of::<T>()))?;
+        (0..count).map(|i| item(self, i)).collect()
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), Malformed> {
+        self.allowance = self
+            .allowance
+            .checked_sub(bytes)
+            .ok_or_else(|| format!("its values would take over {MAX_DECODED_MIB} MiB"))?;
+        Ok(())
+    }
+
+    pub(super) fn string(&mut self, stream: Stream) -> Result<String, Malformed> {
+        let text = self.text(stream)?;
+        self.spend(text.len()).map(|()| text.to_string())
     }
 
     pub(super) fn word(&mut self) -> Result<u64, Malformed> {
@@ -312,4 +330,18 @@ impl<'a> Reader<'a> {
 
 pub(super) fn narrow<T: TryFrom<N>, N>(n: N) -> Result<T, Malformed> {
     T::try_from(n).map_err(|_| "a number is out of range".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_that_would_take_too_much_memory_is_refused_before_its_items() {
+        let mut writer = Writer::default();
+        writer.count(Stream::Changes, 30_000_000);
+        let bytes = writer.finish().unwrap();
+        let read = Reader::new(&bytes).unwrap().several(Stream::Changes, |_, _| Ok(Value::None));
+        assert_eq!(read.unwrap_err(), "its values would take over 512 MiB");
+    }
 }

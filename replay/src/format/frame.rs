@@ -3,14 +3,10 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use rkyv::util::AlignedVec;
 use tintype_kernel::{BlobId, Tick};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Malformed;
-
-/// The most that one frame may hold, before or after compression.
-const MAX_BYTES: usize = 1 << 30;
 
 const COMPRESSION_LEVEL: i32 = 3;
 
@@ -34,6 +30,11 @@ pub(crate) enum Part {
 }
 
 impl Part {
+    /// The most MiB that it may hold, before or after compression.
+    fn max_mib(self) -> usize {
+        if matches!(self, Self::Blob(_)) { 1024 } else { 256 }
+    }
+
     fn tag_and_key(self) -> ([u8; 4], [u8; 16]) {
         let ticks = |a: Tick, b: Tick| (u128::from(a.0) | u128::from(b.0) << 64).to_le_bytes();
         match self {
@@ -93,6 +94,18 @@ pub(crate) struct FrameHead {
 impl FrameHead {
     pub(crate) const SIZE: usize = 40;
 
+    /// An empty buffer for one of its two sizes, unless that is over the limit.
+    pub(crate) fn room(self, bytes: u32) -> Result<Vec<u8>, Malformed> {
+        let (mut buffer, limit) = (Vec::new(), self.part.max_mib());
+        if bytes as usize > limit << 20 {
+            return Err(format!("it claims to hold over {limit} MiB"));
+        }
+        buffer
+            .try_reserve_exact(bytes as usize)
+            .map_err(|_| format!("there is no memory for its {bytes} bytes"))?;
+        Ok(buffer)
+    }
+
     fn to_bytes(self) -> Vec<u8> {
         let (tag, key) = self.part.tag_and_key();
         let (stored, raw) = (self.stored_bytes.to_le_bytes(), self.raw_bytes.to_le_bytes());
@@ -126,8 +139,8 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub(crate) fn pack(part: Part, raw: &[u8]) -> io::Result<Self> {
-        if raw.len() > MAX_BYTES {
-            return Err(io::Error::other(format!("{part} would take over 1 GiB")));
+        if raw.len() > part.max_mib() << 20 {
+            return Err(io::Error::other(format!("{part} would take over {} MiB", part.max_mib())));
         }
         let stored = zstd::bulk::compress(raw, COMPRESSION_LEVEL)?;
         let (stored_bytes, raw_bytes) = (stored.len() as u32, raw.len() as u32);
@@ -146,15 +159,26 @@ impl Frame {
         if intact { Ok(()) } else { Err("its checksum is wrong, so the file is damaged".into()) }
     }
 
-    pub(crate) fn unpack(&self) -> Result<AlignedVec, Malformed> {
+    pub(crate) fn unpack(&self) -> Result<Vec<u8>, Malformed> {
         self.check()?;
-        let size = self.head.raw_bytes as usize;
-        if size > MAX_BYTES {
-            return Err("it claims to hold over 1 GiB".into());
-        }
-        let raw = zstd::bulk::decompress(&self.stored, size).map_err(|e| e.to_string())?;
-        let mut aligned = AlignedVec::with_capacity(raw.len());
-        aligned.extend_from_slice(&raw);
-        Ok(aligned)
+        let mut raw = self.head.room(self.head.raw_bytes)?;
+        zstd::bulk::Decompressor::new()
+            .and_then(|mut zstd| zstd.decompress_to_buffer(&self.stored, &mut raw))
+            .map_err(|e| e.to_string())?;
+        Ok(raw)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_that_claims_too_much_or_too_little_is_refused() {
+        let mut frame = Frame::pack(Part::Events, &[0; 5000]).unwrap();
+        frame.head.raw_bytes = (256 << 20) + 1;
+        assert_eq!(frame.unpack().unwrap_err(), "it claims to hold over 256 MiB");
+        frame.head.raw_bytes = 100;
+        assert!(frame.unpack().is_err());
     }
 }

@@ -42,11 +42,11 @@ pub(crate) enum Depth {
 }
 
 pub(crate) fn decode_ticks(
-    bytes: &AlignedVec,
+    bytes: &[u8],
     first: Tick,
     depth: Depth,
 ) -> Result<Vec<TickRecord>, Malformed> {
-    Reader::new(bytes)?.several(In, |r, i| {
+    Reader::new(&aligned(bytes))?.several(In, |r, i| {
         let mut tick = TickRecord::default();
         tick.tick = Tick(first.0 + i as u64);
         tick.hash = StateHash(r.word()?);
@@ -69,9 +69,9 @@ pub(crate) fn encode_snapshot(state: &State, schema: &Schema) -> io::Result<Alig
     w.finish()
 }
 
-pub(crate) fn decode_snapshot(bytes: &AlignedVec, schema: &Schema) -> Result<State, Malformed> {
+pub(crate) fn decode_snapshot(bytes: &[u8], schema: &Schema) -> Result<State, Malformed> {
     let mut state = State::empty(schema);
-    for change in read_changes(&mut Reader::new(bytes)?, 0)? {
+    for change in read_changes(&mut Reader::new(&aligned(bytes))?, 0)? {
         state.apply(&change).map_err(|e| e.to_string())?;
     }
     Ok(state)
@@ -84,8 +84,9 @@ pub(crate) fn encode_crash(crash: &Crash) -> io::Result<AlignedVec> {
     w.finish()
 }
 
-pub(crate) fn decode_crash(bytes: &AlignedVec, tick: Tick) -> Result<Crash, Malformed> {
-    let mut r = Reader::new(bytes)?;
+pub(crate) fn decode_crash(bytes: &[u8], tick: Tick) -> Result<Crash, Malformed> {
+    let bytes = aligned(bytes);
+    let mut r = Reader::new(&bytes)?;
     Ok(Crash { tick, inputs: read_inputs(&mut r)?, message: r.text(In)?.to_string() })
 }
 
@@ -130,12 +131,12 @@ fn write_message(w: &mut Writer, message: &MessageRecord) {
 
 fn read_message(r: &mut Reader, index: usize) -> Result<MessageRecord, Malformed> {
     Ok(MessageRecord {
-        name: r.text(Messages)?.to_string().into(),
+        name: r.string(Messages)?.into(),
         phase: *Phase::ALL.get(r.number::<usize>(Messages)?).ok_or("a phase is unknown")?,
         sender: r.optional(Messages)?.map(ServiceId),
         receivers: ServiceSet(r.uint(Messages)?),
         cause: cause_among(index, r.optional(Messages)?)?,
-        detail: if r.uint(Messages)? == 0 { None } else { Some(r.text(Messages)?.to_string()) },
+        detail: if r.uint(Messages)? == 0 { None } else { Some(r.string(Messages)?) },
     })
 }
 
@@ -192,6 +193,12 @@ fn read_changes(r: &mut Reader, messages: usize) -> Result<Vec<Change>, Malforme
         };
         Ok(Change { table, row, edit, cause })
     })
+}
+
+fn aligned(bytes: &[u8]) -> AlignedVec {
+    let mut aligned = AlignedVec::with_capacity(bytes.len());
+    aligned.extend_from_slice(bytes);
+    aligned
 }
 
 #[cfg(test)]
