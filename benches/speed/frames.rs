@@ -40,7 +40,12 @@ pub(crate) fn run() {
     );
     let mut row = |name: &str, level: Source, script: Source| {
         let mut game = None;
-        let start = time(|| game = Some(Game::start(level, None)));
+        let start = time(|| {
+            let session = &game.insert(Game::start(level, None)).session;
+            let mut screen = Offscreen::new(Quality::Plain).unwrap();
+            screen.draw(&Frame::new(session.state(), session.blobs(), FIRST_PLAYER), SIZE).unwrap();
+            screen
+        });
         let mut game = game.unwrap();
         game.play(script);
         let [[plain, slowest], [fast, _], [top, _]] =

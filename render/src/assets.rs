@@ -17,7 +17,7 @@ use wgpu::{BindingResource, BufferUsages, FilterMode};
 use crate::decal::Decal;
 use crate::gpu::Gpu;
 use crate::pipelines::{GpuVertex, MaterialUniform, Style};
-use crate::setting::PictureId;
+use crate::thing::PictureId;
 use crate::{RenderError, Size};
 
 /// How many frames something may go unused. A short rewind then finds it still there.
@@ -267,6 +267,10 @@ impl Assets {
         size: Size,
         stamp: u64,
     ) {
+        if let Some(same) = self.pictures.get_mut(id).filter(|picture| picture.view == view) {
+            same.stamp = stamp;
+            return;
+        }
         let mut material = Material::default();
         (material.picture, material.wrap) = (true, [Wrap::Clamp; 2]);
         let binding = self.bind(&material, &view);

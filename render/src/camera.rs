@@ -10,7 +10,7 @@ use tintype_services::pocket::Pocket;
 use tintype_services::steps::Clock;
 
 use crate::Frame;
-use crate::setting::{LEAP, glided};
+use crate::thing::{LEAP, glided};
 
 /// A camera that is further from the player's eye is outside their head.
 const HEAD: f32 = 0.45;

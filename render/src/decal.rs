@@ -16,8 +16,9 @@ use crate::gpu::driver_error;
 use crate::painter::Painter;
 use crate::pipelines::{DEPTH, DecalUniform};
 use crate::scene::{Scene, View};
-use crate::setting::{Beam, PictureId, Setting, Thing};
+use crate::setting::{Beam, Setting};
 use crate::sight::Sight;
+use crate::thing::{PictureId, Thing};
 use crate::{Frame, RenderError};
 
 #[derive(Clone)]
@@ -30,6 +31,8 @@ pub(crate) struct Decal {
     pub channels: wgpu::Color,
     pub view: View,
     uniform: DecalUniform,
+    /// What its binding has: the pictures, and how far each surface is.
+    views: [wgpu::TextureView; 3],
 }
 
 impl Decal {
@@ -68,18 +71,29 @@ impl Painter {
             ^ without.stamp.rotate_left(17)
             ^ channel.map_or(0, |channel| channel as u64 + 1);
         if assets.decals.get(pictures[0]).is_none_or(|decal| decal.stamp != stamp) {
-            let depth = self.gpu.texture(with.size, DEPTH, 1, TextureUsages::TEXTURE_BINDING);
-            self.paint_depth(scene, assets, &depth);
-            let buffer = self.gpu.buffer(size_of::<DecalUniform>(), BufferUsages::UNIFORM);
-            let resources = [
-                buffer.as_entire_binding(),
-                BindingResource::TextureView(&with.view),
-                BindingResource::TextureView(&without.view),
-                BindingResource::TextureView(&depth),
-                BindingResource::Sampler(&self.smooth),
-                BindingResource::Sampler(&self.comparing),
-            ];
-            let binding = self.gpu.bind(&self.pipelines.decal_layout, &resources);
+            let old = assets
+                .decals
+                .get(pictures[0])
+                .filter(|old| old.views[0] == with.view && old.views[1] == without.view);
+            let (views, buffer, binding) = match old.cloned() {
+                Some(Decal { views, buffer, binding, .. }) => (views, buffer, binding),
+                None => {
+                    let depth =
+                        self.gpu.texture(with.size, DEPTH, 1, TextureUsages::TEXTURE_BINDING);
+                    let views = [with.view.clone(), without.view.clone(), depth];
+                    let buffer = self.gpu.buffer(size_of::<DecalUniform>(), BufferUsages::UNIFORM);
+                    let samplers = [&self.smooth, &self.comparing].map(BindingResource::Sampler);
+                    let resources = [
+                        &[buffer.as_entire_binding()][..],
+                        &views.each_ref().map(BindingResource::TextureView),
+                        &samplers,
+                    ]
+                    .concat();
+                    let binding = self.gpu.bind(&self.pipelines.decal_layout, &resources);
+                    (views, buffer, binding)
+                }
+            };
+            self.paint_depth(scene, assets, &views[2]);
             let [r, g, b] = [Channel::Red, Channel::Green, Channel::Blue]
                 .map(|own| f64::from(channel.is_none_or(|channel| channel == own)));
             let (lens, texel) =
@@ -101,6 +115,7 @@ impl Painter {
                 channels: wgpu::Color { r, g, b, a: 0.0 },
                 view: scene.view,
                 uniform,
+                views,
             };
             assets.decals.insert(pictures[0], decal, assets.frame);
         }

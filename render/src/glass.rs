@@ -14,8 +14,8 @@ use crate::assets::Assets;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::pane::Pane;
-use crate::setting::PictureId;
 use crate::targets::Target;
+use crate::thing::PictureId;
 
 /// The most panes that one view draws.
 pub(crate) const MAX_PANES: usize = 4096;

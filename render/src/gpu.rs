@@ -30,6 +30,29 @@ pub(crate) fn driver_error(error: impl ToString) -> RenderError {
     RenderError::Driver(error.to_string())
 }
 
+/// A number that only grows.
+#[derive(Default)]
+pub(crate) struct Count(AtomicU64);
+
+impl Count {
+    pub(crate) fn add(&self, more: u64) {
+        self.0.fetch_add(more, Ordering::Relaxed);
+    }
+
+    pub(crate) fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What [`Usage`](crate::Usage) reports.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub targets: Count,
+    pub allocations: Count,
+    pub draws: Count,
+    pub instances: Count,
+}
+
 #[derive(Clone)]
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -37,8 +60,7 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error that wgpu reported. Left to itself, it would panic.
     error: Arc<OnceLock<String>>,
-    /// How many render targets have ever been made.
-    pub targets_made: Arc<AtomicU64>,
+    pub tally: Arc<Tally>,
 }
 
 impl Gpu {
@@ -66,7 +88,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             drop(first.set(error.to_string()))
         }));
-        Ok(Self { adapter, device, queue, error, targets_made: Arc::default() })
+        Ok(Self { adapter, device, queue, error, tally: Arc::default() })
     }
 
     pub(crate) fn check(&self) -> Result<(), RenderError> {
@@ -89,7 +111,8 @@ impl Gpu {
         sample_count: u32,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
-        self.targets_made.fetch_add(1, Ordering::Relaxed);
+        self.tally.targets.add(1);
+        self.tally.allocations.add(1);
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: size.extent(),
@@ -104,6 +127,7 @@ impl Gpu {
     }
 
     pub(crate) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.tally.allocations.add(1);
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -129,6 +153,7 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: &[wgpu::BindingResource],
     ) -> wgpu::BindGroup {
+        self.tally.allocations.add(1);
         let entries = resources
             .iter()
             .cloned()

@@ -12,7 +12,7 @@ use crate::Size;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::renderer::Renderer;
-use crate::setting::PictureId;
+use crate::thing::PictureId;
 
 impl Renderer {
     /// Draws the tag over a player's head, unless that has been done.

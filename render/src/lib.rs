@@ -2,8 +2,28 @@
 //!
 //! It decides nothing, and pixels are never state: any tick of any recording can be drawn again.
 //! Give a [`Frame`] to a [`Screen`] for a window, or to an [`Offscreen`] for an image.
+//!
+//! ```
+//! use tintype_kernel::Blobs;
+//! use tintype_render::{Frame, Offscreen, Quality, Size};
+//! use tintype_services::level::LevelFile;
+//! use tintype_services::{Disk, Source, game};
+//!
+//! let wall = "object = [{ box = [9, 9, 1], position = [0, 1, -2], color = '#ff0000' }]";
+//! let blobs = Blobs::default();
+//! let level = LevelFile::load(Source::new("wall.toml", wall), &Disk, &blobs)?;
+//! let mut world = game::kernel(&blobs).build_inner()?;
+//! world.tick(game::opening(&level))?;
+//!
+//! let frame = Frame::new(world.state(), world.blobs(), game::FIRST_PLAYER);
+//! let image = Offscreen::new(Quality::Plain)?.draw(&frame, Size { width: 160, height: 90 })?;
+//! let [red, green, ..] = image.get_pixel(60, 45).0;
+//! assert!(red / 2 > green);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod assets;
+mod batch;
 mod camera;
 mod captures;
 mod decal;
@@ -26,6 +46,7 @@ mod setting;
 mod shadows;
 mod sight;
 mod targets;
+mod thing;
 
 pub use fonts::can_write;
 pub use frame::{Frame, Quality, Size, Taste};

@@ -15,7 +15,14 @@ const MAX_SIZE: u32 = 8192;
 pub struct Offscreen {
     renderer: Renderer,
     /// That of the last frame.
-    target: Option<(Size, wgpu::TextureView)>,
+    target: Option<Target>,
+}
+
+struct Target {
+    size: Size,
+    view: wgpu::TextureView,
+    /// What it is read back through.
+    buffer: wgpu::Buffer,
 }
 
 /// What drawing has taken so far.
@@ -24,6 +31,12 @@ pub struct Offscreen {
 pub struct Usage {
     /// How many render targets of any kind have been made.
     pub targets_made: u64,
+    /// How many of those, buffers and bind groups have been made. Pipelines are all made at the start.
+    pub allocations: u64,
+    /// How many times a mesh has been drawn, in any pass.
+    pub draws: u64,
+    /// How many objects those draws were of.
+    pub instances: u64,
     /// How many views have been captured for surfaces.
     pub captures: u64,
     /// The memory of the surfaces' render targets now.
@@ -53,9 +66,12 @@ impl Offscreen {
 
     /// What its surfaces have cost.
     pub fn usage(&self) -> Usage {
-        let captures = &self.renderer.captures;
+        let (captures, tally) = (&self.renderer.captures, &self.renderer.gpu.tally);
         Usage {
-            targets_made: self.renderer.gpu.targets_made.load(std::sync::atomic::Ordering::Relaxed),
+            targets_made: tally.targets.get(),
+            allocations: tally.allocations.get(),
+            draws: tally.draws.get(),
+            instances: tally.instances.get(),
             captures: captures.count,
             capture_bytes: captures.pool.bytes(),
             pocket_worlds: captures.reels.len(),
@@ -69,18 +85,19 @@ impl Offscreen {
         if ![size.width, size.height].iter().all(|side| (1..=limit).contains(side)) {
             return Err(RenderError::BadSize { size, limit });
         }
-        self.target.take_if(|(had, _)| *had != size);
-        let (_, target) = self
-            .target
-            .get_or_insert_with(|| {
-                (size, gpu.texture(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC))
-            })
-            .clone();
+        let row_bytes = (size.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        // After a failure, the buffer may be left mapped, so it is kept only on success.
+        let Target { view: target, buffer, .. } =
+            self.target.take().filter(|had| had.size == size).unwrap_or_else(|| Target {
+                size,
+                view: gpu.texture(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
+                buffer: gpu.buffer(
+                    row_bytes as usize * size.height as usize,
+                    wgpu::BufferUsages::MAP_READ,
+                ),
+            });
         self.renderer.draw(frame, &target, size)?;
 
-        let row_bytes = (size.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer =
-            gpu.buffer(row_bytes as usize * size.height as usize, wgpu::BufferUsages::MAP_READ);
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(row_bytes),
@@ -106,6 +123,9 @@ impl Offscreen {
         {
             row.copy_from_slice(&padded[..row.len()]);
         }
+        drop(bytes);
+        buffer.unmap();
+        self.target = Some(Target { size, view: target, buffer });
         Ok(image)
     }
 }

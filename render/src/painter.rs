@@ -1,20 +1,17 @@
 //! Draws one scene into one target: layer by layer, each with its shadows, and then the filters
 //! that look at their neighbours.
 
-use std::ops::Range;
-
 use glam::{Vec2, Vec3, Vec4};
-use tintype_kernel::BlobId;
 use tintype_services::capture::Tier;
 use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp, TextureUsages};
 
 use crate::assets::{Assets, Cache};
+use crate::batch::{Batch, batches};
 use crate::decal::Decal;
 use crate::glass::{Glass, GlassUniforms};
 use crate::gpu::Gpu;
 use crate::pipelines::{DEPTH, Globals, Instance, Pipelines, Style};
 use crate::scene::{Layer, Scene};
-use crate::setting::{PictureId, Thing};
 use crate::shadows::{self, RADII};
 use crate::targets::Target;
 use crate::{Quality, Size};
@@ -25,25 +22,20 @@ struct Attachments {
     multisampled: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
     /// What is drawn first if it is to be retouched, made when that is first so.
-    proof: Option<(wgpu::TextureView, wgpu::BindGroup)>,
+    proof: Option<Proof>,
+}
+
+/// A picture that a later pass reads.
+#[derive(Clone)]
+pub(crate) struct Proof {
+    pub view: wgpu::TextureView,
+    binding: wgpu::BindGroup,
 }
 
 /// One pass's globals.
 struct Viewpoint {
     buffer: wgpu::Buffer,
     binding: wgpu::BindGroup,
-}
-
-/// Instances that share a mesh and a picture.
-struct Batch {
-    mesh: BlobId,
-    picture: Option<PictureId>,
-    clipped: bool,
-    /// Whether none has a filter or a marking.
-    common: bool,
-    /// Whether their pictures are glass, which is drawn by itself.
-    glass: bool,
-    instances: Range<u32>,
 }
 
 /// Where a scene is drawn, and with how much.
@@ -147,7 +139,7 @@ impl Painter {
         let retouched = target.tier >= Tier::High && scene.needs_retouching();
         let (attachments, size) = (self.attachments(target.size, retouched), target.region);
         let proof = attachments.proof.as_ref().filter(|_| retouched);
-        let canvas = proof.map_or(target.view, |(view, _)| view);
+        let canvas = proof.map_or(target.view, |proof| &proof.view);
         if !glasses.is_empty() {
             let uniforms = Vec::from_iter(glasses.iter().map(|glass| glass.uniform));
             self.gpu.queue.write_buffer(&self.glass_uniforms.0, 0, bytemuck::cast_slice(&uniforms));
@@ -260,8 +252,8 @@ impl Painter {
                 pass.draw(0..3, 0..1);
             }
             drop(pass);
-            if let Some((_, binding)) = proof.filter(|_| last) {
-                self.retouch(&mut encoder, binding, target);
+            if let Some(proof) = proof.filter(|_| last) {
+                self.retouch(&mut encoder, &proof.binding, target);
             }
             self.gpu.queue.submit([encoder.finish()]);
         }
@@ -296,17 +288,23 @@ impl Painter {
         }
     }
 
+    pub(crate) fn proof(&self, size: Size) -> Proof {
+        let view = self.gpu.texture(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
+        Proof {
+            binding: self
+                .gpu
+                .bind(&self.pipelines.proof_layout, &[BindingResource::TextureView(&view)]),
+            view,
+        }
+    }
+
     /// Fills a target with a smaller picture.
-    pub(crate) fn stretch(&self, picture: &wgpu::TextureView, target: &wgpu::TextureView) {
+    pub(crate) fn stretch(&self, picture: &Proof, target: &wgpu::TextureView) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = begin_flat(&mut encoder, target);
         pass.set_pipeline(&self.pipelines.stretch);
         pass.set_bind_group(0, &self.view.binding, &[]);
-        pass.set_bind_group(
-            1,
-            &self.gpu.bind(&self.pipelines.proof_layout, &[BindingResource::TextureView(picture)]),
-            &[],
-        );
+        pass.set_bind_group(1, &picture.binding, &[]);
         pass.draw(0..3, 0..1);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
@@ -353,10 +351,7 @@ impl Painter {
             proof: None,
         });
         if retouched && attachments.proof.is_none() {
-            let view = self.gpu.texture(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
-            let binding =
-                self.gpu.bind(&self.pipelines.proof_layout, &[BindingResource::TextureView(&view)]);
-            attachments.proof = Some((view, binding));
+            attachments.proof = Some(self.proof(size));
         }
         // A window that is being dragged larger would leave a trail of them.
         self.attachments.keep_latest(16);
@@ -462,6 +457,8 @@ impl Painter {
                 ));
                 pass.set_bind_group(1, binding, &[]);
                 pass.draw_indexed(surface.indices.clone(), 0, batch.instances.clone());
+                self.gpu.tally.draws.add(1);
+                self.gpu.tally.instances.add(batch.instances.len() as u64);
             }
         }
     }
@@ -500,29 +497,4 @@ fn begin_flat<'a>(
         color_attachments: &[Some(color)],
         ..Default::default()
     })
-}
-
-/// Appends some things' instances, and says how to draw them.
-fn batches<'a>(
-    things: impl Iterator<Item = &'a Thing>,
-    instances: &mut Vec<Instance>,
-) -> Vec<Batch> {
-    let mut things = Vec::from_iter(things);
-    let key = |thing: &&Thing| {
-        (thing.mesh, thing.picture, thing.is_clipped(), thing.is_common(), thing.glass)
-    };
-    things.sort_by_key(key);
-    let batch = |alike: &[&Thing]| {
-        let first = instances.len() as u32;
-        instances.extend(alike.iter().map(|thing| Instance::of(thing)));
-        Batch {
-            mesh: alike[0].mesh,
-            picture: alike[0].picture,
-            clipped: alike[0].is_clipped(),
-            common: alike[0].is_common(),
-            glass: alike[0].glass,
-            instances: first..instances.len() as u32,
-        }
-    };
-    things.chunk_by(|a, b| key(a) == key(b)).map(batch).collect()
 }

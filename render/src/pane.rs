@@ -9,8 +9,9 @@ use tintype_services::photo::Camera;
 use tintype_services::registrar::Object;
 use tintype_services::surface::{Glazing, Haunt, Kind, Passage, Still, Surface};
 
-use crate::setting::{Filters, Setting, Thing};
+use crate::setting::Setting;
 use crate::sight::Sight;
+use crate::thing::{Filters, Thing};
 
 #[derive(Clone)]
 pub(crate) struct Pane {

@@ -7,7 +7,7 @@ use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType};
 
 use crate::Quality;
 use crate::gpu::Gpu;
-use crate::setting::Thing;
+use crate::thing::Thing;
 
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 

@@ -16,10 +16,12 @@ use crate::decal::{Decal, made_real};
 use crate::gpu::Gpu;
 use crate::hud::{self, Held, Kind};
 use crate::overlay::Overlay;
+use crate::painter::Proof;
 use crate::painter::{Canvas, Painter};
 use crate::scene::{Scene, View};
-use crate::setting::{Beam, PictureId, Setting, Thing};
+use crate::setting::{Beam, Setting};
 use crate::sight::Sight;
+use crate::thing::{PictureId, Thing};
 use crate::{Frame, Quality, RenderError, Size, camera};
 
 /// Photos within photos are drawn to this depth. Deeper ones are blank.
@@ -38,7 +40,7 @@ pub(crate) struct Renderer {
     /// The world is drawn with no more pixels than this, and then stretched.
     pub most_pixels: Option<u32>,
     /// What it is then drawn into.
-    small: Option<(Size, wgpu::TextureView)>,
+    small: Option<(Size, Proof)>,
     /// That of the signs in the pictures that are kept.
     language: Language,
 }
@@ -74,7 +76,7 @@ impl Renderer {
         }
         let small = self.small_target(full_size);
         let (size, canvas) =
-            small.as_ref().map_or((full_size, target), |(size, view)| (*size, view));
+            small.as_ref().map_or((full_size, target), |(size, proof)| (*size, &proof.view));
         let shot = camera::shot(frame);
         let frame = &Frame {
             body: frame.body || frame.eye.is_none() && camera::is_outside(frame, shot.pose),
@@ -112,7 +114,7 @@ impl Renderer {
             &mut 0,
         )?;
         let has_hud = frame.hud && frame.menu.is_none();
-        small.iter().for_each(|(_, view)| self.painter.stretch(view, target));
+        small.iter().for_each(|(_, proof)| self.painter.stretch(proof, target));
         if has_hud || frame.menu.is_some() {
             let picture = held
                 .as_ref()
@@ -143,27 +145,13 @@ impl Renderer {
         self.gpu.check()
     }
 
-    fn small_target(&mut self, full: Size) -> Option<(Size, wgpu::TextureView)> {
+    fn small_target(&mut self, full: Size) -> Option<(Size, Proof)> {
         let share = (self.most_pixels? as f32 / full.pixels().element_product()).sqrt();
         let size = (share < 0.95).then(|| {
             Size::fitting(full.pixels(), (full.pixels().max_element() * share).round() as u32)
         })?;
         self.small.take_if(|(had, _)| *had != size);
-        Some(
-            self.small
-                .get_or_insert_with(|| {
-                    (
-                        size,
-                        self.gpu.texture(
-                            size,
-                            self.painter.format,
-                            1,
-                            wgpu::TextureUsages::TEXTURE_BINDING,
-                        ),
-                    )
-                })
-                .clone(),
-        )
+        Some(self.small.get_or_insert_with(|| (size, self.painter.proof(size))).clone())
     }
 
     /// What is raised is drawn afresh at the screen's own pixels, so that nothing changes when it

@@ -17,8 +17,9 @@ use tintype_services::registrar::{Casters, Light};
 use crate::assets::CANVAS;
 use crate::pane::Pane;
 use crate::pipelines::Instance;
-use crate::setting::{Filters, PictureId, Setting, Thing};
+use crate::setting::Setting;
 use crate::sight::Sight;
+use crate::thing::{Filters, PictureId, Thing};
 
 const NEAR: f32 = 0.04;
 

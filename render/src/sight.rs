@@ -7,7 +7,8 @@ use tintype_services::Filter;
 use tintype_services::player::Player;
 
 use crate::Frame;
-use crate::setting::{Filters, PictureId, Setting, Thing};
+use crate::setting::Setting;
+use crate::thing::{Filters, PictureId, Thing};
 
 /// The lists hold names and tags.
 #[derive(Clone, Default, PartialEq)]

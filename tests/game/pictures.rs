@@ -2,6 +2,7 @@
 
 use image::{Rgb, RgbImage};
 use tintype_render::{Frame, Offscreen, Quality, Size};
+use tintype_services::game::FIRST_PLAYER;
 
 use crate::workshop::{Ended, Workshop, YARD};
 
@@ -90,11 +91,7 @@ fn every_quality_draws_much_the_same_picture() {
         Default::default(),
         |kernel| kernel,
     );
-    let frame = Frame::new(
-        yard.session.state(),
-        yard.session.blobs(),
-        tintype_services::game::FIRST_PLAYER,
-    );
+    let frame = Frame::new(yard.session.state(), yard.session.blobs(), FIRST_PLAYER);
     let draw = |quality| {
         image::DynamicImage::from(
             Offscreen::new(quality)
@@ -107,4 +104,45 @@ fn every_quality_draws_much_the_same_picture() {
     let [top, fast, plain] = [Quality::Top, Quality::Fast, Quality::Plain].map(draw);
     let [of_fast, of_plain] = [&fast, &plain].map(|other| difference(&top, other));
     assert!(0.0 < of_fast && of_fast < of_plain && of_plain < 0.5, "{of_fast} {of_plain}");
+}
+
+const SMALL: Size = Size { width: 96, height: 54 };
+
+#[test]
+fn nothing_is_allocated_in_a_steady_frame() {
+    let level = "player.holds = 'instant'
+        camera = [{ name = 'instant' }, { name = 'tripod', fixed = true, position = [-1, 1.4, -2] }]
+        mirror = [{ position = [2, 1.5, -5] }]
+        projection = [{ objects = 'block', eye = [-3, 1.6, 0], target = [-3, 1, -6] }]
+        object = [
+            { box = [40, 1, 40], position = [0, -0.5, 0] },
+            { name = 'block', box = [1, 1, 1], position = [-3, 1, -6] },
+            { sphere = 0.4, body = 'dynamic', position = [-2, 3, -7] },
+        ]";
+    let mut yard = crate::yard::Yard::of(level, Default::default(), |kernel| kernel);
+    let mut screen = Offscreen::new(Quality::Fast).unwrap();
+    let made = [0; 8].map(|_| {
+        yard.play("input raise yaw=100").unwrap();
+        let mut frame = Frame::new(yard.session.state(), yard.session.blobs(), FIRST_PLAYER);
+        frame.tier = None;
+        screen.draw(&frame, SMALL).unwrap();
+        screen.usage().allocations
+    });
+    assert!(made[3] > 0 && made[3] == made[7], "{made:?}");
+}
+
+#[test]
+fn repeated_meshes_are_one_draw_and_what_is_behind_is_not_drawn() {
+    let usage = |z: i32| {
+        let level = format!(
+            "object = [{{ box = [0.1, 0.1, 0.1], position = [-5, 1.6, {z}], array = {{ count = 500, step = [0.02, 0, 0] }} }}]"
+        );
+        let yard = crate::yard::Yard::of(&level, Default::default(), |kernel| kernel);
+        let mut screen = Offscreen::new(Quality::Plain).unwrap();
+        screen
+            .draw(&Frame::new(yard.session.state(), yard.session.blobs(), FIRST_PLAYER), SMALL)
+            .unwrap();
+        [screen.usage().draws, screen.usage().instances]
+    };
+    assert_eq!([usage(-30), usage(30)], [[1, 500], [0, 0]]);
 }

@@ -1,0 +1,260 @@
+//! One thing to draw, and the pictures and filters that it may have.
+
+use glam::{Vec3, Vec4};
+use tintype_kernel::{BlobId, PlayerId, RowId, State};
+use tintype_services::Finish;
+use tintype_services::lantern::Halo;
+use tintype_services::mesh::ClipTime;
+use tintype_services::meshes::Animation;
+use tintype_services::photo::Prefab;
+use tintype_services::registrar::{Caster, Object};
+use tintype_services::roster::Member;
+use tintype_services::steps::Clock;
+use tintype_services::{Bounds, Filter, Pose};
+
+use tintype_services::player::Player;
+
+use crate::Frame;
+use crate::assets::{self, CANVAS};
+
+/// Something that has moved further than this in a tick was put there, and does not glide.
+pub(crate) const LEAP: f32 = 2.0;
+
+/// Filters from the lowest up, four bits each, as `scene.wgsl` takes them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Filters(pub u32);
+
+impl Filters {
+    pub(crate) fn new(filters: &[Filter]) -> Self {
+        Self(filters.iter().rev().fold(0, |bits, &filter| bits << 4 | (filter as u32 + 1)))
+    }
+
+    pub(crate) fn list(self) -> Vec<Filter> {
+        (0..8)
+            .map_while(|i| {
+                Filter::ALL.get(((self.0 >> (4 * i) & 15) as usize).checked_sub(1)?).copied()
+            })
+            .collect()
+    }
+
+    /// Whether any of them looks at the pixels around it.
+    pub(crate) fn need_retouching(self) -> bool {
+        self.list()
+            .iter()
+            .any(|filter| matches!(filter, Filter::Sketch | Filter::Toon | Filter::Pixel))
+    }
+}
+
+/// A picture that the renderer makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum PictureId {
+    Photo(BlobId, Filters),
+    /// What the fixed camera that is this object sees.
+    Screen(RowId),
+    /// Some text, by a hash of it and of its shape.
+    Lettering(u64),
+    /// A sign.
+    Sign(BlobId),
+    /// A player's name.
+    Name(PlayerId),
+    /// The pocket world of this level, as an icon.
+    Icon(BlobId),
+    /// The view through what is raised, pixel for pixel.
+    Raised,
+    /// The view from a projection's eye, with its objects or without, at a depth of nesting.
+    Projected {
+        /// Of its id and those of the projections that it is within.
+        path: u64,
+        with_objects: bool,
+        nesting: u32,
+    },
+}
+
+/// One object.
+#[derive(Clone, Copy)]
+pub(crate) struct Thing {
+    pub id: RowId,
+    pub mesh: BlobId,
+    /// For one that is animated, its rig and its moment. `mesh` is then a key of its own.
+    pub motion: Option<(BlobId, ClipTime)>,
+    pub picture: Option<PictureId>,
+    pub pose: Pose,
+    pub scale: Vec3,
+    pub color: Vec3,
+    pub bounds: Bounds,
+    pub filters: Filters,
+    /// The bits that `scene.wgsl` names.
+    pub looks: u32,
+    pub light: RowId,
+    pub loose: bool,
+    pub flat: bool,
+    pub cuttable: bool,
+    /// Whether its picture is a surface's glass.
+    pub glass: bool,
+    /// Planes in its own space, outside of which it is not drawn: a portal's that it is passing, and
+    /// the view's. Zero is no plane.
+    pub clips: [Vec4; 2],
+}
+
+impl Thing {
+    pub(crate) const UNPHOTOGRAPHABLE: u32 = 1;
+    pub(crate) const UNCUTTABLE: u32 = 2;
+    pub(crate) const BROKEN: u32 = 4;
+    /// Its shadows were frozen before it was cut.
+    pub(crate) const KEEPS_LIGHT: u32 = 8;
+    pub(crate) const GHOST: u32 = 32;
+    pub(crate) const SHADOWLESS: u32 = 64;
+    /// Its first clip is the sphere of a lantern's light.
+    const IN_HALO: u32 = 128;
+    /// Its finish is in the four bits from this one up.
+    const FINISH: u32 = 256;
+
+    pub(crate) fn new(id: RowId, object: &Object, state: &State) -> Self {
+        let filters = Filters::new(&object.filters);
+        let looks = [
+            (object.marked && !object.photographable, Self::UNPHOTOGRAPHABLE),
+            (object.marked && !object.cuttable, Self::UNCUTTABLE),
+            (!object.works, Self::BROKEN),
+            (object.ghost, Self::GHOST),
+        ];
+        Self {
+            id,
+            picture: Prefab::exposure_of(object, state)
+                .map(|exposure| PictureId::Photo(exposure, filters))
+                .or(object.sign.map(PictureId::Sign)),
+            color: object.color.linear(),
+            filters,
+            looks: looks.into_iter().filter(|(has, _)| *has).map(|(_, look)| look).sum::<u32>()
+                + Self::FINISH * object.material as u32,
+            light: object.light,
+            loose: object.is_loose(),
+            flat: object.flat,
+            cuttable: object.cuttable,
+            ..Self::plain(object.mesh, object.pose(), object.scale, object.own_bounds())
+        }
+    }
+
+    /// It, as far as a lantern's light reaches.
+    pub(crate) fn within(self, halo: Halo, frame: &Frame) -> Self {
+        let before =
+            frame.previous.rows().cell(halo.lantern, Object::position).unwrap_or(halo.middle);
+        let sphere =
+            self.pose.untransform(before.lerp(halo.middle, frame.blend)).extend(halo.radius);
+        Self { looks: self.looks | Self::IN_HALO, clips: [sphere, Vec4::ZERO], ..self }
+    }
+
+    pub(crate) fn animated(self, animation: &Animation, frame: &Frame) -> Option<Self> {
+        let [before, now] = [frame.previous, frame.state].map(|state| {
+            state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default().0 as f64
+        });
+        let at = animation.at(
+            &*frame.blobs.get(animation.rig).ok()?,
+            before + (now - before) * f64::from(frame.blend),
+        );
+        Some(Self {
+            mesh: BlobId(
+                (u128::from_le_bytes(animation.rig.0) ^ (u128::from(self.id.0) + 1)).to_le_bytes(),
+            ),
+            motion: Some((animation.rig, at)),
+            bounds: Bounds { min: animation.min * self.scale, max: animation.max * self.scale },
+            loose: true,
+            cuttable: false,
+            ..self
+        })
+    }
+
+    /// A player's body. Objects' ids never come as high as its.
+    pub(crate) fn of_player(frame: &Frame, id: RowId, player: &Player) -> Self {
+        let mut pose = player.stance();
+        pose.position = glided(frame, id, player).position.lerp(pose.position, frame.blend);
+        let bounds = Bounds { min: Vec3::new(-0.4, 0.0, -0.4), max: Vec3::new(0.4, 1.8, 0.4) };
+        let (who, is_away) =
+            (PlayerId(id.0 as u8), frame.state.rows().cell(id, Member::present) == Some(false));
+        let looks = if is_away {
+            Self::GHOST
+        } else if who == frame.player {
+            Self::SHADOWLESS
+        } else {
+            0
+        };
+        Self {
+            id: RowId((1 << 60) + id.0),
+            looks,
+            ..Self::plain(assets::figure(who), pose, Vec3::ONE, bounds)
+        }
+    }
+
+    /// The two sides of the name over a player's body, if they have a name.
+    pub(crate) fn name_tags(
+        self,
+        player: PlayerId,
+        state: &State,
+    ) -> impl Iterator<Item = Self> + use<> {
+        const HALF: Vec3 = Vec3::new(0.4, 0.1, 0.0);
+        let over = Pose::at(Vec3::Y * 2.05);
+        let tag = move |side: Pose| Self {
+            id: self.id,
+            light: self.light,
+            picture: Some(PictureId::Name(player)),
+            looks: Self::SHADOWLESS,
+            ..Self::plain(
+                CANVAS,
+                self.pose.compose(side),
+                HALF.with_z(1.0),
+                Bounds { min: -HALF, max: HALF },
+            )
+        };
+        state
+            .rows::<Member>()
+            .contains(player.into())
+            .then(|| [over, over.reversed()].map(tag))
+            .into_iter()
+            .flatten()
+    }
+
+    pub(crate) fn is_common(&self) -> bool {
+        self.filters == Filters(0) && self.looks & (Self::UNPHOTOGRAPHABLE | Self::UNCUTTABLE) == 0
+    }
+
+    pub(crate) fn finish(&self) -> Finish {
+        Finish::ALL.get((self.looks / Self::FINISH) as usize).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn is_clipped(&self) -> bool {
+        self.clips != [Vec4::ZERO; 2] || self.looks & Self::GHOST != 0
+    }
+
+    pub(crate) fn of_caster(caster: &Caster) -> Self {
+        Self::plain(caster.mesh, caster.pose, caster.scale, caster.bounds)
+    }
+
+    pub(crate) fn plain(mesh: BlobId, pose: Pose, scale: Vec3, bounds: Bounds) -> Self {
+        let (id, light, filters) = Default::default();
+        Self {
+            id,
+            mesh,
+            motion: None,
+            picture: None,
+            pose,
+            scale,
+            color: Vec3::ONE,
+            bounds,
+            filters,
+            looks: 0,
+            light,
+            loose: false,
+            flat: false,
+            cuttable: false,
+            glass: false,
+            clips: [Vec4::ZERO; 2],
+        }
+    }
+}
+
+/// A player as they were a tick ago, or as they are if they did not walk from there.
+pub(crate) fn glided(frame: &Frame, id: RowId, player: &Player) -> Player {
+    let before = frame.previous.get::<Player>(id).filter(|before| {
+        before.position.distance(player.position) < LEAP && before.crossings == player.crossings
+    });
+    before.unwrap_or_else(|| player.clone())
+}
