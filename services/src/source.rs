@@ -9,6 +9,9 @@ use crate::Files;
 
 /// The largest level or script.
 const MAX_BYTES: u64 = 64 << 20;
+const MAX_MESSAGE_BYTES: usize = 2000;
+/// After this many problems, the rest of a file is not read.
+pub(crate) const MAX_PROBLEMS: usize = 200;
 
 /// A level's or a script's text, and where it came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,12 +60,23 @@ impl Source {
         &self.text
     }
 
+    pub(crate) fn given_up(&self) -> Problem {
+        self.problem(None, format!("reading has stopped after {MAX_PROBLEMS} problems"))
+    }
+
     pub(crate) fn problem(
         &self,
         span: Option<Range<usize>>,
         message: impl Into<String>,
     ) -> Problem {
-        Problem { file: self.clone(), span, message: message.into() }
+        let mut message = message.into();
+        // It may quote a word of any length.
+        if message.len() > MAX_MESSAGE_BYTES {
+            let [from, to] = [MAX_MESSAGE_BYTES / 2, message.len() - MAX_MESSAGE_BYTES / 2]
+                .map(|at| message.floor_char_boundary(at));
+            message.replace_range(from..to, "…");
+        }
+        Problem { file: self.clone(), span, message }
     }
 }
 

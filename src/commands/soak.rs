@@ -96,8 +96,8 @@ impl Soak {
             let saved = PathBuf::from(format!("soak-{}-{seed}.ttr", library::stem(&self.level)));
             let saved = (failure.is_some() && self.output.is_none()).then_some(saved);
             saved.iter().try_for_each(|path| {
-                std::fs::copy(&scratch, path)
-                    .map(drop)
+                std::fs::read(&scratch)
+                    .and_then(|bytes| library::write_whole(path, &bytes))
                     .map_err(|error| Failure::in_file(path, error))
             })?;
             let recording =

@@ -9,6 +9,7 @@ use toml::de::{DeArray, DeTable, DeValue};
 
 use super::findings::Findings;
 use super::forms::Forms;
+use super::limits::{MAX_VALUES, values_in_text};
 use super::section::{Reference, Section};
 use super::shelf::Key;
 use super::{read, scene};
@@ -131,12 +132,16 @@ impl Bundle {
 
     /// All the files' keys, with the templates applied.
     pub(super) fn table(&self, findings: &Findings) -> Result<DeTable<'_>, Problem> {
+        if self.0.iter().map(|leaf| values_in_text(leaf.source.text())).sum::<usize>() > MAX_VALUES
+        {
+            return Err(read::too_many_values(self.source()));
+        }
         let mut merged = DeTable::new();
         for leaf in &self.0 {
             let own = read::parse(&leaf.source)?.into_inner();
             overlay(&mut merged, if leaf.start == 0 { own } else { leaf.adopted(own) });
         }
-        super::likeness::apply(&mut merged, findings);
+        super::likeness::apply(&mut merged, findings)?;
         Ok(merged)
     }
 }

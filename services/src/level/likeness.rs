@@ -5,12 +5,14 @@ use toml::de::{DeTable, DeValue};
 
 use super::bundle::overlay;
 use super::findings::Findings;
+use super::limits::{Allowance, MAX_VALUES, values_in_table};
+use crate::Problem;
 
 /// How many templates may build on one another.
 const MAX_DEPTH: usize = 16;
 
 /// Gives each table of a list the keys of the template that it is `like`, where it has none of its own.
-pub(super) fn apply(top: &mut DeTable, findings: &Findings) {
+pub(super) fn apply(top: &mut DeTable, findings: &Findings) -> Result<(), Problem> {
     let templates = top.remove("template").map_or_else(DeTable::new, |value| {
         let templates = value
             .get_ref()
@@ -22,14 +24,21 @@ pub(super) fn apply(top: &mut DeTable, findings: &Findings) {
         }
         templates.cloned().unwrap_or_else(DeTable::new)
     });
+    let room = Allowance::new(MAX_VALUES);
     for (_, list) in top.iter_mut() {
         let DeValue::Array(items) = list.get_mut() else { continue };
-        for item in items.iter_mut() {
-            if let DeValue::Table(table) = item.get_mut() {
+        for item in items.iter_mut().take_while(|_| !findings.is_full()) {
+            if let DeValue::Table(table) = item.get_mut()
+                && table.contains_key("like")
+            {
                 inherit(table, &templates, findings);
+                if !room.spend(values_in_table(table)) {
+                    return Err(findings.bundle.problem(Some(item.span()), format!("the tables that are `like` a template have at most {MAX_VALUES} values in all")));
+                }
             }
         }
     }
+    Ok(())
 }
 
 fn inherit<'a>(table: &mut DeTable<'a>, templates: &DeTable<'a>, findings: &Findings) {

@@ -68,8 +68,8 @@ pub(super) struct Index<'a> {
 }
 
 impl Index<'_> {
-    pub(super) fn find(&self, Reference { name, span }: &Reference) -> Option<usize> {
-        if !self.names.contains(name) {
+    pub(super) fn find(&self, wanted @ Reference { name, span }: &Reference) -> Option<usize> {
+        if !self.names.contains(name) && self.findings.is_news(wanted) {
             self.findings.error(
                 span.clone(),
                 format!("nothing is called `{name}`; {}", suggest(name, self.places.keys())),
@@ -79,8 +79,9 @@ impl Index<'_> {
     }
 
     /// Warns if a name is nothing's in the level, though it may come to be.
-    pub(super) fn expect(&self, Reference { name, span }: &Reference) {
-        if !self.names.contains(registrar::Copies::source_of(name)) {
+    pub(super) fn expect(&self, wanted @ Reference { name, span }: &Reference) {
+        if !self.names.contains(registrar::Copies::source_of(name)) && self.findings.is_news(wanted)
+        {
             self.findings.warn(
                 span.clone(),
                 format!(
@@ -175,9 +176,14 @@ pub(super) fn resolve(
         drafts.iter().enumerate().map(|(i, draft)| (draft.object.name.clone(), i)).collect();
     let index = Index { places, names, findings };
     let mut objects = Vec::from_iter(drafts.iter().map(|draft| draft.object.clone()));
-    wanted.iter().for_each(|reference| drop(index.all(reference, &objects)));
+    wanted
+        .iter()
+        .take_while(|_| !findings.is_full())
+        .for_each(|reference| drop(index.all(reference, &objects)));
 
-    tags.iter().for_each(|tag| index.require_tag(tag, &objects));
+    tags.iter()
+        .take_while(|_| !findings.is_full())
+        .for_each(|tag| index.require_tag(tag, &objects));
     let ancestors = index.chains(&drafts, "parents", |draft| draft.parent.as_ref());
     for (i, chain) in ancestors.iter().enumerate().filter(|(_, chain)| !chain.is_empty()) {
         let pose = chain.iter().fold(objects[i].pose(), |pose, &ancestor| {

@@ -9,6 +9,7 @@ mod findings;
 mod forms;
 mod glass;
 mod likeness;
+mod limits;
 mod links;
 mod objects;
 mod pockets;

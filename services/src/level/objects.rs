@@ -7,6 +7,7 @@ use tintype_kernel::{BlobError, Blobs, Text};
 use tintype_replay::text::suggest;
 
 use super::forms::{Hulls, Shape};
+use super::limits::{MAX_NAME, MAX_TAGS};
 use super::links::Draft;
 use super::read::Reader;
 use super::section::{MAX_METRES, Reference, Section};
@@ -196,6 +197,14 @@ impl Reader<'_, '_> {
         hulls: Hulls,
     ) -> Option<Draft> {
         let mut tags = BTreeSet::from_iter(section.texts("tags").unwrap_or_default());
+        if tags.len() > MAX_TAGS || tags.iter().any(|tag| tag.chars().count() > MAX_NAME) {
+            section.error(
+                "tags",
+                format!(
+                    "an object has at most {MAX_TAGS} tags, each of at most {MAX_NAME} characters"
+                ),
+            );
+        }
         if let Some(tag) = tags.iter().find(|tag| [Object::EXIT, Object::USABLE].contains(tag)) {
             section.error("tags", format!("the tag `{tag}` is the game's own"));
         }

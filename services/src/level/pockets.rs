@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use tintype_kernel::BlobId;
 
+use super::limits::{Allowance, MAX_THINGS};
 use super::read::Reader;
 use super::section::Section;
 use super::{Level, shelf};
@@ -19,8 +20,10 @@ use crate::pocket::Feature;
 const MAX_DEPTH: usize = 3;
 
 /// Where a level is being read: which files include it, and what has been read for them.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Nest {
+    /// How many more things all the files may have.
+    pub things: Rc<Allowance>,
     includers: Vec<PathBuf>,
     read: Rc<RefCell<Library>>,
     pub catalog: Catalog,
@@ -31,7 +34,12 @@ type Library = BTreeMap<(PathBuf, usize), Option<Level>>;
 
 impl Nest {
     pub(super) fn new(catalog: &Catalog) -> Self {
-        Self { catalog: catalog.clone(), ..Self::default() }
+        Self {
+            things: Allowance::new(MAX_THINGS).into(),
+            includers: Vec::new(),
+            read: Rc::default(),
+            catalog: catalog.clone(),
+        }
     }
 
     pub(super) fn is_outermost(&self) -> bool {

@@ -9,10 +9,12 @@ use tintype_replay::text::steers;
 use toml::Spanned;
 use toml::de::DeTable;
 
+use super::arrays;
 use super::bundle::Bundle;
 use super::cameras::{self, Mounted};
 use super::findings::Findings;
 use super::glass::Glazier;
+use super::limits::{Allowance, MAX_NAME, MAX_THINGS, MAX_VALUES, values_in_text};
 use super::links::{self, Draft};
 use super::section::Section;
 use super::shelf::{Key, Shelf};
@@ -58,7 +60,14 @@ pub(super) struct Reader<'a, 'b> {
     pub attached: Vec<Draft>,
 }
 
+pub(super) fn too_many_values(source: &Source) -> Problem {
+    source.problem(None, format!("a level, with what it includes, has at most {MAX_VALUES} keys and values; an `array` stands for many objects"))
+}
+
 pub(super) fn parse(source: &Source) -> Result<Spanned<DeTable<'_>>, Problem> {
+    if values_in_text(source.text()) > MAX_VALUES {
+        return Err(too_many_values(source));
+    }
     DeTable::parse(source.text()).map_err(|error| {
         let escaped = error.message().contains("escape") || error.message().contains("unicode");
         let hint = if escaped { "; write a path with `/`, or in 'single quotes'" } else { "" };
@@ -128,16 +137,41 @@ pub(super) fn sheet(
         ("sign", Reader::sign),
         ("lantern", Reader::lantern),
     ];
-    for &(kind, read) in kinds {
-        for (index, section) in top.things(kind).iter().enumerate() {
-            let name = reader.claim(section, name(section, kind, index));
-            drafts.extend(read(&mut reader, section, name));
+    // All are counted before any is read.
+    let room = Allowance::new(MAX_OBJECTS);
+    let things = |kind| -> Result<_, Problem> {
+        let counted = top.sections(kind).into_iter().map(|section| {
+            let members = arrays::members(section);
+            let cause = if !room.spend(members.len()) {
+                format!("a level has at most {MAX_OBJECTS} objects")
+            } else if !reader.shelf.nest.things.spend(members.len()) {
+                format!("a level, with those that it names, has at most {MAX_THINGS} objects")
+            } else {
+                return Ok(members);
+            };
+            Err(bundle.problem(members[0].span_of(""), cause))
+        });
+        let sections = counted.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
+        Ok(sections.enumerate().take_while(|_| !findings.is_full()))
+    };
+    let plain = kinds
+        .iter()
+        .map(|&(kind, read)| Ok((kind, read, things(kind)?)))
+        .collect::<Result<Vec<_>, Problem>>()?;
+    let glazed = surface::Kind::ALL
+        .iter()
+        .map(|&kind| Ok((kind, things(kind.name())?)))
+        .collect::<Result<Vec<_>, Problem>>()?;
+    for (kind, read, sections) in plain {
+        for (index, section) in sections {
+            let name = reader.claim(&section, name(&section, kind, index));
+            drafts.extend(read(&mut reader, &section, name));
         }
     }
-    for &kind in surface::Kind::ALL {
-        for (index, section) in top.things(kind.name()).iter().enumerate() {
-            let name = reader.claim(section, name(section, kind.name(), index));
-            drafts.extend(reader.surface(section, name, kind));
+    for (kind, sections) in glazed {
+        for (index, section) in sections {
+            let name = reader.claim(&section, name(&section, kind.name(), index));
+            drafts.extend(reader.surface(&section, name, kind));
         }
     }
     drafts.append(&mut reader.attached);
@@ -206,6 +240,8 @@ impl Reader<'_, '_> {
                 "name",
                 "a name cannot be empty, or hold `~`, `[`, `]`, `#` or a control character",
             );
+        } else if name.chars().count() > MAX_NAME {
+            section.error("name", format!("a name has at most {MAX_NAME} characters"));
         } else if !self.names.insert(name.clone()) {
             section.error(
                 "name",

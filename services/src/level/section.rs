@@ -14,6 +14,7 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::arrays::Member;
 use super::findings::Findings;
+use super::limits::{MAX_NAMES, MAX_WORD};
 use crate::camera::Datum;
 use crate::words::{Language, Phrase};
 use crate::{Color, Filter, Pose};
@@ -51,11 +52,11 @@ pub(super) struct Section<'a> {
 impl Drop for Section<'_> {
     fn drop(&mut self) {
         let known = self.known.borrow();
-        for key in self
-            .table
-            .keys()
-            .filter(|key| Rc::strong_count(&self.known) == 1 && !known.contains(&&**key.get_ref()))
-        {
+        for key in self.table.keys().filter(|key| {
+            Rc::strong_count(&self.known) == 1
+                && !self.findings.is_full()
+                && !known.contains(&&**key.get_ref())
+        }) {
             let (name, title) = (key.get_ref(), &self.title);
             let message =
                 format!("unknown key `{name}` in {title}; {}", suggest(name, known.iter()));
@@ -175,13 +176,6 @@ impl<'a> Section<'a> {
         tables.map(|(table, span)| self.inner(key, table, span, format!("`[[{key}]]`"))).collect()
     }
 
-    /// Likewise, with one for each member of an array.
-    pub(super) fn things(&self, key: &'static str) -> Vec<Self> {
-        let things = self.sections(key).into_iter().flat_map(super::arrays::members);
-        // With more, the level is refused for its size.
-        things.take(crate::pool::MAX_OBJECTS + 1).collect()
-    }
-
     /// A text for players: in English, or as a table with one for each language.
     pub(super) fn phrase(&self, key: &'static str) -> Option<Phrase> {
         self.note(key, || json!({ "type": ["string", "object"], "properties": Value::from_iter(Language::ALL.iter().map(|language| (language.name(), json!({ "type": "string" })))) }));
@@ -225,7 +219,7 @@ impl<'a> Section<'a> {
 
     pub(super) fn text(&self, key: &'static str) -> Option<&'a str> {
         self.note(key, || json!({ "type": "string" }));
-        self.read(key, "text in quotes", DeValue::as_str)
+        self.read(key, "text in quotes", DeValue::as_str).filter(|text| self.is_short(key, text))
     }
 
     /// A list of texts, or just one.
@@ -237,7 +231,24 @@ impl<'a> Section<'a> {
                 value.as_array()?.iter().map(|item| Some(item.get_ref().as_str()?.trim())).collect()
             }
         };
-        self.read(key, "a text or a list of them, as in [\"red\", \"heavy\"]", texts)
+        let texts =
+            self.read(key, "a text or a list of them, as in [\"red\", \"heavy\"]", texts)?;
+        if texts.len() > MAX_NAMES {
+            self.error(
+                key,
+                format!("`{key}` lists at most {MAX_NAMES}; a tag stands for many objects"),
+            );
+            return None;
+        }
+        texts.iter().all(|text| self.is_short(key, text)).then_some(texts)
+    }
+
+    fn is_short(&self, key: &str, text: &str) -> bool {
+        let is_short = text.chars().nth(MAX_WORD).is_none();
+        if !is_short {
+            self.error(key, format!("a text in `{key}` has at most {MAX_WORD} characters"));
+        }
+        is_short
     }
 
     pub(super) fn count(&self, key: &'static str, range: RangeInclusive<u32>) -> Option<u32> {
@@ -255,7 +266,11 @@ impl<'a> Section<'a> {
     pub(super) fn reference(&self, key: &'static str) -> Option<Reference> {
         self.note(key, || json!({ "type": "string" }));
         Some(Reference {
-            name: self.read(key, "a name in quotes", DeValue::as_str)?.trim().into(),
+            name: self
+                .read(key, "a name in quotes", DeValue::as_str)
+                .filter(|name| self.is_short(key, name))?
+                .trim()
+                .into(),
             span: self.span_of(key),
         })
     }

@@ -151,7 +151,11 @@ pub(super) fn level(
         let (key, bundle) = (key.clone(), outline.bundle.clone());
         let findings = Findings::new(&bundle);
         sheets.insert(key.clone(), read::sheet(&bundle, &key, &mut shelf, &findings)?);
+        let is_full = findings.is_full();
         errors.extend(sorted(findings.errors.take()));
+        if is_full {
+            return Err(Problems([errors, vec![bundle.source().given_up()]].concat()));
+        }
         warnings.extend(sorted(findings.warnings.take()));
     }
     if shelf.orders.len() > MAX_PRINTS {

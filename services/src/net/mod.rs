@@ -1,20 +1,25 @@
 //! Co-op: what goes over the network, and what each end does with it. `docs/co-op.md` is the manual.
 //!
-//! Nothing here opens a socket. A host's [`Sender`] turns ticks into [`Update`]s, a client's [`Replica`] applies
-//! them, and its [`Presenter`] predicts and smooths. The local service `net` owns `traffic`, which it copies
-//! from a [`Meter`].
+//! Nothing here opens a socket. A host's `Sender` turns ticks into `Update`s, a client's `Replica` applies
+//! them, and its `Presenter` predicts and smooths. Those change with the protocol, so they are hidden, and only
+//! for the `tintype` program. The local service `net` owns `traffic`, which it copies from a [`Meter`].
 
+mod codec;
 mod presenter;
 mod replica;
 mod sender;
+#[doc(hidden)]
 pub mod wire;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tintype_kernel::{Context, Declaration, Handled, Kind, Phase, RowId, Service, Text, row};
 
+#[doc(hidden)]
 pub use presenter::Presenter;
+#[doc(hidden)]
 pub use replica::Replica;
+#[doc(hidden)]
 pub use sender::{Sender, Update, blobs_for};
 
 /// The most people in one game.

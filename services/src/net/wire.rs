@@ -1,12 +1,11 @@
 //! Messages as bytes. Either end may be a stranger, so every length and depth is checked.
-//!
-//! Whole numbers are LEB128, and signed ones zigzagged first. Fractional ones are their four bytes.
 
 use tintype_kernel::{
-    BlobId, Change, Edit, Input, PlayerId, RowId, Schema, StateHash, TableId, Text, Tick, Value,
+    Change, Edit, Input, PlayerId, RowId, Schema, StateHash, TableId, Text, Tick,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::codec::{Read, Reader, Writer};
 use crate::game::SIMULATION_VERSION;
 
 /// Raised whenever these messages change.
@@ -17,15 +16,11 @@ pub const MAX_HELLO_BYTES: usize = 256;
 pub const MAX_INPUTS: usize = 48;
 /// The most characters in a name.
 pub const MAX_NAME: usize = 24;
-/// How deep lists may lie within lists.
-const MAX_DEPTH: u32 = 8;
 
 /// Why some bytes are no message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Malformed(pub(super) &'static str);
-
-type Read<T> = Result<T, Malformed>;
 
 /// What both ends must agree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,12 +82,12 @@ impl Hello {
 
     /// The version that one starts with.
     pub fn version(bytes: &[u8]) -> Read<Version> {
-        Reader(bytes).version()
+        Reader::new(bytes).version()
     }
 
     /// Reads one.
     pub fn decode(bytes: &[u8]) -> Read<Self> {
-        let mut r = Reader(bytes);
+        let mut r = Reader::new(bytes);
         let hello = Self { version: r.version()?, secret: r.bytes()?, name: r.text()? };
         if !is_name(&hello.name) {
             return Err(Malformed("its name is too long, or has a control character"));
@@ -130,7 +125,7 @@ impl Batch {
 
     /// Reads one.
     pub fn decode(bytes: &[u8]) -> Read<Self> {
-        let mut r = Reader(bytes);
+        let mut r = Reader::new(bytes);
         let input = |r: &mut Reader| {
             let buttons = r.uint()?;
             let mut axis = || i32::try_from(r.int()?).map_err(|_| Malformed("a turn is too large"));
@@ -241,7 +236,7 @@ impl News {
 
     /// Reads either.
     pub fn decode(bytes: &[u8]) -> Read<Self> {
-        let mut r = Reader(bytes);
+        let mut r = Reader::new(bytes);
         let news = match r.bytes()? {
             [0] => Self::Start { player: PlayerId(r.bytes::<1>()?[0]), level: r.text()? },
             [1] => Self::Update { confirmed: r.uint()?, delta: Delta::read(&mut r)? },
@@ -251,129 +246,10 @@ impl News {
     }
 }
 
-#[derive(Default)]
-struct Writer(Vec<u8>);
-
-impl Writer {
-    fn uint(&mut self, number: impl Into<u64>) {
-        let mut rest = number.into();
-        while rest >= 0x80 {
-            self.0.push(rest as u8 | 0x80);
-            rest >>= 7;
-        }
-        self.0.push(rest as u8);
-    }
-
-    fn int(&mut self, number: i64) {
-        self.uint((number << 1 ^ number >> 63).cast_unsigned());
-    }
-
-    fn text(&mut self, text: &str) {
-        self.uint(text.len() as u64);
-        self.0.extend(text.bytes());
-    }
-
-    fn values(&mut self, values: &[Value]) {
-        self.uint(values.len() as u64);
-        values.iter().for_each(|value| self.value(value));
-    }
-
-    fn value(&mut self, value: &Value) {
-        self.0.push(match value {
-            Value::None => 0,
-            Value::Float(_) | Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => {
-                value.floats().len() as u8
-            }
-            Value::Bool(truth) => 5 + u8::from(*truth),
-            Value::Int(_) => 7,
-            Value::Text(_) => 8,
-            Value::Blob(_) => 9,
-            Value::List(_) => 10,
-        });
-        match value {
-            Value::Int(number) => self.int(*number),
-            Value::Text(text) => self.text(text),
-            Value::Blob(id) => self.0.extend(id.0),
-            Value::List(items) => self.values(items),
-            _ => self.0.extend(value.floats().iter().flat_map(|x| x.to_le_bytes())),
-        }
-    }
-}
-
-struct Reader<'a>(&'a [u8]);
-
-const SHORT: Malformed = Malformed("it ends too soon");
-
-impl Reader<'_> {
-    fn bytes<const N: usize>(&mut self) -> Read<[u8; N]> {
-        let (bytes, rest) = self.0.split_first_chunk().ok_or(SHORT)?;
-        self.0 = rest;
-        Ok(*bytes)
-    }
-
-    fn uint<T: TryFrom<u64>>(&mut self) -> Read<T> {
-        let mut number = 0;
-        for shift in (0..64).step_by(7) {
-            let [byte] = self.bytes()?;
-            number |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return T::try_from(number).map_err(|_| Malformed("a number is too large"));
-            }
-        }
-        Err(Malformed("a number is too long"))
-    }
-
-    fn int(&mut self) -> Read<i64> {
-        self.uint().map(|bits: u64| (bits >> 1).cast_signed() ^ -(bits & 1).cast_signed())
-    }
-
-    fn text(&mut self) -> Read<Text> {
-        let length = self.uint::<usize>()?;
-        str::from_utf8(self.0.split_off(..length).ok_or(SHORT)?)
-            .map(Text::from)
-            .map_err(|_| Malformed("a text is not UTF-8"))
-    }
-
-    fn version(&mut self) -> Read<Version> {
-        Ok(Version { protocol: self.uint()?, simulation: self.uint()?, tables: self.uint()? })
-    }
-
-    /// Each item takes a byte at least, so a false count runs out of them before it costs memory.
-    fn several<T>(&mut self, mut item: impl FnMut(&mut Self) -> Read<T>) -> Read<Vec<T>> {
-        (0..self.uint::<u32>()?).map(|_| item(self)).collect()
-    }
-
-    fn floats<const N: usize>(&mut self) -> Read<[f32; N]> {
-        let mut floats = [0.0; N];
-        floats
-            .iter_mut()
-            .try_for_each(|x| self.bytes().map(|bytes| *x = f32::from_le_bytes(bytes)))?;
-        Ok(floats)
-    }
-
-    fn value(&mut self, depth: u32) -> Read<Value> {
-        Ok(match self.bytes()? {
-            [0] => Value::None,
-            [1] => Value::Float(self.floats::<1>()?[0]),
-            [2] => Value::Vec2(self.floats()?),
-            [3] => Value::Vec3(self.floats()?),
-            [4] => Value::Vec4(self.floats()?),
-            [tag @ (5 | 6)] => Value::Bool(tag == 6),
-            [7] => Value::Int(self.int()?),
-            [8] => Value::Text(self.text()?),
-            [9] => Value::Blob(BlobId(self.bytes()?)),
-            [10] if depth < MAX_DEPTH => Value::List(self.several(|r| r.value(depth + 1))?.into()),
-            _ => return Err(Malformed("a value is of no known kind, or lies too deep")),
-        })
-    }
-
-    fn end<T>(self, message: T) -> Read<T> {
-        if self.0.is_empty() { Ok(message) } else { Err(Malformed("it goes on after its end")) }
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use tintype_kernel::{BlobId, Value};
+
     use super::*;
 
     fn delta() -> Delta {

@@ -84,8 +84,8 @@ enum Order {
     GoTo(tintype_kernel::Tick),
     RewindBy(u64),
     RewindTo(String),
-    Expect(Condition),
-    Await(Condition),
+    Expect(Box<Condition>),
+    Await(Box<Condition>),
     /// Whom the lines after it steer.
     As(tintype_kernel::PlayerId),
 }

@@ -8,10 +8,13 @@ use tintype_replay::Condition;
 use tintype_replay::text::suggest;
 
 use super::{FORMAT_VERSION, Line, Order};
+use crate::source::MAX_PROBLEMS;
 use crate::{Action, Key, Problems, Source, Turn};
 
 /// The most ticks that one line may take: 100 hours.
 pub(super) const MAX_TICKS: u64 = 21_600_000;
+const MAX_LINES: usize = 4_000_000;
+const MAX_LINE_BYTES: usize = 4096;
 
 /// Each command, and how it is written.
 const USAGES: [(&str, &str); 21] = [
@@ -56,10 +59,25 @@ const KEYBOARD: [(&str, Key); 13] = [
 ];
 
 pub(super) fn lines(source: &Source, schema: &Schema) -> Result<Vec<Line>, Problems> {
+    if source.text().lines().nth(MAX_LINES).is_some() {
+        return Err(source.problem(None, format!("a script has at most {MAX_LINES} lines")).into());
+    }
     let (mut lines, mut problems) = (Vec::new(), Vec::new());
     let mut marks = BTreeSet::new();
     let mut start = 0;
     for raw in source.text().split_inclusive(['\n', '\r']) {
+        if problems.len() == MAX_PROBLEMS {
+            problems.push(source.given_up());
+            break;
+        }
+        if raw.len() > MAX_LINE_BYTES {
+            problems.push(source.problem(
+                Some(start..start + raw.len()),
+                format!("a line has at most {MAX_LINE_BYTES} bytes"),
+            ));
+            start += raw.len();
+            continue;
+        }
         let code = without_comment(raw).trim_end();
         let span = start + code.len() - code.trim_start().len()..start + code.len();
         start += raw.len();
@@ -97,6 +115,9 @@ fn order(
         });
         rest.to_owned()
     };
+    let condition = |words| {
+        Condition::parse(&after(words), schema).map(Box::new).map_err(|error| error.to_string())
+    };
     Ok(Some(match words[..] {
         [] => return Ok(None),
         ["format", version] if version.parse() == Ok(FORMAT_VERSION) => return Ok(None),
@@ -105,9 +126,7 @@ fn order(
                 "the script is in format {version}, and this version reads format {FORMAT_VERSION}"
             ));
         }
-        ["wait", "until", _, ..] => {
-            Order::Await(Condition::parse(&after(2), schema).map_err(|error| error.to_string())?)
-        }
+        ["wait", "until", _, ..] => Order::Await(condition(2)?),
         ["as", player] if let Ok(player @ ..crate::net::MAX_PLAYERS) = player.parse() => {
             Order::As(tintype_kernel::PlayerId(player))
         }
@@ -146,9 +165,7 @@ fn order(
         }
         ["goto", tick] => Order::GoTo(tintype_kernel::Tick(ticks(tick)?)),
         ["rewind", count] if count != "to" => Order::RewindBy(ticks(count)?),
-        ["expect", _, ..] => {
-            Order::Expect(Condition::parse(&after(1), schema).map_err(|error| error.to_string())?)
-        }
+        ["expect", _, ..] => Order::Expect(condition(1)?),
         [command, ..] => {
             return Err(match USAGES.iter().find(|(name, _)| *name == command) {
                 Some((_, usage)) => format!("this is written {usage}"),
