@@ -19,6 +19,9 @@ const JUMP_SPEED: f32 = 6.85;
 
 const FALL_SPEED: f32 = 40.0;
 
+/// One who should be falling this fast, and gets no lower, is wedged.
+const WEDGED_SPEED: f32 = 8.0;
+
 /// How long after walking off an edge a jump still works.
 const GRACE_TICKS: u32 = 6;
 
@@ -147,9 +150,22 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
     // On the ground, the feet follow it down slopes and stairs.
     let reach = if grounded { STEP_HEIGHT / 2.0 } else { 2.0 * SKIN };
     let footing = if rise <= 0.0 { ground_below(world, position, reach) } else { None };
+    let gets_lower = |from: Vec3, to: Vec3| from.y - to.y > SKIN / 4.0;
+    let is_wedged = || {
+        rise <= -WEDGED_SPEED
+            && !gets_lower(walker.position, position)
+            && !gets_lower(
+                position,
+                slide(world, position, Vec3::NEG_Y * WEDGED_SPEED * DT).position,
+            )
+    };
     let walker = match footing {
         Some(Footing { feet, .. }) => {
             Walker { position: feet, grounded: true, grace_ticks: GRACE_TICKS, ..Walker::default() }
+        }
+        // Between steep faces there is no ground, but one can jump out.
+        None if is_wedged() => {
+            Walker { position, rise: -WEDGED_SPEED, grace_ticks: GRACE_TICKS, ..Walker::default() }
         }
         None => Walker {
             position,
