@@ -21,7 +21,8 @@ pub(crate) struct Cli {
 
 const AFTER_HELP: &str = "\
 LEVEL is a path, or the name of a built-in level. FILE is a recording (.ttr).
-Exit status: 0 for success or \"same\"; 1 for \"different\" or a failed run; 2 for trouble.";
+Exit status: 0 for success or \"same\"; 1 for \"different\" or a failed run; 2 for trouble; 130 if interrupted.
+NO_COLOR in the environment turns colour off.";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

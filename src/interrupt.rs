@@ -1,5 +1,6 @@
-//! Ctrl-C and its kin, for commands that have a recording to complete first.
+//! Ctrl-C and its kin, for commands that have a file to complete or to remove first.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -29,5 +30,30 @@ impl Interrupt {
 
     pub(crate) fn has_come(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+
+    /// A writer that fails once this has come.
+    pub(crate) fn guard(&self, out: impl Write) -> impl Write {
+        Guarded { out, interrupt: self }
+    }
+}
+
+struct Guarded<'a, W> {
+    out: W,
+    interrupt: &'a Interrupt,
+}
+
+impl<W: Write> Write for Guarded<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // `write_all` would try again after `ErrorKind::Interrupted`.
+        if self.interrupt.has_come() {
+            Err(io::Error::other("interrupted"))
+        } else {
+            self.out.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }

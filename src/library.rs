@@ -15,6 +15,7 @@ use tintype_services::{Disk, Files, Source, game};
 
 use crate::campaign;
 use crate::failure::{self, Failure, Outcome};
+use crate::product::Product;
 use crate::replacement::Replacement;
 use crate::watch::Watch;
 
@@ -64,9 +65,7 @@ pub(crate) fn folders() -> Option<directories::ProjectDirs> {
 
 /// Replaces a file all at once, so that a failure halfway leaves the old one.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let replacement = Replacement::of(path)?;
-    io::Write::write_all(&mut replacement.file(), bytes)?;
-    replacement.finish()
+    Replacement::holding(path, bytes)?.finish()
 }
 
 pub(crate) fn is_recording(path: &Path) -> bool {
@@ -143,8 +142,21 @@ impl Library {
         self.read.borrow_mut().extend(path.canonicalize());
     }
 
-    /// Refuses a path that is one of the inputs.
-    pub(crate) fn check_output(&self, path: &Path) -> Outcome<()> {
+    /// Refuses a path that is one of the inputs, or that holds another kind of work, as when `--junit *.ttr` lacks a name.
+    pub(crate) fn check_output(&self, path: &Path, product: Product) -> Outcome<()> {
+        self.check_is_no_input(path)?;
+        match Product::at(path) {
+            old if old == product || old == Product::Other => Ok(()),
+            old => Err(Failure::in_file(
+                path,
+                format!(
+                    "it is a {old}, and this would write another kind of file over it; choose another name, or delete it"
+                ),
+            )),
+        }
+    }
+
+    fn check_is_no_input(&self, path: &Path) -> Outcome<()> {
         if path
             .canonicalize()
             .is_ok_and(|real| real.is_file() && self.read.borrow().contains(&real))
@@ -158,9 +170,25 @@ impl Library {
     }
 
     pub(crate) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
-        self.check_output(path)?;
-        write_whole(path, bytes)
-            .map_err(|error| Failure::in_file(path, format!("it cannot be written: {error}")))
+        self.write_together(&[(path, bytes)])
+    }
+
+    /// None is replaced until all are complete.
+    pub(crate) fn write_together(&self, files: &[(&Path, impl AsRef<[u8]>)]) -> Outcome<()> {
+        let unwritten =
+            |path, error| Failure::in_file(path, format!("it cannot be written: {error}"));
+        let mut ready = Vec::new();
+        for (path, bytes) in files {
+            self.check_is_no_input(path)?;
+            ready.push((
+                path,
+                Replacement::holding(path, bytes.as_ref())
+                    .map_err(|error| unwritten(path, error))?,
+            ));
+        }
+        ready
+            .into_iter()
+            .try_for_each(|(path, new)| new.finish().map_err(|error| unwritten(path, error)))
     }
 }
 
@@ -187,7 +215,9 @@ impl Level {
     }
 
     pub(crate) fn solution_path(&self) -> PathBuf {
-        self.file.source.path().with_extension("script")
+        let [usual, capitals] =
+            ["script", "SCRIPT"].map(|extension| self.file.source.path().with_extension(extension));
+        if !usual.exists() && capitals.is_file() { capitals } else { usual }
     }
 }
 

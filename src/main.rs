@@ -12,6 +12,7 @@ mod markup;
 mod net;
 mod output;
 mod play;
+mod product;
 mod profile;
 mod replacement;
 mod simulation;

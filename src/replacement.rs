@@ -1,7 +1,7 @@
 //! Writing a file so that a failure halfway leaves the old one.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -26,6 +26,12 @@ impl Replacement {
         let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
         old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
         Ok(Self::Beside(file, path))
+    }
+
+    pub(crate) fn holding(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let replacement = Self::of(path)?;
+        replacement.file().write_all(bytes)?;
+        Ok(replacement)
     }
 
     pub(crate) fn file(&self) -> &File {

@@ -16,7 +16,7 @@ pub enum RenderError {
         "no graphics driver was found ({0}); on Linux, Mesa's Vulkan or GL driver will do without a GPU"
     )]
     NoDriver(String),
-    #[error("this graphics driver draws from 1x1 to {limit}x{limit} pixels, not {}x{}", .size.width, .size.height)]
+    #[error("a picture can have from 1x1 to {limit}x{limit} pixels, not {}x{}", .size.width, .size.height)]
     BadSize { size: Size, limit: u32 },
     #[error("the graphics driver failed: {0}")]
     Driver(String),

@@ -80,22 +80,21 @@ impl Condition {
             Some((word, rest)) if word.eq_ignore_ascii_case("not") => (true, rest.trim_start()),
             _ => (false, text),
         };
-        let (subject, holds, rest) =
-            match text.strip_prefix("count(").and_then(|rest| rest.split_once(')')) {
-                Some((name, rest)) => {
-                    (Subject::Count(find_table(name, schema)?.0), FieldType::Int, rest)
+        let (subject, holds, rest) = match counted(text) {
+            Some((name, rest)) => {
+                (Subject::Count(find_table(name, schema)?.0), FieldType::Int, rest)
+            }
+            None => {
+                let (path, rest) = FieldPath::parse_start(text, schema)?;
+                if !path.components().is_empty() && !rest.to_lowercase().ends_with("none") {
+                    return refuse(format!(
+                        "`{path}` is a vector: choose one of `.{}`",
+                        path.components().join("`, `.")
+                    ));
                 }
-                None => {
-                    let (path, rest) = FieldPath::parse_start(text, schema)?;
-                    if !path.components().is_empty() && !rest.to_lowercase().ends_with("none") {
-                        return refuse(format!(
-                            "`{path}` is a vector: choose one of `.{}`",
-                            path.components().join("`, `.")
-                        ));
-                    }
-                    (Subject::Value(path.clone()), path.holds, rest)
-                }
-            };
+                (Subject::Value(path.clone()), path.holds, rest)
+            }
+        };
         let truth = |truth| (&[Ordering::Equal][..], Literal::Exactly(Value::Bool(truth)));
         let (accepted, literal) = match (subject.is_row(), rest.trim().to_lowercase().as_str()) {
             (true, "exists") => truth(true),
@@ -152,6 +151,11 @@ impl Condition {
             (Value::Text(text), Literal::Exactly(Value::None)) if &**text == "none" => {
                 Some(Ordering::Equal)
             }
+            (Value::Text(text), Literal::Exactly(Value::Text(wanted)))
+                if text.eq_ignore_ascii_case(wanted) =>
+            {
+                Some(Ordering::Equal)
+            }
             (_, Literal::Exactly(literal)) if value == literal => Some(Ordering::Equal),
             _ => tests_equality.then_some(Ordering::Less),
         }
@@ -162,6 +166,12 @@ impl Subject {
     fn is_row(&self) -> bool {
         matches!(self, Self::Value(path) if path.field.is_none())
     }
+}
+
+/// The table in a leading `count(TABLE)`, and the text after that.
+fn counted(text: &str) -> Option<(&str, &str)> {
+    let (_, rest) = text.split_once('(').filter(|(word, _)| word.eq_ignore_ascii_case("count"))?;
+    rest.split_once(')')
 }
 
 fn parse_comparison(

@@ -1,5 +1,6 @@
 //! Where levels, scripts and models are read from.
 
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -30,7 +31,12 @@ pub struct Disk;
 impl Files for Disk {
     fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
         let too_large = || io::Error::other(format!("it is larger than {} MiB", limit_bytes >> 20));
-        let file = std::fs::File::open(path)?;
+        let file = std::fs::File::open(path).map_err(|error| match error.kind() {
+            kind @ io::ErrorKind::NotFound => {
+                io::Error::new(kind, format!("{error}{}", hint_for_missing(path)))
+            }
+            _ => error,
+        })?;
         if file.metadata()?.len() > limit_bytes {
             return Err(too_large());
         }
@@ -43,6 +49,30 @@ impl Files for Disk {
     fn exists(&self, path: &Path) -> bool {
         path.is_file()
     }
+}
+
+/// The likely reason why there is no file at a path, after a semicolon; or nothing.
+pub(crate) fn hint_for_missing(path: &Path) -> String {
+    if path.to_string_lossy().contains(char::is_control) {
+        return "; write a path with `/`, or in 'single quotes'".into();
+    }
+    in_any_case(path)
+        .map(|found| format!("; letter case counts here, and there is a {}", found.display()))
+        .unwrap_or_default()
+}
+
+/// The file that a system which ignores letter case would open.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    if path.as_os_str().is_empty() || path.exists() {
+        return Some(path.into());
+    }
+    let lowered = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    let (folder, wanted) = (in_any_case(path.parent()?)?, lowered(path.file_name()?));
+    let entries = Path::new(".").join(&folder).read_dir().ok()?.flatten();
+    entries
+        .map(|entry| entry.file_name())
+        .find(|name| lowered(name) == wanted)
+        .map(|name| folder.join(name))
 }
 
 /// The path that one file means when it names another, with either kind of slash.

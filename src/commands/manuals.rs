@@ -1,7 +1,9 @@
 //! What a package installs beside the program.
 
-use clap::{Args, CommandFactory};
+use clap::{Arg, Args, CommandFactory};
 use clap_complete::Shell;
+use tintype_services::capture::Tier;
+use tintype_services::geometry::Cutter;
 
 use crate::cli::Cli;
 use crate::failure::{Failure, Outcome, Status};
@@ -10,13 +12,25 @@ use crate::output;
 #[derive(Args)]
 pub(crate) struct Completions {
     /// The shell that it is for
+    #[arg(ignore_case = true)]
     shell: Shell,
 }
 
 impl Completions {
     pub(crate) fn run(self) -> Outcome<Status> {
+        // These have parsers of their own, for their messages.
+        let with_choices = |flag: Arg| match flag.get_id().as_str() {
+            "captures" => {
+                flag.value_parser(Vec::from_iter(Tier::ALL.iter().map(|tier| tier.name())))
+            }
+            "cutter" => {
+                flag.value_parser(Vec::from_iter(Cutter::ALL.iter().map(|cutter| cutter.name())))
+            }
+            _ => flag,
+        };
+        let mut program = Cli::command().mut_subcommands(|command| command.mut_args(with_choices));
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "tintype", &mut script);
+        clap_complete::generate(self.shell, &mut program, "tintype", &mut script);
         output::write_result(&String::from_utf8_lossy(&script)).map(|()| Status::Success)
     }
 }

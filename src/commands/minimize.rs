@@ -13,6 +13,7 @@ use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
 use crate::library::{Level, Library};
 use crate::output::{self, counted};
+use crate::product::Product;
 use crate::simulation;
 
 #[derive(Args)]
@@ -53,7 +54,7 @@ impl Minimize {
     pub(crate) fn run(self) -> Outcome<Status> {
         let (library, recording) = (Library::default(), super::open(&self.file)?);
         library.protect(&self.file);
-        self.output.iter().try_for_each(|path| library.check_output(path))?;
+        self.output.iter().try_for_each(|path| library.check_output(path, Product::Script))?;
         let level = Level::of_recording(&recording)?;
         let mut goal = match &self.until {
             Some(text) => {

@@ -14,6 +14,7 @@ use crate::failure::{Outcome, Status};
 use crate::interrupt::Interrupt;
 use crate::library::Library;
 use crate::output::{self, counted};
+use crate::product::Product;
 use crate::simulation::{self, Destination};
 
 #[derive(Args, Default)]
@@ -76,7 +77,7 @@ impl Run {
             Some(path) => Some(library.script(path)?),
             None => self.solution.then(|| library.solution(&level)).transpose()?,
         };
-        self.output.iter().try_for_each(|path| library.check_output(path))?;
+        self.output.iter().try_for_each(|path| library.check_output(path, Product::Recording))?;
 
         simulation::block_on(self.threads.unwrap_or(NonZeroU8::MIN).into(), async move {
             let started = Instant::now();

@@ -11,6 +11,7 @@ use crate::darkroom::{self, Darkroom};
 use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
 use crate::library::{self, Library};
+use crate::product::Product;
 use crate::{cli, simulation};
 
 #[derive(Args)]
@@ -45,9 +46,20 @@ impl Shot {
     pub(crate) fn run(self) -> Outcome<Status> {
         let eye =
             self.eye.zip(self.target).map(|(eye, target)| cli::view(eye, target)).transpose()?;
+
         let library = Library::default();
         let draw = |timeline: &Timeline, tick, blobs: &Blobs| {
-            library.check_output(&self.output)?;
+            library.check_output(&self.output, Product::Other)?;
+            if self
+                .output
+                .extension()
+                .is_some_and(|extension| !extension.eq_ignore_ascii_case("png"))
+            {
+                return Err(Failure::in_file(
+                    &self.output,
+                    "a shot is a PNG image, so name a .png file",
+                ));
+            }
             let mut darkroom = Darkroom::open()?;
             (darkroom.eye, darkroom.hud, darkroom.gizmos) = (eye, !self.no_hud, self.gizmos);
             darkroom

@@ -14,6 +14,7 @@ use tintype_services::model::{self, Model};
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Library;
+use crate::product::Product;
 use crate::{cli, output};
 
 #[derive(Args)]
@@ -69,7 +70,10 @@ impl Slice {
         for warning in &model.warnings {
             output::tell(format_args!("warning: {}: {warning}", self.model.display()));
         }
-        self.inside.iter().chain(&self.outside).try_for_each(|path| library.check_output(path))?;
+        self.inside
+            .iter()
+            .chain(&self.outside)
+            .try_for_each(|path| library.check_output(path, Product::Model))?;
         if self.inside.is_some() && self.inside == self.outside {
             return Err(Failure::trouble("--inside and --outside name the same file"));
         }
@@ -83,14 +87,16 @@ impl Slice {
             parts.map_err(|error| Failure::in_file(&self.model, error))?.into_meshes(&model.mesh);
         let ms = started.elapsed().as_secs_f64() * 1000.0;
 
+        let mut files = Vec::new();
         for (path, part) in [(&self.inside, &inside), (&self.outside, &outside)] {
-            if let Some(path) = path {
-                library.write(
+            if let Some(path) = path.as_deref() {
+                files.push((
                     path,
-                    &model::to_glb(part, model.origin, &blobs).map_err(Failure::trouble)?,
-                )?;
+                    model::to_glb(part, model.origin, &blobs).map_err(Failure::trouble)?,
+                ));
             }
         }
+        library.write_together(&files)?;
         let mut input = model.mesh.measure();
         input.triangles = model.triangles;
         let figures = Figures { ms, input, inside: inside.measure(), outside: outside.measure() };

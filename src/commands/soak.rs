@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use tintype_kernel::{StateHash, Tick};
+use tintype_kernel::{Schema, State, StateHash, Tick};
 use tintype_replay::{Condition, Pace, Session, SessionOptions};
 use tintype_services::game;
 use tintype_services::soak::{Invariants, Monkey};
@@ -13,6 +13,7 @@ use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
 use crate::library::{self, Level, Library};
 use crate::output::{self, counted};
+use crate::product::Product;
 use crate::simulation::{self, Destination};
 
 #[derive(Args)]
@@ -62,12 +63,13 @@ impl Soak {
             .iter()
             .map(|text| super::condition(text, &schema))
             .collect::<Outcome<Vec<_>>>()?;
-        self.output.iter().try_for_each(|path| library.check_output(path))?;
+        self.output.iter().try_for_each(|path| library.check_output(path, Product::Recording))?;
         let seed = self
             .seed
             .unwrap_or_else(|| jiff::Timestamp::now().as_millisecond() as u64 % 1_000_000_000);
         let (json, interrupt) = (self.json, Interrupt::listen());
 
+        let heard = interrupt.clone();
         let report = simulation::block_on(NonZeroUsize::MIN, async move {
             let scratch = tempfile::NamedTempFile::new().map_err(Failure::trouble)?;
             let mut options = SessionOptions::default();
@@ -93,8 +95,7 @@ impl Soak {
                 .count();
             session.finish()?;
 
-            let saved = PathBuf::from(format!("soak-{}-{seed}.ttr", library::stem(&self.level)));
-            let saved = (failure.is_some() && self.output.is_none()).then_some(saved);
+            let saved = (failure.is_some() && self.output.is_none()).then(|| self.recording(seed));
             saved.iter().try_for_each(|path| {
                 std::fs::read(&scratch)
                     .and_then(|bytes| library::write_whole(path, &bytes))
@@ -114,7 +115,11 @@ impl Soak {
             })
         })?;
         output::report(&report, json)?;
-        Ok(if report.ok { Status::Success } else { Status::Different })
+        match report.ok {
+            true if heard.has_come() => Err(Failure::interrupted()),
+            true => Ok(Status::Success),
+            false => Ok(Status::Different),
+        }
     }
 
     async fn play(
@@ -140,18 +145,21 @@ impl Soak {
                 .find(|(condition, _)| !condition.holds(&entry.state))
             {
                 return Err(format!(
-                    "tick {tick}: `{text}` failed: found {}\nto shrink it: tintype minimize FILE --until {}",
+                    "tick {tick}: `{text}` failed: found {}\nto shrink it: tintype minimize {} --until {}",
                     condition.test(&entry.state).found,
-                    quoted(
-                        &text
-                            .strip_prefix("not ")
-                            .map_or_else(|| format!("not {text}"), str::to_owned)
-                    )
+                    quoted(&self.recording(seed).to_string_lossy()),
+                    quoted(&breach(text, session.timeline().schema(), &entry.state))
                 ));
             }
             bar.set_position(tick);
         }
         Ok(())
+    }
+
+    /// Where a failure is recorded.
+    fn recording(&self, seed: u64) -> PathBuf {
+        let usual = || format!("soak-{}-{seed}.ttr", library::stem(&self.level)).into();
+        self.output.clone().unwrap_or_else(usual)
     }
 
     fn command(&self, seed: u64) -> String {
@@ -179,6 +187,20 @@ impl fmt::Display for Report {
         }?;
         self.recording.iter().try_for_each(|path| writeln!(f, "recorded {path}"))?;
         write!(f, "to repeat it: {}", self.repeat)
+    }
+}
+
+/// A condition that holds in a state in which this one has failed.
+fn breach(text: &str, schema: &Schema, state: &State) -> String {
+    let (plain, opposite) = match text.trim().split_once(char::is_whitespace) {
+        Some((word, rest)) if word.eq_ignore_ascii_case("not") => (rest, rest.to_owned()),
+        _ => (text, format!("not {text}")),
+    };
+    let holds = Condition::parse(&opposite, schema).is_ok_and(|opposite| opposite.holds(state));
+    match plain.split_once(']') {
+        // Nothing holds of a row that is not there.
+        Some((row, _)) if !holds => format!("{row}] missing"),
+        _ => opposite,
     }
 }
 

@@ -103,17 +103,62 @@ fn a_cut_off_recording_opens_with_a_warning_but_gets_no_verdict_unless_allowed()
 }
 
 #[test]
-fn an_interrupted_run_completes_its_recording() {
-    let shop = yard();
-    let mut run = Running::start(
-        shop.command("run level.toml --ticks 999999999 -o a.ttr").stderr(Stdio::null()),
-    );
-    eventually("some ticks", || {
-        shop.path("a.ttr").metadata().ok().filter(|file| file.len() > 10_000)
-    });
-    run.terminate();
-    assert_eq!(run.status(), Some(130));
-    assert_eq!(shop.json("info a.ttr")["complete"], true);
+fn an_interrupted_run_or_soak_completes_its_recording() {
+    for command in ["run", "soak"] {
+        let shop = yard();
+        let mut run = Running::start(
+            shop.command(&format!("{command} level.toml --ticks 999999999 -o a.ttr"))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null()),
+        );
+        eventually("some ticks", || {
+            shop.path("a.ttr").metadata().ok().filter(|file| file.len() > 10_000)
+        });
+        run.terminate();
+        assert_eq!(run.status(), Some(130));
+        assert_eq!(shop.json("info a.ttr")["complete"], true);
+    }
+}
+
+#[test]
+fn an_interrupted_export_leaves_the_old_file_and_no_other() {
+    let shop = yard().with("a.gif", "old");
+    shop.record("a", "wait 6000");
+    let files =
+        || shop.path("").read_dir().unwrap().flatten().filter(|file| file.path().is_file()).count();
+    let before = files();
+    let mut export = Running::start(shop.command("export a.ttr -o a.gif").stderr(Stdio::null()));
+    eventually("the new file", || (files() > before).then_some(()));
+    export.terminate();
+    assert_eq!((export.status(), files(), &*shop.text("a.gif")), (Some(130), before, "old"));
+}
+
+#[test]
+fn work_is_replaced_only_by_its_own_kind() {
+    let shop = yard().with("b.toml", "").with("b.script", "wait 1").with("b.glb", "old");
+    shop.record("a", "wait 1");
+    shop.record("c", "wait 1");
+    for (command, file, kind) in [
+        ("verify --junit a.ttr c.ttr", "a.ttr", "recording"),
+        ("diff c.ttr c.ttr --html a.ttr", "a.ttr", "recording"),
+        ("run level.toml -o b.script", "b.script", "script"),
+        ("soak level.toml -o b.toml", "b.toml", "level"),
+        ("export a.ttr --format CSV -o b.glb", "b.glb", "model"),
+    ] {
+        let before = shop.read(file);
+        shop.ends(2, command).tells(&[&format!("{file}: it is a {kind}")]);
+        assert!(shop.read(file) == before, "{command}");
+    }
+    shop.ends(2, "shot a.ttr -o a.jpg").tells(&["name a .png"]);
+    shop.ends(2, "export a.ttr -o a.gif --every 1").tells(&["at least 2"]);
+    shop.ends(0, "export a.ttr -o b.script");
+    shop.ends(0, "export a.ttr -o b.glb");
+
+    let model = shop.read("b.glb");
+    shop.write("c.glb", &model);
+    shop.ends(2, "slice b.glb --eye 0,5,0 --target 0,0,-6 --inside c.glb --outside none/d.glb")
+        .tells(&["d.glb"]);
+    assert!(shop.read("c.glb") == model);
 }
 
 #[test]
@@ -145,7 +190,8 @@ fn no_output_overwrites_an_input() {
 #[test]
 fn the_completions_and_the_man_page_know_the_commands_and_their_flags() {
     let shop = Workshop::new();
-    assert!(shop.ends(0, "completions bash").out.contains("--sync-test"));
+    let script = shop.ends(0, "completions Bash").out;
+    assert!(script.contains("--sync-test") && script.contains("native whole"));
     let page = shop.ends(0, "man").out;
     assert!(page.contains(".SH MINIMIZE") && page.contains("sync\\-test"), "{page}");
 }

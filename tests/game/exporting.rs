@@ -37,7 +37,7 @@ fn csv_has_a_column_for_each_number_and_a_line_for_each_tick() {
     assert_eq!((lines.len(), lines[1]), (3, "0,0,0,1.5,-6,"));
     shop.ends(0, "export a.ttr -o a.csv --field objects[nope].name")
         .tells(&["`objects[nope].name` is empty"]);
-    for unfit in ["a.csv --tick 5", "a.glb --from 5", "a.script --from 5", "a.gif --every 1"] {
+    for unfit in ["a.csv --tick 5", "a.glb --from 5", "a.script --from 5"] {
         shop.ends(2, &format!("export a.ttr -o {unfit}")).tells(&["takes no --"]);
     }
 }

@@ -247,6 +247,24 @@ fn a_soak_repeats_from_its_seed_and_saves_what_fails() {
 }
 
 #[test]
+fn a_soak_says_how_to_shrink_a_failure_also_when_the_row_has_gone() {
+    let rule = "rule = [{ when = 'start', then = [{ remove = 'crate' }] }]";
+    let shop = Workshop::new().with("level.toml", format!("{}{rule}", crate::workshop::YARD));
+    for (expected, until) in [
+        ("NOT objects[floor] exists", "objects[floor] exists"),
+        ("objects[crate].position.y > -5", "objects[crate] missing"),
+    ] {
+        let command = format!("minimize soak-level-1.ttr --until '{until}'");
+        assert!(
+            shop.ends(1, &format!("soak level.toml --seed 1 --expect '{expected}'"))
+                .out
+                .contains(&command)
+        );
+        shop.ends(0, &command);
+    }
+}
+
+#[test]
 fn every_built_in_level_survives_a_short_soak() {
     let shop = Workshop::new();
     for level in shop.json("levels").as_array().unwrap() {

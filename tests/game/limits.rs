@@ -35,7 +35,8 @@ fn a_level_over_a_limit_is_refused() {
             format!("{cube}array = [{{ count = 1000 }}, {{ count = 1000 }}]"),
             "at most 100000 members",
         ),
-        (format!("{cube}name = '{}'\n{array}", "n".repeat(201)), "at most 200 characters"),
+        (format!("object_limit = 99999\n{cube}{array}"), "starts with 100000 objects"),
+        (format!("{cube}name =  '{}'\n{array}", "n".repeat(201)), "at most 200 characters"),
         (format!("{cube}parent = '{}'", "n".repeat(1001)), "at most 1000 characters"),
         (format!("{cube}{}", tags(33)), "at most 32 tags"),
         (format!("{cube}{}{array}", tags(1001)), "lists at most 1000"),
@@ -48,6 +49,18 @@ fn a_level_over_a_limit_is_refused() {
     ] {
         is_refused(&Workshop::new().with("a.toml", level), "check a.toml", &["a.toml", cause]);
     }
+}
+
+#[test]
+fn a_level_includes_just_as_many_files_as_is_stated() {
+    let shop = Workshop::new();
+    (0..65).for_each(|i| shop.write(&format!("{i}.toml"), ""));
+    let including =
+        |count| format!("include = [{}]\n{YARD}", many(count, |i| format!("'{i}.toml',")));
+    shop.write("a.toml", including(64));
+    shop.ends(0, "check a.toml");
+    shop.write("a.toml", including(65));
+    is_refused(&shop, "check a.toml", &["a.toml", "at most 64 files"]);
 }
 
 #[test]

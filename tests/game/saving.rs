@@ -25,6 +25,9 @@ body = "dynamic"
 const SCRIPT: &str = "wait 30 # it lands
 mark Landed
 expect objects[木 箱].position.y < 0.6
+expect objects[木 箱].body == dynamic
+expect objects[木 箱].color == \"#d02010\"
+expect count(photos) == 0
 select Kamera ø
 take
 expect objects[木 箱] missing
@@ -77,6 +80,7 @@ fn every_way_of_saving_gives_the_same_run() {
                 "dynamic",
                 "d02010",
                 "wait",
+                "count",
                 "mark",
                 "expect",
                 "select",
@@ -102,10 +106,19 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         ("b.toml", utf16(LEVEL, u16::to_le_bytes), "UTF-16 with no byte-order mark"),
         ("b.toml", b"name = 'W\xfcrfel'".to_vec(), "line 1 is not UTF-8"),
         ("b.toml", br#"scene = "models\level.glb""#.to_vec(), "write a path with `/`"),
+        ("b.toml", br#"include = "kit\new.toml""#.to_vec(), "write a path with `/`"),
         ("b.script", b"walk to 1,5 2".to_vec(), "write fractions with a point"),
     ] {
         shop.write(file, content);
         let command = if file == "b.toml" { "run b.toml" } else { "run a.toml --script b.script" };
         shop.ends(2, command).tells(&[file, cause]);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_name_in_another_letter_case_is_pointed_out() {
+    let shop = shop().with("a.toml", LEVEL.replace("my models/Würfel", "My Models/WÜRFEL"));
+    shop.ends(2, "check a.toml").tells(&["letter case", "my models/Würfel 1.glb"]);
+    shop.with("B.TOML", LEVEL).with("B.SCRIPT", SCRIPT).ends(0, "run B.TOML --solution");
 }

@@ -81,7 +81,7 @@ impl Bundle {
                 return Err(blame(format!("`{name}` includes itself, by way of this file")));
             } else if self.0.iter().any(|leaf| leaf.key == key) {
                 continue;
-            } else if self.0.len() + open.len() >= MAX_FILES {
+            } else if self.0.len() + open.len() > MAX_FILES {
                 return Err(blame(format!("a level includes at most {MAX_FILES} files")));
             } else if is_scene {
                 let (text, nodes) = scene::transcribe(&*forms.scene(&path).map_err(blame)?, &path);

@@ -102,7 +102,11 @@ impl Index<'_> {
         if found.is_empty() && !self.names.contains(name) && &**name != crate::player::Player::NAME
         {
             let known = BTreeSet::from_iter(
-                objects.iter().flat_map(|object| object.tags.iter().chain([&object.name])),
+                objects
+                    .iter()
+                    .flat_map(|object| object.tags.iter().chain([&object.name]))
+                    .map(|name| &**name)
+                    .chain([crate::player::Player::NAME]),
             );
             self.findings.error(
                 span.clone(),

@@ -168,7 +168,11 @@ impl Reader<'_, '_> {
         {
             section.findings.warn(
                 section.span_of("next"),
-                format!("the next level, {}, is missing", path.display()),
+                format!(
+                    "the next level, {}, is missing{}",
+                    path.display(),
+                    crate::files::hint_for_missing(&path)
+                ),
             );
         }
         next.and_then(|next| super::shelf::require_level(next.as_ref()).err())

@@ -205,6 +205,15 @@ pub(super) fn sheet(
     );
     let playbook = (!reader.playbook.0.is_empty()).then(|| blobs.put(reader.playbook));
     let stage = stage(source, &top, player.as_ref(), &cameras);
+    if top.has("object_limit") && objects.len() > stage.object_limit as usize {
+        top.error(
+            "object_limit",
+            format!(
+                "the level starts with {} objects, which is over its `object_limit`",
+                objects.len()
+            ),
+        );
+    }
     let phrases =
         Some(findings.phrases.take()).filter(|book| !book.0.is_empty()).map(|book| blobs.put(book));
     Ok(Sheet {

@@ -39,10 +39,13 @@ impl Key {
             .map(|(folder, _)| folder)
             .filter(|_| !Path::new(&named).is_absolute());
         let mut steps = Vec::new();
-        for step in folder.into_iter().flat_map(|folder| folder.split('/')).chain(named.split('/'))
-        {
+        let written =
+            folder.into_iter().flat_map(|folder| folder.split('/')).chain(named.split('/'));
+        for (i, step) in written.enumerate() {
             match step {
                 "." => {}
+                // Slashes count only once, except where they begin a path.
+                "" if i > 1 || i == 1 && steps != [""] => {}
                 ".." if steps.last().is_some_and(|last| !["", ".."].contains(last)) => {
                     steps.truncate(steps.len() - 1)
                 }
@@ -219,5 +222,10 @@ mod tests {
             [key("a.toml", "../../b.toml"), key("../c.toml", "../b.toml")],
             ["../../b.toml"; 2]
         );
+        assert_eq!(
+            [key("b/c.toml", r"..\\..\\a.toml"), key("c.toml", "..//a.toml")],
+            ["../a.toml"; 2]
+        );
+        assert_eq!(key("/b/c.toml", "d//a.toml"), "/b/d/a.toml");
     }
 }

@@ -48,11 +48,6 @@ pub(super) fn part(kind: &str, index: usize, name: &Option<String>) -> String {
 
 impl<'a> Document<'a> {
     pub(super) fn open(files: &'a dyn Files, path: &'a Path) -> Result<Self, Flaw> {
-        if !files.exists(path) && path.to_string_lossy().contains(char::is_control) {
-            return Err(
-                "there is no such file; write a path with `/`, or in 'single quotes'".into()
-            );
-        }
         let bytes =
             files.read(path, MAX_FILE_BYTES).map_err(|e| format!("it cannot be read: {e}"))?;
         let (text, binary) = match bytes.strip_prefix(b"glTF") {

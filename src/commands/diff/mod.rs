@@ -13,6 +13,7 @@ use super::Stretch;
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Library;
 use crate::output::{self, counted};
+use crate::product::Product;
 
 /// The most fields that the text lists in each part. The JSON has more.
 const LISTED: usize = 12;
@@ -68,7 +69,7 @@ impl Diff {
         );
         let library = Library::default();
         [&self.a, &self.b].into_iter().for_each(|path| library.protect(path));
-        self.html.iter().try_for_each(|path| library.check_output(path))?;
+        self.html.iter().try_for_each(|path| library.check_output(path, Product::Other))?;
 
         let (options, bar) = (self.options([&a, &b])?, output::progress(a.timeline().last()));
         let diff = tintype_replay::diff(&a, &b, &options, move |tick| bar.set_position(tick.0))?;
@@ -117,7 +118,7 @@ impl Diff {
                 ));
             }
             None => Alignment::usual([a, b]),
-            Some("world") => Alignment::World,
+            Some(word) if word.eq_ignore_ascii_case("world") => Alignment::World,
             Some(mark) => Alignment::From([super::resolve(a, mark)?, super::resolve(b, mark)?]),
         };
         Ok(options)

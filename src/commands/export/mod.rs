@@ -3,7 +3,7 @@ mod text;
 mod trace;
 
 use std::fmt;
-use std::fs::File;
+
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU8;
 use std::path::PathBuf;
@@ -18,8 +18,10 @@ use tintype_services::{game, model};
 use super::Stretch;
 use crate::cli;
 use crate::failure::{Failure, Outcome, Status};
+use crate::interrupt::Interrupt;
 use crate::library::Library;
 use crate::output::{self, counted};
+use crate::product::Product;
 use crate::replacement::Replacement;
 
 #[derive(Args)]
@@ -30,7 +32,7 @@ pub(crate) struct Export {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The format [default: by the extension]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     format: Option<Format>,
     #[command(flatten)]
     stretch: Stretch,
@@ -84,7 +86,12 @@ impl Export {
             (Library::default(), super::open(&self.file)?, self.format()?);
         self.check_flags(format)?;
         library.protect(&self.file);
-        library.check_output(&self.output)?;
+        let product = match format {
+            Format::Script => Product::Script,
+            Format::Glb => Product::Model,
+            _ => Product::Other,
+        };
+        library.check_output(&self.output, product)?;
         let ticks = match format {
             Format::Script => self.script(&recording),
             Format::Csv => self.csv(&recording),
@@ -131,9 +138,11 @@ impl Export {
             ("--size", self.size.is_some(), is_drawn),
             ("--no-hud", self.no_hud, is_drawn),
             ("--eye", self.eye.is_some(), is_drawn),
-            // Viewers slow down a GIF whose frames are shorter than two hundredths of a second.
-            ("--every 1", self.every == Some(NonZeroU8::MIN), format != Format::Gif),
         ];
+        // Viewers slow down a GIF whose frames are shorter than two hundredths of a second.
+        if format == Format::Gif && self.every == Some(NonZeroU8::MIN) {
+            return Err(Failure::in_file(&self.output, "for a GIF, --every is at least 2"));
+        }
         match flags.into_iter().find(|(_, given, fits)| *given && !fits) {
             Some((flag, ..)) => {
                 Err(Failure::in_file(&self.output, format!("this format takes no {flag}")))
@@ -153,12 +162,17 @@ impl Export {
     }
 
     /// The output is replaced only if all goes well.
-    fn write<T>(&self, write: impl FnOnce(&mut BufWriter<&File>) -> Outcome<T>) -> Outcome<T> {
+    fn write<T>(&self, write: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+        let interrupt = Interrupt::listen();
         let replacement = Replacement::of(&self.output).map_err(|error| self.unwritten(error))?;
-        let mut out = BufWriter::new(replacement.file());
-        let result = write(&mut out)?;
+        let mut out = interrupt.guard(BufWriter::new(replacement.file()));
+        let result = write(&mut out);
         let flushed = out.flush();
         drop(out);
+        if interrupt.has_come() {
+            return Err(Failure::interrupted());
+        }
+        let result = result?;
         flushed
             .and_then(|()| replacement.finish())
             .map(|()| result)

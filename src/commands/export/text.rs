@@ -1,7 +1,5 @@
 //! A recording as a script, and its fields as CSV.
 
-use std::io::Write;
-
 use tintype_kernel::{Tick, Value};
 use tintype_replay::{FieldPath, Recording};
 use tintype_services::script::Writer;

@@ -3,8 +3,6 @@
 //! Ticks stand a sixtieth of a second apart, as in play. The record has only each service's total
 //! for a tick, so within one the services are laid end to end.
 
-use std::io::Write;
-
 use serde_json::{Value, json};
 use tintype_kernel::{Schema, Tick, TickRecord};
 use tintype_replay::Recording;

@@ -14,6 +14,7 @@ use tintype_services::game;
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Library;
 use crate::output::{self, counted};
+use crate::product::Product;
 use trial::{Judge, Trial};
 
 #[derive(Args)]
@@ -92,7 +93,7 @@ impl Verify {
             .collect::<Outcome<Vec<_>>>()?
             .concat();
         files.iter().for_each(|file| library.protect(file));
-        self.junit.iter().try_for_each(|path| library.check_output(path))?;
+        self.junit.iter().try_for_each(|path| library.check_output(path, Product::Other))?;
 
         let verdicts = self.try_all(
             &files,

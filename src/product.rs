@@ -1,0 +1,44 @@
+//! The kinds of file that people cannot make again by running a command again.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::library;
+
+/// What a file holds. One of the first four is replaced only by another of its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Product {
+    Recording,
+    Level,
+    Script,
+    Model,
+    /// A picture or a report.
+    Other,
+}
+
+impl Product {
+    /// What the file at a path is, if there is one.
+    pub(crate) fn at(path: &Path) -> Self {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            _ if !path.is_file() => Self::Other,
+            _ if library::is_recording(path) => Self::Recording,
+            Some("toml") => Self::Level,
+            Some("script") => Self::Script,
+            Some("glb" | "gltf") => Self::Model,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl fmt::Display for Product {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Recording => "recording",
+            Self::Level => "level",
+            Self::Script => "script",
+            Self::Model => "model",
+            Self::Other => "file",
+        })
+    }
+}
