@@ -2,8 +2,8 @@
 //!
 //! Owns `doors`, `ladders`, `panes`, `platforms` and `portables`, which it fills from objects'
 //! luggage, and `carries` and `stirring`. Receives [`Operate`], [`Used`], [`Handles`], and physics'
-//! [`Walked`] and [`Impacts`]. Sends `Happened`, and has physics move things. A tick visits only
-//! what is in `stirring` or `carries`, so a prop at rest costs nothing.
+//! [`Walked`] and [`Impacts`]. Sends [`Happened`](crate::signals::Happened), and has physics move
+//! things. A tick visits only what is in `stirring` or `carries`, so a prop at rest costs nothing.
 
 mod carry;
 mod door;
