@@ -14,6 +14,15 @@ fn main() {
         println!("cargo::rerun-if-changed={}", source.display());
         digest(source, &mut hasher);
     }
+    // Without these folders beside the project, the tests that read them are reported as ignored.
+    for (folder, flag) in
+        [("../shared/models", "public_models"), ("../shared/released", "released_files")]
+    {
+        println!("cargo::rustc-check-cfg=cfg({flag})");
+        if Path::new(folder).is_dir() {
+            println!("cargo::rerun-if-changed={folder}\ncargo::rustc-cfg={flag}");
+        }
+    }
     let target = std::env::var("TARGET").unwrap_or_default();
     println!("cargo::rustc-env=TINTYPE_BUILD={:08x} for {target}", hasher.finish() >> 32);
 }

@@ -110,7 +110,10 @@ impl From<RenderError> for Failure {
 
 /// Shows warnings on standard error.
 pub(crate) fn warn_of(problems: &[Problem]) {
-    show(problems, Severity::Warning);
+    // A script asks in every tick.
+    if !problems.is_empty() {
+        show(problems, Severity::Warning);
+    }
 }
 
 fn show(problems: &[Problem], severity: Severity) {

@@ -1,11 +1,12 @@
 //! Where levels, scripts and recordings are found: built in, or on the disk.
 
 use std::cell::RefCell;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use tintype_kernel::Blobs;
+use tintype_replay::output::{Output, is_descriptor, is_one_file};
 use tintype_replay::text::suggest;
 use tintype_replay::{RecordError, Recording};
 use tintype_services::level::LevelFile;
@@ -13,16 +14,19 @@ use tintype_services::script::Script;
 use tintype_services::words::Language;
 use tintype_services::{Disk, Files, Source, game};
 
-use crate::campaign;
+use crate::destination::Destination;
 use crate::failure::{self, Failure, Outcome};
 use crate::product::Product;
-use crate::replacement::Replacement;
 use crate::watch::Watch;
+use crate::{campaign, output};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
 /// The folder that built-in files seem to be in.
 const BUILT_IN_ROOT: &str = "<built-in>";
+
+/// Where recordings that nobody has named go, in the data folder.
+pub(crate) const RECORDINGS: &str = "recordings";
 
 const MAX_CACHED_BYTES: u64 = 16 << 20;
 
@@ -65,7 +69,7 @@ pub(crate) fn folders() -> Option<directories::ProjectDirs> {
 
 /// Replaces a file all at once, so that a failure halfway leaves the old one.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Replacement::holding(path, bytes)?.finish()
+    Output::claim(path)?.write(bytes)
 }
 
 pub(crate) fn is_recording(path: &Path) -> bool {
@@ -82,7 +86,7 @@ pub(crate) fn stem(path: &Path) -> String {
 /// The folder for recordings that nobody has named. It is made if it is missing.
 pub(crate) fn recordings_folder() -> Outcome<PathBuf> {
     let homeless = || Failure::trouble("there is no home folder to record in; name a file with -o");
-    let folder = folders().ok_or_else(homeless)?.data_dir().join("recordings");
+    let folder = folders().ok_or_else(homeless)?.data_dir().join(RECORDINGS);
     std::fs::create_dir_all(&folder)
         .map_err(|error| Failure::in_file(&folder, format!("{error}; name a file with -o")))?;
     Ok(folder)
@@ -99,6 +103,9 @@ pub(crate) struct Level {
 #[derive(Default)]
 pub(crate) struct Library {
     read: RefCell<Vec<PathBuf>>,
+    written: RefCell<Vec<PathBuf>>,
+    /// Those of its inputs that the user has named, which alone may be pipes.
+    named: RefCell<Vec<PathBuf>>,
     watch: RefCell<Watch>,
 }
 
@@ -110,13 +117,19 @@ impl Library {
             self.protect(named);
             return Level::of_recording(&Recording::open(named)?);
         }
+        self.named.borrow_mut().push(named.into());
+        self.level_at(&locate(named)?).inspect(|level| failure::warn_of(&level.file.warnings))
+    }
+
+    /// Loads a level that a file has named.
+    pub(crate) fn level_at(&self, path: &Path) -> Outcome<Level> {
         let blobs = Blobs::default();
-        let file = LevelFile::load(LevelFile::source(self, &locate(named)?)?, self, &blobs)?;
-        failure::warn_of(&file.warnings);
+        let file = LevelFile::load(LevelFile::source(self, path)?, self, &blobs)?;
         Ok(Level { file, blobs })
     }
 
     pub(crate) fn script(&self, path: &Path) -> Outcome<Script> {
+        self.named.borrow_mut().push(path.into());
         Ok(Script::parse(Source::read(self, path)?, &game::kernel(&Blobs::default()).schema())?)
     }
 
@@ -139,75 +152,66 @@ impl Library {
 
     /// Notes an input that is read by other means.
     pub(crate) fn protect(&self, path: &Path) {
-        self.read.borrow_mut().extend(path.canonicalize());
+        self.read.borrow_mut().push(path.into());
     }
 
-    /// Refuses a path that is one of the inputs, or that holds another kind of work, as when `--junit *.ttr` lacks a name.
-    pub(crate) fn check_output(&self, path: &Path, product: Product) -> Outcome<()> {
-        self.check_is_no_input(path)?;
+    /// Claims one of a command's outputs. It must be none of the inputs and no other output, and hold no
+    /// other kind of work, as it would when `--junit *.ttr` lacks a name.
+    pub(crate) fn output(&self, path: &Path, product: Product) -> Outcome<Destination> {
+        let refuse = |cause: &str| Err(Failure::in_file(path, cause));
+        let is_among = |paths: &[PathBuf]| paths.iter().any(|other| is_one_file(path, other));
+        if path.is_file() && is_among(&self.read.borrow()) {
+            return refuse("this command reads that file, so it will not write over it");
+        }
+        if is_among(&self.written.borrow()) {
+            return refuse("two of this command's outputs name that same file");
+        }
+        let destination = Destination::claim(path)?;
+        if destination.is_stdout() {
+            if !product.is_text() && io::stdout().is_terminal() {
+                return refuse(&format!(
+                    "a terminal cannot show a {product}; name a file, or use a pipe"
+                ));
+            }
+            return match output::give_up_stdout() {
+                true => Ok(destination),
+                false => refuse("only one of this command's outputs can be standard output"),
+            };
+        }
+        self.written.borrow_mut().push(path.into());
         match Product::at(path) {
-            old if old == product || old == Product::Other => Ok(()),
-            old => Err(Failure::in_file(
-                path,
-                format!(
-                    "it is a {old}, and this would write another kind of file over it; choose another name, or delete it"
-                ),
+            old if old == product || old == Product::Other => Ok(destination),
+            old => refuse(&format!(
+                "it is a {old}, and this would write another kind of file over it; choose another name, or delete it"
             )),
         }
     }
 
-    fn check_is_no_input(&self, path: &Path) -> Outcome<()> {
-        if path
-            .canonicalize()
-            .is_ok_and(|real| real.is_file() && self.read.borrow().contains(&real))
-        {
-            return Err(Failure::in_file(
-                path,
-                "this command reads that file, so it will not write over it",
-            ));
-        }
-        Ok(())
+    /// Claims an output if one has been asked for.
+    pub(crate) fn optional_output(
+        &self,
+        path: &Option<PathBuf>,
+        product: Product,
+    ) -> Outcome<Option<Destination>> {
+        path.as_ref().map(|path| self.output(path, product)).transpose()
     }
 
-    pub(crate) fn write(&self, path: &Path, bytes: &[u8]) -> Outcome<()> {
-        self.write_together(&[(path, bytes)])
-    }
-
-    /// None is replaced until all are complete.
-    pub(crate) fn write_together(&self, files: &[(&Path, impl AsRef<[u8]>)]) -> Outcome<()> {
-        let unwritten =
-            |path, error| Failure::in_file(path, format!("it cannot be written: {error}"));
-        let mut ready = Vec::new();
-        for (path, bytes) in files {
-            self.check_is_no_input(path)?;
-            ready.push((
-                path,
-                Replacement::holding(path, bytes.as_ref())
-                    .map_err(|error| unwritten(path, error))?,
-            ));
+    /// Checks where a game in real time is to be recorded. Its recorder claims the file.
+    pub(crate) fn check_live_output(&self, path: &Option<PathBuf>) -> Outcome<()> {
+        match self.optional_output(path, Product::Recording)? {
+            Some(destination) if destination.is_stdout() => Err(Failure::trouble(
+                "each level is recorded in a file of its own, so -o cannot be standard output",
+            )),
+            _ => Ok(()),
         }
-        ready
-            .into_iter()
-            .try_for_each(|(path, new)| new.finish().map_err(|error| unwritten(path, error)))
     }
 }
 
 impl Level {
     pub(crate) fn of_recording(recording: &Recording) -> Outcome<Self> {
-        Self::check_is_own(recording)?;
+        check_can_be_simulated(recording)?;
         recording.check_blobs()?;
         Ok(Self { file: LevelFile::of_recording(recording)?, blobs: recording.blobs().clone() })
-    }
-
-    /// Refuses a recording that cannot be simulated.
-    pub(crate) fn check_is_own(recording: &Recording) -> Outcome<()> {
-        if recording.is_replica() {
-            return Err(Failure::in_file(
-                recording.path(),
-                "it is what a client saw, and only the host's recording can be simulated; `diff` compares the two",
-            ));
-        }
-        Ok(())
     }
 
     pub(crate) fn stem(&self) -> String {
@@ -221,12 +225,40 @@ impl Level {
     }
 }
 
+/// Refuses another game's recording.
+pub(crate) fn check_is_own(recording: &Recording) -> Outcome<()> {
+    if game::is_own(recording.timeline().schema()) {
+        return Ok(());
+    }
+    let cause = format!(
+        "it was made by `{}`, another game, which this one can neither simulate nor draw; \
+         `info`, `dump`, `diff`, `why`, `find` and `inspect` read it",
+        recording.header().program
+    );
+    Err(Failure::in_file(recording.path(), cause))
+}
+
+pub(crate) fn check_can_be_simulated(recording: &Recording) -> Outcome<()> {
+    check_is_own(recording)?;
+    if recording.is_replica() {
+        return Err(Failure::in_file(
+            recording.path(),
+            "it is what a client saw, and only the host's recording can be simulated; `diff` compares the two",
+        ));
+    }
+    Ok(())
+}
+
 impl Files for Library {
     fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
         if is_built_in(path) {
             return built_in(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into());
         }
         self.protect(path);
+        // As with `/dev/stdin` or `<(…)`, whose writer is there already. A named pipe may never get one.
+        if is_descriptor(path) && self.named.borrow().iter().any(|named| named == path) {
+            return Disk::read_stream(path, limit_bytes);
+        }
         self.watch.borrow_mut().add(path);
         Disk.read(path, limit_bytes)
     }
@@ -253,14 +285,23 @@ fn cache_folder() -> Option<PathBuf> {
 }
 
 fn built_in(path: &Path) -> Option<&'static [u8]> {
+    let path = is_built_in(path).then(|| identity(path))?;
+    Some(BUILT_IN.get_file(path.strip_prefix(BUILT_IN_ROOT).ok()?)?.contents())
+}
+
+/// One path for all the ways to a file.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    if !is_built_in(path) {
+        return path.canonicalize().unwrap_or_else(|_| path.into());
+    }
     let mut plain = PathBuf::new();
-    for part in path.strip_prefix(BUILT_IN_ROOT).ok()?.components() {
+    for part in path.components() {
         match part {
             Component::ParentDir => drop(plain.pop()),
             part => plain.push(part),
         }
     }
-    Some(BUILT_IN.get_file(plain)?.contents())
+    plain
 }
 
 /// A file wins over a built-in level of the same name.

@@ -4,6 +4,7 @@ mod campaign;
 mod cli;
 mod commands;
 mod darkroom;
+mod destination;
 mod failure;
 mod interrupt;
 mod library;
@@ -14,7 +15,6 @@ mod output;
 mod play;
 mod product;
 mod profile;
-mod replacement;
 mod simulation;
 #[cfg(feature = "sound")]
 mod sound;

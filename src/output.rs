@@ -2,13 +2,23 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use tintype_kernel::Tick;
+use tintype_replay::output::Stdout;
 use tintype_replay::text::{printable, steers};
 
 use crate::failure::{Failure, Outcome};
+
+static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Leaves standard output to a file that is written there, and says whether it was free. Results
+/// then go to standard error.
+pub(crate) fn give_up_stdout() -> bool {
+    !STDOUT_IS_TAKEN.swap(true, Ordering::Relaxed)
+}
 
 /// Prints a result.
 pub(crate) fn say(text: impl Display) -> Outcome<()> {
@@ -58,18 +68,27 @@ pub(crate) fn counted(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// Some names from a file, and how many more there are.
+pub(crate) fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 12;
+    let shown =
+        Vec::from_iter(names.iter().take(SHOWN).map(|name| format!("`{}`", printable(name))));
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 fn harmless(text: impl Display) -> String {
     text.to_string().lines().map(|line| printable(line).into_owned() + "\n").collect()
 }
 
 /// Prints text that is all our own.
 pub(crate) fn write_result(text: &str) -> Outcome<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        // A reader that has gone, as `head` does, has all that it wanted.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::trouble(format!("standard output: {error}")))
-        }
-        _ => Ok(()),
+    if STDOUT_IS_TAKEN.load(Ordering::Relaxed) {
+        tell_styled(text);
+        return Ok(());
     }
+    let written = Stdout.write_all(text.as_bytes()).and_then(|()| Stdout.flush());
+    written.map_err(|error| Failure::trouble(format!("standard output: {error}")))
 }

@@ -12,11 +12,17 @@ pub(crate) enum Product {
     Level,
     Script,
     Model,
-    /// A picture or a report.
+    Picture,
+    /// A report.
     Other,
 }
 
 impl Product {
+    /// Whether a terminal can show it.
+    pub(crate) fn is_text(self) -> bool {
+        !matches!(self, Self::Recording | Self::Model | Self::Picture)
+    }
+
     /// What the file at a path is, if there is one.
     pub(crate) fn at(path: &Path) -> Self {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -38,6 +44,7 @@ impl fmt::Display for Product {
             Self::Level => "level",
             Self::Script => "script",
             Self::Model => "model",
+            Self::Picture => "picture",
             Self::Other => "file",
         })
     }

@@ -4,13 +4,15 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use tintype_kernel::{Kernel, KernelBuilder, Tick};
-use tintype_replay::{Pace, Recorder, Session, SessionOptions};
-use tintype_services::game;
+use tintype_replay::{Pace, Recorder, RecordingError, Session, SessionOptions};
+use tintype_services::registrar::Object;
 use tintype_services::script::{Driver, Script};
+use tintype_services::{Problem, game};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{self, Failure, Outcome};
 use crate::interrupt::Interrupt;
 use crate::library::Level;
+use crate::output;
 
 pub(crate) const BUILD: &str = env!("TINTYPE_BUILD");
 
@@ -33,25 +35,17 @@ pub(crate) fn build(kernel: KernelBuilder) -> Kernel {
     kernel.build().expect("the game's own services fit together")
 }
 
-/// Where a session is written.
-#[derive(Clone, Copy)]
-pub(crate) struct Destination<'a> {
-    pub path: &'a Path,
-    pub pace: Pace,
-}
-
-/// A session that is about to run a level's [opening](game::opening).
+/// A session that is about to run a level's [opening](game::opening), and where it is recorded.
 pub(crate) fn session(
     level: &Level,
     kernel: KernelBuilder,
     options: SessionOptions,
-    destination: Option<Destination>,
-) -> Outcome<Session> {
+    recording: Option<(&Path, Pace)>,
+) -> Result<Session, RecordingError> {
     let kernel = build(kernel);
     let mut header = game::header(&level.file);
     header.build = BUILD.into();
-    let recorder =
-        destination.map(|Destination { path, pace }| Recorder::create(path, header, &kernel, pace));
+    let recorder = recording.map(|(path, pace)| Recorder::create(path, header, &kernel, pace));
     Ok(Session::new(kernel, options, recorder.transpose()?))
 }
 
@@ -60,23 +54,24 @@ pub(crate) fn unrecorded(level: &Level) -> Session {
     Session::new(build(game::kernel(&level.blobs)), SessionOptions::default(), None)
 }
 
-/// Opens the level, plays the script, and then idles until a tick.
+/// Opens the level, and gives its exits.
+pub(crate) async fn open(session: &mut Session, level: &Level) -> Outcome<Vec<Object>> {
+    session.step(game::opening(&level.file)).await?;
+    game::exits(session.state(), session.blobs())
+        .map_err(|error| Failure::in_file(level.file.source.path(), error))
+}
+
+/// Plays a script in a level that has been opened, and then idles until a tick.
 pub(crate) async fn play_out(
     session: &mut Session,
-    level: &Level,
     script: Option<Script>,
     until: Tick,
     interrupt: &Interrupt,
 ) -> Outcome<()> {
-    session.step(game::opening(&level.file)).await?;
     let mut driver = script.map(Driver::new);
     while !interrupt.has_come() {
-        let scripted = driver
-            .as_mut()
-            .map(|driver| driver.next(session))
-            .transpose()
-            .map_err(Failure::of_line)?;
-        match scripted.flatten() {
+        let scripted = driver.as_mut().map(|driver| drive(driver, |driver| driver.next(session)));
+        match scripted.transpose()?.flatten() {
             Some(inputs) => session.step(inputs).await?,
             None if session.timeline().last() < until => session.step(Driver::idle()).await?,
             None => return Ok(()),
@@ -85,9 +80,30 @@ pub(crate) async fn play_out(
     Err(Failure::interrupted())
 }
 
+/// Asks a script for its next inputs, and shows its warnings.
+pub(crate) fn drive<T>(
+    driver: &mut Driver,
+    next: impl FnOnce(&mut Driver) -> Result<T, Problem>,
+) -> Outcome<T> {
+    let inputs = next(driver);
+    failure::warn_of(&driver.take_warnings());
+    inputs.map_err(Failure::of_line)
+}
+
+/// Completes the recording. Unless all went well, the file that it replaced is kept.
+pub(crate) fn complete(session: Session, went_well: bool) -> Result<(), RecordingError> {
+    if went_well {
+        return session.finish();
+    }
+    if let Some(backup) = session.finish_failed()? {
+        output::tell(format_args!("the recording that was there is kept as {}", backup.display()));
+    }
+    Ok(())
+}
+
 /// Completes the recording, however the session ended.
 pub(crate) fn finish<T>(session: Session, outcome: Outcome<T>) -> Outcome<T> {
-    match (session.finish(), outcome) {
+    match (complete(session, outcome.is_ok()), outcome) {
         (Ok(()), outcome) => outcome,
         (Err(unwritten), outcome) => {
             outcome.err().as_ref().map(Failure::report);

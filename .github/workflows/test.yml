@@ -19,5 +19,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
-      - run: cargo test --workspace --all-features --locked --lib --bins --test kernel --test replay
+      - run: cargo test --workspace --all-features --locked --lib --bins --test kernel --test replay --test versions
       - run: "cargo test --workspace --all-features --locked --test game -- determinism:: mechanics:: campaign:: building:: importing:: cutting::"

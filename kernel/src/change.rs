@@ -8,7 +8,9 @@ use std::marker::PhantomData;
 use serde::Serialize;
 
 use crate::table::RowPair;
-use crate::{Cells, FieldSet, MessageId, Row, RowId, ServiceId, Table, TableId, Text, Value};
+use crate::{
+    Cells, FieldSet, MessageId, Row, RowId, ServiceId, Table, TableId, TableSchema, Text, Value,
+};
 
 /// One write that changed something.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,6 +130,29 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// What a table's rows hold that its counterpart in another schema, if it has one, has no place for.
+    pub fn left_over(table: &Table, counterpart: Option<&TableSchema>) -> Vec<Self> {
+        let schema = table.schema();
+        let Some(counterpart) = counterpart else {
+            return Self::between(table, &Table::new(schema.clone().into()));
+        };
+        let mut found = Vec::new();
+        for (row, cells) in table.iter() {
+            let gone = schema.fields.iter().zip(cells.iter());
+            let gone = gone.filter(|(field, _)| counterpart.field_index(&field.name).is_none());
+            found.extend(gone.map(|(field, value)| Self {
+                table: schema.path(),
+                row,
+                name: table.row_name(row).map(Text::from),
+                field: field.name.clone(),
+                a: value.clone(),
+                b: Value::None,
+                owner: schema.owner,
+            }));
+        }
+        found
+    }
+
     pub(crate) fn between(a: &Table, b: &Table) -> Vec<Self> {
         Self::in_pairs(a, b, a.pairs(b))
     }

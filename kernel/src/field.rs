@@ -1,5 +1,7 @@
 //! The Rust types that a row's fields may have.
 
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{BlobId, PlayerId, RowId, Text, Tick, Value, WorldTick};
@@ -20,10 +22,46 @@ pub enum FieldType {
     List,
 }
 
+/// Which values of its [type](FieldType) a field can hold. With it, a tool can refuse a question
+/// whose answer is always the same.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Domain {
+    /// Whether it may be unset.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub optional: bool,
+    /// Whether its `i64` has the bits of a `u64`.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub unsigned: bool,
+    /// Whether its text is always `#rrggbb`.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub color: bool,
+    /// If there are any, its text is one of these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Text>,
+}
+
+impl Domain {
+    /// That of text which is one of some names.
+    pub fn of_choices(names: impl IntoIterator<Item = &'static str>) -> Self {
+        Self { choices: names.into_iter().map(Text::from).collect(), ..Self::default() }
+    }
+
+    /// That of text which is a colour.
+    pub fn of_colors() -> Self {
+        Self { color: true, ..Self::default() }
+    }
+}
+
 /// A type that can be stored in a table.
 pub trait Field: Default {
     /// What [`Self::to_value`] gives.
     const TYPE: FieldType;
+    /// Which values of that type it gives.
+    fn domain() -> Domain {
+        Domain::default()
+    }
     /// Converts for storage.
     fn to_value(&self) -> Value;
     /// Converts back, if the value is of this type.
@@ -31,9 +69,13 @@ pub trait Field: Default {
 }
 
 macro_rules! fields {
-    ($($type:ty: $variant:ident, $x:ident => $to:expr, $from:expr;)*) => {$(
+    ($($type:ty: $variant:ident $($flag:ident)?, $x:ident => $to:expr, $from:expr;)*) => {$(
         impl Field for $type {
             const TYPE: FieldType = FieldType::$variant;
+
+            $(fn domain() -> Domain {
+                Domain { $flag: true, ..Domain::default() }
+            })?
 
             fn to_value(&self) -> Value {
                 let $x = self;
@@ -53,10 +95,10 @@ fields! {
     i64: Int, x => *x, *x;
     i32: Int, x => (*x).into(), (*x).try_into().ok()?;
     u32: Int, x => (*x).into(), (*x).try_into().ok()?;
-    u64: Int, x => x.cast_signed(), x.cast_unsigned();
-    RowId: Int, x => x.0.cast_signed(), RowId(x.cast_unsigned());
-    Tick: Int, x => x.0.cast_signed(), Tick(x.cast_unsigned());
-    WorldTick: Int, x => x.0.cast_signed(), WorldTick(x.cast_unsigned());
+    u64: Int unsigned, x => x.cast_signed(), x.cast_unsigned();
+    RowId: Int unsigned, x => x.0.cast_signed(), RowId(x.cast_unsigned());
+    Tick: Int unsigned, x => x.0.cast_signed(), Tick(x.cast_unsigned());
+    WorldTick: Int unsigned, x => x.0.cast_signed(), WorldTick(x.cast_unsigned());
     PlayerId: Int, x => x.0.into(), PlayerId((*x).try_into().ok()?);
     f32: Float, x => *x, *x;
     [f32; 2]: Vec2, x => *x, *x;
@@ -76,6 +118,10 @@ fields! {
 
 impl<T: Field> Field for Option<T> {
     const TYPE: FieldType = T::TYPE;
+
+    fn domain() -> Domain {
+        Domain { optional: true, ..T::domain() }
+    }
 
     fn to_value(&self) -> Value {
         self.as_ref().map_or(Value::None, T::to_value)
@@ -145,6 +191,10 @@ macro_rules! choice {
 
         impl $crate::Field for $name {
             const TYPE: $crate::FieldType = $crate::FieldType::Text;
+
+            fn domain() -> $crate::Domain {
+                $crate::Domain::of_choices([$($text),+])
+            }
 
             fn to_value(&self) -> $crate::Value {
                 $crate::Value::Text(self.name().into())

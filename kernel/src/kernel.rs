@@ -113,6 +113,11 @@ pub struct ResumePoint {
 }
 
 impl ResumePoint {
+    /// One from which every service starts cold from the tables, as after a [rebase](crate::Command::rebase).
+    pub fn cold(state: State) -> Self {
+        Self { state, saved: Vec::new() }
+    }
+
     /// The tables at that moment.
     pub fn state(&self) -> &State {
         &self.state
@@ -249,6 +254,24 @@ impl Kernel {
         Ok(record)
     }
 
+    /// Takes over the next tick from a record, or puts that in place of the last. No service runs,
+    /// so before going on, [restore](Self::restore) the world's and [restart](Self::restart_outer) the others.
+    pub fn inherit(&mut self, record: &TickRecord, state: State) {
+        self.lineage.forget_from(record.tick);
+        self.lineage.push(record.equals);
+        self.busy.fill(Duration::ZERO);
+        self.state = state;
+    }
+
+    /// Starts the session and local services cold from the tables.
+    pub async fn restart_outer(&mut self) -> Result<(), Fault> {
+        for slot in self.slots.iter().filter(|slot| slot.post.kind != Kind::World) {
+            let (state, blobs) = (self.state.seen_by(slot.post.kind), self.blobs.clone());
+            self.attend(slot, move |service| service.restore(None, &state, &blobs)).await?;
+        }
+        Ok(())
+    }
+
     /// Takes a resume point.
     pub async fn save(&mut self) -> Result<ResumePoint, Fault> {
         let mut saved = Vec::new();
@@ -306,7 +329,7 @@ impl Kernel {
                 tick.state.adopt(&tables, |table| table.kind == Kind::World);
                 tick.changes.extend(before.changes_to(&tick.state));
             }
-            self.restore(&ResumePoint { state: tick.state.clone(), saved: Vec::new() }).await?;
+            self.restore(&ResumePoint::cold(tick.state.clone())).await?;
         }
         self.input_phase(tick, Audience::World).await?;
         self.later_phases(tick).await

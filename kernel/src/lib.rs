@@ -69,13 +69,15 @@ pub use builder::{KernelBuilder, Limits};
 pub use change::{Change, Difference, Edit, Notice, RowChange};
 pub use context::Context;
 pub use error::{BuildError, ChangeError, Fault};
-pub use field::{Field, FieldType};
+pub use field::{Domain, Field, FieldType};
 pub use inner::{InnerKernel, InnerPoint};
 pub use input::{Command, Input, Inputs, PlayerId, PlayerInput};
 pub use kernel::{Fingerprint, Kernel, OpenTick, ResumePoint, TickRecord};
 pub use lineage::{Jump, Lineage, Tick, WorldTick};
 pub use message::{Message, MessageId, MessageRecord, Phase};
 pub use row::{Column, FieldSet, Row, RowId, Rows};
+#[doc(hidden)]
+pub use row::{NoRowDefault, RowDefault};
 pub use schema::{
     Controls, FieldSchema, Kind, Schema, ServiceId, ServiceSchema, ServiceSet, TableId, TableSchema,
 };

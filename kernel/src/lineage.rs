@@ -82,6 +82,21 @@ impl Lineage {
         Some(jump)
     }
 
+    /// Takes back a tick, and all after it.
+    pub(crate) fn forget_from(&mut self, tick: Tick) {
+        if tick < self.next() {
+            Arc::make_mut(&mut self.jumps).retain(|jump| jump.tick < tick);
+            self.len = tick.0;
+        }
+    }
+
+    /// Adds a tick that has been recorded: a rewind if it `equals` an earlier one.
+    pub fn push(&mut self, equals: Option<Tick>) {
+        if equals.and_then(|equals| self.rewind_to(equals)).is_none() {
+            self.len += 1;
+        }
+    }
+
     /// The world's age at a tick.
     pub fn world_tick(&self, tick: Tick) -> WorldTick {
         WorldTick(self.last_jump(tick).map_or(tick.0, |j| j.world_tick.0 + (tick.0 - j.tick.0)))

@@ -6,7 +6,7 @@ use std::ops::{BitOr, BitOrAssign};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cells, Field, FieldType, Table, Value};
+use crate::{Cells, Field, FieldSchema, Table, Value};
 
 /// A row's stable id within its table.
 #[derive(
@@ -34,8 +34,8 @@ impl fmt::Display for RowId {
 pub trait Row: Sized + 'static {
     /// The table's name.
     const TABLE: &'static str;
-    /// The fields' names and types, in order.
-    const FIELDS: &'static [(&'static str, FieldType)];
+    /// The fields, in order.
+    fn fields() -> Vec<FieldSchema>;
     /// Converts for storage.
     fn to_cells(&self) -> Cells;
     /// Converts back. A cell that is missing or of another type gives its field's default.
@@ -69,8 +69,12 @@ macro_rules! row {
 
             impl $crate::Row for $name {
                 const TABLE: &'static str = $table;
-                const FIELDS: &'static [(&'static str, $crate::FieldType)] =
-                    &[$((stringify!($field), <$type as $crate::Field>::TYPE)),+];
+
+                fn fields() -> Vec<$crate::FieldSchema> {
+                    use $crate::NoRowDefault as _;
+                    let default = $crate::RowDefault::<Self>::row();
+                    vec![$($crate::FieldSchema::new(stringify!($field), &default.$field)),+]
+                }
 
                 fn to_cells(&self) -> $crate::Cells {
                     [$($crate::Field::to_value(&self.$field)),+].into()
@@ -83,6 +87,26 @@ macro_rules! row {
         };
     };
 }
+
+/// Gives a row's `Default` if it has one, as an inherent function wins over a trait's.
+pub struct RowDefault<R>(PhantomData<R>);
+
+impl<R: Default> RowDefault<R> {
+    /// The row's own default.
+    pub fn row() -> R {
+        R::default()
+    }
+}
+
+/// What [`RowDefault`] falls back on.
+pub trait NoRowDefault<R: Row> {
+    /// A row with the default of each field's type.
+    fn row() -> R {
+        R::from_cells(&[])
+    }
+}
+
+impl<R: Row> NoRowDefault<R> for RowDefault<R> {}
 
 /// One field of the row type `R`, for reading or writing it without converting the whole row.
 pub struct Column<R, T> {

@@ -1,11 +1,12 @@
 //! The names of a kernel's services, tables, fields and controls, as data.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{FieldType, Row, Text};
+use crate::{Cells, Domain, Field, FieldType, Input, PlayerId, Row, Text, Value};
 
 /// How far a service, and the tables that it owns, take part in time.
 ///
@@ -80,6 +81,26 @@ impl Schema {
     pub fn service_name(&self, id: ServiceId) -> &str {
         self.services.get(usize::from(id.0)).map_or("?", |service| &service.name)
     }
+
+    /// The table that has the path of one in another schema.
+    pub fn counterpart(&self, other: &TableSchema) -> Option<(TableId, &TableSchema)> {
+        let mut tables = (0..=u16::MAX).map(TableId).zip(self.tables.iter().map(|table| &**table));
+        tables.find(|(_, table)| table.name == other.name && table.world == other.world)
+    }
+
+    /// What it has and another lacks, each as `TABLE` or `TABLE.FIELD`. Local tables are left out.
+    pub fn beyond(&self, other: &Self) -> Vec<String> {
+        let mut names = Vec::new();
+        for table in self.tables.iter().filter(|table| table.kind != Kind::Local) {
+            let Some((_, theirs)) = other.counterpart(table) else {
+                names.push(table.path());
+                continue;
+            };
+            let own = table.fields.iter().filter(|field| theirs.field_index(&field.name).is_none());
+            names.extend(own.map(|field| format!("{}.{}", table.path(), field.name)));
+        }
+        names
+    }
 }
 
 /// One service.
@@ -110,9 +131,7 @@ pub struct TableSchema {
 
 impl TableSchema {
     pub(crate) fn of<R: Row>(owner: ServiceId, kind: Kind) -> Self {
-        let field = |&(name, holds): &(&str, _)| FieldSchema { name: name.into(), holds };
-        let fields = R::FIELDS.iter().map(field).collect();
-        Self { world: "".into(), name: R::TABLE.into(), kind, owner, fields }
+        Self { world: "".into(), name: R::TABLE.into(), kind, owner, fields: R::fields() }
     }
 
     /// The name, behind the world's path and a slash if it is in an inner world.
@@ -127,6 +146,29 @@ impl TableSchema {
     pub fn field_index(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| &*field.name == name)
     }
+
+    /// Whether another has fields of the same names, in the same order.
+    pub fn has_fields_of(&self, other: &Self) -> bool {
+        self.fields.iter().map(|field| &field.name).eq(other.fields.iter().map(|field| &field.name))
+    }
+
+    /// Turns cells that have these names into a row of this table. A field that they lack gets its default.
+    pub fn conforming(&self, names: &[Text]) -> impl Fn(&[Value]) -> Cells + use<> {
+        let sources = Vec::from_iter(self.fields.iter().map(|field| {
+            (names.iter().position(|name| *name == field.name), field.default.clone())
+        }));
+        move |cells| {
+            let cell = |(source, default): &(Option<usize>, Value)| {
+                source.and_then(|index| cells.get(index)).unwrap_or(default).clone()
+            };
+            sources.iter().map(cell).collect()
+        }
+    }
+
+    /// The names of its fields, in order.
+    pub fn field_names(&self) -> Vec<Text> {
+        self.fields.iter().map(|field| field.name.clone()).collect()
+    }
 }
 
 /// One field of a table.
@@ -137,6 +179,20 @@ pub struct FieldSchema {
     pub name: Text,
     /// Its type.
     pub holds: FieldType,
+    /// Which values of that type it holds, unless that was not recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub domain: Option<Domain>,
+    /// What it holds in a row that was stored without it. Only a running kernel's schema knows.
+    #[serde(skip)]
+    pub default: Value,
+}
+
+impl FieldSchema {
+    /// A field of the type of its default.
+    pub fn new<T: Field>(name: &str, default: &T) -> Self {
+        let (holds, domain) = (T::TYPE, Some(T::domain()));
+        Self { name: name.into(), holds, domain, default: default.to_value() }
+    }
 }
 
 /// Names for the parts of an [`Input`](crate::Input), so that tools can show them.
@@ -146,4 +202,25 @@ pub struct Controls {
     pub buttons: Vec<Text>,
     /// The axes, in order.
     pub axes: Vec<Text>,
+}
+
+impl Controls {
+    /// The buttons that are down and the axes that moved, as `forward yaw=500`. Unless the first player
+    /// is alone, each one's follow a `player=N`. What has no name goes by its number.
+    pub fn describe(&self, players: &BTreeMap<PlayerId, Input>) -> String {
+        let name = |names: &[Text], kind: &str, index: usize| {
+            names.get(index).map_or_else(|| format!("{kind}{index}"), ToString::to_string)
+        };
+        let mut words = Vec::from_iter(players.is_empty().then(|| "player=none".to_owned()));
+        for (&player, Input { buttons, axes }) in players {
+            let is_alone = players.len() == 1 && player == PlayerId(0);
+            words.extend((!is_alone).then(|| format!("player={}", player.0)));
+            let down = (0..u32::BITS as usize).filter(|bit| buttons >> bit & 1 == 1);
+            words.extend(down.map(|bit| name(&self.buttons, "button", bit)));
+            let moved = axes.iter().enumerate().filter(|(_, by)| **by != 0);
+            words
+                .extend(moved.map(|(axis, by)| format!("{}={by}", name(&self.axes, "axis", axis))));
+        }
+        words.join(" ")
+    }
 }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     Change, ChangeError, Difference, Edit, Field, Kind, Row, RowId, Rows, Schema, Table, TableId,
-    TableSchema, Value,
+    TableSchema, Text, Value,
 };
 
 /// A hash of the world's tables. Equal worlds have equal hashes, however they came about.
@@ -151,8 +151,8 @@ impl State {
         differences
     }
 
-    /// This state under another schema, matching tables and fields by name. It lets typed rows
-    /// be read from a recording that another version made.
+    /// This state under another schema, matching tables and fields by name. A field that it lacks
+    /// gets its default. It lets typed rows be read from a recording that another version made.
     pub fn conformed(&self, schema: &Schema) -> Self {
         Self::of(schema.tables.iter().map(|wanted| match self.counterpart(wanted) {
             Some(table) => table.conformed(wanted),
@@ -212,18 +212,12 @@ impl State {
             let Some(index) = schema.tables.iter().position(|table| table.path() == **path) else {
                 continue;
             };
-            let fields = items(fields)?;
-            let sources = Vec::from_iter(schema.tables[index].fields.iter().map(|wanted| {
-                fields.iter().position(|name| *name == Value::Text(wanted.name.clone()))
-            }));
+            let conform = schema.tables[index].conforming(&Vec::<Text>::from_value(fields)?);
             for row in items(rows)? {
                 let [id, Value::List(cells)] = items(row)? else { return None };
-                let cells = sources
-                    .iter()
-                    .map(|source| source.and_then(|i| cells.get(i).cloned()).unwrap_or_default());
                 state
                     .table_mut(TableId(index as u16))
-                    .insert(RowId::from_value(id)?, cells.collect());
+                    .insert(RowId::from_value(id)?, conform(cells));
             }
         }
         Some(state)

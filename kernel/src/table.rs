@@ -137,16 +137,12 @@ impl Table {
 
     /// These rows under another schema, matching fields by name.
     pub(crate) fn conformed(&self, schema: &Arc<TableSchema>) -> Self {
-        if self.schema.fields == schema.fields && self.schema.world == schema.world {
+        if self.schema.has_fields_of(schema) && self.schema.world == schema.world {
             return Self { schema: schema.clone(), ..self.clone() };
         }
-        let sources: Vec<_> =
-            schema.fields.iter().map(|field| self.schema.field_index(&field.name)).collect();
-        let mut table = Self::new(schema.clone());
-        for (id, cells) in self.iter() {
-            let cell = |source: &Option<usize>| source.map_or(Value::None, |i| cells[i].clone());
-            table.insert(id, sources.iter().map(cell).collect());
-        }
+        let (mut table, conform) =
+            (Self::new(schema.clone()), schema.conforming(&self.schema.field_names()));
+        self.iter().for_each(|(id, cells)| table.insert(id, conform(cells)));
         table
     }
 

@@ -91,7 +91,7 @@ impl Chunk {
         Ok(())
     }
 
-    fn damaged(&self, cause: Malformed) -> RecordError {
+    pub(crate) fn damaged(&self, cause: Malformed) -> RecordError {
         RecordError::Damaged {
             part: Part::Ticks { first: self.first, last: self.last }.to_string(),
             cause,

@@ -121,6 +121,14 @@ pub struct Diff {
     pub first_input: Option<Tick>,
     /// Whether different builds made them, which alone is no difference.
     pub other_build: bool,
+    /// Whether each names its build. If not, two builds may look like one.
+    pub builds_named: bool,
+    /// If they are the same, the first and the last of the ticks that were compared, in each.
+    pub compared: Option<[[Tick; 2]; 2]>,
+    /// The tables and fields that only the first has, which are not compared.
+    pub only_a: Vec<String>,
+    /// Those that only the second has.
+    pub only_b: Vec<String>,
     /// The fields that came to differ after the first ones, in that order.
     pub spread: Vec<Onset>,
     /// How much differs at ever greater distances from the first difference, and in the last tick.
@@ -148,6 +156,12 @@ impl DiffOptions {
     /// The first step at which the first recording has come to a tick.
     pub fn step_at(&self, a: &Recording, tick: Tick) -> u64 {
         self.step(a, 0, tick)
+    }
+
+    /// For each recording, its ticks at two steps.
+    fn span(&self, recordings: [&Recording; 2], first: u64, last: u64) -> Option<[[Tick; 2]; 2]> {
+        let (first, last) = (self.pair(recordings, first)?, self.pair(recordings, last)?);
+        Some([0, 1].map(|side| [first[side], last[side]]))
     }
 
     fn step(&self, recording: &Recording, side: usize, tick: Tick) -> u64 {
@@ -188,7 +202,10 @@ fn are_close(a: &Value, b: &Value, tolerance: f32) -> bool {
         _ => {
             !a.floats().is_empty()
                 && a.floats().len() == b.floats().len()
-                && a.floats().iter().zip(b.floats()).all(|(a, b)| (a - b).abs() <= tolerance)
+                && a.floats()
+                    .iter()
+                    .zip(b.floats())
+                    .all(|(a, b)| a.to_bits() == b.to_bits() || (a - b).abs() <= tolerance)
         }
     }
 }
@@ -208,7 +225,14 @@ pub fn diff(
         let header = recording.header();
         (header.program.clone(), header.build.clone(), header.simulation)
     };
-    let mut diff = Diff { other_build: build(a) != build(b), ..Diff::default() };
+    let schemas = [a, b].map(|recording| recording.timeline().schema());
+    let mut diff = Diff {
+        other_build: build(a) != build(b),
+        builds_named: [a, b].iter().all(|recording| !recording.header().build.is_empty()),
+        only_a: schemas[0].beyond(schemas[1]),
+        only_b: schemas[1].beyond(schemas[0]),
+        ..Diff::default()
+    };
     if let Alignment::Replica(side) = options.alignment {
         return of_replica([a, b], side.min(1), options, diff, progress);
     }
@@ -246,7 +270,9 @@ pub fn diff(
         progress(tick);
     }
     diff.same = last_step(0).min(wanted) == last_step(1).min(wanted);
-    if !diff.same {
+    if diff.same {
+        diff.compared = options.span([a, b], first, last);
+    } else {
         let [tick, tick_b] = [0, 1].map(|side| {
             options
                 .tick([a, b], side, last + 1)
@@ -291,7 +317,8 @@ fn of_replica(
         }
         progress(tick);
     }
-    Ok(Diff { same: true, ..diff })
+    let compared = options.span(recordings, options.from.unwrap_or_default().0, last);
+    Ok(Diff { same: true, compared, ..diff })
 }
 
 /// The first tick in which the ways to two starts differ, in their inputs or their length.

@@ -15,6 +15,8 @@ pub enum RecordError {
     Io(#[from] std::io::Error),
     #[error("this is not a recording")]
     NotARecording,
+    #[error("this is a folder, a pipe or a device, and a recording is read from a file")]
+    NotAFile,
     #[error(
         "it is in format {found}, and this version reads up to format {}",
         crate::FORMAT_VERSION
@@ -32,6 +34,23 @@ pub enum RecordError {
     Overrun,
     #[error("{cause}; the file that was there is kept as {}", .copy.display())]
     Replacing { cause: Box<Self>, copy: PathBuf },
+}
+
+/// Why some text is not a condition, or a path.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ConditionError(String);
+
+impl From<String> for ConditionError {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
+}
+
+impl From<&str> for ConditionError {
+    fn from(message: &str) -> Self {
+        Self(message.into())
+    }
 }
 
 /// A [`RecordError`], and the file that it is about.

@@ -3,9 +3,12 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::format::{Frame, FrameHead, MAGIC, Malformed, Part};
+use same_file::Handle;
+
+use crate::format::{Frame, FrameHead, MAGIC, Malformed, Part, Preamble};
 use crate::{FORMAT_VERSION, RecordError};
 
 /// The magic number and the format version.
@@ -78,7 +81,12 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
-    pub(crate) fn new(mut file: File) -> Result<Self, RecordError> {
+    pub(crate) fn open(path: &Path) -> Result<Self, RecordError> {
+        // Opening a pipe would wait for its other end, and it could not be sought in anyway.
+        if !path.metadata()?.is_file() {
+            return Err(RecordError::NotAFile);
+        }
+        let mut file = File::open(path)?;
         let mut start = Vec::new();
         (&mut file).take((PREFIX_BYTES + FrameHead::SIZE) as u64).read_to_end(&mut start)?;
         let has_magic =
@@ -105,6 +113,26 @@ impl Scanner {
             window: Vec::new(),
             window_start: 0,
         })
+    }
+
+    /// The header, and every whole frame so far.
+    pub(crate) fn start(&mut self) -> Result<(Preamble, Vec<FileFrame>), RecordError> {
+        let frames = self.advance()?;
+        let mut preambles = frames.iter().take_while(|frame| frame.head.part == Part::Preamble);
+        let first = preambles.next().ok_or(RecordError::Empty)?.json();
+        let preamble =
+            first.or_else(|error| preambles.next().map_or(Err(error), FileFrame::json))?;
+        Ok((preamble, frames))
+    }
+
+    /// Whether a path now leads to another file than the one that is open.
+    pub(crate) fn is_replaced_at(&self, path: &Path) -> bool {
+        let own = self.file.lock().unwrap_or_else(PoisonError::into_inner).try_clone();
+        path.is_file()
+            && matches!(
+                (own.and_then(Handle::from_file), Handle::from_path(path)),
+                (Ok(own), Ok(there)) if own != there
+            )
     }
 
     /// The whole frames that have not been found before.

@@ -46,6 +46,7 @@
 //! ```
 
 mod attic;
+mod backup;
 mod chunk;
 mod condition;
 mod diff;
@@ -54,6 +55,8 @@ mod error;
 mod format;
 mod frames;
 mod needs;
+#[doc(hidden)]
+pub mod output;
 mod path;
 mod recorder;
 mod recording;
@@ -63,13 +66,14 @@ mod shrink;
 mod stretch;
 pub mod text;
 mod timeline;
+mod translation;
 mod verify;
 mod why;
 
-pub use condition::{Condition, ConditionError, Verdict};
+pub use condition::{Condition, UnseenName, Verdict, unseen_names};
 pub use diff::{Alignment, Diff, DiffKind, DiffOptions, Extent, FirstDifference, Onset, diff};
 pub use dump::Dump;
-pub use error::{Divergence, RecordError, RecordingError, SessionError};
+pub use error::{ConditionError, Divergence, RecordError, RecordingError, SessionError};
 pub use format::{Crash, FORMAT_VERSION, Header, Label};
 pub use path::FieldPath;
 pub use recorder::{Pace, Recorder};

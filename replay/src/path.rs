@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use tintype_kernel::{Cells, FieldType, RowId, Schema, State, Table, TableId, TableSchema, Value};
+use tintype_kernel::{
+    Cells, FieldSchema, FieldType, RowId, Schema, State, Table, TableId, TableSchema, Text, Value,
+};
 
 use crate::ConditionError;
-use crate::condition::refuse;
-use crate::text::suggest;
+use crate::text::{nearest, suggest};
 
 pub(crate) const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 
@@ -17,10 +18,37 @@ pub(crate) const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 pub struct FieldPath {
     text: String,
     pub(crate) table: TableId,
-    row: String,
+    pub(crate) row: Word,
     pub(crate) field: Option<usize>,
+    pub(crate) column: Option<FieldSchema>,
     component: Option<usize>,
     pub(crate) holds: FieldType,
+}
+
+/// A name or a text, as it was typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Word {
+    pub text: Text,
+    pub is_quoted: bool,
+}
+
+impl Word {
+    pub(crate) fn parse(typed: &str) -> Result<Self, ConditionError> {
+        let mut characters = typed.chars();
+        match characters.next() {
+            Some(quote @ ('"' | '\'')) => match characters.as_str().split_once(quote) {
+                Some((text, "")) => Ok(Self { text: text.into(), is_quoted: true }),
+                Some((_, rest)) => {
+                    Err(format!("`{}` does not belong after the closing quote", rest.trim()).into())
+                }
+                None => Err(format!("the quote in `{typed}` is never closed").into()),
+            },
+            Some('“' | '”' | '„' | '‘' | '’' | '«' | '`') => {
+                Err(format!("put text in straight quotes, \"…\" or '…', and not as {typed}").into())
+            }
+            _ => Ok(Self { text: typed.into(), is_quoted: false }),
+        }
+    }
 }
 
 impl FieldPath {
@@ -28,10 +56,11 @@ impl FieldPath {
     pub fn parse(text: &str, schema: &Schema) -> Result<Self, ConditionError> {
         match Self::parse_start(text.trim(), schema)? {
             (path, "") => Ok(path),
-            (_, rest) => refuse(format!(
+            (_, rest) => Err(format!(
                 "`{}` does not belong after a path such as `TABLE[ROW].FIELD`",
                 rest.trim()
-            )),
+            )
+            .into()),
         }
     }
 
@@ -46,58 +75,56 @@ impl FieldPath {
                     .unwrap_or(text.len()),
             )
         };
-        let (table, row, (field, rest)) = match text
+        let bracketed = text
             .split_once('[')
-            .and_then(|(name, rest)| Some((name, rest.split_once(']')?)))
-        {
-            Some((name, (row, rest))) => (
-                find_table(name, schema)?,
-                unquoted(row.trim()),
-                rest.strip_prefix('.').map_or(("", rest), word),
-            ),
-            None => {
-                let mut owners = tables(schema).filter(|(_, table)| {
-                    table.world.is_empty()
-                        && table.field_index(&word(text).0.to_lowercase()).is_some()
-                });
-                let (Some(owner), None) = (owners.next(), owners.next()) else {
-                    return refuse(format!("`{text}` names no value, as `TABLE[ROW].FIELD` does"));
-                };
-                (owner, "0", word(text))
+            .filter(|(name, _)| !name.contains(['=', '<', '>']))
+            .and_then(|(name, rest)| Some((name, rest.split_once(']')?)));
+        let ((id, table), row, (field, rest)) = match bracketed {
+            Some((name, (row, rest))) => {
+                let field = rest.strip_prefix('.').map(word).filter(|(field, _)| !field.is_empty());
+                (find_table(name, schema)?, row.trim(), field.unwrap_or(("", rest)))
             }
+            None => (owner_of(text, word(text).0, schema)?, "0", word(text)),
         };
-        let ((id, table), name) = (table, field.to_lowercase());
+        let row = Word::parse(row)?;
+        if row.text.is_empty() {
+            return Err(
+                format!("`{}[]` needs a row's name or id in its brackets", table.path()).into()
+            );
+        }
+        if table.field_index("name").is_none() && row.text.parse::<u64>().is_err() {
+            let (table, row) = (table.path(), &row.text);
+            return Err(
+                format!("`{row}` is not an id, and the rows of `{table}` have no names").into()
+            );
+        }
+        let name = field.to_lowercase();
         let (name, part) =
             name.split_once('.').map_or((&*name, None), |(name, part)| (name, Some(part)));
-        let text = text[..text.len() - rest.len()].to_owned();
-        let mut path = Self {
-            text,
-            table: id,
-            row: row.into(),
-            field: table.field_index(name),
-            component: None,
-            holds: FieldType::Bool,
-        };
-        match path.field {
-            Some(field) => path.holds = table.fields[field].holds,
-            None if name.is_empty() => {}
-            None => {
-                return refuse(format!(
-                    "`{}` has no field `{name}`; {}",
-                    table.name,
-                    suggest(name, table.fields.iter().map(|field| &field.name))
-                ));
-            }
+        let field = table.field_index(name);
+        if field.is_none() && !name.is_empty() {
+            let suggestion = suggest(name, table.field_names());
+            return Err(format!("`{}` has no field `{name}`; {suggestion}", table.name).into());
         }
+        let column = field.map(|field| table.fields[field].clone());
+        let mut path = Self {
+            text: text[..text.len() - rest.len()].to_owned(),
+            table: id,
+            row,
+            field,
+            component: None,
+            holds: column.as_ref().map_or(FieldType::Bool, |column| column.holds),
+            column,
+        };
         if let Some(part) = part {
             let parts = path.components();
             path.component = parts.iter().position(|known| *known == part);
             match path.component {
                 Some(_) => path.holds = FieldType::Float,
                 None if parts.is_empty() => {
-                    return refuse(format!("`{name}` is not a vector, so it has no `.{part}`"));
+                    return Err(format!("`{name}` is not a vector, so it has no `.{part}`").into());
                 }
-                None => return refuse(format!("`{name}` has only `.{}`", parts.join("`, `."))),
+                None => return Err(format!("`{name}` has only `.{}`", parts.join("`, `.")).into()),
             }
         }
         Ok((path, rest))
@@ -127,13 +154,13 @@ impl FieldPath {
 
     pub(crate) fn find_row<'a>(&self, state: &'a State) -> Option<(RowId, &'a Cells)> {
         let table = state.table(self.table)?;
-        let is_named = |name: usize, cells: &Cells| matches!(&cells[name], Value::Text(name) if **name == self.row);
+        let is_named = |name: usize, cells: &Cells| matches!(&cells[name], Value::Text(name) if *name == self.row.text);
         let named = table
             .schema()
             .field_index("name")
             .and_then(|name| table.iter().find(|(_, cells)| is_named(name, cells)));
         named.or_else(|| {
-            let id = RowId(self.row.parse().ok()?);
+            let id = RowId(self.row.text.parse().ok()?);
             Some((id, table.get(id)?))
         })
     }
@@ -146,7 +173,7 @@ impl FieldPath {
             .table(self.table)
             .into_iter()
             .flat_map(|table| table.iter().map(move |(id, _)| name(table, id)));
-        format!("no row `{}`; {}", self.row, suggest(&self.row, names))
+        format!("no row `{}`; {}", self.row.text, suggest(&self.row.text, names))
     }
 }
 
@@ -166,14 +193,33 @@ pub(crate) fn find_table<'a>(
 ) -> Result<(TableId, &'a TableSchema), ConditionError> {
     match tables(schema).find(|(_, table)| table.path().eq_ignore_ascii_case(name.trim())) {
         Some(found) => Ok(found),
-        None => refuse(format!(
+        None => Err(format!(
             "there is no table `{name}`; {}",
             suggest(name, schema.tables.iter().map(|table| table.path()))
-        )),
+        )
+        .into()),
     }
 }
 
-pub(crate) fn unquoted(text: &str) -> &str {
-    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(text)
+/// The one table that has a field, with which a text starts.
+fn owner_of<'a>(
+    text: &str,
+    field: &str,
+    schema: &'a Schema,
+) -> Result<(TableId, &'a TableSchema), ConditionError> {
+    let (outer, name) =
+        (|| tables(schema).filter(|(_, table)| table.world.is_empty()), field.to_lowercase());
+    let owners = Vec::from_iter(outer().filter(|(_, table)| table.field_index(&name).is_some()));
+    let hint = match owners[..] {
+        [owner] => return Ok(owner),
+        [] => {
+            let nearest = nearest(field, outer().flat_map(|(_, table)| table.field_names()));
+            nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+        }
+        _ => {
+            let names = Vec::from_iter(owners.iter().map(|(_, table)| &*table.name));
+            format!("; `{name}` is a field of `{}`", names.join("`, `"))
+        }
+    };
+    Err(format!("`{text}` names no value, as `TABLE[ROW].FIELD` does{hint}").into())
 }

@@ -1,7 +1,6 @@
 //! Writes a session to a file as it goes, on a thread of its own.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +9,10 @@ use std::thread::JoinHandle;
 use crossbeam_channel::{Receiver, Sender, TrySendError};
 use tintype_kernel::{BlobId, Blobs, Kernel, Schema, State, StoredBlob, Tick};
 
+use crate::backup::Backup;
 use crate::format::{self, Crash, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind};
 use crate::needs::{blobs_of_inputs, blobs_of_tick};
+use crate::output::Output;
 use crate::timeline::Sealed;
 use crate::{FORMAT_VERSION, RecordError, RecordingError};
 
@@ -34,13 +35,15 @@ enum Item {
     Packed(Arc<Frame>),
     Snapshot(Tick, State),
     Crash(Crash),
+    /// Is dropped when all before it has been written.
+    Receipt(Sender<()>),
     End,
 }
 
 /// A recording that is being written. Give it to a [`Session`](crate::Session).
 pub struct Recorder {
     path: PathBuf,
-    pace: Pace,
+    pub(crate) pace: Pace,
     blobs: Blobs,
     /// The blobs that the file has, or is about to.
     written: BTreeSet<BlobId>,
@@ -50,15 +53,16 @@ pub struct Recorder {
     marks: Vec<Label>,
     queue: Sender<Vec<Item>>,
     writer: Option<JoinHandle<io::Result<()>>>,
-    /// The copy of the file that this one replaces.
-    replaced: Option<PathBuf>,
+    /// Where the file that this one replaces is kept.
+    backup: Option<PathBuf>,
 }
 
 impl Recorder {
     /// Creates the file for a session of this kernel.
     ///
-    /// A recording can be read as it grows, so it is written in place. A file that is there is first
-    /// copied to `PATH.old`, which is removed when the new one is complete.
+    /// It can be read as it grows, so it takes its path at once. A file that is there becomes
+    /// `PATH.old` until the session [ends well](crate::Session::finish). A file that is read-only,
+    /// or that another recorder is writing, is refused.
     pub fn create(
         path: &Path,
         header: Header,
@@ -67,21 +71,12 @@ impl Recorder {
     ) -> Result<Self, RecordingError> {
         let schema = kernel.schema().clone();
         let (queue, batches) = crossbeam_channel::bounded(QUEUED_BATCHES);
-        let replaced =
-            set_aside(path).map_err(|e| RecordingError { path: path.into(), cause: e.into() })?;
-        let start = || {
-            let preamble = serde_json::to_vec(&Preamble { header, schema: (*schema).clone() })?;
-            let mut out = BufWriter::new(File::create(path)?);
-            out.write_all(&MAGIC)?;
-            out.write_all(&FORMAT_VERSION.to_le_bytes())?;
-            // Twice, as nothing can be read without it.
-            let preamble = Frame::pack(Part::Preamble, &preamble)?;
-            [&preamble; 2].into_iter().try_for_each(|frame| frame.write_to(&mut out))?;
-            out.flush()?;
-            let thread = std::thread::Builder::new().name("recorder".into());
-            thread.spawn(move || write_all(out, &batches, &schema))
-        };
-        let writer = start().map_err(|e| failure(path, replaced.as_deref(), e.into()))?;
+        let (out, backup) =
+            begin(path, header, &schema).map_err(|e| failure(path, None, e.into()))?;
+        let thread = std::thread::Builder::new().name("recorder".into());
+        let writer = thread
+            .spawn(move || write_all(BufWriter::new(out), &batches, &schema))
+            .map_err(|e| failure(path, backup.as_deref(), e.into()))?;
         Ok(Self {
             path: path.into(),
             pace,
@@ -92,7 +87,7 @@ impl Recorder {
             marks: Vec::new(),
             queue,
             writer: Some(writer),
-            replaced,
+            backup,
         })
     }
 
@@ -102,7 +97,7 @@ impl Recorder {
 
     /// Writes a chunk behind all that it needs, so that a file cut off anywhere is whole up to there.
     pub(crate) fn chunk(&mut self, chunk: &Sealed) -> Result<(), RecordingError> {
-        let mut events = Events::default();
+        let mut events = Events { inherited: chunk.inherited.clone(), ..Events::default() };
         let mut needed = Vec::new();
         for record in &chunk.records {
             let tick = record.tick;
@@ -136,15 +131,25 @@ impl Recorder {
         self.send()
     }
 
-    /// Marks the file complete, and waits until it is written.
-    pub(crate) fn finish(mut self) -> Result<(), RecordingError> {
+    /// Waits until the file has all that it has been sent.
+    pub(crate) fn catch_up(&mut self) -> Result<(), RecordingError> {
+        let (receipt, dropped) = crossbeam_channel::bounded(0);
+        self.add_events(Events::default());
+        self.batch.push(Item::Receipt(receipt));
+        self.send()?;
+        _ = dropped.recv();
+        Ok(())
+    }
+
+    /// Marks the file complete, waits until it is written, and says where the file that it
+    /// replaced is kept.
+    pub(crate) fn finish(mut self) -> Result<Option<PathBuf>, RecordingError> {
         self.add_events(Events::default());
         self.batch.push(Item::End);
         self.pace = Pace::Patient;
         self.send()?;
         self.join()?;
-        self.replaced.iter().for_each(|copy| drop(std::fs::remove_file(copy)));
-        Ok(())
+        Ok(self.backup)
     }
 
     fn add_events(&mut self, events: Events) {
@@ -187,23 +192,28 @@ impl Recorder {
     }
 
     pub(crate) fn error(&self, cause: RecordError) -> RecordingError {
-        failure(&self.path, self.replaced.as_deref(), cause)
+        failure(&self.path, self.backup.as_deref(), cause)
     }
 }
 
-/// Copies a file to the first free name of `PATH.old`, `PATH.old.old` and so on, if it has anything to lose.
-fn set_aside(path: &Path) -> io::Result<Option<PathBuf>> {
-    if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-        return Ok(None);
-    }
-    // One that cannot be replaced needs no copy.
-    File::options().write(true).open(path)?;
-    let mut copy = path.with_added_extension("old");
-    while copy.symlink_metadata().is_ok() {
-        copy.add_extension("old");
-    }
-    std::fs::copy(path, &copy).inspect_err(|_| drop(std::fs::remove_file(&copy)))?;
-    Ok(Some(copy))
+/// Writes the header, and only then touches the old file. Also says where that is kept.
+fn begin(
+    path: &Path,
+    header: Header,
+    schema: &Schema,
+) -> io::Result<(Box<dyn Write + Send>, Option<PathBuf>)> {
+    let output = Output::claim(path)?;
+    let backup = output.replaced().map(Backup::of).transpose()?;
+    let replaces = backup.as_ref().map(|backup| backup.hash.clone());
+    let preamble = serde_json::to_vec(&Preamble { header, schema: schema.clone(), replaces })?;
+    let (mut draft, preamble) = (output.begin()?, Frame::pack(Part::Preamble, &preamble)?);
+    draft.write_all(&MAGIC)?;
+    draft.write_all(&FORMAT_VERSION.to_le_bytes())?;
+    // Twice, as nothing can be read without it.
+    [&preamble; 2].into_iter().try_for_each(|frame| frame.write_to(&mut draft))?;
+    let moved = backup.as_ref().filter(|backup| backup.is_new);
+    let out = draft.publish(moved.map(|backup| &*backup.path))?;
+    Ok((out, backup.map(|backup| backup.path)))
 }
 
 fn failure(path: &Path, replaced: Option<&Path>, cause: RecordError) -> RecordingError {
@@ -215,7 +225,7 @@ fn failure(path: &Path, replaced: Option<&Path>, cause: RecordError) -> Recordin
 }
 
 fn write_all(
-    mut out: BufWriter<File>,
+    mut out: impl Write,
     batches: &Receiver<Vec<Item>>,
     schema: &Schema,
 ) -> io::Result<()> {
@@ -233,6 +243,11 @@ fn write_all(
                 }
                 Item::Crash(crash) => {
                     Frame::pack(Part::Crash(crash.tick), &format::encode_crash(&crash)?)
+                }
+                Item::Receipt(receipt) => {
+                    out.flush()?;
+                    drop(receipt);
+                    continue;
                 }
                 Item::End => {
                     Frame::pack(Part::End, &[])?.write_to(&mut out)?;

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use serde::Serialize;
-use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs, Tick};
+use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs, Schema, Tick};
 
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Crash, Depth, Events, FrameHead, Header, Label, Part, Preamble, Rewind};
@@ -98,6 +97,10 @@ impl Recording {
 
     /// Takes in what has been written to the file since, and says whether there was any.
     pub fn follow(&mut self) -> Result<bool, RecordingError> {
+        if self.scanner.is_replaced_at(&self.path) {
+            // Until the new one has a tick, the old one is all that there is to show.
+            return Ok(Self::open(&self.path).map(|new| *self = new).is_ok());
+        }
         let (bytes, modified, absorbed) =
             (self.scanner.file_bytes, self.scanner.modified, self.absorbed);
         let frames = self.scanner.advance().map_err(|error| self.error(error.into()))?;
@@ -111,6 +114,18 @@ impl Recording {
         self.frames.extend(frames);
         self.absorb().map_err(|cause| self.error(cause))?;
         Ok(self.absorbed > absorbed)
+    }
+
+    /// Takes from a game's schema which values each field can hold, where the file does not say.
+    pub fn assume_domains(&mut self, game: &Schema) {
+        for table in &mut Arc::make_mut(&mut self.timeline.schema).tables {
+            let Some((_, known)) = game.counterpart(table) else { continue };
+            for field in Arc::make_mut(table).fields.iter_mut().filter(|f| f.domain.is_none()) {
+                let same =
+                    known.fields.iter().find(|f| f.name == field.name && f.holds == field.holds);
+                field.domain = same.and_then(|same| same.domain.clone());
+            }
+        }
     }
 
     /// The file's path, as it was given.
@@ -143,7 +158,7 @@ impl Recording {
         &self.blobs
     }
 
-    /// The ticks in which a service broke down.
+    /// The ticks in which a service broke down, or a sync test failed.
     pub fn crashes(&self) -> &[Crash] {
         &self.crashes
     }
@@ -234,12 +249,8 @@ impl Recording {
     }
 
     fn read(path: &Path) -> Result<Self, RecordError> {
-        let mut scanner = Scanner::new(File::open(path)?)?;
-        let frames = scanner.advance()?;
-        let mut preambles = frames.iter().take_while(|frame| frame.head.part == Part::Preamble);
-        let first = preambles.next().ok_or(RecordError::Empty)?.json();
-        let Preamble { header, schema } =
-            first.or_else(|error| preambles.next().map_or(Err(error), FileFrame::json))?;
+        let mut scanner = Scanner::open(path)?;
+        let (Preamble { header, schema, .. }, frames) = scanner.start()?;
         let blob_frames = Arc::new(BlobFrames::default());
         let mut recording = Self {
             path: path.into(),
@@ -345,6 +356,9 @@ impl Recording {
         timeline.chunks.push(chunk);
         timeline.marks.extend(events.marks.into_iter().filter(|mark| mark.tick < end));
         timeline.moments.extend(events.moments.into_iter().filter(|moment| moment.tick < end));
+        for [first, last] in events.inherited.into_iter().filter(|[_, last]| *last < end) {
+            timeline.note_inherited(first..=last);
+        }
         for Rewind { tick, equals } in events.rewinds.into_iter().filter(|rewind| rewind.tick < end)
         {
             timeline.lineage.advance_to(tick);
@@ -362,6 +376,7 @@ impl Events {
         self.rewinds.extend(more.rewinds);
         self.marks.extend(more.marks);
         self.moments.extend(more.moments);
+        self.inherited.extend(more.inherited);
     }
 
     /// Takes a chunk's rewinds and moments from its ticks, which have them too.

@@ -1,8 +1,8 @@
-//! Shrinks one player's inputs to few and plain ones that still show something.
+//! Shrinks the players' inputs to few and plain ones that still show something.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
 
-use tintype_kernel::Input;
+use tintype_kernel::{Input, Inputs, PlayerId};
 
 /// What came of playing some inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,38 +23,64 @@ enum Simplification {
     Collapse,
     /// Moves the axes all at once, in the first tick.
     Gather,
-    Still(usize),
-    Release(u32),
+    DropCommands,
+    /// Leaves a player out.
+    Dismiss(PlayerId),
+    Release(PlayerId, u32),
+    Still(PlayerId, usize),
 }
 
 impl Simplification {
-    fn apply(self, inputs: &[Input], stretch: Range<usize>) -> Vec<Input> {
-        let mut part = inputs[stretch.clone()].to_vec();
-        let moved = [0, 1, 2, 3]
-            .map(|axis| part.iter().fold(0, |sum: i32, input| sum.wrapping_add(input.axes[axis])));
+    fn all(inputs: &[Inputs]) -> Vec<Self> {
+        let players =
+            BTreeSet::from_iter(inputs.iter().flat_map(|tick| tick.players.keys().copied()));
+        let mut all = vec![Self::Remove, Self::Collapse, Self::Gather, Self::DropCommands];
+        // With one player, an idle tick reads better than one with nobody in it.
+        all.extend(players.iter().filter(|_| players.len() > 1).copied().map(Self::Dismiss));
+        for player in players {
+            all.extend((0..u32::BITS).map(|bit| Self::Release(player, bit)));
+            all.extend((0..4).map(|axis| Self::Still(player, axis)));
+        }
+        all
+    }
+
+    fn apply(self, stretch: &[Inputs]) -> Vec<Inputs> {
+        fn each_of(player: PlayerId, part: &mut [Inputs]) -> impl Iterator<Item = &mut Input> {
+            part.iter_mut().filter_map(move |tick| tick.players.get_mut(&player))
+        }
+        let mut part = stretch.to_vec();
         match self {
             Self::Remove => part.clear(),
-            Self::Collapse => part = vec![Input { axes: moved, ..part[0] }],
-            Self::Gather => part
-                .iter_mut()
-                .zip([moved].into_iter().chain(std::iter::repeat([0; 4])))
-                .for_each(|(input, axes)| input.axes = axes),
-            Self::Still(axis) => part.iter_mut().for_each(|input| input.axes[axis] = 0),
-            Self::Release(bit) => part.iter_mut().for_each(|input| input.buttons &= !(1 << bit)),
+            Self::Collapse | Self::Gather => {
+                let (first, rest) = part.split_at_mut(1);
+                for (&player, gathered) in &mut first[0].players {
+                    for input in each_of(player, rest) {
+                        let moved = gathered.axes.iter_mut().zip(std::mem::take(&mut input.axes));
+                        moved.for_each(|(sum, axis)| *sum = sum.wrapping_add(axis));
+                    }
+                }
+                part.truncate(if matches!(self, Self::Collapse) { 1 } else { usize::MAX });
+            }
+            Self::DropCommands => part.iter_mut().for_each(|tick| tick.commands.clear()),
+            Self::Dismiss(player) => part.iter_mut().for_each(|tick| {
+                if tick.players.len() > 1 {
+                    tick.players.remove(&player);
+                }
+            }),
+            Self::Release(player, bit) => {
+                each_of(player, &mut part).for_each(|input| input.buttons &= !(1 << bit))
+            }
+            Self::Still(player, axis) => {
+                each_of(player, &mut part).for_each(|input| input.axes[axis] = 0)
+            }
         }
-        [&inputs[..stretch.start], &part, &inputs[stretch.end..]].concat()
+        part
     }
 }
 
-/// Shrinks inputs that show something at their end. `play` tries others from the start.
-pub fn shrink(mut inputs: Vec<Input>, mut play: impl FnMut(&[Input]) -> Trial) -> Vec<Input> {
-    use Simplification::{Collapse, Gather, Release, Remove, Still};
-    let ways = Vec::from_iter(
-        [Remove, Collapse, Gather]
-            .into_iter()
-            .chain((0..u32::BITS).map(Release))
-            .chain((0..4).map(Still)),
-    );
+/// Shrinks ticks that show something at their end. `play` tries others from the start.
+pub fn shrink(mut inputs: Vec<Inputs>, mut play: impl FnMut(&[Inputs]) -> Trial) -> Vec<Inputs> {
+    let ways = Simplification::all(&inputs);
     loop {
         let before = inputs.clone();
         let sizes = std::iter::successors(Some(inputs.len().next_power_of_two()), |size| {
@@ -66,9 +92,18 @@ pub fn shrink(mut inputs: Vec<Input>, mut play: impl FnMut(&[Input]) -> Trial) -
                 if start >= inputs.len() {
                     continue;
                 }
-                let simpler = way.apply(&inputs, start..inputs.len().min(start + size));
-                match if simpler == inputs { Trial::NotShown } else { play(&simpler) } {
-                    Trial::Shown(count) => inputs = simpler[..count.min(simpler.len())].to_vec(),
+                let (earlier, rest) = inputs.split_at(start);
+                let (stretch, later) = rest.split_at(size.min(rest.len()));
+                let part = way.apply(stretch);
+                if part == stretch {
+                    continue;
+                }
+                let mut simpler = [earlier, &part, later].concat();
+                match play(&simpler) {
+                    Trial::Shown(count) => {
+                        simpler.truncate(count);
+                        inputs = simpler;
+                    }
                     Trial::NotShown => {}
                     Trial::GiveUp => return inputs,
                 }
@@ -85,22 +120,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn noise_goes_and_what_is_needed_stays() {
-        let noisy = (0..1000).map(|i| Input {
-            buttons: (i % 7) << 1 | u32::from(i == 900),
-            axes: [1, i as i32 % 5 - 2, 0, 0],
+    fn noise_and_bystanders_go_and_what_is_needed_stays() {
+        let (bystander, actor) = (PlayerId(0), PlayerId(1));
+        let noisy = (0..=900).map(|i| {
+            let buttons = (i % 7) << 1 | u32::from(i == 900);
+            let input = Input { buttons, axes: [1, i as i32 % 5 - 2, 0, 0] };
+            Inputs { players: [(bystander, input), (actor, input)].into(), ..Inputs::default() }
         });
-        // The first button, pressed after turning by 500 or more.
-        let play = |inputs: &[Input]| {
+        // The actor's first button, pressed after turning by 500 or more.
+        let play = |inputs: &[Inputs]| {
             let mut turned = 0;
-            let at = inputs.iter().position(|input| {
+            let at = inputs.iter().position(|tick| {
+                let input = tick.players.get(&actor).copied().unwrap_or_default();
                 turned += input.axes[0];
                 turned >= 500 && input.buttons & 1 == 1
             });
             at.map_or(Trial::NotShown, |at| Trial::Shown(at + 1))
         };
-        let shrunk = shrink(noisy.take(901).collect(), play);
+        let shrunk = shrink(noisy.collect(), play);
         assert!(shrunk.len() <= 2 && play(&shrunk) == Trial::Shown(shrunk.len()), "{shrunk:?}");
-        assert!(shrunk.iter().all(|input| input.buttons <= 1 && input.axes[1] == 0), "{shrunk:?}");
+        for (player, input) in shrunk.iter().flat_map(|tick| &tick.players) {
+            assert!(*player == actor && input.buttons <= 1 && input.axes[1] == 0, "{shrunk:?}");
+        }
     }
 }

@@ -20,29 +20,52 @@ pub fn steers(c: char) -> bool {
 /// looks like a slip, and otherwise the list.
 pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
     const LISTED: usize = 24;
-    /// So that a wrong name among very many, or a very long one, is still reported at once.
-    const COMPARED: usize = 2000;
-    const LONGEST: usize = 100;
-    let short = known.into_iter().filter(|name| name.as_ref().len() <= 4 * LONGEST);
-    let known: Vec<_> = short.take(COMPARED).map(|name| name.as_ref().to_owned()).collect();
-    let word = String::from_iter(word.chars().take(LONGEST)).to_lowercase();
-    let distance = |name: &str| {
-        let name = name.to_lowercase();
-        let shortened = word.len() >= 3 && name.starts_with(&word);
-        strsim::osa_distance(&word, &name).min(if shortened { 1 } else { usize::MAX })
-    };
-    match known.iter().min_by_key(|name| distance(name)) {
-        None => "there are none".to_owned(),
-        Some(nearest) if distance(nearest) <= word.chars().count().div_ceil(3) => {
-            format!("did you mean `{nearest}`?")
-        }
-        Some(_) => {
+    let known = comparable(known);
+    match nearest(word, &known) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "there are none".to_owned(),
+        None => {
             let listed: Vec<_> =
                 known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
             let more = if known.len() > LISTED { " and more" } else { "" };
             format!("the choices are {}{more}", listed.join(", "))
         }
     }
+}
+
+/// The most characters of a word that are compared.
+const LONGEST: usize = 100;
+
+/// So that a wrong name among very many, or a very long one, is still reported at once.
+fn comparable<S: AsRef<str>>(known: impl IntoIterator<Item = S>) -> Vec<String> {
+    const COMPARED: usize = 2000;
+    let short = known.into_iter().filter(|name| name.as_ref().len() <= 4 * LONGEST);
+    short.take(COMPARED).map(|name| name.as_ref().to_owned()).collect()
+}
+
+/// The one of `known` that was most likely meant by `word`, if any is near it.
+pub(crate) fn nearest<S: AsRef<str>>(
+    word: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<String> {
+    let word = String::from_iter(word.chars().take(LONGEST)).to_lowercase();
+    let distance = |name: &String| {
+        let name = name.to_lowercase();
+        let shortened = word.len() >= 3 && name.starts_with(&word);
+        strsim::osa_distance(&word, &name).min(if shortened { 1 } else { usize::MAX })
+    };
+    let nearest = comparable(known).into_iter().min_by_key(distance)?;
+    (distance(&nearest) <= word.chars().count().div_ceil(3)).then_some(nearest)
+}
+
+/// Whether a word is a name but for its letter case and one wrong, missing, extra or swapped
+/// character. Those that differ only in their digits are siblings, as `pier-1` and `pier-2` are.
+pub(crate) fn is_slip(word: &str, name: &str) -> bool {
+    let letters = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    word.chars().count().abs_diff(name.chars().count()) <= 1
+        && letters(word) != letters(name)
+        && strsim::osa_distance(&word.to_lowercase(), &name.to_lowercase())
+            <= usize::from(name.chars().count() > 2)
 }
 
 #[cfg(test)]

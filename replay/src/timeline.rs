@@ -1,6 +1,7 @@
 //! The record: every tick of a session, and the state after it, without simulating.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -45,6 +46,8 @@ pub(crate) struct Sealed {
     pub records: Vec<Arc<TickRecord>>,
     /// The state after its last tick, if the file is to have that.
     pub snapshot: Option<State>,
+    /// The first and the last of each run of its ticks that is inherited.
+    pub inherited: Vec<[Tick; 2]>,
 }
 
 /// A name for a tick that a timeline does not have.
@@ -66,6 +69,7 @@ pub struct Timeline {
     pub(crate) keyframes: Vec<Keyframe>,
     pub(crate) marks: Vec<Label>,
     pub(crate) moments: Vec<Label>,
+    inherited: Vec<RangeInclusive<Tick>>,
     /// The ticks after the last chunk.
     open: Mutex<Stretch>,
     /// For each of those, a byte for each service.
@@ -85,6 +89,7 @@ impl Timeline {
             keyframes: Vec::new(),
             marks: Vec::new(),
             moments: Vec::new(),
+            inherited: Vec::new(),
             open: Mutex::default(),
             open_timings: Vec::new(),
             weight_since_keyframe: 0,
@@ -116,6 +121,24 @@ impl Timeline {
     /// The key moments, in order, on every branch.
     pub fn moments(&self) -> &[Label] {
         &self.moments
+    }
+
+    /// The runs of ticks that were [taken over](crate::Session::take_over) from another simulation's
+    /// record. Their inputs do not give their tables.
+    pub fn inherited(&self) -> &[RangeInclusive<Tick>] {
+        &self.inherited
+    }
+
+    /// Whether a tick is one of the [inherited](Self::inherited) ones.
+    pub fn is_inherited(&self, tick: Tick) -> bool {
+        self.inherited.iter().any(|run| run.contains(&tick))
+    }
+
+    pub(crate) fn note_inherited(&mut self, ticks: RangeInclusive<Tick>) {
+        match self.inherited.last_mut() {
+            Some(run) if run.end().0 + 1 == ticks.start().0 => *run = *run.start()..=*ticks.end(),
+            _ => self.inherited.push(ticks),
+        }
     }
 
     /// The tick that a number, `end`, or the name of a mark stands for. Failing those, it is the
@@ -227,9 +250,7 @@ impl Timeline {
     ) -> Result<Option<Sealed>, RecordError> {
         self.open_timings.extend(busy.iter().copied().map(timings::encode));
         let TickRecord { tick, equals, ref moments, ref changes, .. } = *entry.record;
-        if equals.and_then(|equals| self.lineage.rewind_to(equals)).is_none() {
-            self.lineage.advance_to(Tick(tick.0 + 1));
-        }
+        self.lineage.push(equals);
         self.moments.extend(moments.iter().map(|name| Label { name: name.clone(), tick }));
         self.weight_since_keyframe += TICK_WEIGHT + changes.len();
         let mut open = locked(&self.open);
@@ -272,7 +293,9 @@ impl Timeline {
                 .push(Entry { record: records[records.len() - 1].clone(), state: state.clone() });
         }
         self.remember(stretch);
-        Ok(Some(Sealed { frame, timings, records, snapshot: due.then_some(state) }))
+        let runs = self.inherited.iter().filter(|run| *run.end() >= first);
+        let inherited = runs.map(|run| [first.max(*run.start()), *run.end()]).collect();
+        Ok(Some(Sealed { frame, timings, records, snapshot: due.then_some(state), inherited }))
     }
 
     /// Reads from the open or cached stretch that has a tick, if one does, given its index there.

@@ -402,10 +402,94 @@ fn conditions_are_tested_or_refused_with_a_reason() {
         ("carts[7].plase.x < 1", "`carts` has no field `plase`; did you mean `place`?"),
         ("carts[7].place.z < 1", "`place` has only `.x`, `.y`"),
         ("carts[7].place.x < one", "`one` is not a number"),
+        ("carts[7].name != 'a' or moving", "`or moving` does not belong after the closing quote"),
+        ("carts[7].name != 'a", "the quote in `'a` is never closed"),
+        ("carts[7].name != a==b", "`a==b` is not one value; if it is text, put it in quotes"),
+        ("carts[7].name != 'a or b'", "true: \"old cart\""),
+        ("name == old cart", "false: no row `0`; the choices are `old cart`"),
+        ("carts[7]. missing", "a row must be followed by `.FIELD`, `exists` or `missing`"),
+        ("movng", "`movng` names no value, as `TABLE[ROW].FIELD` does; did you mean `moving`?"),
         ("carts[7].name < a", "`<` compares numbers; use `==` or `!=`"),
     ] {
         assert_eq!(test(text), expected, "{text}");
     }
+}
+
+#[test]
+fn whole_numbers_are_compared_exactly_and_nan_is_only_unequal() {
+    row! { struct Odd in "odd" { seed: u64, debt: i64, speed: f32, } }
+
+    struct Owner;
+
+    impl Service for Owner {
+        const NAME: &'static str = "owner";
+
+        fn declare(service: &mut Declaration<Self>) {
+            service.owns::<Odd>();
+        }
+    }
+
+    let schema = Kernel::builder().service(|| Owner).schema();
+    let mut state = State::empty(&schema);
+    state.put(RowId::ONLY, &Odd { seed: u64::MAX - 1, debt: -(1 << 53) - 1, speed: f32::NAN });
+    for (text, holds) in [
+        ("seed == 18446744073709551614", true),
+        ("seed == 18446744073709551615", false),
+        ("seed < 18446744073709551615", true),
+        ("seed > 5", true),
+        ("seed == -2", true),
+        ("debt == -9007199254740993", true),
+        ("debt == -9007199254740993.0", true),
+        ("debt != -9007199254740992", true),
+        ("debt < -9007199254740992.5", true),
+        ("debt > -9007199254740993.5", true),
+        ("debt >= -9e15", false),
+        ("speed != 1", true),
+        ("speed == 1", false),
+        ("speed <= 1", false),
+        ("speed >= 1", false),
+    ] {
+        assert_eq!(Condition::parse(text, &schema).unwrap().holds(&state), holds, "{text}");
+    }
+}
+
+#[test]
+fn verify_repeats_a_sync_test_that_failed_and_passes_once_that_is_mended() {
+    /// The same tables as the forgetful one's, and no private state.
+    struct Mended;
+
+    impl Service for Mended {
+        const NAME: &'static str = "forgetful";
+
+        fn declare(service: &mut Declaration<Self>) {
+            service.owns::<Tally>().on_phase(Phase::Act, |_, cx| {
+                cx.put(RowId::ONLY, &Tally { count: cx.world_tick().0 + 1 });
+                Ok(())
+            });
+        }
+    }
+
+    let (folder, faulty) =
+        (Folder::new(), || game().service(Forgetful::<true>::default).build().unwrap());
+    let path = folder.0.path().join("a.ttr");
+    block_on(async {
+        let (kernel, mut options) = (faulty(), SessionOptions::default());
+        options.sync_test_ticks = Some(4);
+        let file = Recorder::create(&path, Header::default(), &kernel, Pace::Patient).unwrap();
+        let mut session = Session::new(kernel, options, Some(file));
+        session.step(input(0, 0, 0)).await.unwrap();
+        session.step(input(0, 0, 0)).await.unwrap_err();
+        session.finish().unwrap();
+
+        let recording = Recording::open(&path).unwrap();
+        let again = verify(&recording, faulty, |_| {}).await.unwrap();
+        assert!(
+            matches!(&again, Verification::Diverged(found) if found.tick == Tick(1)),
+            "{again:?}"
+        );
+        let mended = || game().service(|| Mended).build().unwrap();
+        assert_eq!(verify(&recording, mended, |_| {}).await.unwrap(), Verification::Same);
+    });
 }
 
 #[test]

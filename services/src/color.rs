@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{Field, FieldType, Value};
+use tintype_kernel::{Domain, Field, FieldType, Value};
 
 /// Red, green and blue, in sRGB. Tables show it as `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +58,10 @@ impl fmt::Display for Color {
 
 impl Field for Color {
     const TYPE: FieldType = FieldType::Text;
+
+    fn domain() -> Domain {
+        Domain::of_colors()
+    }
 
     fn to_value(&self) -> Value {
         Value::Text(self.to_string().into())

@@ -1,6 +1,5 @@
 //! Where levels, scripts and models are read from.
 
-use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -24,55 +23,52 @@ pub trait Files {
     }
 }
 
-/// The file system.
+/// The file system. It reads only files: a pipe or a device could keep a reader waiting for ever.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
-        let too_large = || io::Error::other(format!("it is larger than {} MiB", limit_bytes >> 20));
-        let file = std::fs::File::open(path).map_err(|error| match error.kind() {
+        let metadata = path.metadata().map_err(|error| match error.kind() {
             kind @ io::ErrorKind::NotFound => {
-                io::Error::new(kind, format!("{error}{}", hint_for_missing(path)))
+                io::Error::new(kind, format!("{error}; {}", hint_for_missing(path)))
             }
             _ => error,
         })?;
-        if file.metadata()?.len() > limit_bytes {
-            return Err(too_large());
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is a folder, a pipe or a device, and not a file"));
         }
-        // A pipe has no length to ask for.
-        let mut bytes = Vec::new();
-        file.take(limit_bytes + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > limit_bytes { Err(too_large()) } else { Ok(bytes) }
+        if metadata.len() > limit_bytes {
+            return Err(too_large(limit_bytes));
+        }
+        Self::read_stream(path, limit_bytes)
     }
 
     fn exists(&self, path: &Path) -> bool {
-        path.is_file()
+        path.exists() && !path.is_dir()
     }
 }
 
-/// The likely reason why there is no file at a path, after a semicolon; or nothing.
-pub(crate) fn hint_for_missing(path: &Path) -> String {
-    if path.to_string_lossy().contains(char::is_control) {
-        return "; write a path with `/`, or in 'single quotes'".into();
+impl Disk {
+    /// Reads to its end whatever is at a path, even a pipe. It is for what a user has named on a
+    /// command line, and not for what a file names.
+    pub fn read_stream(path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(limit_bytes + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit_bytes { Err(too_large(limit_bytes)) } else { Ok(bytes) }
     }
-    in_any_case(path)
-        .map(|found| format!("; letter case counts here, and there is a {}", found.display()))
-        .unwrap_or_default()
 }
 
-/// The file that a system which ignores letter case would open.
-fn in_any_case(path: &Path) -> Option<PathBuf> {
-    if path.as_os_str().is_empty() || path.exists() {
-        return Some(path.into());
+fn too_large(limit_bytes: u64) -> io::Error {
+    io::Error::other(format!("it is larger than {} MiB", limit_bytes >> 20))
+}
+
+/// What to look at when there is no file at a path.
+pub(crate) fn hint_for_missing(path: &Path) -> &'static str {
+    match path.to_string_lossy().contains(char::is_control) {
+        true => "write a path with `/`, or in 'single quotes'",
+        false => "check its spelling and its letter case",
     }
-    let lowered = |name: &OsStr| name.to_string_lossy().to_lowercase();
-    let (folder, wanted) = (in_any_case(path.parent()?)?, lowered(path.file_name()?));
-    let entries = Path::new(".").join(&folder).read_dir().ok()?.flatten();
-    entries
-        .map(|entry| entry.file_name())
-        .find(|name| lowered(name) == wanted)
-        .map(|name| folder.join(name))
 }
 
 /// The path that one file means when it names another, with either kind of slash.

@@ -1,7 +1,8 @@
 //! Puts the services together.
 
 use tintype_kernel::{
-    Blobs, Command, Inputs, Kernel, KernelBuilder, Limits, PlayerId, RowId, State, Tick,
+    BlobError, Blobs, Command, Inputs, Kernel, KernelBuilder, Limits, PlayerId, RowId, Schema,
+    Service, State, Tick,
 };
 use tintype_replay::Header;
 
@@ -11,9 +12,9 @@ use crate::geometry::Geometry;
 use crate::integrity::Integrity;
 use crate::lantern::Lanterns;
 use crate::level::LevelFile;
-use crate::meshes::Meshes;
+use crate::meshes::{Meshes, Template};
 use crate::net::{Meter, Net};
-use crate::photo::Photography;
+use crate::photo::{Exposure, Photography, Prefab};
 use crate::physics::Physics;
 use crate::ping::Pings;
 use crate::player::Players;
@@ -21,7 +22,7 @@ use crate::pocket::Pockets;
 use crate::pool::Pool;
 use crate::projection::Projector;
 use crate::props::Props;
-use crate::registrar::{Registrar, Stage};
+use crate::registrar::{self, Object, Registrar, Stage};
 use crate::roster::Roster;
 use crate::signals::Signals;
 use crate::stand_ins::StandIns;
@@ -128,7 +129,30 @@ pub fn is_solved(state: &State) -> bool {
     state.rows().cell(RowId::ONLY, Stage::solved).unwrap_or(false)
 }
 
+/// The exits in a world, and in the photos and templates that its level came with.
+pub fn exits(state: &State, blobs: &Blobs) -> Result<Vec<Object>, BlobError> {
+    let mut exits = Vec::from_iter(registrar::tagged(state, Object::EXIT).map(|(_, exit)| exit));
+    let photos = state.rows::<Prefab>().iter().map(|(_, prefab)| prefab.exposure);
+    for id in photos.chain(state.rows::<Template>().iter().map(|(_, template)| template.family)) {
+        let folded = blobs.get::<Exposure>(id)?;
+        exits.extend(folded.contents.iter().filter(|object| object.has_tag(Object::EXIT)).cloned());
+    }
+    Ok(exits)
+}
+
+/// Whether a recording's schema is this game's, of any version and with any services added.
+pub fn is_own(schema: &Schema) -> bool {
+    let has = |name| schema.services.iter().any(|service| &*service.name == name);
+    [Pool::NAME, Registrar::NAME, Photography::NAME].into_iter().all(has)
+}
+
 /// The inputs of a tick that returns to any earlier one, whatever the level's limit on rewinding.
 pub fn going_to(tick: Tick) -> Inputs {
     Inputs { commands: vec![Command::new(GO_TO, &tick)], ..Inputs::default() }
+}
+
+/// The tick that some inputs return to, if they are those of [`going_to`].
+pub fn goes_to(inputs: &Inputs) -> Option<Tick> {
+    let ([command], true) = (&inputs.commands[..], inputs.players.is_empty()) else { return None };
+    command.argument_of(GO_TO)
 }

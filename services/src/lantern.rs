@@ -16,7 +16,7 @@ use crate::registrar::{self, Alter, Alteration, Object};
 row! {
     /// A light that shows hidden things. The row's id is its object's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Lantern in "lanterns" {
         /// The object's name.
@@ -27,6 +27,8 @@ row! {
         pub radius: f32,
     }
 }
+
+crate::packed::layout!(Lantern, up to radius);
 
 /// The light that reaches furthest into a hidden object.
 #[derive(Clone, Copy, Debug)]

@@ -45,6 +45,17 @@ pub(crate) fn is_own(command: &Command) -> bool {
     [ENROL, LEAVE].contains(&&*command.name)
 }
 
+/// Whom a command is about, if it is one of those two, and their name if it enrols them.
+pub(crate) fn read(command: &Command) -> Option<(PlayerId, Option<Text>)> {
+    match (&*command.name, &command.argument) {
+        (LEAVE, player) => Some((PlayerId::from_value(player)?, None)),
+        (ENROL, Value::List(parts)) if let [player, Value::Text(name)] = &parts[..] => {
+            Some((PlayerId::from_value(player)?, Some(name.clone())))
+        }
+        _ => None,
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Roster;
 
@@ -59,18 +70,19 @@ impl Service for Roster {
 
 impl Roster {
     fn command(&mut self, command: &Command, cx: &mut Context) -> Handled {
-        if let Some(player) = command.argument_of::<PlayerId>(LEAVE) {
-            cx.set(player.into(), Member::present, false);
-            cx.note_moment("left");
-        } else if let (ENROL, Value::List(parts)) = (&*command.name, &command.argument)
-            && let [player, Value::Text(name)] = &parts[..]
-            && let Some(player) = PlayerId::from_value(player)
-        {
-            cx.put(
-                player.into(),
-                &Member { name: name.clone(), color: Player::color(player), present: true },
-            );
-            cx.note_moment("joined");
+        match read(command) {
+            Some((player, Some(name))) => {
+                cx.put(
+                    player.into(),
+                    &Member { name, color: Player::color(player), present: true },
+                );
+                cx.note_moment("joined");
+            }
+            Some((player, None)) => {
+                cx.set(player.into(), Member::present, false);
+                cx.note_moment("left");
+            }
+            None => {}
         }
         Ok(())
     }

@@ -32,21 +32,13 @@ impl Source {
         let bytes = files
             .read(path, MAX_BYTES)
             .map_err(|e| unreadable(format!("it cannot be read: {e}")))?;
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-            String::from_utf16(&units).map_err(|_| unreadable("it is not valid UTF-16".into()))
-        };
-        match (&bytes[..], std::str::from_utf8(&bytes)) {
-            ([0xff, 0xfe, ..], _) => Ok(Self::new(path, &utf16(u16::from_le_bytes)?)),
-            ([0xfe, 0xff, ..], _) => Ok(Self::new(path, &utf16(u16::from_be_bytes)?)),
-            ([0, ..] | [_, 0, ..], _) => Err(unreadable(
-                "it seems to be UTF-16 with no byte-order mark; save it as UTF-8".into(),
-            )),
-            (_, Ok(text)) => Ok(Self::new(path, text)),
-            (_, Err(error)) => {
-                let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        match text.find(|c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER) {
+            Some(at) => {
+                let line = text[..at].split('\n').count();
                 Err(unreadable(format!("line {line} is not UTF-8 text; save the file as UTF-8")))
             }
+            None => Ok(Self::new(path, &text)),
         }
     }
 

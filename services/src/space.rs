@@ -95,7 +95,7 @@ pub(crate) fn yaw_of(direction: DVec3) -> f64 {
 }
 
 /// A box along the axes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The lowest corner.
     pub min: Vec3,

@@ -75,7 +75,8 @@ impl Phrase {
 pub(crate) struct Phrasebook(pub BTreeMap<Text, Phrase>);
 
 /// What an object's picture is, if it is a sign.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 #[non_exhaustive]
 pub struct Sign {
     /// What it says.
@@ -87,6 +88,8 @@ pub struct Sign {
     /// Theirs.
     pub ink: Color,
 }
+
+packed::layout!(Sign, up to ink);
 
 impl Blob for Phrasebook {
     const KIND: &'static str = "phrases/1";

@@ -1,15 +1,13 @@
+use std::collections::{BTreeSet, VecDeque};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tintype_kernel::Tick;
-
 use tintype_services::Files;
 use tintype_services::registrar::Object;
 
-use crate::failure::{Outcome, Status};
-use crate::interrupt::Interrupt;
-use crate::library::Library;
+use crate::failure::{Failure, Outcome, Status};
+use crate::library::{self, Level, Library};
 use crate::output::{self, counted};
 use crate::simulation;
 
@@ -19,6 +17,13 @@ pub(crate) struct Check {
     level: PathBuf,
 }
 
+/// What a level's first tick shows. Only then are its photos taken, and its colliders built.
+struct Opened {
+    objects: usize,
+    /// The levels that its exits lead to.
+    next: Vec<PathBuf>,
+}
+
 impl Check {
     pub(crate) fn run(self) -> Outcome<Status> {
         let library = Library::default();
@@ -26,18 +31,67 @@ impl Check {
         let script =
             library.exists(&level.solution_path()).then(|| library.solution(&level)).transpose()?;
         let solution = if script.is_some() { "a solution that was not run" } else { "no solution" };
-        // Photos are taken, and colliders built, only in the first tick.
-        let summary = simulation::block_on(NonZeroUsize::MIN, async move {
-            let mut session = simulation::unrecorded(&level);
-            simulation::play_out(&mut session, &level, None, Tick(0), &Interrupt::default())
-                .await?;
-            let objects = counted(session.state().rows::<Object>().len(), "object");
-            let warnings = counted(level.file.warnings.len(), "warning");
-            Ok(format!(
-                "{}: ok, with {objects}, {solution} and {warnings}",
-                level.file.source.path().display()
-            ))
-        })?;
-        output::say(summary).map(|()| Status::Success)
+        let (path, warnings) = (level.file.source.path().to_owned(), level.file.warnings.len());
+        let Opened { objects, next } = open(level)?;
+        // The exits of a level that came from a recording lead nowhere.
+        let followed =
+            if library::is_recording(&path) { 0 } else { follow(&library, &path, next)? };
+        let leads = match followed {
+            0 => String::new(),
+            count => format!(", as is all that it leads to: {}", counted(count, "more level")),
+        };
+        let (objects, warnings) = (counted(objects, "object"), counted(warnings, "warning"));
+        output::say(format_args!(
+            "{}: ok, with {objects}, {solution} and {warnings}{leads}",
+            path.display()
+        ))
+        .map(|()| Status::Success)
+    }
+}
+
+fn open(level: Level) -> Outcome<Opened> {
+    simulation::block_on(NonZeroUsize::MIN, async move {
+        let mut session = simulation::unrecorded(&level);
+        let exits = simulation::open(&mut session, &level).await?;
+        let next = exits.iter().filter_map(|exit| Some(level.file.path_of(exit.next.as_ref()?)));
+        Ok(Opened { objects: session.state().rows::<Object>().len(), next: next.collect() })
+    })
+}
+
+/// Opens every level that a player can come to from the first, reports each that is broken, and
+/// says how many there are.
+fn follow(library: &Library, first: &Path, next: Vec<PathBuf>) -> Outcome<usize> {
+    let mut pending = VecDeque::from_iter(next.into_iter().map(|next| (first.to_owned(), next)));
+    let (mut seen, mut opened, mut broken) =
+        (BTreeSet::from([library::identity(first)]), 0, Vec::new());
+    while let Some((from, path)) = pending.pop_front() {
+        if !seen.insert(library::identity(&path)) {
+            continue;
+        }
+        if !library.exists(&path) {
+            // Reading the first has warned of its own.
+            if from != first {
+                let (from, path) = (from.display(), path.display());
+                output::tell(format_args!("warning: {from}: the next level, {path}, is missing"));
+            }
+            continue;
+        }
+        match library.level_at(&path).and_then(open) {
+            Ok(Opened { next, .. }) => {
+                pending.extend(next.into_iter().map(|next| (path.clone(), next)));
+                opened += 1;
+            }
+            Err(failure) => {
+                failure.report();
+                broken.push(path.display().to_string());
+            }
+        }
+    }
+    match broken.is_empty() {
+        true => Ok(opened),
+        false => Err(Failure::in_file(
+            first,
+            format!("it leads to {}, which cannot be played", broken.join(" and ")),
+        )),
     }
 }

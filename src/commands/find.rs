@@ -34,6 +34,7 @@ impl Find {
     pub(crate) fn run(self) -> Outcome<Status> {
         let recording = super::open(&self.file)?;
         let condition = super::condition(&self.condition.join(" "), recording.timeline().schema())?;
+        super::check_names(recording.timeline(), [&condition])?;
         let (mut found, mut last) = (Found::default(), None);
         let mut damage = None;
         for tick in self.stretch.ticks(&recording, 1)? {
@@ -50,7 +51,6 @@ impl Find {
             }
         }
         output::report(&found, self.json)?;
-        // A misspelt row never holds either, and this is what says so.
         if let Some(last) = last.filter(|_| found.count == 0) {
             output::tell(format_args!(
                 "in tick {}, found {}",

@@ -51,6 +51,8 @@ pub(super) struct Summary<'a> {
     hash: Option<StateHash>,
     solved: Option<bool>,
     rewinds: usize,
+    /// The first and the last of each run of ticks that came from another simulation.
+    inherited: Vec<[Tick; 2]>,
     marks: &'a [Label],
     moments: &'a [Label],
     crashes: &'a [Crash],
@@ -106,10 +108,11 @@ impl<'a> Summary<'a> {
             ticks: timeline.last(),
             world_tick: timeline.lineage().world_tick(timeline.last()),
             hash: state.as_ref().map(|state| state.hash()),
-            solved: state.map(|state| {
+            solved: state.filter(|_| game::is_own(timeline.schema())).map(|state| {
                 game::is_solved(&state.conformed(&game::kernel(&Blobs::default()).schema()))
             }),
             rewinds: timeline.lineage().jumps().chunk_by(|a, b| a.tick.0 + 1 == b.tick.0).count(),
+            inherited: timeline.inherited().iter().map(|run| [*run.start(), *run.end()]).collect(),
             marks: timeline.marks(),
             moments: timeline.moments(),
             crashes: recording.crashes(),
@@ -127,18 +130,13 @@ impl fmt::Display for Summary<'_> {
         let mut line = |name: &str, value: String| writeln!(f, "{name:9}{}", printable(&value));
         let seconds = ticks.0 as f64 / f64::from(Tick::RATE);
         line("file", format!("{}{}", self.file, if self.complete { "" } else { " (cut off)" }))?;
-        line(
-            "level",
-            format!(
-                "{} ({})",
-                self.level,
-                self.solved.map_or("damaged", |solved| if solved {
-                    "solved"
-                } else {
-                    "not solved"
-                })
-            ),
-        )?;
+        let standing = match (self.hash, self.solved) {
+            (None, _) => " (damaged)",
+            (_, Some(true)) => " (solved)",
+            (_, Some(false)) => " (not solved)",
+            (_, None) => "",
+        };
+        line("level", format!("{}{standing}", self.level))?;
         line(
             "made by",
             format!("{} ({}), format {format}, simulation {simulation}", self.program, self.build),
@@ -148,6 +146,9 @@ impl fmt::Display for Summary<'_> {
             format!("{ticks} ({seconds:.2} s), with {}", counted(self.rewinds, "rewind")),
         )?;
         line("ends at", format!("world tick {world_tick}, hash {hash}"))?;
+        for [first, last] in &self.inherited {
+            line("inherits", format!("ticks {first} to {last}, from another simulation"))?;
+        }
         line("marks", listed(self.marks))?;
         line("moments", listed(self.moments))?;
         let embeds = self

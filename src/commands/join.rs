@@ -8,7 +8,6 @@ use crate::failure::{Outcome, Status};
 use crate::library::Library;
 use crate::net::{Code, Line};
 use crate::play::{Display, Game, Visit};
-use crate::product::Product;
 
 #[derive(Args)]
 pub(crate) struct Join {
@@ -32,7 +31,7 @@ impl Join {
             .script
             .map(|path| Outcome::Ok(Driver::new(library.script(&path)?.for_client()?)))
             .transpose()?;
-        self.output.iter().try_for_each(|path| library.check_output(path, Product::Recording))?;
+        library.check_live_output(&self.output)?;
         let display = driver.is_none().then(|| Display::require("`--script`")).transpose()?;
         let line = Line::open(&self.code, &self.name.unwrap_or_default())?;
         let game = Game::Visited(

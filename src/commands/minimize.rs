@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde::Serialize;
-use tintype_kernel::{Fault, Input, Inputs, Text, Tick};
-use tintype_replay::{Condition, Recording, SessionError, Trial};
-use tintype_services::game::{self, FIRST_PLAYER};
+use tintype_kernel::{Fault, Inputs, Text, Tick};
+use tintype_replay::{Condition, Recording, Session, SessionError, SessionOptions, Trial};
+use tintype_services::game;
 use tintype_services::script::Writer;
 
 use crate::failure::{Failure, Outcome, Status};
@@ -36,8 +36,12 @@ pub(crate) struct Minimize {
 
 enum Goal {
     Condition(Condition),
-    /// The first trial says in which service.
-    Crash(Option<Option<Text>>),
+    Crash {
+        /// The services at fault, which the first trial shows.
+        culprits: Option<Vec<Text>>,
+        /// If it takes a sync test to show it, how far that goes back.
+        sync_test_ticks: Option<u64>,
+    },
 }
 
 #[derive(Serialize)]
@@ -54,27 +58,33 @@ impl Minimize {
     pub(crate) fn run(self) -> Outcome<Status> {
         let (library, recording) = (Library::default(), super::open(&self.file)?);
         library.protect(&self.file);
-        self.output.iter().try_for_each(|path| library.check_output(path, Product::Script))?;
         let level = Level::of_recording(&recording)?;
-        let mut goal = match &self.until {
-            Some(text) => {
-                Goal::Condition(super::condition(text, &game::kernel(&level.blobs).schema())?)
+        let destination = library.optional_output(&self.output, Product::Script)?;
+        let mut goal = match (&self.until, recording.crashes().first()) {
+            (Some(text), _) => {
+                let condition = super::condition(text, &game::kernel(&level.blobs).schema())?;
+                super::check_names(recording.timeline(), [&condition])?;
+                Goal::Condition(condition)
             }
-            None if recording.crashes().is_empty() => {
+            (None, Some(crash)) => {
+                Goal::Crash { culprits: None, sync_test_ticks: crash.sync_test_ticks }
+            }
+            (None, None) => {
                 return Err(Failure::in_file(
                     &self.file,
                     "it has no crash, so say what to look for with --until",
                 ));
             }
-            None => Goal::Crash(None),
         };
+        let flags =
+            goal.sync_test_ticks().map(|ticks| format!("# It fails with `--sync-test {ticks}`."));
         let runtime =
             tokio::runtime::Builder::new_current_thread().build().map_err(Failure::trouble)?;
         // Every trial that crashes would print its panic.
-        if matches!(goal, Goal::Crash(_)) {
+        if matches!(goal, Goal::Crash { .. }) {
             std::panic::set_hook(Box::new(|_| {}));
         }
-        let mut play = |inputs: &[Input]| runtime.block_on(goal.trial(&level, inputs));
+        let mut play = |inputs: &[Inputs]| runtime.block_on(goal.trial(&level, inputs));
 
         let shown =
             self.candidates(&recording)?.into_iter().find_map(|mut inputs| match play(&inputs) {
@@ -109,11 +119,13 @@ impl Minimize {
             "# For the level of {}, which `tintype run` takes as a level too.",
             self.file.display()
         ));
-        inputs.iter().for_each(|&input| script.action(input.into()));
+        flags.iter().for_each(|line| script.line(line));
+        let written = inputs.iter().try_for_each(|tick| script.tick(tick));
+        written.map_err(|cause| Failure::in_file(&self.file, cause))?;
         self.until.iter().for_each(|condition| script.line(&format!("expect {condition}")));
         let shrunk =
             Shrunk { ticks_before, ticks: inputs.len(), trials, finished, script: script.finish() };
-        self.output.iter().try_for_each(|path| library.write(path, shrunk.script.as_bytes()))?;
+        destination.map_or(Ok(()), |file| file.write(shrunk.script.as_bytes()))?;
         match (self.json, &self.output) {
             (false, None) => {
                 output::tell(&shrunk);
@@ -124,56 +136,69 @@ impl Minimize {
         .map(|()| Status::Success)
     }
 
-    /// The first player's inputs: without what rewinds undid, and then all of them.
-    fn candidates(&self, recording: &Recording) -> Outcome<[Vec<Input>; 2]> {
+    /// The ticks' inputs: without what rewinds undid, and then all of them.
+    fn candidates(&self, recording: &Recording) -> Outcome<[Vec<Inputs>; 2]> {
         let crash = recording.crashes().first().filter(|_| self.until.is_none());
         let (lineage, last) = (recording.timeline().lineage(), recording.timeline().last());
         let last = crash.map_or(last, |crash| Tick(crash.tick.0.saturating_sub(1)).min(last));
-        let own = |inputs: &Inputs| inputs.players.get(&FIRST_PLAYER).copied();
         let [mut kept, mut all] = [Vec::new(), Vec::new()];
         for tick in (1..=last.0).map(Tick) {
-            let input = own(&recording.at(tick)?.record.inputs);
-            kept.extend(
-                input.filter(|_| lineage.origin(tick) == tick && lineage.leads_to(tick, last)),
-            );
-            all.extend(input);
+            let inputs = &recording.at(tick)?.record.inputs;
+            if lineage.origin(tick) == tick && lineage.leads_to(tick, last) {
+                kept.push(inputs.clone());
+            }
+            all.push(inputs.clone());
         }
         Ok([kept, all].map(|mut inputs| {
-            inputs.extend(crash.and_then(|crash| own(&crash.inputs)));
+            inputs.extend(
+                crash.filter(|crash| crash.tick > Tick(0)).map(|crash| crash.inputs.clone()),
+            );
             inputs
         }))
     }
 }
 
 impl Goal {
-    async fn trial(&mut self, level: &Level, inputs: &[Input]) -> Trial {
-        let mut session = simulation::unrecorded(level);
-        let ticks = [game::opening(&level.file)]
-            .into_iter()
-            .chain(inputs.iter().map(|&input| Inputs::of(FIRST_PLAYER, input)));
+    fn sync_test_ticks(&self) -> Option<u64> {
+        if let Self::Crash { sync_test_ticks, .. } = self { *sync_test_ticks } else { None }
+    }
+
+    async fn trial(&mut self, level: &Level, inputs: &[Inputs]) -> Trial {
+        let mut options = SessionOptions::default();
+        options.sync_test_ticks = self.sync_test_ticks();
+        let mut session =
+            Session::new(simulation::build(game::kernel(&level.blobs)), options, None);
+        let ticks = [game::opening(&level.file)].into_iter().chain(inputs.iter().cloned());
         for (count, inputs) in ticks.enumerate() {
+            // A script could not give a `goto` that removing ticks has left pointing at the future.
+            if game::goes_to(&inputs).is_some_and(|tick| tick > session.timeline().last()) {
+                break;
+            }
             match (session.step(inputs).await, &mut *self) {
                 (Ok(entry), Self::Condition(condition)) if condition.holds(&entry.state) => {
                     return Trial::Shown(count);
                 }
                 (Ok(_), _) => {}
-                (Err(SessionError::Fault { fault, .. }), Self::Crash(culprit)) => {
-                    let service = match fault {
-                        Fault::Panicked { service, .. } | Fault::Failed { service, .. } => {
-                            Some(service)
-                        }
-                        _ => None,
-                    };
-                    return if *culprit.get_or_insert(service.clone()) == service {
-                        Trial::Shown(count)
-                    } else {
-                        Trial::NotShown
-                    };
+                (Err(error), Self::Crash { culprits, .. }) => {
+                    let at_fault = services_at_fault(error);
+                    let is_same = *culprits.get_or_insert_with(|| at_fault.clone()) == at_fault;
+                    return if is_same { Trial::Shown(count) } else { Trial::NotShown };
                 }
                 (Err(_), _) => break,
             }
         }
         Trial::NotShown
+    }
+}
+
+fn services_at_fault(error: SessionError) -> Vec<Text> {
+    match error {
+        SessionError::Fault {
+            fault: Fault::Panicked { service, .. } | Fault::Failed { service, .. },
+            ..
+        } => vec![service],
+        SessionError::Diverged(divergence) => divergence.services,
+        _ => Vec::new(),
     }
 }
 

@@ -25,8 +25,9 @@ mod why;
 
 use std::path::Path;
 
-use tintype_kernel::{Schema, Tick};
-use tintype_replay::{Condition, FieldPath, Recording};
+use tintype_kernel::{Blobs, Schema, Tick};
+use tintype_replay::{Condition, FieldPath, Recording, Timeline, unseen_names};
+use tintype_services::game;
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -62,7 +63,10 @@ fn open(path: &Path) -> Outcome<Recording> {
 
 /// Opens a recording for a verdict, which half a file must not get by accident.
 fn open_to_judge(path: &Path, allow_partial: bool) -> Outcome<Recording> {
-    let recording = Recording::open(path)?;
+    let mut recording = Recording::open(path)?;
+    if game::is_own(recording.timeline().schema()) {
+        recording.assume_domains(&game::kernel(&Blobs::default()).schema());
+    }
     if recording.may_lack_marks() {
         output::tell(format_args!(
             "warning: {}: it is damaged, and marks may be missing; `info` says where",
@@ -126,6 +130,17 @@ impl Stretch {
 fn condition(text: &str, schema: &Schema) -> Outcome<Condition> {
     Condition::parse(text, schema)
         .map_err(|error| Failure::trouble(format!("in `{text}`: {error}")))
+}
+
+/// Warns of the names in some conditions that are in no tick, and fails at one that looks like a slip.
+fn check_names<'a>(
+    timeline: &Timeline,
+    conditions: impl IntoIterator<Item = &'a Condition>,
+) -> Outcome<()> {
+    let unseen = unseen_names(timeline, conditions);
+    let (slips, others): (Vec<_>, Vec<_>) = unseen.into_iter().partition(|name| name.is_slip);
+    others.iter().for_each(|name| output::tell(format_args!("warning: {}", name.message)));
+    slips.first().map_or(Ok(()), |slip| Err(Failure::trouble(&slip.message)))
 }
 
 fn field_path(text: &str, recording: &Recording) -> Outcome<FieldPath> {

@@ -1,9 +1,8 @@
-use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::destination::{Destination, unwritten};
 use crate::failure::{Failure, Outcome, Status};
 use crate::{library, output};
 
@@ -37,13 +36,9 @@ impl New {
             .then(|| (&schema, format!("{:#}\n", tintype_services::level::schema())));
         for (path, text) in [(&level, text), (&script, SCRIPT.into())].into_iter().chain(described)
         {
-            let written = path
-                .parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
-            written.map_err(|error| {
-                Failure::in_file(path, format!("it cannot be written: {error}"))
-            })?;
+            let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+            folder.map_err(|error| unwritten(path, error))?;
+            Destination::claim(path)?.write(text.as_bytes())?;
             output::say(format_args!("wrote {}", path.display()))?;
         }
         output::tell(format_args!(

@@ -10,7 +10,6 @@ use crate::campaign::CHAPTERS;
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::{Level, Library};
 use crate::play::{Display, Game, Past, Programme};
-use crate::product::Product;
 use crate::profile::Profile;
 
 #[derive(Args, Default)]
@@ -88,7 +87,7 @@ impl Play {
             Some(path) => Some(library.script(path)?),
             None => self.solution.then(|| library.solution(&level)).transpose()?,
         };
-        self.output.iter().try_for_each(|path| library.check_output(path, Product::Recording))?;
+        library.check_live_output(&self.output)?;
         let machine = Machine::default();
         machine.dial.turn(|settings| {
             settings.cap = self.captures.unwrap_or(settings.cap);

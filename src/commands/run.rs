@@ -15,7 +15,7 @@ use crate::interrupt::Interrupt;
 use crate::library::Library;
 use crate::output::{self, counted};
 use crate::product::Product;
-use crate::simulation::{self, Destination};
+use crate::simulation;
 
 #[derive(Args, Default)]
 pub(crate) struct Run {
@@ -24,7 +24,7 @@ pub(crate) struct Run {
     /// Play this script
     #[arg(long, value_name = "S", conflicts_with = "solution")]
     script: Option<PathBuf>,
-    /// Play the script that lies beside the level and has its name
+    /// Play the script that lies beside the level and has its name, which must solve it
     #[arg(long)]
     solution: bool,
     /// After the script, idle until this session tick
@@ -56,6 +56,9 @@ pub(super) struct Summary {
     hash: StateHash,
     /// The wall time, without loading the level.
     ms: f64,
+    /// Whether a solution has left a level that has an exit unsolved.
+    #[serde(skip)]
+    falls_short: bool,
 }
 
 impl Run {
@@ -67,6 +70,12 @@ impl Run {
         let json = self.json;
         let summary = self.simulate(Interrupt::listen())?;
         output::report(&summary, json)?;
+        if summary.falls_short {
+            output::tell(
+                "error: the solution ends with the level unsolved; `--script` runs a script that need not solve it",
+            );
+            return Ok(Status::Different);
+        }
         Ok(Status::Success)
     }
 
@@ -77,7 +86,8 @@ impl Run {
             Some(path) => Some(library.script(path)?),
             None => self.solution.then(|| library.solution(&level)).transpose()?,
         };
-        self.output.iter().try_for_each(|path| library.check_output(path, Product::Recording))?;
+        // The recorder claims it again.
+        drop(library.optional_output(&self.output, Product::Recording)?);
 
         simulation::block_on(self.threads.unwrap_or(NonZeroU8::MIN).into(), async move {
             let started = Instant::now();
@@ -87,16 +97,22 @@ impl Run {
                 .fold(game::kernel(&level.blobs), |kernel, seed| kernel.shuffled(seed));
             let mut options = SessionOptions::default();
             options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
-            let destination =
-                self.output.as_deref().map(|path| Destination { path, pace: Pace::Patient });
-            let mut session = simulation::session(&level, kernel, options, destination)?;
+            let recording = self.output.as_deref().map(|path| (path, Pace::Patient));
+            let mut session = simulation::session(&level, kernel, options, recording)?;
 
             let until = Tick(self.ticks.unwrap_or(0));
-            let outcome =
-                simulation::play_out(&mut session, &level, script, until, &interrupt).await;
+            let played = async {
+                let exits = simulation::open(&mut session, &level).await?;
+                simulation::play_out(&mut session, script, until, &interrupt).await.map(|()| exits)
+            };
+            let exits = match played.await {
+                Ok(exits) => exits,
+                Err(failure) => return simulation::finish(session, Err(failure)),
+            };
             let (state, ticks) = (session.state().clone(), session.timeline().last());
             let world_tick = session.timeline().lineage().world_tick(ticks);
-            simulation::finish(session, outcome)?;
+            let falls_short = self.solution && !exits.is_empty() && !game::is_solved(&state);
+            simulation::complete(session, !falls_short)?;
             let ms = started.elapsed().as_secs_f64() * 1000.0;
             Ok(Summary {
                 level: level.file.name,
@@ -105,6 +121,7 @@ impl Run {
                 world_tick,
                 hash: state.hash(),
                 ms,
+                falls_short,
             })
         })
     }
@@ -112,7 +129,7 @@ impl Run {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { level, solved, ticks, world_tick, hash, ms } = self;
+        let Self { level, solved, ticks, world_tick, hash, ms, .. } = self;
         let (level, solved) = (printable(level), if *solved { "solved" } else { "not solved" });
         write!(
             f,

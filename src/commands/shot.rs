@@ -49,7 +49,7 @@ impl Shot {
 
         let library = Library::default();
         let draw = |timeline: &Timeline, tick, blobs: &Blobs| {
-            library.check_output(&self.output, Product::Other)?;
+            let destination = library.output(&self.output, Product::Picture)?;
             if self
                 .output
                 .extension()
@@ -62,19 +62,20 @@ impl Shot {
             }
             let mut darkroom = Darkroom::open()?;
             (darkroom.eye, darkroom.hud, darkroom.gizmos) = (eye, !self.no_hud, self.gizmos);
-            darkroom
+            let image = darkroom
                 .draw_tick(timeline, tick, blobs, self.size)
-                .map_err(|error| Failure::in_file(&self.source, error))
+                .map_err(|error| Failure::in_file(&self.source, error))?;
+            destination.write(&darkroom::png(&image)?).map(|()| Status::Success)
         };
-        let image = if library::is_recording(&self.source) {
+        if library::is_recording(&self.source) {
             library.protect(&self.source);
             let recording = super::open(&self.source)?;
+            library::check_is_own(&recording)?;
             draw(recording.timeline(), super::resolve(&recording, &self.tick)?, recording.blobs())
         } else {
             let session = self.simulated(&library)?;
             draw(session.timeline(), session.timeline().last(), session.blobs())
-        }?;
-        library.write(&self.output, &darkroom::png(&image)?).map(|()| Status::Success)
+        }
     }
 
     fn simulated(&self, library: &Library) -> Outcome<Session> {
@@ -89,7 +90,8 @@ impl Shot {
         let until = Tick(until.map_err(no_marks)?);
         simulation::block_on(NonZeroUsize::MIN, async move {
             let mut session = simulation::unrecorded(&level);
-            simulation::play_out(&mut session, &level, None, until, &Interrupt::default()).await?;
+            simulation::open(&mut session, &level).await?;
+            simulation::play_out(&mut session, None, until, &Interrupt::default()).await?;
             Ok(session)
         })
     }

@@ -12,6 +12,7 @@ use tintype_services::geometry::{Cutter, Frustum, Keep, Lens};
 use tintype_services::mesh::Measures;
 use tintype_services::model::{self, Model};
 
+use crate::destination::Ready;
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Library;
 use crate::product::Product;
@@ -70,13 +71,10 @@ impl Slice {
         for warning in &model.warnings {
             output::tell(format_args!("warning: {}: {warning}", self.model.display()));
         }
-        self.inside
-            .iter()
-            .chain(&self.outside)
-            .try_for_each(|path| library.check_output(path, Product::Model))?;
-        if self.inside.is_some() && self.inside == self.outside {
-            return Err(Failure::trouble("--inside and --outside name the same file"));
-        }
+        let destinations = [
+            library.optional_output(&self.inside, Product::Model)?,
+            library.optional_output(&self.outside, Product::Model)?,
+        ];
 
         let frustum =
             Frustum { eye: cli::view(self.eye - model.origin, self.target - model.origin)?, lens };
@@ -87,16 +85,15 @@ impl Slice {
             parts.map_err(|error| Failure::in_file(&self.model, error))?.into_meshes(&model.mesh);
         let ms = started.elapsed().as_secs_f64() * 1000.0;
 
-        let mut files = Vec::new();
-        for (path, part) in [(&self.inside, &inside), (&self.outside, &outside)] {
-            if let Some(path) = path.as_deref() {
-                files.push((
-                    path,
-                    model::to_glb(part, model.origin, &blobs).map_err(Failure::trouble)?,
-                ));
+        // Neither is replaced until both are complete.
+        let mut ready = Vec::new();
+        for (destination, part) in destinations.into_iter().zip([&inside, &outside]) {
+            if let Some(destination) = destination {
+                let glb = model::to_glb(part, model.origin, &blobs).map_err(Failure::trouble)?;
+                ready.push(destination.prepare(&glb)?);
             }
         }
-        library.write_together(&files)?;
+        ready.into_iter().try_for_each(Ready::finish)?;
         let mut input = model.mesh.measure();
         input.triangles = model.triangles;
         let figures = Figures { ms, input, inside: inside.measure(), outside: outside.measure() };

@@ -14,7 +14,7 @@ use crate::interrupt::Interrupt;
 use crate::library::{self, Level, Library};
 use crate::output::{self, counted};
 use crate::product::Product;
-use crate::simulation::{self, Destination};
+use crate::simulation;
 
 #[derive(Args)]
 pub(crate) struct Soak {
@@ -63,7 +63,8 @@ impl Soak {
             .iter()
             .map(|text| super::condition(text, &schema))
             .collect::<Outcome<Vec<_>>>()?;
-        self.output.iter().try_for_each(|path| library.check_output(path, Product::Recording))?;
+        // The recorder claims it again.
+        drop(library.optional_output(&self.output, Product::Recording)?);
         let seed = self
             .seed
             .unwrap_or_else(|| jiff::Timestamp::now().as_millisecond() as u64 % 1_000_000_000);
@@ -71,19 +72,13 @@ impl Soak {
 
         let heard = interrupt.clone();
         let report = simulation::block_on(NonZeroUsize::MIN, async move {
-            let scratch = tempfile::NamedTempFile::new().map_err(Failure::trouble)?;
+            let scratch = tempfile::tempdir().map_err(Failure::trouble)?;
+            let path = self.output.clone().unwrap_or_else(|| scratch.path().join("soak.ttr"));
             let mut options = SessionOptions::default();
             options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
-            let destination = Destination {
-                path: self.output.as_deref().unwrap_or(scratch.path()),
-                pace: Pace::Patient,
-            };
-            let mut session = simulation::session(
-                &level,
-                game::kernel(&level.blobs),
-                options,
-                Some(destination),
-            )?;
+            let kernel = game::kernel(&level.blobs);
+            let mut session =
+                simulation::session(&level, kernel, options, Some((&path, Pace::Patient)))?;
             let failure =
                 self.play(&mut session, &level, seed, &conditions, &interrupt).await.err();
             let (ticks, hash) = (session.timeline().last(), session.state().hash());
@@ -93,14 +88,18 @@ impl Soak {
                 .iter()
                 .filter(|moment| &*moment.name == "place")
                 .count();
-            session.finish()?;
+            if failure.is_none()
+                && let Err(slip) = super::check_names(session.timeline(), &conditions)
+            {
+                return simulation::finish(session, Err(slip));
+            }
+            simulation::complete(session, failure.is_none() && !interrupt.has_come())?;
 
             let saved = (failure.is_some() && self.output.is_none()).then(|| self.recording(seed));
-            saved.iter().try_for_each(|path| {
-                std::fs::read(&scratch)
-                    .and_then(|bytes| library::write_whole(path, &bytes))
-                    .map_err(|error| Failure::in_file(path, error))
-            })?;
+            if let Some(saved) = &saved {
+                let bytes = std::fs::read(&path).map_err(|error| Failure::in_file(&path, error))?;
+                library.output(saved, Product::Recording)?.write(&bytes)?;
+            }
             let recording =
                 self.output.as_ref().or(saved.as_ref()).map(|path| path.display().to_string());
             Ok(Report {

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use tintype_kernel::Tick;
 use tintype_replay::Recording;
 use tintype_services::Source;
 
@@ -36,17 +37,22 @@ pub(crate) fn start() -> Outcome<Status> {
 
 /// The level that was in play, with its past if that can still be read.
 fn saved_game(profile: &mut Profile) -> Option<Programme> {
-    let Place { level, recording } = profile.progress.value.place.clone()?;
-    let mut tell =
-        |failure: Failure| profile.tell("The saved game cannot be continued: {}", &[&failure]);
-    let mut programme = Play::of(level.clone()).programme().map_err(&mut tell).ok()?;
+    let Place { level, recording } = profile.progress.place.clone()?;
+    const CANNOT_CONTINUE: &str = "The saved game cannot be continued: {}";
+    let programme = Play::of(level.clone()).programme();
+    let mut programme =
+        programme.map_err(|failure| profile.tell(CANNOT_CONTINUE, &[&failure])).ok()?;
     let past = Recording::open(&recording).map_err(Failure::from).and_then(|recording| {
-        recording.check()?;
-        Ok((
-            Level::of_recording(&recording)?,
-            Past { until: recording.timeline().last(), recording },
-        ))
+        // Damage costs only the ticks from there on.
+        let lost = recording.damage().into_iter().filter_map(|damage| Some(damage.ticks?[0])).min();
+        let until =
+            lost.map_or(recording.timeline().last(), |first| Tick(first.0.saturating_sub(1)));
+        Ok((Level::of_recording(&recording)?, Past { until, recording }))
     });
+    if let Some(Err(damage)) = past.as_ref().ok().map(|(_, past)| past.recording.check()) {
+        profile.tell("The saved game goes on from before its damage: {}", &[&damage]);
+    }
+    let tell = |failure: Failure| profile.tell(CANNOT_CONTINUE, &[&failure]);
     if let Ok((mut recorded, past)) = past.map_err(tell) {
         // Its exits lead on from where the level is, and not from the recording.
         recorded.file.source = Source::new(level, recorded.file.source.text());

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use tintype_kernel::{Inputs, MessageRecord, Schema, Tick, Value};
-use tintype_services::script::Writer;
+use tintype_kernel::{Input, Inputs, MessageRecord, Schema, Tick, Value};
+use tintype_replay::text::printable;
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::output;
@@ -32,6 +32,9 @@ struct Answer {
     /// From the message that wrote it back to the first.
     chain: Vec<Link>,
     inputs: Inputs,
+    /// What the players did, by the names that the recording has for its controls.
+    #[serde(skip)]
+    played: String,
 }
 
 #[derive(Serialize)]
@@ -81,6 +84,7 @@ impl Why {
             new: found.new,
             chain,
             inputs: found.record.inputs.clone(),
+            played: timeline.schema().controls.describe(&found.record.inputs.players),
         };
         output::report(&answer, self.json).map(|()| Status::Success)
     }
@@ -121,17 +125,15 @@ impl fmt::Display for Answer {
                 receivers.join(", "),
                 detail.as_deref().unwrap_or_default()
             );
-            writeln!(f, "{}", tintype_replay::text::printable(line.trim_end()))?;
+            writeln!(f, "{}", printable(line.trim_end()))?;
         }
-        let mut script = Writer::default();
-        match script.tick(&self.inputs) {
-            Ok(()) => write!(f, "that tick's input: {}", script.finish()),
-            Err(_) => write!(
-                f,
-                "that tick's commands: {}",
-                Vec::from_iter(self.inputs.commands.iter().map(|command| &*command.name))
-                    .join(", ")
-            ),
+        let commands = Vec::from_iter(self.inputs.commands.iter().map(|command| &*command.name));
+        if !commands.is_empty() {
+            writeln!(f, "that tick's commands: {}", printable(&commands.join(", ")))?;
+        }
+        match self.inputs.players.values().all(|input| *input == Input::default()) {
+            true => write!(f, "that tick's input: none"),
+            false => write!(f, "that tick's input: input {}", printable(&self.played)),
         }
     }
 }

@@ -81,7 +81,7 @@ impl Desk {
 
     /// Takes the latest view, and keeps what it says of the player's progress.
     pub(super) fn see(&mut self, view: View) {
-        let progress = &mut self.profile.progress.value;
+        let progress = &mut self.profile.progress;
         if let Some(place) = &view.place {
             let is_won = view.looked.is_some()
                 && game::is_solved(&view.state)

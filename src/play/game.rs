@@ -1,12 +1,11 @@
 //! The simulation's thread: ticks in real time, level after level, each with its recording.
 
-use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Instant;
 
 use tintype_kernel::{Inputs, RowId, Tick};
-use tintype_replay::{Pace, Session, SessionOptions};
+use tintype_replay::{Pace, RecordError, Session, SessionOptions};
 use tintype_services::game::{self, FIRST_PLAYER, Machine};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
@@ -23,7 +22,7 @@ use crate::library::{self, Level, Library};
 use crate::net::Party;
 use crate::output;
 use crate::profile::{Place, Reloading};
-use crate::simulation::{self, Destination};
+use crate::simulation;
 use crate::watch::Watch;
 
 /// How long a solved level stays before the next one loads.
@@ -113,10 +112,10 @@ impl Game {
                 }
             }
             // A save must not name a recording that is still on its way to the disk.
-            _ = session.flush();
+            _ = session.catch_up();
             game.inspection = inspect.then(|| Inspection::start(&path)).transpose()?;
             let next = game.play(&mut session, &level, &path).await;
-            let recorded = session.finish();
+            let recorded = simulation::complete(session, next.is_ok());
             let inspected = game.inspection.take().map_or(Ok(()), Inspection::finish);
             match (recorded, game.unrecorded.take()) {
                 (Ok(()), None) => output::tell(format_args!("recorded {}", path.display())),
@@ -141,51 +140,35 @@ impl Game {
         path: &Path,
         inspect: bool,
     ) -> Outcome<Session> {
-        let mut start = |level: &Level| {
-            let mut options = SessionOptions::default();
-            options.keeps_blobs = inspect;
-            let session = |destination| {
-                simulation::session(
-                    level,
-                    game::kernel_for(&level.blobs, &self.machine),
-                    options,
-                    destination,
-                )
-            };
-            session(Some(Destination { path, pace: Pace::RealTime })).or_else(|failure| {
-                // A wrong path is the user's to mend, but a full disk is no reason not to play.
-                let is_wrong = File::options()
-                    .append(true)
-                    .create(true)
-                    .open(path)
-                    .is_err_and(|error| error.kind() != ErrorKind::StorageFull);
-                if inspect || is_wrong {
-                    return Err(failure);
-                }
-                self.unrecorded = Some(failure.to_string());
-                session(None)
-            })
+        let mut options = SessionOptions::default();
+        options.keeps_blobs = inspect;
+        let start = |recording| {
+            simulation::session(
+                level,
+                game::kernel_for(&level.blobs, &self.machine),
+                options,
+                recording,
+            )
         };
-        let mut level = level.clone();
-        if let Some(past) = past {
-            let mut session = start(&level)?;
-            let Some(tick) = past.replay(&mut session).await? else { return Ok(session) };
-            drop(session.finish());
-            output::tell(format_args!(
-                "tick {tick} comes out differently in this build, so play starts from the tables of tick {}, with no past",
-                past.until
-            ));
-            level.file = level.file.starting_from(&past.recording.at(past.until)?.state);
+        let mut session = match start(Some((path, Pace::RealTime))) {
+            // A wrong path is the user's to mend, but a full disk is no reason not to play.
+            Err(error) if !inspect && is_out_of_room(&error.cause) => {
+                self.unrecorded = Some(error.to_string());
+                start(None)
+            }
+            started => started,
+        }?;
+        let opening = match self.party.as_ref().is_some_and(Party::is_headless) {
+            true => game::opening_empty(&level.file),
+            false => game::opening(&level.file),
+        };
+        let opened = match past {
+            Some(past) => past.give_to(&mut session).await,
+            None => session.step(opening).await.map(drop).map_err(Failure::from),
+        };
+        if let Err(failure) = opened {
+            return simulation::finish(session, Err(failure));
         }
-        let mut session = start(&level)?;
-        let is_headless = self.party.as_ref().is_some_and(Party::is_headless);
-        session
-            .step(if is_headless {
-                game::opening_empty(&level.file)
-            } else {
-                game::opening(&level.file)
-            })
-            .await?;
         self.party.iter_mut().for_each(|party| party.begin(&level.file.name));
         Ok(session)
     }
@@ -330,9 +313,8 @@ impl Game {
         let inputs = match self
             .driver
             .as_mut()
-            .map(|driver| driver.next(session))
-            .transpose()
-            .map_err(Failure::of_line)?
+            .map(|driver| simulation::drive(driver, |driver| driver.next(session)))
+            .transpose()?
         {
             Some(Some(inputs)) => inputs,
             Some(None) if !self.take_over => return Ok(false),
@@ -402,4 +384,9 @@ impl Game {
             session.recording_error().map(ToString::to_string).or(self.unrecorded.clone())?;
         Some(format!("The recording has stopped: {cause}"))
     }
+}
+
+fn is_out_of_room(cause: &RecordError) -> bool {
+    use ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(cause, RecordError::Io(error) if matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge))
 }

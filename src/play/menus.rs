@@ -152,9 +152,8 @@ impl Menus {
         let language = profile.settings.value.legible_language();
         (*items, menu.rows) = rows(*page, profile, self.binding, language).into_iter().unzip();
         menu.selected += usize::from(matches!(items.get(menu.selected), Some(Item::Heading)));
-        let solved = campaign::puzzles()
-            .filter(|&name| profile.progress.value.solved.contains(name))
-            .count();
+        let solved =
+            campaign::puzzles().filter(|&name| profile.progress.solved.contains(name)).count();
         let tally = language.fill("{} of {} solved", &[&solved, &campaign::puzzles().count()]);
         let (title, subtitle) = match page {
             Page::Title { .. } => ("Tintype", "Take a photo, place it, and it becomes the world."),
@@ -204,7 +203,7 @@ fn rows(
     let level = |path: PathBuf| {
         let (title, is_solved) = (
             library::title(&path, language),
-            profile.progress.value.solved.contains(&library::stem(&path)),
+            profile.progress.solved.contains(&library::stem(&path)),
         );
         valued(Item::Level(path), &title, if is_solved { "solved" } else { "" })
     };

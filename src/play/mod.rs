@@ -91,25 +91,17 @@ pub(crate) struct Past {
 }
 
 impl Past {
-    /// Plays it into a new session, and gives the first tick that does not come out as recorded.
-    async fn replay(&self, session: &mut Session) -> Outcome<Option<Tick>> {
-        let (bar, mut marks) =
-            (output::progress(self.until), self.recording.timeline().marks().iter().peekable());
-        for tick in (0..=self.until.0).map(Tick) {
-            let recorded = self.recording.at(tick)?.record;
-            if !session
-                .step(recorded.inputs.clone())
-                .await
-                .is_ok_and(|entry| entry.record.hash == recorded.hash)
-            {
-                return Ok(Some(tick));
-            }
-            while let Some(mark) = marks.next_if(|mark| mark.tick <= tick) {
-                session.mark(&mark.name);
-            }
-            bar.set_position(tick.0);
+    /// Makes it the past of a new session.
+    async fn give_to(&self, session: &mut Session) -> Outcome<()> {
+        let bar = output::progress(self.until);
+        let taken = session.take_over(&self.recording, self.until, |tick| bar.set_position(tick.0));
+        if let Some(tick) = taken.await? {
+            bar.finish_and_clear();
+            output::tell(format_args!(
+                "tick {tick} comes out differently in this build, so from there the past is kept as it was recorded"
+            ));
         }
-        Ok(None)
+        Ok(())
     }
 }
 
@@ -136,7 +128,7 @@ impl Display {
     pub(crate) fn play(self, game: Game, profile: Profile) -> Outcome<Status> {
         let (role, machine) = match &game {
             Game::Own(own) if own.at_title => {
-                (Role::Campaign { has_save: profile.progress.value.place.is_some() }, &own.machine)
+                (Role::Campaign { has_save: profile.progress.place.is_some() }, &own.machine)
             }
             Game::Own(own) => (Role::Own, &own.machine),
             Game::Visited(visit) => (Role::Guest, &visit.machine),

@@ -43,7 +43,7 @@ impl Visit {
     pub(super) async fn run(mut self, mut feed: Feed) -> Outcome<()> {
         let (mut stay, mut view) = (None, None);
         let outcome = self.follow(&mut feed, &mut stay, &mut view).await;
-        stay.map_or(Ok(()), Stay::finish)?;
+        stay.map_or(Ok(()), |stay| stay.finish(outcome.is_ok()))?;
         let Self { line, lingers, .. } = self;
         drop(line);
         if let Some(view) = view.filter(|_| lingers) {
@@ -139,9 +139,9 @@ impl Visit {
             {
                 Ok(None)
             }
-            Some(driver) => driver
-                .next_remote(session, &presenter.foreseen(), *player, presenter.is_settled())
-                .map_err(Failure::of_line),
+            Some(driver) => simulation::drive(driver, |driver| {
+                driver.next_remote(session, &presenter.foreseen(), *player, presenter.is_settled())
+            }),
             None => Ok(Some(backlog.action().into())),
         }
     }
@@ -159,7 +159,7 @@ impl Visit {
         let presenter = match earlier {
             Some(earlier) => {
                 let presenter = earlier.presenter.for_level(replica.state().clone());
-                earlier.finish().map(|()| presenter)?
+                earlier.finish(true).map(|()| presenter)?
             }
             None => Presenter::new(player, replica.state().clone()),
         };
@@ -182,9 +182,9 @@ impl Visit {
 }
 
 impl Stay {
-    fn finish(self) -> Outcome<()> {
+    fn finish(self, went_well: bool) -> Outcome<()> {
         let (state, tick) = (self.replica.state(), self.replica.tick());
-        self.session.finish()?;
+        simulation::complete(self.session, went_well)?;
         self.path.iter().for_each(|path| output::tell(format_args!("recorded {}", path.display())));
         output::say(format_args!(
             "{} at the host's tick {tick} (hash {})",

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 use tintype_kernel::choice;
+use tintype_replay::text::suggest;
 use tintype_services::Key;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
@@ -97,9 +99,50 @@ impl Control {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Button(pub String);
 
+impl Button {
+    /// The one that someone means by a name in any letter case.
+    pub(super) fn named(typed: &str) -> Result<Self, String> {
+        let typed = typed.trim();
+        let numbered =
+            String::from_iter(typed.matches(char::is_numeric)).parse().map(MouseButton::Other);
+        let mouse = {
+            use MouseButton::{Back, Forward, Left, Middle, Right};
+            [Left, Right, Middle, Back, Forward].into_iter().chain(numbered).map(Self::from)
+        };
+        let all = Vec::from_iter(key_codes().iter().copied().map(Self::of_code).chain(mouse));
+        all.iter().find(|button| button.0.eq_ignore_ascii_case(typed)).cloned().ok_or_else(|| {
+            let suggestion = suggest(typed, all.iter().map(|button| &button.0));
+            format!("is not bound: there is no button `{typed}`; {suggestion}")
+        })
+    }
+
+    fn of_code(name: &str) -> Self {
+        Self(name.trim_start_matches("Key").trim_start_matches("Digit").into())
+    }
+}
+
+/// The names of winit's keys, which it lists only when it is asked to read an unknown one.
+fn key_codes() -> &'static [&'static str] {
+    #[derive(Debug, thiserror::Error)]
+    #[error("it is one of {0:?}")]
+    struct Listed(&'static [&'static str]);
+
+    impl serde::de::Error for Listed {
+        fn custom<T: std::fmt::Display>(_: T) -> Self {
+            Self(&[])
+        }
+
+        fn unknown_variant(_: &str, known: &'static [&'static str]) -> Self {
+            Self(known)
+        }
+    }
+
+    KeyCode::deserialize(StrDeserializer::<Listed>::new("")).err().map_or(&[], |listed| listed.0)
+}
+
 impl From<KeyCode> for Button {
     fn from(code: KeyCode) -> Self {
-        Self(format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").into())
+        Self::of_code(&format!("{code:?}"))
     }
 }
 

@@ -1,41 +1,28 @@
 //! What is kept from one run to the next: a player's settings and their progress.
 
 mod bindings;
-mod kept;
+mod save;
 mod settings;
+mod settings_file;
+mod stored;
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use bindings::{Bindings, Button, Control};
-use kept::{Kept, Mishap};
+pub(crate) use save::Place;
+use save::Save;
 pub(crate) use settings::{Knob, Reloading, Settings};
+use settings_file::SettingsFile;
+use stored::Mishap;
 
 use crate::{library, output};
 
 pub(crate) struct Profile {
-    pub settings: Kept<Settings>,
-    pub progress: Kept<Progress>,
+    pub settings: SettingsFile,
+    pub progress: Save,
     /// What the player has yet to be told.
     pub notices: Vec<String>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Progress {
-    /// The names of built-in levels.
-    pub solved: BTreeSet<String>,
-    pub place: Option<Place>,
-}
-
-/// A level in play. Its recording is the saved game, with all of its past.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Place {
-    pub level: PathBuf,
-    pub recording: PathBuf,
 }
 
 impl Profile {
@@ -49,20 +36,19 @@ impl Profile {
 
     /// With no path, that part is not kept.
     pub(crate) fn at(settings: Option<PathBuf>, progress: Option<PathBuf>) -> Self {
-        let ((mut settings, of_settings), (progress, of_progress)) =
-            (Kept::<Settings>::load(settings), Kept::load(progress));
-        settings.value.confine();
+        let (settings, of_settings) = settings.map(SettingsFile::load).unwrap_or_default();
+        let (progress, of_progress) = progress.map(Save::load).unwrap_or_default();
         let mut profile = Self { settings, progress, notices: Vec::new() };
-        [of_settings, of_progress].into_iter().for_each(|mishap| profile.report(mishap));
+        of_settings.into_iter().chain(of_progress).for_each(|mishap| profile.report(mishap));
         profile
     }
 
     pub(crate) fn save_settings(&mut self) {
-        self.report(self.settings.save());
+        self.settings.store().unwrap_or_else(|mishap| self.report(mishap));
     }
 
     pub(crate) fn save_progress(&mut self) {
-        self.report(self.progress.save());
+        self.progress.store().unwrap_or_else(|mishap| self.report(mishap));
     }
 
     pub(crate) fn tell(&mut self, english: &str, values: &[&dyn Display]) {
@@ -73,19 +59,21 @@ impl Profile {
         }
     }
 
-    fn report(&mut self, mishap: Option<Mishap>) {
+    fn report(&mut self, mishap: Mishap) {
         match mishap {
-            Some(Mishap::SetAside { path, to, cause }) => self.tell(
+            Mishap::SetAside { path, to, cause } => self.tell(
                 "{} is damaged, and has been set aside as {}: {}",
                 &[&path.display(), &to.file_name().unwrap_or_default().display(), &cause],
             ),
-            Some(Mishap::LeftAlone { path, cause }) => {
+            Mishap::LeftAlone { path, cause } => {
                 self.tell("{} cannot be used, and is left as it is: {}", &[&path.display(), &cause])
             }
-            Some(Mishap::Unwritten { path, cause }) => {
+            Mishap::Unwritten { path, cause } => {
                 self.tell("{} cannot be written: {}", &[&path.display(), &cause])
             }
-            None => {}
+            Mishap::BadLine { path, line, cause } => {
+                self.tell("{}, line {}: {}", &[&path.display(), &line, &cause])
+            }
         }
     }
 }

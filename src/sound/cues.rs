@@ -154,14 +154,9 @@ mod tests {
         let script = library.solution(&level).unwrap();
         let states = simulation::block_on(NonZeroUsize::MIN, async move {
             let mut session = simulation::unrecorded(&level);
-            simulation::play_out(
-                &mut session,
-                &level,
-                Some(script),
-                Tick(0),
-                &Interrupt::default(),
-            )
-            .await?;
+            simulation::open(&mut session, &level).await?;
+            simulation::play_out(&mut session, Some(script), Tick(0), &Interrupt::default())
+                .await?;
             Ok(Vec::from_iter(
                 (0..=session.timeline().last().0)
                     .map(|tick| session.timeline().at(Tick(tick)).unwrap().state),

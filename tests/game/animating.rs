@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::illusion::likeness;
 use crate::pictures::sized_shot;
-use crate::workshop::{Workshop, named, public_models};
+use crate::workshop::{Workshop, named, shared};
 
 /// A tetrahedron. In one second, the clip `grow` morphs its tip from 1 m up to 3 m, and `lean` has the
 /// tip's joint carry it 2 m to the right.
@@ -66,8 +66,9 @@ fn a_photo_freezes_a_morph_and_a_skin_and_a_cut_stops_the_original() {
 }
 
 #[test]
+#[cfg_attr(not(public_models), ignore = "it needs ../shared/models")]
 fn a_fox_is_photographed_in_mid_stride() {
-    let Some(folder) = public_models() else { return };
+    let folder = shared("models");
     let actor = format!(
         "model = '{}', scale = 0.03, position = [0, 0, -6], rotation = [90, 0, 0], clip = 'Run'",
         folder.join("Fox.glb").display()

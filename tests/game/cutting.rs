@@ -10,7 +10,7 @@ use tintype_services::model::Model;
 use tintype_services::{Disk, Pose};
 
 use crate::oracle::{frustum_into, pyramid, solid};
-use crate::workshop::{Workshop, public_models};
+use crate::workshop::{Workshop, shared};
 
 fn split(cutter: Cutter, mesh: &Mesh, frustum: &Frustum) -> [Mesh; 2] {
     cutter
@@ -60,7 +60,7 @@ struct Expected {
 }
 
 fn each_public_model(wanted: impl Fn(&Expected) -> bool, check: impl Fn(&Expected, &Model)) {
-    let Some(folder) = public_models() else { return };
+    let folder = shared("models");
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let rows = table.lines().skip(1).map(|line| {
         let cells = Vec::from_iter(line.split('\t'));
@@ -84,6 +84,7 @@ fn each_public_model(wanted: impl Fn(&Expected) -> bool, check: impl Fn(&Expecte
 }
 
 #[test]
+#[cfg_attr(not(public_models), ignore = "it needs ../shared/models")]
 fn public_models_load_as_expected() {
     each_public_model(
         |_| true,
@@ -141,24 +142,25 @@ fn cut_200_ways(expected: &Expected, Model { mesh, .. }: &Model) {
 }
 
 #[test]
+#[cfg_attr(not(public_models), ignore = "it needs ../shared/models")]
 fn closed_public_models_give_closed_parts_that_add_up_and_agree_with_the_oracle() {
     each_public_model(|model| model.closed, cut_200_ways);
 }
 
 #[test]
+#[cfg_attr(not(public_models), ignore = "it needs ../shared/models")]
 fn open_public_models_keep_their_area() {
     each_public_model(|model| !model.closed, cut_200_ways);
 }
 
 #[test]
+#[cfg_attr(not(public_models), ignore = "it needs ../shared/models")]
 fn the_files_that_slice_writes_are_closed_and_keep_their_textures() {
     each_public_model(
         |model| model.closed,
         |expected, Model { mesh, .. }| {
-            let shop = Workshop::new().with(
-                "a.glb",
-                std::fs::read(public_models().unwrap().join(&expected.file)).unwrap(),
-            );
+            let shop = Workshop::new()
+                .with("a.glb", std::fs::read(shared("models").join(&expected.file)).unwrap());
             let point = |point: Vec3| format!("{},{},{}", point.x, point.y, point.z);
             let (eye, target) = (
                 mesh.bounds().max + mesh.bounds().size() * Vec3::new(0.3, 0.1, 0.6),

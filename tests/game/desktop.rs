@@ -90,10 +90,38 @@ impl Desktop {
     /// Waits until the growing recording ends in a state that passes a test.
     #[track_caller]
     pub(crate) fn until(&self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        self.until_named(what, || Some("played.ttr".into()), holds).1
+    }
+
+    /// Waits for that in whichever recording `file` gives, and says which it is.
+    #[track_caller]
+    pub(crate) fn until_in(
+        &self,
+        file: impl Fn() -> Option<String>,
+        holds: impl Fn(&Value) -> bool,
+    ) -> (String, Value) {
+        self.until_named("a recording", file, holds)
+    }
+
+    #[track_caller]
+    fn until_named(
+        &self,
+        what: &str,
+        file: impl Fn() -> Option<String>,
+        holds: impl Fn(&Value) -> bool,
+    ) -> (String, Value) {
         eventually(what, || {
-            let dump = Ended::from(self.shop.command("dump played.ttr --json").output().unwrap());
-            (dump.status == Some(0)).then(|| dump.json()).filter(&holds)
+            let file = file()?;
+            let dump = Ended::from(self.shop.command("dump --json").arg(&file).output().unwrap());
+            (dump.status == Some(0)).then(|| (file, dump.json())).filter(|(_, dump)| holds(dump))
         })
+    }
+
+    /// The recording that the save names, once this version has written it.
+    pub(crate) fn saved_recording(&self) -> Option<String> {
+        let save = std::fs::read(self.shop.path("data/tintype/save.toml")).ok()?;
+        let save = toml::from_slice::<Value>(&save).ok().filter(|save| save["format"] == 2)?;
+        Some(format!("data/tintype/{}", save.get("place")?["recording"].as_str()?))
     }
 }
 

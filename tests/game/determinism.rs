@@ -87,23 +87,29 @@ fn a_sync_test_catches_a_faulty_service_and_names_it() {
 
 #[test]
 fn a_thousand_photos_placed_and_rewound_do_not_grow_the_pool() {
-    let mut yard = Yard::new(SessionOptions::default(), |kernel| kernel);
+    // More than the pool keeps ready, so that one placing has to add slots.
+    let posts = "{ name = 'post', sphere = 0.1, position = [-1, 1, -4], array = { count = 12, step = [0.2, 0, 0] } },";
+    let level = YARD.replace("object = [", &format!("object = [{posts}"));
+    let mut yard = Yard::of(&level, SessionOptions::default(), |kernel| kernel);
     let slots = |yard: &Yard| yard.session.state().rows::<Slot>().len();
     let (before, hash) = (slots(&yard), yard.session.state().hash());
+
+    // A rewind puts the tables back whatever the pool has done, so it is looked at before each.
+    let mut first = None;
     for round in 0..1000 {
-        yard.play(&format!(
-            "mark start\ntake\nlook {} 0\nplace\nexpect objects[crate~2] exists\nrewind to start",
-            90 + round % 7
-        ))
-        .unwrap();
-        assert_eq!((slots(&yard), yard.session.state().hash()), (before, hash));
+        yard.play(&format!("take\nlook {} 0\nplace", 90 + round % 7)).unwrap();
+        let placed = (slots(&yard), registrar::named(yard.session.state(), "crate~2").unwrap().0);
+        assert!(placed.0 > before);
+        assert_eq!(placed, *first.get_or_insert(placed), "round {round}");
+        yard.play("rewind 5").unwrap();
+        assert_eq!(yard.session.state().hash(), hash);
     }
 
     // Without a rewind, each copy takes the slot of the one that it cut away.
-    for _ in 0..50 {
-        yard.play("look 0 0\ntake\nlook 180 0\nplace").unwrap();
-    }
-    assert_eq!(slots(&yard), before);
+    let mut copy =
+        || yard.play("look 0 0\ntake\nlook 180 0\nplace").map(|()| slots(&yard)).unwrap();
+    let grown = copy();
+    (0..50).for_each(|round| assert_eq!(copy(), grown, "round {round}"));
 }
 
 /// Removes the object that a command names.

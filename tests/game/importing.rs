@@ -71,7 +71,7 @@ fn drill() -> Frustum {
 fn outside_files_are_found_by_encoded_and_plain_names() {
     let shop = Workshop::new().with("größe 1.bin", cube_vertices());
     for (name, uri) in
-        [("木 a.png", "%E6%9C%A8%20a.png"), ("木 b.jpg", "木 b.jpg"), ("100%25.png", "100%25.png")]
+        [("木 a.png", "%E6%9C%A8%20a.png"), ("木 b.jpg", "木 b.jpg"), ("100%.png", "100%25.png")]
     {
         image::RgbImage::from_pixel(4, 2, [200, 0, 0].into()).save(shop.path(name)).unwrap();
         let blobs = Blobs::default();

@@ -93,7 +93,7 @@ fn a_recording_that_runs_out_of_room_does_not_destroy_the_one_before() {
     ended.tells(&["a.ttr: ", "kept as a.ttr.old"]);
     assert!(shop.read("a.ttr.old") == before);
 
-    // One that is completed leaves no copy, and spares an earlier one.
+    // One that is completed leaves no copy.
     shop.record("a", "wait 9");
-    assert!(shop.read("a.ttr.old") == before && !shop.path("a.ttr.old.old").exists());
+    assert!(!shop.list("").iter().any(|name| name.contains(".old")));
 }

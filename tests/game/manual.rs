@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::workshop::{Ended, PROGRAM, Workshop};
+use crate::workshop::Workshop;
 
 fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(
@@ -31,14 +31,7 @@ fn the_example_scripts_hold_on_their_levels() {
 #[test]
 fn the_walk_through_prints_what_it_says() {
     let shop = Workshop::new().with("yard.toml", &blocks("debugging", "toml")[0]);
-    let shell = |script: &str| {
-        Ended::from(
-            shop.tool("sh")
-                .args(["-ec", &script.replace("tintype", &format!("'{PROGRAM}'"))])
-                .output()
-                .unwrap(),
-        )
-    };
+    let shell = |script: &str| shop.shell(script);
     assert_eq!(shell(&blocks("debugging", "sh")[0]).status, Some(0));
     for step in blocks("debugging", "console").concat().split("$ ").skip(1) {
         let (command, printed) = step.split_once('\n').unwrap();
@@ -78,12 +71,7 @@ fn every_snippet_is_a_level() {
 fn the_tutorial_goes_from_an_empty_folder_to_a_tested_puzzle() {
     let (shop, steps) = (Workshop::new(), blocks("tutorial", "sh"));
     let follow = |step: &str| {
-        let ended = Ended::from(
-            shop.tool("sh")
-                .args(["-ec", &step.replace("tintype", &format!("'{PROGRAM}'"))])
-                .output()
-                .unwrap(),
-        );
+        let ended = shop.shell(step);
         assert_eq!(ended.status, Some(0), "{step}: {ended:?}");
     };
     follow(&steps[0]);

@@ -1,6 +1,6 @@
 //! Each mechanic is a small level and a script in `tests/mechanics`, which says what must happen.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::workshop::{Ended, Workshop};
 
@@ -12,10 +12,17 @@ fn every_mechanic_does_what_its_script_expects_under_a_sync_test() {
     assert!(!levels.is_empty());
 
     let shop = Workshop::new();
-    let run = |level| {
-        Ended::from(shop.command("run --solution --sync-test 4").arg(level).output().unwrap())
+    let run = |level: &PathBuf| {
+        Ended::from(
+            shop.command("run --sync-test 4 --script")
+                .arg(level.with_extension("script"))
+                .arg(level)
+                .output()
+                .unwrap(),
+        )
     };
-    let failures = levels.iter().map(run).filter(|ended| ended.status != Some(0));
+    let failures =
+        levels.iter().map(run).filter(|ended| ended.status != Some(0) || !ended.err.is_empty());
     let failures = Vec::from_iter(failures.map(|ended| ended.err));
     assert!(failures.is_empty(), "{}", failures.concat());
 }

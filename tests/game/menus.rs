@@ -3,24 +3,10 @@
 use serde_json::Value;
 
 use crate::desktop::Desktop;
-use crate::workshop::{Ended, Workshop, YARD, eventually, named};
+use crate::workshop::{Workshop, YARD, eventually, named};
 
 fn read(shop: &Workshop, file: &str) -> Option<Value> {
     toml::from_slice(&std::fs::read(shop.path(file)).ok()?).ok()
-}
-
-/// Waits until the recording that `file` gives ends in a state that passes a test.
-#[track_caller]
-fn until(
-    desk: &Desktop,
-    file: impl Fn() -> Option<String>,
-    holds: impl Fn(&Value) -> bool,
-) -> (String, Value) {
-    eventually("a recording", || {
-        let file = file()?;
-        let dump = Ended::from(desk.shop.command("dump --json").arg(&file).output().unwrap());
-        (dump.status == Some(0)).then(|| (file, dump.json())).filter(|(_, dump)| holds(dump))
-    })
 }
 
 #[test]
@@ -34,14 +20,10 @@ fn settings_and_the_level_in_play_come_back_with_its_past() {
     desk.xdotool(
         "key Down Down Return Right Up Up Return Return i Escape Escape Up Return Down Return",
     );
-    let saved = |desk: &Desktop| {
-        Some(read(&desk.shop, "data/tintype/save.toml")?["place"]["recording"].as_str()?.to_owned())
-    };
-    until(&desk, || saved(&desk), |dump| dump["tables"]["level"][0]["name"] == "Gap");
+    desk.until_in(|| desk.saved_recording(), |dump| dump["tables"]["level"][0]["name"] == "Gap");
     desk.xdotool("keydown i sleep 0.3 keyup i");
-    until(
-        &desk,
-        || saved(&desk),
+    desk.until_in(
+        || desk.saved_recording(),
         |dump| {
             dump["tables"]["players"][0]["position"][2] != 9.0
                 && dump["tables"]["players"][0]["held"] == serde_json::json!([])
@@ -54,23 +36,19 @@ fn settings_and_the_level_in_play_come_back_with_its_past() {
         (&settings["sensitivity"], &settings["keys"]["forward"]),
         (&110.into(), &"I".into())
     );
-    assert_eq!(
-        desk.shop.text("config/tintype/settings.toml.damaged-1"),
-        "format = 1\nfov = 'wide'"
-    );
+    assert_eq!(settings["fov"], "wide");
+    assert_eq!(desk.shop.list("config/tintype"), ["settings.toml"]);
 
-    let (first, left) = until(&desk, || saved(&desk), |_| true);
+    let (first, left) = desk.until_in(|| desk.saved_recording(), |_| true);
     desk.restart("");
     desk.focus();
-    until(
-        &desk,
-        || saved(&desk).filter(|file| *file != first),
+    desk.until_in(
+        || desk.saved_recording().filter(|file| *file != first),
         |dump| dump["hash"] == left["hash"],
     );
     desk.xdotool("key Return keydown r");
-    until(
-        &desk,
-        || saved(&desk),
+    desk.until_in(
+        || desk.saved_recording(),
         |dump| dump["world_tick"] == 0 && dump["tables"]["players"][0]["position"][2] == 9.0,
     );
 }
@@ -91,14 +69,13 @@ fn saving_a_level_reloads_it_and_a_mistake_leaves_the_old_one() {
         desk.shop.text("told").contains("unknown key `colour`").then_some(())
     });
     desk.shop.write("level.toml", YARD.replace("#d02010", "#00f"));
-    let (_, dump) = until(&desk, || Some("played-level.ttr".into()), has_walked);
+    let (_, dump) = desk.until_in(|| Some("played-level.ttr".into()), has_walked);
     assert_eq!(named(&dump, "objects", "crate")["color"], "#0000ff");
     named(&dump, "photos", "shot1");
 
     desk.focus();
     desk.xdotool("key BackSpace");
-    until(
-        &desk,
+    desk.until_in(
         || Some("played-level-2.ttr".into()),
         |dump| dump["tick"] != 0 && !has_walked(dump),
     );

@@ -1,6 +1,5 @@
 //! Recordings that are old, killed, damaged or out of room.
 
-use std::path::Path;
 use std::process::Stdio;
 
 use serde_json::json;
@@ -8,16 +7,13 @@ use tintype_kernel::Blobs;
 use tintype_services::level::LevelFile;
 use tintype_services::{Disk, Source};
 
-use crate::workshop::{Running, Workshop, YARD, eventually, named};
+use crate::workshop::{Running, Workshop, YARD, eventually, fixture, named};
 use crate::yard::Yard;
 
 /// The file is never made again: it stands for all that people have in that format.
 #[test]
 fn a_format_1_recording_opens_whole_in_every_tool() {
-    let fixture =
-        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1.ttr"))
-            .unwrap();
-    let shop = Workshop::new().with("old.ttr", fixture);
+    let shop = Workshop::new().with("old.ttr", std::fs::read(fixture("format-1.ttr")).unwrap());
     let info = shop.json("info old.ttr");
     assert_eq!(
         [&info["format"], &info["solved"], &info["rewinds"], &info["damage"]],
@@ -27,16 +23,39 @@ fn a_format_1_recording_opens_whole_in_every_tool() {
         shop.json("find old.ttr 'count(players) == 1'")["count"],
         info["ticks"].as_u64().unwrap() + 1
     );
-    assert_eq!(named(&shop.json("dump old.ttr"), "objects", "exit1")["works"], true);
+    assert_eq!(named(&shop.json("dump old.ttr"), "objects", "arch~2")["works"], true);
     for command in [
         "diff old.ttr old.ttr",
         "shot old.ttr --size 64x36 -o a.png",
         "export old.ttr -o a.glb",
         "why old.ttr solved",
-        "verify old.ttr --level old.ttr",
+        "verify old.ttr",
     ] {
         shop.ends(0, command);
     }
+}
+
+/// This one has fewer tables and fields than any release.
+#[test]
+fn what_an_older_recording_lacks_is_named_and_has_its_default_in_pictures() {
+    let shop =
+        Workshop::new().with("old.ttr", std::fs::read(fixture("before-release.ttr")).unwrap());
+    let verdict = shop.ends(1, "verify old.ttr --json").json()["files"][0].take();
+    let has = |list: &str, item: &str| verdict[list].as_array().unwrap().contains(&item.into());
+    assert!(has("only_simulated", "objects.ghost") && has("services", "surfaces"), "{verdict}");
+    assert_eq!(verdict["only_recorded"], json!([]));
+
+    // Its sky has no `clouds` or `haze`, and the same level today has the usual ones.
+    shop.ends(0, "run old.ttr -o new.ttr");
+    for name in ["old", "new"] {
+        shop.ends(0, &format!("shot {name}.ttr --tick 0 --size 64x36 -o {name}.png"));
+    }
+    assert!(shop.read("old.png") == shop.read("new.png"));
+    assert!(
+        shop.ends(1, "diff old.ttr new.ttr")
+            .out
+            .contains("not compared: only B has `objects.ghost`")
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::workshop::{Workshop, named, public_models};
+use crate::workshop::{Workshop, named, shared};
 
 const MODELS: [&str; 5] =
     ["wingnut", "spot", "Fox", "kenney-platform-grass-large-round", "kenney-platform-medium"];
@@ -38,8 +38,9 @@ rewind to before
 ";
 
 #[test]
+#[cfg_attr(not(public_models), ignore = "it needs ../shared/models")]
 fn real_models_are_cut_placed_walked_on_rewound_and_verified_elsewhere() {
-    let Some(models) = public_models() else { return };
+    let models = shared("models");
     let shop = Workshop::new().with("level.toml", LEVEL).with("level.script", SCRIPT);
     for file in MODELS.map(|model| format!("{model}.glb")) {
         std::fs::copy(models.join(&file), shop.path(&file)).unwrap();

@@ -103,7 +103,7 @@ fn every_way_of_saving_gives_the_same_run() {
 fn what_is_ambiguous_is_refused_with_its_cause() {
     let shop = shop().with("a.toml", LEVEL);
     for (file, content, cause) in [
-        ("b.toml", utf16(LEVEL, u16::to_le_bytes), "UTF-16 with no byte-order mark"),
+        ("b.toml", utf16(LEVEL, u16::to_le_bytes), "save the file as UTF-8"),
         ("b.toml", b"name = 'W\xfcrfel'".to_vec(), "line 1 is not UTF-8"),
         ("b.toml", br#"scene = "models\level.glb""#.to_vec(), "write a path with `/`"),
         ("b.toml", br#"include = "kit\new.toml""#.to_vec(), "write a path with `/`"),
@@ -119,6 +119,26 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
 #[cfg(target_os = "linux")]
 fn a_file_name_in_another_letter_case_is_pointed_out() {
     let shop = shop().with("a.toml", LEVEL.replace("my models/Würfel", "My Models/WÜRFEL"));
-    shop.ends(2, "check a.toml").tells(&["letter case", "my models/Würfel 1.glb"]);
+    shop.ends(2, "check a.toml").tells(&["letter case", "My Models/WÜRFEL 1.glb"]);
     shop.with("B.TOML", LEVEL).with("B.SCRIPT", SCRIPT).ends(0, "run B.TOML --solution");
+}
+
+#[test]
+fn a_models_file_names_are_percent_encoded_and_one_that_is_not_is_told_how() {
+    let model = |uri: &str| {
+        let text = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"byteLength": 36, "uri": "URI"}]}"#;
+        utf16(&format!("\u{feff}{}", text.replace("URI", uri)), u16::to_le_bytes)
+    };
+    let corners = [0f32, 0., 0., 1., 0., 0., 0., 1., 0.].map(f32::to_le_bytes).concat();
+    let shop = Workshop::new().with("a%20b.bin", &corners).with("9% c.bin", &corners);
+    for (uri, status) in
+        [("a%2520b.bin", 0), ("9% c.bin", 0), ("9%25%20c.bin", 0), ("a%20b.bin", 2)]
+    {
+        shop.write("m.gltf", model(uri));
+        let ended = shop.ends(status, "slice m.gltf --eye 0,0,5 --target 0,0,0");
+        assert_eq!(ended.err.contains("is written `%25`"), status == 2);
+    }
 }

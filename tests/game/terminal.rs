@@ -101,3 +101,17 @@ fn the_picture_is_drawn_and_a_signal_gives_the_terminal_back() {
         );
     }
 }
+
+#[test]
+fn the_inspector_ends_when_its_terminal_goes_though_no_signal_says_so() {
+    let shop = Workshop::new();
+    shop.ends(0, "run gap --ticks 5 -o a.ttr");
+    // In a session of its own, it gets no SIGHUP.
+    shop.write("inspect.sh", format!("'{PROGRAM}' inspect a.ttr; echo $? >status"));
+    let terminal = Terminal::running(&shop, "setsid -w sh inspect.sh");
+    terminal.shows(&["tick 0 of"]);
+    drop(terminal);
+    let status =
+        || std::fs::read_to_string(shop.path("status")).ok().filter(|text| !text.is_empty());
+    assert_eq!(eventually("the inspector's end", status), "2\n");
+}

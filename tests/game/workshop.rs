@@ -1,6 +1,5 @@
 //! A folder of its own for each test, and the program running in it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output};
 use std::time::{Duration, Instant};
@@ -101,6 +100,21 @@ impl Workshop {
         self.ends(0, &format!("{arguments} --json")).json()
     }
 
+    /// Runs a line of shell, in which `tintype` is the program.
+    pub(crate) fn shell(&self, line: &str) -> Ended {
+        let line = line.replace("tintype", &format!("'{PROGRAM}'"));
+        self.tool("sh").args(["-ec", &line]).output().unwrap().into()
+    }
+
+    /// The names in one of its folders, in order.
+    pub(crate) fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().unwrap().flatten();
+        let mut names =
+            Vec::from_iter(entries.map(|entry| entry.file_name().into_string().unwrap()));
+        names.sort();
+        names
+    }
+
     /// Runs a script on `level.toml`, and records it as `NAME.ttr`.
     #[track_caller]
     pub(crate) fn record(&self, name: &str, script: &str) {
@@ -174,15 +188,14 @@ pub(crate) fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> 
     }
 }
 
-/// The folder of public test models, which is not part of the project. Where it is missing, this
-/// says so past the test runner's capture of output.
-pub(crate) fn public_models() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
-    if !folder.is_dir() {
-        let thread = std::thread::current();
-        let test = thread.name().unwrap_or_default();
-        let notice = format!("NOT RUN: {test} needs the models in ../shared/models\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
-    }
-    folder.canonicalize().ok()
+/// A folder of test data that is not part of the project. A test that calls this is marked to be
+/// ignored where the build has not found it.
+#[track_caller]
+pub(crate) fn shared(folder: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(folder);
+    path.canonicalize().unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+pub(crate) fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }

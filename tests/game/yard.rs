@@ -54,17 +54,24 @@ impl Yard {
         path: &Path,
         amend: fn(&mut Header),
     ) -> Self {
-        let (runtime, mut header) =
-            (tokio::runtime::Builder::new_current_thread().build().unwrap(), game::header(level));
+        let mut header = game::header(level);
         amend(&mut header);
-        let session = runtime.block_on(async {
-            let kernel = game::kernel(blobs).build().unwrap();
-            let file = Recorder::create(path, header, &kernel, Pace::Patient).unwrap();
-            let mut session = Session::new(kernel, SessionOptions::default(), Some(file));
-            session.step(game::opening(level)).await.unwrap();
-            session
-        });
-        Self { runtime, session }
+        let mut yard = Self::unopened(game::kernel(blobs), SessionOptions::default(), path, header);
+        yard.runtime.block_on(yard.session.step(game::opening(level))).unwrap();
+        yard
+    }
+
+    /// A recorded session of any kernel, before its first tick.
+    pub(crate) fn unopened(
+        kernel: KernelBuilder,
+        options: SessionOptions,
+        path: &Path,
+        header: Header,
+    ) -> Self {
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let kernel = runtime.block_on(async { kernel.build().unwrap() });
+        let file = Recorder::create(path, header, &kernel, Pace::Patient).unwrap();
+        Self { runtime, session: Session::new(kernel, options, Some(file)) }
     }
 
     pub(crate) fn play(&mut self, script: &str) -> Result<(), SessionError> {

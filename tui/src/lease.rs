@@ -80,7 +80,7 @@ mod signals {
 
     use super::*;
 
-    /// How long the program has to end by itself. Reading a terminal that has gone can hang.
+    /// How long the program has to end by itself. Writing to a terminal that is stopped can hang.
     const GRACE: Duration = Duration::from_secs(3);
 
     /// The flag of the latest lease. A handler cannot be taken off, so one thread serves them all.

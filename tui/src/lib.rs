@@ -15,8 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Events change an `app::App`, which `view` draws. Only `terminal` and `lease` have a device or a
-// clock.
+// Events change an `app::App`, which `view` draws. Only `terminal`, `event_reader` and `lease` have
+// a device or a clock.
 mod app;
 mod atlas;
 mod branch;
@@ -24,6 +24,7 @@ mod browser;
 mod census;
 mod command;
 mod comparison;
+mod event_reader;
 mod filter;
 mod landmark;
 mod lease;

@@ -2,16 +2,17 @@
 
 use std::env;
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event;
 use ratatui_image::picker::Picker;
 use tintype_kernel::Tick;
 
 use crate::Inspector;
 use crate::app::{App, Outcome};
+use crate::event_reader::EventReader;
 use crate::lease::Lease;
 use crate::picture::Studio;
 use crate::view::{Palette, Screen};
@@ -21,8 +22,6 @@ const FRAME: Duration = Duration::from_millis(16);
 /// How often a file that may grow is looked at, and how often signals are when nothing else is due.
 const FOLLOWING: Duration = Duration::from_millis(40);
 const IDLE: Duration = Duration::from_millis(200);
-/// Waiting events are handled before the next draw, so that a drag never lags, but only so many.
-const EVENTS_PER_FRAME: usize = 256;
 
 const TICKS_PER_PROGRESS: u64 = 4096;
 
@@ -31,8 +30,10 @@ pub(crate) fn run(inspector: Inspector) -> io::Result<()> {
     let mut app = App::open(inspector, show_progress);
     let mut screen = Screen::new(Palette::honouring(env::var_os("NO_COLOR").as_deref()));
 
-    let lease = Lease::take()?;
-    let mut terminal = Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?;
+    let (lease, events) = (Lease::take()?, EventReader::start()?);
+    // Dropping it would show the cursor, as the lease does, and panic if the terminal has gone.
+    let mut terminal =
+        ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?);
     let mut outcome = Outcome::Changed;
     let mut then = Instant::now();
     let mut has_developed = false;
@@ -52,7 +53,8 @@ pub(crate) fn run(inspector: Inspector) -> io::Result<()> {
             && app.studio.iter().any(|studio| studio.prints.iter().any(Option::is_some))
         {
             has_developed = true;
-            terminal.resize(terminal.size()?.into())?;
+            let size = terminal.size()?;
+            terminal.resize(size.into())?;
         }
 
         let was_playing = app.playhead.is_playing();
@@ -64,8 +66,10 @@ pub(crate) fn run(inspector: Inspector) -> io::Result<()> {
             _ if app.is_following() => FOLLOWING,
             _ => IDLE,
         };
-        if event::poll(patience)? {
-            outcome = outcome.max(handle_events(&mut app, &screen)?);
+        for event in events.wait(patience, || lease.is_recalled())? {
+            if outcome != Outcome::Quit {
+                outcome = outcome.max(app.handle(&event, &screen));
+            }
         }
         let now = Instant::now();
         if was_playing {
@@ -84,18 +88,6 @@ fn work(app: &mut App, screen: &Screen) -> Outcome {
         && app.work(screen) == Outcome::Changed
     {}
     outcome
-}
-
-/// Waits for one event, and also handles those that are queued behind it.
-fn handle_events(app: &mut App, screen: &Screen) -> io::Result<Outcome> {
-    let mut outcome = Outcome::Unchanged;
-    for _ in 0..EVENTS_PER_FRAME {
-        outcome = outcome.max(app.handle(&event::read()?, screen));
-        if outcome == Outcome::Quit || !event::poll(Duration::ZERO)? {
-            break;
-        }
-    }
-    Ok(outcome)
 }
 
 fn show_progress(tick: Tick) {

@@ -51,6 +51,9 @@ impl Header {
 pub(crate) struct Preamble {
     pub header: Header,
     pub schema: Schema,
+    /// The hash of the [backup](crate::backup) of the file that this one replaced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
 }
 
 /// A name on a tick: a mark or a key moment.
@@ -76,9 +79,12 @@ pub(crate) struct Events {
     pub rewinds: Vec<Rewind>,
     pub marks: Vec<Label>,
     pub moments: Vec<Label>,
+    /// The first and the last of each run of [inherited](crate::Timeline::inherited) ticks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inherited: Vec<[Tick; 2]>,
 }
 
-/// A tick that was never completed, because a service broke down.
+/// A tick in which a service broke down, or after which a sync test failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Crash {
@@ -88,4 +94,7 @@ pub struct Crash {
     pub inputs: Inputs,
     /// What happened.
     pub message: String,
+    /// If it took a sync test to show it, how far that went back.
+    #[serde(rename = "sync_test", skip_serializing_if = "Option::is_none")]
+    pub sync_test_ticks: Option<u64>,
 }

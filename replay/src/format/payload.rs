@@ -81,13 +81,15 @@ pub(crate) fn encode_crash(crash: &Crash) -> io::Result<AlignedVec> {
     let mut w = Writer::default();
     write_inputs(&mut w, &crash.inputs);
     w.text(In, &crash.message);
+    crash.sync_test_ticks.iter().for_each(|&ticks| w.uint(In, ticks));
     w.finish()
 }
 
 pub(crate) fn decode_crash(bytes: &[u8], tick: Tick) -> Result<Crash, Malformed> {
     let bytes = aligned(bytes);
     let mut r = Reader::new(&bytes)?;
-    Ok(Crash { tick, inputs: read_inputs(&mut r)?, message: r.text(In)?.to_string() })
+    let (inputs, message) = (read_inputs(&mut r)?, r.text(In)?.to_string());
+    Ok(Crash { tick, inputs, message, sync_test_ticks: r.uint(In).ok() })
 }
 
 fn write_inputs(w: &mut Writer, inputs: &Inputs) {

@@ -63,13 +63,15 @@ pub(crate) enum Step {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Chain {
     pub parameters: Data,
     pub variables: Data,
     pub setup: Vec<Step>,
     pub nodes: Vec<Step>,
 }
+
+packed::layout!(Chain, up to nodes);
 
 choice! {
     /// How one view gives way to another.
@@ -86,7 +88,7 @@ choice! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Transition {
     pub manner: Manner,
     pub ticks: u32,
@@ -94,8 +96,10 @@ pub(crate) struct Transition {
     pub via: Vec<Vec3>,
 }
 
+packed::layout!(Transition, up to via);
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct View {
     pub chain: Chain,
     pub tags: Vec<Text>,
@@ -105,8 +109,10 @@ pub(crate) struct View {
     pub keeps_pose: bool,
 }
 
+packed::layout!(View, up to keeps_pose);
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Modifier {
     /// A view's name or tag.
     pub of: Text,
@@ -114,6 +120,8 @@ pub(crate) struct Modifier {
     pub priority: f32,
     pub pins: Data,
 }
+
+packed::layout!(Modifier, up to pins);
 
 /// Where a patch is applied. Each name is a view's, a tag or a type of node.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -128,13 +136,15 @@ pub(crate) enum Seam {
 
 /// An action is a patch of one node.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Patch {
     pub chain: Chain,
     pub seam: Seam,
     pub fade_in_ticks: u32,
     pub fade_out_ticks: u32,
 }
+
+packed::layout!(Patch, up to fade_out_ticks);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -146,7 +156,7 @@ pub(crate) enum Role {
 
 /// When something that has been cued ends by itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Term {
     /// Whether it is cued as the level starts.
     pub opening: bool,
@@ -155,6 +165,8 @@ pub(crate) struct Term {
     /// Whether any key ends it.
     pub skippable: bool,
 }
+
+packed::layout!(Term, up to skippable);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {

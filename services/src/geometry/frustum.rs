@@ -9,6 +9,7 @@ use crate::{Bounds, Pose};
 
 /// The shape of a camera's frustum.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 pub struct Lens {
     /// The horizontal field of view, in degrees.
     pub fov: f32,
@@ -19,6 +20,8 @@ pub struct Lens {
     /// Where it ends.
     pub far: f32,
 }
+
+crate::packed::layout!(Lens, up to far);
 
 impl Default for Lens {
     fn default() -> Self {

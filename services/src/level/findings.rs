@@ -20,6 +20,8 @@ pub(super) struct Findings<'a> {
     pub phrases: RefCell<Phrasebook>,
     /// The names that have been found missing, each with its place.
     missing: RefCell<BTreeSet<(Option<usize>, Text)>>,
+    /// Where the tables start and end whose templates could not be applied.
+    excused: RefCell<BTreeSet<(usize, usize)>>,
     /// If the reading is only for the sake of the schema.
     pub survey: Option<Survey>,
 }
@@ -32,6 +34,7 @@ impl<'a> Findings<'a> {
             warnings: RefCell::default(),
             phrases: RefCell::default(),
             missing: RefCell::default(),
+            excused: RefCell::default(),
             survey: None,
         }
     }
@@ -42,6 +45,11 @@ impl<'a> Findings<'a> {
 
     pub(super) fn error(&self, span: Option<Range<usize>>, message: impl Into<String>) {
         self.add(&self.errors, span, message.into());
+    }
+
+    /// Has nothing more reported of a table as a whole, such as a key that it lacks.
+    pub(super) fn excuse(&self, table: Range<usize>) {
+        self.excused.borrow_mut().insert((table.start, table.end));
     }
 
     /// Whether there are so many errors that no more are wanted.
@@ -57,6 +65,10 @@ impl<'a> Findings<'a> {
 
     /// A repeat does not count towards the most that are kept.
     fn add(&self, list: &RefCell<Vec<Problem>>, span: Option<Range<usize>>, message: String) {
+        if span.as_ref().is_some_and(|span| self.excused.borrow().contains(&(span.start, span.end)))
+        {
+            return;
+        }
         let (mut list, problem) = (list.borrow_mut(), self.bundle.problem(span, message));
         let is_same = |other: &Problem| {
             (&other.span, &other.message, other.file.path())

@@ -1,5 +1,7 @@
 //! `[template.NAME]` and `like`.
 
+use std::ops::Range;
+
 use tintype_replay::text::suggest;
 use toml::de::{DeTable, DeValue};
 
@@ -28,10 +30,14 @@ pub(super) fn apply(top: &mut DeTable, findings: &Findings) -> Result<(), Proble
     for (_, list) in top.iter_mut() {
         let DeValue::Array(items) = list.get_mut() else { continue };
         for item in items.iter_mut().take_while(|_| !findings.is_full()) {
+            let span = item.span();
             if let DeValue::Table(table) = item.get_mut()
                 && table.contains_key("like")
             {
-                inherit(table, &templates, findings);
+                if let Err((like, cause)) = inherit(table, &templates) {
+                    findings.error(Some(like), cause);
+                    findings.excuse(span);
+                }
                 if !room.spend(values_in_table(table)) {
                     return Err(findings.bundle.problem(Some(item.span()), format!("the tables that are `like` a template have at most {MAX_VALUES} values in all")));
                 }
@@ -41,9 +47,13 @@ pub(super) fn apply(top: &mut DeTable, findings: &Findings) -> Result<(), Proble
     Ok(())
 }
 
-fn inherit<'a>(table: &mut DeTable<'a>, templates: &DeTable<'a>, findings: &Findings) {
-    for depth in 0.. {
-        let Some(like) = table.remove("like") else { return };
+/// An error is the place of a `like` that cannot be followed, and why.
+fn inherit<'a>(
+    table: &mut DeTable<'a>,
+    templates: &DeTable<'a>,
+) -> Result<(), (Range<usize>, String)> {
+    let mut depth = 0;
+    while let Some(like) = table.remove("like") {
         let name = like.get_ref().as_str().map(str::trim);
         let cause = match name.map(|name| {
             (name, templates.get(name).and_then(|template| template.get_ref().as_table()))
@@ -54,6 +64,7 @@ fn inherit<'a>(table: &mut DeTable<'a>, templates: &DeTable<'a>, findings: &Find
             Some((_, Some(template))) => {
                 let own = std::mem::replace(table, template.clone());
                 overlay(table, own);
+                depth += 1;
                 continue;
             }
             Some((name, None)) => format!(
@@ -62,6 +73,7 @@ fn inherit<'a>(table: &mut DeTable<'a>, templates: &DeTable<'a>, findings: &Find
             ),
             None => "`like` must be a template's name, in quotes".to_owned(),
         };
-        return findings.error(Some(like.span()), cause);
+        return Err((like.span(), cause));
     }
+    Ok(())
 }

@@ -52,7 +52,7 @@ pub const FORMAT_VERSION: u32 = 1;
 /// A level with every file read and every default filled in. A recording carries it, and so
 /// never needs those files again.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Level {
     pub stage: Stage,
     pub light: Light,
@@ -67,6 +67,8 @@ pub(crate) struct Level {
     pub glazing: Glazing,
 }
 
+packed::layout!(Level, up to glazing);
+
 impl Level {
     pub(crate) fn pocketed(mut self, without: &[Feature]) -> Self {
         (self.stage.in_pocket, self.stage.without) = (true, without.to_vec());
@@ -75,7 +77,8 @@ impl Level {
 }
 
 /// A photo that is taken as the level loads.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Print {
     /// The name of its [`Prefab`](crate::photo::Prefab).
     pub name: Text,
@@ -86,6 +89,8 @@ pub(crate) struct Print {
     /// Whether it holds all of that level, uncut.
     pub whole: bool,
 }
+
+packed::layout!(Print, up to whole);
 
 impl Blob for Level {
     const KIND: &'static str = "level/1";

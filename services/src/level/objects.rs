@@ -169,7 +169,7 @@ impl Reader<'_, '_> {
             section.findings.warn(
                 section.span_of("next"),
                 format!(
-                    "the next level, {}, is missing{}",
+                    "the next level, {}, is missing; {}",
                     path.display(),
                     crate::files::hint_for_missing(&path)
                 ),

@@ -9,7 +9,8 @@ use crate::packed;
 
 const _: () = assert!(cfg!(target_endian = "little"), "mesh blobs are little-endian");
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 struct Head {
     points: usize,
     vertices: usize,
@@ -18,6 +19,8 @@ struct Head {
     heritage: Heritage,
     primitive: Option<Primitive>,
 }
+
+packed::layout!(Head, up to primitive);
 
 impl Blob for Mesh {
     const KIND: &'static str = "mesh/1";

@@ -92,7 +92,7 @@ pub enum Wrap {
 
 /// How a surface is shaded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 #[non_exhaustive]
 pub struct Material {
     /// Linear red, green, blue and alpha, which multiply the texture and the vertices' colours.
@@ -115,6 +115,8 @@ pub struct Material {
     pub tiled: bool,
 }
 
+crate::packed::layout!(Material, up to tiled);
+
 impl Default for Material {
     fn default() -> Self {
         Self {
@@ -132,7 +134,8 @@ impl Default for Material {
 }
 
 /// What a solid looks like where it is cut open.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Filling {
     pub material: u16,
     pub color: [u16; 4],
@@ -140,6 +143,8 @@ pub(crate) struct Filling {
     /// How fast a tiling texture runs across a cap. For an atlas it is 0, which keeps one colour.
     pub uv_per_unit: f32,
 }
+
+crate::packed::layout!(Filling, up to uv_per_unit);
 
 impl Filling {
     /// A vertex of a cap that faces along `normal`.
@@ -159,16 +164,19 @@ impl Filling {
 }
 
 /// A run of triangles that is cut as one: a solid with its cavities, or sheets.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Shell {
     pub triangles: Range<usize>,
     /// `None` for sheets, which get no caps.
     pub filling: Option<Filling>,
 }
 
+crate::packed::layout!(Shell, up to filling);
+
 /// What every piece of a mesh has from the mesh that was first imported.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Heritage {
     pub materials: Vec<Material>,
     /// The largest coordinates, which set the rounding error that a cut must allow for.
@@ -177,6 +185,8 @@ pub(crate) struct Heritage {
     /// the chunks that a cut did not touch come out the same.
     pub chunk_size: f32,
 }
+
+crate::packed::layout!(Heritage, up to chunk_size);
 
 /// An immutable mesh. Points are welded: no two are in the same place.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,7 +8,8 @@ use super::{Corner, Heritage, Material, Mesh, Shell, Soup, Triangle, Vertex};
 use crate::{Bounds, packed};
 
 /// A node of the model's scene. Its parent comes before it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Bone {
     pub parent: Option<u32>,
     pub translation: Vec3,
@@ -17,6 +18,8 @@ pub(crate) struct Bone {
     /// Of its mesh's morph targets.
     pub weights: Vec<f32>,
 }
+
+packed::layout!(Bone, up to weights);
 
 /// What a vertex can follow.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -36,7 +39,8 @@ pub(crate) struct Skinned {
 }
 
 /// One morph target of a run of vertices.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Morph {
     pub bone: u32,
     /// An index into that bone's weights.
@@ -45,6 +49,8 @@ pub(crate) struct Morph {
     /// For each vertex, what is added to its position and to its normal.
     pub offsets: Vec<[Vec3; 2]>,
 }
+
+packed::layout!(Morph, up to offsets);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -74,12 +80,15 @@ pub(crate) struct Channel {
     pub values: Vec<f32>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 pub(crate) struct Clip {
     pub name: Text,
     pub seconds: f32,
     pub channels: Vec<Channel>,
 }
+
+packed::layout!(Clip, up to channels);
 
 /// A moment of one of a rig's clips.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -97,7 +106,7 @@ impl ClipTime {
 
 /// A model with all that moves it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub struct Rig {
     pub(crate) bones: Vec<Bone>,
     pub(crate) joints: Vec<Joint>,
@@ -108,6 +117,8 @@ pub struct Rig {
     pub(crate) morphs: Vec<Morph>,
     pub(crate) clips: Vec<Clip>,
 }
+
+packed::layout!(Rig, up to clips);
 
 impl Rig {
     /// The position and the normal of each vertex of its [outline](Self::outline).

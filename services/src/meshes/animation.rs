@@ -13,7 +13,7 @@ row! {
     /// An object whose mesh moves. The row's id is the object's. Its pose follows from the world tick, so
     /// the row is dormant while it plays.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Animation in "animations" {
         /// The object's name.
@@ -36,6 +36,8 @@ row! {
         pub looping: bool,
     }
 }
+
+crate::packed::layout!(Animation, up to looping);
 
 impl Animation {
     /// Its moment at a world tick, which may have a fraction.

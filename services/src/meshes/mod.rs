@@ -28,6 +28,7 @@ const BORROWED: &str = "borrowed";
 row! {
     /// An object and its children that stay out of the world until they are spawned or copied.
     #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Template in "templates" {
         /// Its name.
@@ -36,6 +37,8 @@ row! {
         pub family: BlobId,
     }
 }
+
+crate::packed::layout!(Template, up to family);
 
 /// Starts one of an object's clips.
 #[derive(Clone, Debug)]

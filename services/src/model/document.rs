@@ -9,7 +9,7 @@ use gltf::json::{self, Index, Root};
 
 use super::Flaw;
 use crate::Files;
-use crate::files::beside;
+use crate::files::{beside, hint_for_missing};
 
 /// The largest model, buffer or image file.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -52,7 +52,9 @@ impl<'a> Document<'a> {
             files.read(path, MAX_FILE_BYTES).map_err(|e| format!("it cannot be read: {e}"))?;
         let (text, binary) = match bytes.strip_prefix(b"glTF") {
             Some(_) => split_glb(&bytes)?,
-            None => (Cow::from(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)), None),
+            None => {
+                (Cow::from(encoding_rs::UTF_8.decode(&bytes).0.into_owned().into_bytes()), None)
+            }
         };
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err("it is not a glTF model; export it as .glb or .gltf".into());
@@ -99,17 +101,14 @@ impl<'a> Document<'a> {
         if uri.contains("://") {
             return Err(format!("`{uri}` is not a file beside the model"));
         }
-        // Some exporters forget to encode, so a name with a percent sign may be meant as it stands.
-        let decoded =
+        let path =
             beside(self.path, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-        let literal = beside(self.path, uri);
-        let path = if !self.files.exists(&decoded) && self.files.exists(&literal) {
-            literal
-        } else {
-            decoded
-        };
         if !self.files.exists(&path) {
-            return Err(format!("the file {} is missing", path.display()));
+            let hint = match uri.contains('%') {
+                true => "a `%` that is part of its name is written `%25`",
+                false => hint_for_missing(&path),
+            };
+            return Err(format!("the file {} is missing; {hint}", path.display()));
         }
         self.files
             .read(&path, MAX_FILE_BYTES)

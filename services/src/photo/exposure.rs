@@ -15,7 +15,7 @@ use crate::{Filter, Pose, packed};
 /// Everything in it stands relative to the eye that took it. An object's `light` is an index into
 /// `lights`, and its `parent` one into `contents`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 #[non_exhaustive]
 pub struct Exposure {
     /// The frustum that it was cut by.
@@ -33,6 +33,8 @@ pub struct Exposure {
     /// What stands behind them, oldest first.
     pub backdrops: Vec<Backdrop>,
 }
+
+packed::layout!(Exposure, up to backdrops);
 
 impl Exposure {
     /// Folds objects that stand in the frustum's space. `light` gives the lights that they name.

@@ -39,7 +39,7 @@ pub enum Filtering {
 row! {
     /// A camera.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Camera in "cameras" {
         /// Its name.
@@ -87,6 +87,8 @@ pub icon: Option<BlobId>,
     }
 }
 
+crate::packed::layout!(Camera, up to holder);
+
 impl Camera {
     /// The shape of its frustum.
     pub fn lens(&self) -> Lens {
@@ -120,7 +122,8 @@ impl Camera {
 
 row! {
     /// A roll of film that lies in the world. The row's id is its object's.
-    #[derive(Serialize, Deserialize)]
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Film in "films" {
         /// How many photos it is good for.
@@ -128,15 +131,20 @@ row! {
     }
 }
 
+crate::packed::layout!(Film, up to shots);
+
 row! {
     /// A machine that duplicates photos. The row's id is its object's.
-    #[derive(Serialize, Deserialize)]
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Copier in "copiers" {
         /// How many more times it works, if there is a limit.
         pub uses: Option<u32>,
     }
 }
+
+crate::packed::layout!(Copier, up to uses);
 
 row! {
     /// A photo that was taken as the level loaded. These name one another, so one can hold itself.
@@ -163,7 +171,8 @@ impl Prefab {
 
 row! {
     /// The picture of the sky and the background that closes a placed photo's frustum.
-    #[derive(Serialize, Deserialize)]
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Backdrop in "backdrops" {
         /// Where the frustum's apex is.
@@ -180,6 +189,8 @@ row! {
         pub last_light: RowId,
     }
 }
+
+crate::packed::layout!(Backdrop, up to last_light);
 
 impl Backdrop {
     /// The frustum's apex.
@@ -199,13 +210,16 @@ impl Backdrop {
 
 row! {
     /// Packed with a silhouette, to say whose it is.
-    #[derive(Serialize, Deserialize)]
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
 pub struct Portrait in "portraits" {
 /// Whose.
 pub player: PlayerId,
     }
 }
+
+crate::packed::layout!(Portrait, up to player);
 
 row! {
     /// A photo that a player carries.

@@ -41,7 +41,7 @@ pub fn world_of(outer: &State) -> State {
 row! {
     /// A game on a monitor. The row's id is the monitor's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Pocket in "pockets" {
         /// The monitor's name.
@@ -58,6 +58,8 @@ row! {
         pub won: bool,
     }
 }
+
+crate::packed::layout!(Pocket, up to won);
 
 impl Pocket {
     /// The one whose controls a player is at.

@@ -37,7 +37,7 @@ choice! {
 row! {
     /// An image that can become real. The row's id is that of the mark on the ground below its eye.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Projection in "projections" {
         /// Its name.
@@ -89,9 +89,12 @@ row! {
     }
 }
 
+crate::packed::layout!(Projection, up to spent);
+
 row! {
     /// What a projection's ids were called, which is packed beside it.
     #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
     pub(crate) struct Wiring in "wiring" {
         pub members: Vec<Text>,
         pub volume: Option<Text>,
@@ -99,6 +102,8 @@ row! {
         pub switch: Option<Text>,
     }
 }
+
+crate::packed::layout!(Wiring, up to switch);
 
 impl Projection {
     /// Its frustum, given its mark.

@@ -24,13 +24,15 @@ const SLIP: f32 = 3.0;
 row! {
     /// A body that can be carried. The row's id is its object's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Portable in "portables" {
         /// The object's name.
         pub name: Text,
     }
 }
+
+crate::packed::layout!(Portable, up to name);
 
 row! {
     /// A player who is carrying a body. The row's id is theirs.

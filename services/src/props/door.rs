@@ -14,7 +14,7 @@ row! {
     /// An object that turns about its own Y axis, and reaches from there along its +X. The row's id is
     /// the object's. Angles are in degrees, and positive inwards, which is away from its +Z.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Door in "doors" {
         /// The object's name.
@@ -35,6 +35,8 @@ row! {
         pub locked: bool,
     }
 }
+
+crate::packed::layout!(Door, up to locked);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Push {

@@ -31,13 +31,15 @@ pub use platform::Platform;
 row! {
     /// An object that can be climbed along its own Y axis. The row's id is the object's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Ladder in "ladders" {
         /// The object's name.
         pub name: Text,
     }
 }
+
+crate::packed::layout!(Ladder, up to name);
 
 impl Ladder {
     /// Whether it is steep enough to be climbed. One that is not is a bridge.

@@ -16,7 +16,7 @@ const RECOVERY_TICKS: u64 = 12;
 row! {
     /// An object of glass, which lies about its origin in its own XY plane. The row's id is the object's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Pane in "panes" {
         /// The object's name.
@@ -33,6 +33,8 @@ row! {
         pub last_hit: Option<WorldTick>,
     }
 }
+
+crate::packed::layout!(Pane, up to last_hit);
 
 /// Hits an object at the place nearest to a point, if it is a pane.
 pub(super) fn hit(id: RowId, point: Vec3, cx: &mut Context) -> Handled {

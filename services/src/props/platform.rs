@@ -11,7 +11,7 @@ use crate::registrar::Object;
 row! {
     /// An object that travels along a line. The row's id is the object's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Platform in "platforms" {
         /// The object's name.
@@ -34,6 +34,8 @@ row! {
         pub waited_ticks: u32,
     }
 }
+
+crate::packed::layout!(Platform, up to waited_ticks);
 
 /// Moves a platform for a tick, and says whether it had anywhere to go.
 pub(super) fn travel(id: RowId, object: &Object, cx: &mut Context) -> bool {

@@ -10,7 +10,7 @@ use crate::{Bounds, Color, Pose, packed};
 row! {
     /// A sun and a sky. Placed things keep the one that they were photographed under.
     #[derive(Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Light in "lights" {
         /// Where the space that it shines in has been put.
@@ -40,6 +40,8 @@ row! {
         pub haze: f32,
     }
 }
+
+packed::layout!(Light, up to haze);
 
 impl Light {
     /// The id of the level's own light.
@@ -84,7 +86,8 @@ impl Default for Light {
 pub struct Casters(pub Vec<Caster>);
 
 /// An object, for its shadow alone.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, remote = "Self")]
 #[non_exhaustive]
 pub struct Caster {
     /// Its mesh.
@@ -96,6 +99,8 @@ pub struct Caster {
     /// The box around it, in its own space, in metres.
     pub bounds: Bounds,
 }
+
+packed::layout!(Caster, up to bounds);
 
 impl Caster {
     pub(crate) fn new(object: &Object, light: &Light) -> Self {

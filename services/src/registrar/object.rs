@@ -45,7 +45,7 @@ pub enum Shown {
 row! {
     /// Something that stands in the world, or is folded inside a photo.
     #[derive(Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Object in "objects" {
         /// Its name, which no other object in the world has.
@@ -131,6 +131,8 @@ pub ghost: bool,
         pub sign: Option<BlobId>,
     }
 }
+
+packed::layout!(Object, up to sign);
 
 impl Default for Object {
     fn default() -> Self {

@@ -40,7 +40,7 @@ impl Copies {
 row! {
     /// The level's settings, and how far play has come.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Stage in "level" {
         /// The level's name.
@@ -87,6 +87,8 @@ pub playbook: Option<BlobId>,
         pub solved_at: Option<tintype_kernel::WorldTick>,
     }
 }
+
+crate::packed::layout!(Stage, up to solved_at);
 
 impl Stage {
     /// How far below the bottom a player has fallen off the world.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tintype_kernel::{Input, Inputs, PlayerId, State};
-use tintype_replay::Session;
+use tintype_kernel::{Command, Input, Inputs, PlayerId, State};
+use tintype_replay::{Session, Timeline, unseen_names};
 
 use super::steer::{Progress, Steering};
 use super::{Order, Script};
@@ -20,6 +20,10 @@ pub struct Driver {
     who: PlayerId,
     /// For each player that it has steered, the keys that `hold` has left down.
     held: BTreeMap<PlayerId, Keys>,
+    /// For the next tick.
+    commands: Vec<Command>,
+    warnings: Vec<Problem>,
+    has_checked_names: bool,
 }
 
 impl Driver {
@@ -31,12 +35,20 @@ impl Driver {
             progress: Progress::default(),
             who: FIRST_PLAYER,
             held: BTreeMap::new(),
+            commands: Vec::new(),
+            warnings: Vec::new(),
+            has_checked_names: false,
         }
     }
 
     /// Whether the script has ended.
     pub fn is_over(&self) -> bool {
         self.line >= self.script.lines.len()
+    }
+
+    /// The lines since the last call that were carried out, but may not have done what was meant.
+    pub fn take_warnings(&mut self) -> Vec<Problem> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// The inputs for the session's next tick, or `None` when the script has ended. Lines that
@@ -88,6 +100,12 @@ impl Driver {
                 {
                     return Ok(None);
                 }
+                Order::Roster(command) => self.commands.push(command.clone()),
+                Order::Together { players, ticks } if self.progress.ticks < *ticks => {
+                    self.progress.ticks += 1;
+                    let commands = std::mem::take(&mut self.commands);
+                    return Ok(Some(Inputs { commands, players: players.clone() }));
+                }
                 Order::Hold(key) => *held = *held | *key,
                 Order::Release(key) => *held = held.without(*key),
                 Order::Mark(name) => session.mark(name),
@@ -126,14 +144,35 @@ impl Driver {
                         });
                         return Ok(Some(Inputs {
                             players: others.chain([(self.who, action.into())]).collect(),
-                            ..Inputs::default()
+                            commands: std::mem::take(&mut self.commands),
                         }));
                     }
                 }
             }
-            (self.line, self.progress) = (self.line + 1, Progress::default());
+            self.warnings.extend(std::mem::take(&mut self.progress).warning.map(fail));
+            self.line += 1;
+        }
+        if !std::mem::replace(&mut self.has_checked_names, true) {
+            self.check_names(session.timeline())?;
         }
         Ok(None)
+    }
+
+    /// Only at the end is it known that a name is in no tick.
+    fn check_names(&mut self, timeline: &Timeline) -> Result<(), Problem> {
+        let lines = self.script.lines.iter();
+        let (spans, conditions): (Vec<_>, Vec<_>) =
+            lines.filter_map(|line| Some((&line.span, line.order.condition()?))).unzip();
+        let mut slip = None;
+        for name in unseen_names(timeline, conditions) {
+            let problem =
+                self.script.source.problem(Some(spans[name.condition].clone()), name.message);
+            match slip {
+                None if name.is_slip => slip = Some(problem),
+                _ => self.warnings.push(problem),
+            }
+        }
+        slip.map_or(Ok(()), Err)
     }
 
     /// The inputs of a player who does nothing.

@@ -8,10 +8,11 @@ mod parse;
 mod steer;
 mod write;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::Vec2;
-use tintype_kernel::Schema;
+use tintype_kernel::{Command, Input, PlayerId, Schema};
 use tintype_replay::Condition;
 
 use crate::Problem;
@@ -20,8 +21,9 @@ use crate::{Action, Key, Problems, Source};
 pub use driver::Driver;
 pub use write::Writer;
 
-/// The newest version of the script format. A script may say which it is in, as `format 1`.
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest version of the script format. A script may say which it is in, as `format 2`.
+/// That adds `player=`, `enrol` and `leave` to format 1.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// A script whose every line has been understood.
 #[derive(Clone, Debug)]
@@ -46,11 +48,26 @@ impl Script {
     }
 }
 
-const NOT_FOR_CLIENTS: &str = "a client's script has no `as`, `goto` or `rewind to`";
+const NOT_FOR_CLIENTS: &str =
+    "a client's script has no `as`, `player=`, `enrol`, `leave`, `goto` or `rewind to`";
 
 impl Order {
     fn needs_the_host(&self) -> bool {
-        matches!(self, Self::As(_) | Self::GoTo(_) | Self::RewindTo(_))
+        matches!(
+            self,
+            Self::As(_)
+                | Self::Together { .. }
+                | Self::Roster(_)
+                | Self::GoTo(_)
+                | Self::RewindTo(_)
+        )
+    }
+
+    fn condition(&self) -> Option<&Condition> {
+        match self {
+            Self::Expect(condition) | Self::Await(condition) => Some(condition),
+            _ => None,
+        }
     }
 }
 
@@ -68,12 +85,21 @@ enum Order {
         action: Action,
         ticks: u64,
     },
+    /// An `input` that names its players. Nobody else has any input in those ticks.
+    Together {
+        players: BTreeMap<PlayerId, Input>,
+        ticks: u64,
+    },
+    /// `enrol` and `leave`, which go with the next tick.
+    Roster(Command),
     Look {
         yaw: f32,
         pitch: f32,
     },
     WalkTo(Vec2),
     Press(Key),
+    /// A press of the use key that is meant to touch something.
+    Use,
     Hold(Key),
     Release(Key),
     Select(String),
@@ -87,5 +113,5 @@ enum Order {
     Expect(Box<Condition>),
     Await(Box<Condition>),
     /// Whom the lines after it steer.
-    As(tintype_kernel::PlayerId),
+    As(PlayerId),
 }

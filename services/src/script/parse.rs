@@ -1,15 +1,16 @@
 //! From a script's text to its orders.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-use tintype_kernel::Schema;
+use tintype_kernel::{PlayerId, Schema};
 use tintype_replay::Condition;
 use tintype_replay::text::suggest;
 
 use super::{FORMAT_VERSION, Line, Order};
+use crate::net::{MAX_PLAYERS, wire};
 use crate::source::MAX_PROBLEMS;
-use crate::{Action, Key, Problems, Source, Turn};
+use crate::{Action, Key, Problems, Source, Turn, roster};
 
 /// The most ticks that one line may take: 100 hours.
 pub(super) const MAX_TICKS: u64 = 21_600_000;
@@ -17,7 +18,7 @@ const MAX_LINES: usize = 4_000_000;
 const MAX_LINE_BYTES: usize = 4096;
 
 /// Each command, and how it is written.
-const USAGES: [(&str, &str); 21] = [
+const USAGES: [(&str, &str); 23] = [
     ("wait", "`wait TICKS` or `wait until CONDITION`"),
     ("as", "`as PLAYER`, with a number from 0 to 7"),
     ("walk", "`walk forward|back|left|right TICKS` or `walk to X Z`"),
@@ -37,7 +38,9 @@ const USAGES: [(&str, &str); 21] = [
     ("mark", "`mark NAME`"),
     ("rewind", "`rewind TICKS` or `rewind to MARK`"),
     ("expect", "`expect solved` or `expect TABLE[ROW].FIELD < VALUE`"),
-    ("format", "`format 1`"),
+    ("format", "`format 2`"),
+    ("enrol", "`enrol PLAYER NAME`"),
+    ("leave", "`leave PLAYER`"),
     ("press", "`press KEY`"),
 ];
 
@@ -89,16 +92,18 @@ pub(super) fn lines(source: &Source, schema: &Schema) -> Result<Vec<Line>, Probl
     if problems.is_empty() { Ok(lines) } else { Err(Problems(problems)) }
 }
 
-/// A `#` between quotes, as in a colour, starts no comment.
+/// A `#` between quotes, as in a colour, starts no comment. An apostrophe opens none.
 fn without_comment(line: &str) -> &str {
-    let is_quoted = |at: usize| {
-        ['"', '\''].into_iter().any(|quote| {
-            line[..at].ends_with(quote)
-                && line[..at].matches(quote).count() % 2 == 1
-                && line[at..].contains(quote)
-        })
-    };
-    line.match_indices('#').find(|&(at, _)| !is_quoted(at)).map_or(line, |(at, _)| &line[..at])
+    let mut from = 0;
+    while let Some((at, sign)) = line[from..].match_indices(['#', '"', '\'']).next() {
+        let (before, after) = (&line[..from + at], &line[from + at + 1..]);
+        if sign == "#" {
+            return before;
+        }
+        let opens = !before.ends_with(char::is_alphanumeric);
+        from = before.len() + 1 + after.find(sign).filter(|_| opens).map_or(0, |length| length + 1);
+    }
+    line
 }
 
 fn order(
@@ -120,17 +125,18 @@ fn order(
     };
     Ok(Some(match words[..] {
         [] => return Ok(None),
-        ["format", version] if version.parse() == Ok(FORMAT_VERSION) => return Ok(None),
+        ["format", version] if matches!(version.parse(), Ok(1..=FORMAT_VERSION)) => {
+            return Ok(None);
+        }
         ["format", version] => {
             return Err(format!(
-                "the script is in format {version}, and this version reads format {FORMAT_VERSION}"
+                "the script is in format {version}, and this version reads up to format {FORMAT_VERSION}"
             ));
         }
         ["wait", "until", _, ..] => Order::Await(condition(2)?),
-        ["as", player] if let Ok(player @ ..crate::net::MAX_PLAYERS) = player.parse() => {
-            Order::As(tintype_kernel::PlayerId(player))
-        }
-
+        ["as", number] if let Ok(player) = player(number) => Order::As(player),
+        ["enrol", number, _, ..] => Order::Roster(roster::enrol(player(number)?, &name(after(2))?)),
+        ["leave", number] => Order::Roster(roster::leave(player(number)?)),
         ["wait", count] => Order::Repeat { action: Action::default(), ticks: ticks(count)? },
         ["walk", "to", x, z] => Order::WalkTo(Vec2::new(number(x)?, number(z)?)),
         ["walk", way @ ("forward" | "back" | "left" | "right"), count] => Order::Repeat {
@@ -141,8 +147,8 @@ fn order(
             (yaw, pitch @ -90.0..=90.0) => Order::Look { yaw, pitch },
             _ => return Err("a pitch is from -90 to 90".into()),
         },
-        [name @ ("jump" | "use" | "drop" | "ping")] | ["press", name] => Order::Press(key(name)?),
-
+        ["use"] => Order::Use,
+        [name @ ("jump" | "drop" | "ping")] | ["press", name] => Order::Press(key(name)?),
         ["hold", name] => Order::Hold(key(name)?),
         ["release", name] => Order::Release(key(name)?),
         ["select", _, ..] => Order::Select(after(1)),
@@ -179,7 +185,9 @@ fn order(
 }
 
 fn input(parts: &[&str]) -> Result<Order, String> {
-    let (mut action, mut count) = (Action::default(), 1);
+    // Keys and turns are those of the last `player=`, or before any, of whoever is being steered.
+    let (mut actions, mut whose, mut count) = (BTreeMap::<_, Action>::new(), None, 1);
+    let mut names_players = false;
     let turn = |text: &str| {
         text.parse()
             .map(Turn)
@@ -187,20 +195,51 @@ fn input(parts: &[&str]) -> Result<Order, String> {
     };
     for part in parts {
         match part.split_once('=') {
-            None => action.keys = action.keys | key(part)?,
-            Some(("yaw", value)) => action.yaw = turn(value)?,
-            Some(("pitch", value)) => action.pitch = turn(value)?,
-            Some(("roll", value)) => action.roll = turn(value)?,
             Some(("ticks", value)) => count = ticks(value)?,
-            Some((name, _)) => {
-                return Err(format!(
-                    "an input has no `{name}`; {}",
-                    suggest(name, ["yaw", "pitch", "roll", "ticks"])
-                ));
+            Some(("player", "none")) => (whose, names_players) = (None, true),
+            Some(("player", number)) => {
+                (whose, names_players) = (Some(player(number)?), true);
+                actions.entry(whose).or_default();
+            }
+            other => {
+                let action = actions.entry(whose).or_default();
+                match other {
+                    None => action.keys = action.keys | key(part)?,
+                    Some(("yaw", value)) => action.yaw = turn(value)?,
+                    Some(("pitch", value)) => action.pitch = turn(value)?,
+                    Some(("roll", value)) => action.roll = turn(value)?,
+                    Some((name, _)) => {
+                        let known = ["yaw", "pitch", "roll", "ticks", "player"];
+                        return Err(format!("an input has no `{name}`; {}", suggest(name, known)));
+                    }
+                }
             }
         }
     }
-    Ok(Order::Repeat { action, ticks: count })
+    if !names_players {
+        return Ok(Order::Repeat {
+            action: actions.remove(&None).unwrap_or_default(),
+            ticks: count,
+        });
+    }
+    let players = actions.into_iter().map(|(whose, action)| Some((whose?, action.into())));
+    let unowned = "in a line with `player=`, every key and turn comes after a `player=N`";
+    Ok(Order::Together { players: players.collect::<Option<_>>().ok_or(unowned)?, ticks: count })
+}
+
+fn player(text: &str) -> Result<PlayerId, String> {
+    let number = text.parse().ok().filter(|&number| number < MAX_PLAYERS);
+    number
+        .map(PlayerId)
+        .ok_or_else(|| format!("`{text}` is not a player, from 0 to {}", MAX_PLAYERS - 1))
+}
+
+/// A player's name, bare or as a JSON string.
+fn name(text: String) -> Result<String, String> {
+    let name = if text.starts_with('"') { serde_json::from_str(&text).ok() } else { Some(text) };
+    name.filter(|name| wire::is_name(name)).ok_or_else(|| {
+        format!("a name has at most {} characters, and may be in double quotes", wire::MAX_NAME)
+    })
 }
 
 fn key(name: &str) -> Result<Key, String> {

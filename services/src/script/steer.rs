@@ -1,7 +1,7 @@
 //! How each line that takes time is carried out, by looking at the world and pressing keys.
 
 use glam::{Vec2, Vec3Swizzles};
-use tintype_kernel::{PlayerId, RowId, State, Tick, WorldTick};
+use tintype_kernel::{Message, PlayerId, RowId, State, Text, Tick, WorldTick};
 use tintype_replay::Timeline;
 use tintype_replay::text::suggest;
 
@@ -9,9 +9,10 @@ use super::Order;
 use crate::game::FIRST_PLAYER;
 use crate::photo::{Camera, Hands, Item, Photo};
 use crate::physics::Walker;
-use crate::player::Player;
+use crate::player::{Climb, Player, Used, within_reach};
 use crate::pocket::{self, Pocket};
-use crate::registrar::Stage;
+use crate::props::Carry;
+use crate::registrar::{self, Object, Stage};
 use crate::space::yaw_of;
 use crate::steps::Clock;
 use crate::{Action, Key, Keys, Turn};
@@ -38,6 +39,10 @@ pub(super) struct Progress {
     /// Whether the player is playing a game on a monitor, and whether that has just ended.
     in_pocket: bool,
     left_pocket: bool,
+    /// What `use` was aimed at, unless that is in a pocket world, whose messages are not recorded.
+    aimed_at: Option<Text>,
+    /// What to tell the script's author when the line is complete.
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +102,7 @@ impl<'a> Steering<'a> {
             Order::Press(key) => {
                 Ok((!self.progress.pressed).then(|| self.final_press(key, self.held)))
             }
+            Order::Use => Ok(self.use_key()),
             Order::Select(ref name) => self.select(name),
             Order::Take => self.click(Item::Camera),
             Order::Place => self.click(Item::Photo),
@@ -129,8 +135,9 @@ impl<'a> Steering<'a> {
             Order::As(_) => {
                 Ok((!self.outer.rows::<Player>().contains(self.who.into())).then(Action::default))
             }
-
             Order::GoTo(_)
+            | Order::Together { .. }
+            | Order::Roster(_)
             | Order::Hold(_)
             | Order::Release(_)
             | Order::Mark(_)
@@ -151,6 +158,48 @@ impl<'a> Steering<'a> {
         let action = self.press(key, with);
         self.progress.pressed = action.keys.has(key);
         action
+    }
+
+    fn use_key(&mut self) -> Option<Action> {
+        if self.progress.pressed {
+            // A client's record has none of the world's messages.
+            let record = self.timeline.at(self.timeline.last()).ok()?.record;
+            let is_blocked = record.inputs.mirrored().is_none()
+                && record.messages.iter().all(|message| message.name != Used::NAME);
+            if let Some(name) = self.progress.aimed_at.take().filter(|_| is_blocked) {
+                self.progress.warning =
+                    Some(touches_nothing(&format!("something is in the way of `{name}`")));
+            }
+            return None;
+        }
+        let action = self.final_press(Key::Use, self.held);
+        // Then it lets go.
+        let who = self.who.into();
+        let is_busy =
+            self.state.rows::<Carry>().contains(who) || self.state.rows::<Climb>().contains(who);
+        if self.progress.pressed && !is_busy {
+            match within_reach(&self.state, self.who, &self.player) {
+                Some(_) if self.progress.in_pocket => {}
+                Some(reach) => self.progress.aimed_at = Some(reach.object.name),
+                None => self.progress.warning = Some(touches_nothing(&self.nearest_usable())),
+            }
+        }
+        Some(action)
+    }
+
+    fn nearest_usable(&self) -> String {
+        let eye = self.player.eye().position;
+        let usable = registrar::tagged(&self.state, Object::USABLE)
+            .filter(|(_, object)| object.is_active())
+            .map(|(_, object)| (object.middle().distance(eye), object));
+        match usable.min_by(|(a, _), (b, _)| a.total_cmp(b)) {
+            Some((distance, object)) => format!(
+                "the nearest thing to use is `{}`, at {:.1}, {distance:.1} m from the eye",
+                object.name,
+                object.middle()
+            ),
+            None => "there is nothing to use".into(),
+        }
     }
 
     fn hands(&self) -> Hands {
@@ -272,4 +321,8 @@ impl<'a> Steering<'a> {
         let keys = if slow { Keys::from(Key::Rewind) | Key::Slow } else { Key::Rewind.into() };
         Ok((left > 0).then(|| self.keys(keys)))
     }
+}
+
+fn touches_nothing(cause: &str) -> String {
+    format!("`use` touches nothing: {cause}; if that is meant, write `press use`")
 }

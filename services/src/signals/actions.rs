@@ -96,7 +96,7 @@ impl Field for Action {
 row! {
     /// What a level does when something happens.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Rule in "rules" {
         /// Its name.
@@ -115,6 +115,8 @@ row! {
         pub last: Option<WorldTick>,
     }
 }
+
+crate::packed::layout!(Rule, up to last);
 
 pub(super) fn fire(happened: &Happened, cx: &mut Context) {
     let waits = |(_, cells): &(RowId, &tintype_kernel::Cells)| {

@@ -55,7 +55,7 @@ impl Kind {
 row! {
     /// One part of a circuit. The row's id is its object's, unless it is a gate.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Part in "parts" {
         /// Its name. Without a copy's suffix, that is the [`Signal`] that it gives.
@@ -88,6 +88,8 @@ row! {
         pub lamp: Color,
     }
 }
+
+crate::packed::layout!(Part, up to lamp);
 
 impl Part {
     /// A lamp's colour while it is off.

@@ -44,7 +44,7 @@ row! {
     /// An object with glass that shows another view. The row's id is the object's. The glass lies in
     /// its own XY plane, about its origin, and faces +Z.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Surface in "surfaces" {
         /// The object's name.
@@ -110,6 +110,8 @@ pub view: Option<Text>,
     }
 }
 
+crate::packed::layout!(Surface, up to scanlines);
+
 impl Surface {
     /// Whether it shows anything.
     pub fn is_lit(&self) -> bool {
@@ -152,7 +154,7 @@ row! {
     /// How a surface's glass looks. The row's id is the object's, or [`Self::LEVEL_WIDE`]. Every
     /// number is from 0 to 1.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Glazing in "glazings" {
         /// The object's name, or `level-wide`.
@@ -179,6 +181,8 @@ row! {
         pub wrong: f32,
     }
 }
+
+crate::packed::layout!(Glazing, up to wrong);
 
 impl Glazing {
     /// The id of the row that is added to every other. No object's is as high.
@@ -235,7 +239,7 @@ impl Glazing {
 row! {
     /// A wrong reflection, which fades in while a player stares. The row's id is its surface's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Haunt in "haunts" {
         /// The surface's name.
@@ -257,10 +261,12 @@ row! {
     }
 }
 
+crate::packed::layout!(Haunt, up to scares);
+
 row! {
     /// What a level has wired to a surface. The row's id is the surface's.
     #[derive(Default, Serialize, Deserialize)]
-    #[serde(default)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Terms in "surface_terms" {
         /// The name of the object that switches it on and off.
@@ -274,9 +280,12 @@ row! {
     }
 }
 
+crate::packed::layout!(Terms, up to destroy_when);
+
 row! {
     /// Packed with a surface in a photo: what it showed then.
-    #[derive(Serialize, Deserialize)]
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Still in "stills" {
         /// When that was.
@@ -290,3 +299,5 @@ row! {
 pub level_wide: Vec<f32>,
     }
 }
+
+crate::packed::layout!(Still, up to level_wide);

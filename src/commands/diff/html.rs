@@ -42,8 +42,11 @@ pub(super) fn page(report: &Report) -> Outcome<String> {
         ]
     });
     let mut body = format!(
-        "<h1>{}</h1>{}",
+        "<h1>{}</h1>{}{}",
         escaped(report.headline()),
+        String::from_iter(
+            report.remarks().iter().map(|remark| format!("<p>{}</p>", escaped(remark)))
+        ),
         table(["", "file", "level", "ticks", "made by"], files)
     );
     if let Some(first) = report.diff.first.as_ref().filter(|first| !first.changes.is_empty()) {

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use tintype_replay::text::suggest;
+use tintype_replay::output::is_one_file;
+use tintype_replay::text::{printable, suggest};
 use tintype_replay::{Alignment, DiffKind, DiffOptions, Recording};
 
 use super::Stretch;
@@ -69,7 +70,7 @@ impl Diff {
         );
         let library = Library::default();
         [&self.a, &self.b].into_iter().for_each(|path| library.protect(path));
-        self.html.iter().try_for_each(|path| library.check_output(path, Product::Other))?;
+        let html = library.optional_output(&self.html, Product::Other)?;
 
         let (options, bar) = (self.options([&a, &b])?, output::progress(a.timeline().last()));
         let diff = tintype_replay::diff(&a, &b, &options, move |tick| bar.set_position(tick.0))?;
@@ -81,9 +82,7 @@ impl Diff {
             }
         });
         let report = Report { diff, cause, recordings: [&a, &b], options };
-        self.html
-            .iter()
-            .try_for_each(|path| library.write(path, html::page(&report)?.as_bytes()))?;
+        html.map_or(Ok(()), |file| file.write(html::page(&report)?.as_bytes()))?;
         output::report(&report, self.json)?;
         Ok(if report.diff.same { Status::Success } else { Status::Different })
     }
@@ -112,7 +111,7 @@ impl Diff {
         [options.from, options.to] =
             self.stretch.ends(if b.is_replica() && !a.is_replica() { b } else { a })?;
         options.alignment = match self.align.as_deref() {
-            None if a.path() != b.path() && a.is_replica() && b.is_replica() => {
+            None if !is_one_file(a.path(), b.path()) && a.is_replica() && b.is_replica() => {
                 return Err(Failure::trouble(
                     "both are what clients saw; compare each with the host's recording",
                 ));
@@ -140,13 +139,7 @@ impl Report<'_> {
                     .first_input
                     .map(|tick| format!("; the inputs differ in tick {tick}"))
                     .unwrap_or_default();
-            let last = self.options.to.unwrap_or(a.timeline().last());
-            return match self.options.from {
-                None if self.options.alignment == Alignment::Session => {
-                    format!("same, over {}{builds}", counted(last, "tick"))
-                }
-                _ => format!("same, up to tick {last}{builds}"),
-            };
+            return format!("same, {}{builds}", self.range());
         };
         let why = match (self.diff.kind, self.diff.first_input) {
             (Some(DiffKind::Level), _) => "they were started on different levels".to_owned(),
@@ -169,6 +162,10 @@ impl Report<'_> {
                 "the level is the same, and so are the inputs since the two were lined up"
                     .to_owned()
             }
+            _ if !self.diff.builds_named => {
+                "the same level and inputs gave another state; they do not name their builds, which may differ"
+                    .to_owned()
+            }
             _ => "the same level, inputs and build gave another state".to_owned(),
         };
         let other = if first.tick_b == first.tick {
@@ -177,6 +174,45 @@ impl Report<'_> {
             format!(" ({} in B)", first.tick_b)
         };
         format!("different from tick {}{other}: {why}", first.tick)
+    }
+
+    /// The ticks that were found to be the same.
+    fn range(&self) -> String {
+        let Some(compared) = self.diff.compared else {
+            return "though no tick was compared".into();
+        };
+        let of = |side: usize| {
+            let ([first, last], end) = (compared[side], self.recordings[side].timeline().last());
+            format!("ticks {first} to {last} of {end}")
+        };
+        match self.options.alignment {
+            Alignment::Session if compared[0][0].0 == 0 => {
+                format!("over {}", counted(compared[0][1], "tick"))
+            }
+            Alignment::Session => format!("in {}", of(0)),
+            Alignment::Replica(client) => {
+                format!("in what the client saw, which is the host's {}", of(1 - client))
+            }
+            _ => format!("in A's {} and B's {}", of(0), of(1)),
+        }
+    }
+
+    /// What the comparison of their ticks does not cover.
+    fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        let sides = [("A", &self.diff.only_a), ("B", &self.diff.only_b)];
+        for ((side, only), recording) in sides.into_iter().zip(self.recordings) {
+            if !only.is_empty() {
+                remarks.push(format!("not compared: only {side} has {}", output::listed(only)));
+            }
+            let crash = recording.crashes().first();
+            remarks.extend(
+                crash.map(|crash| {
+                    format!("{side} failed in tick {}: {}", crash.tick, crash.message)
+                }),
+            );
+        }
+        remarks
     }
 }
 
@@ -190,7 +226,8 @@ impl fmt::Display for Report<'_> {
                 Ok(())
             }
         };
-        writeln!(f, "{}", tintype_replay::text::printable(&self.headline()))?;
+        writeln!(f, "{}", printable(&self.headline()))?;
+        list(f, self.remarks().iter().map(|remark| printable(remark).into()).collect())?;
         let mut changes = Vec::from_iter(self.diff.first.iter().flat_map(|first| &first.changes));
         // A row that is missing and has no name is bookkeeping for one that has.
         changes.sort_by_key(|change| change.name.is_none() && &*change.field == "id");

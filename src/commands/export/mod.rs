@@ -3,32 +3,30 @@ mod text;
 mod trace;
 
 use std::fmt;
-
-use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU8;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use glam::DVec3;
 use serde::Serialize;
 use tintype_render::Size;
 use tintype_replay::Recording;
+use tintype_replay::output::is_descriptor;
 use tintype_services::{game, model};
 
 use super::Stretch;
 use crate::cli;
+use crate::destination::{Destination, unwritten};
 use crate::failure::{Failure, Outcome, Status};
-use crate::interrupt::Interrupt;
-use crate::library::Library;
+use crate::library::{self, Library};
 use crate::output::{self, counted};
 use crate::product::Product;
-use crate::replacement::Replacement;
 
 #[derive(Args)]
 pub(crate) struct Export {
     /// A recording
     file: PathBuf,
-    /// What to write: a .script, .csv, .glb, .gif or .json file, or a folder for frames
+    /// What to write: a .script, .csv, .glb, .gif or .json file, a folder for frames, or - with --format
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The format [default: by the extension]
@@ -86,19 +84,17 @@ impl Export {
             (Library::default(), super::open(&self.file)?, self.format()?);
         self.check_flags(format)?;
         library.protect(&self.file);
-        let product = match format {
-            Format::Script => Product::Script,
-            Format::Glb => Product::Model,
-            _ => Product::Other,
-        };
-        library.check_output(&self.output, product)?;
+        if !matches!(format, Format::Csv | Format::Trace) {
+            library::check_is_own(&recording)?;
+        }
+        let to = |product| library.output(&self.output, product);
         let ticks = match format {
-            Format::Script => self.script(&recording),
-            Format::Csv => self.csv(&recording),
-            Format::Glb => self.model(&recording),
-            Format::Gif => self.gif(&recording),
-            Format::Frames => self.frames(&recording, &library),
-            Format::Trace => self.trace(&recording),
+            Format::Script => self.script(&recording, to(Product::Script)?),
+            Format::Csv => self.csv(&recording, to(Product::Other)?),
+            Format::Glb => self.model(&recording, to(Product::Model)?),
+            Format::Gif => self.gif(&recording, to(Product::Picture)?),
+            Format::Frames => self.frames(&recording),
+            Format::Trace => self.trace(&recording, to(Product::Other)?),
         }?;
         output::report(
             &Written { output: self.output.display().to_string(), format, ticks },
@@ -108,6 +104,14 @@ impl Export {
     }
 
     fn format(&self) -> Outcome<Format> {
+        if self.output == Path::new("-") || is_descriptor(&self.output) {
+            let format = self.format.filter(|&format| format != Format::Frames);
+            return format.ok_or_else(|| {
+                Failure::trouble(
+                    "for standard output, give --format script, csv, glb, gif or trace",
+                )
+            });
+        }
         let extension =
             self.output.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let implied = match extension.as_deref() {
@@ -151,36 +155,18 @@ impl Export {
         }
     }
 
-    fn model(&self, recording: &Recording) -> Outcome<u64> {
+    fn model(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
         let state = recording
             .at(super::resolve(recording, self.tick.as_deref().unwrap_or("end"))?)?
             .state
             .conformed(&game::kernel(recording.blobs()).schema());
         let glb = model::world_to_glb(&state, recording.blobs())
             .map_err(|error| Failure::in_file(&self.file, error))?;
-        self.write(|out| out.write_all(&glb).map_err(|error| self.unwritten(error))).map(|()| 1)
-    }
-
-    /// The output is replaced only if all goes well.
-    fn write<T>(&self, write: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
-        let interrupt = Interrupt::listen();
-        let replacement = Replacement::of(&self.output).map_err(|error| self.unwritten(error))?;
-        let mut out = interrupt.guard(BufWriter::new(replacement.file()));
-        let result = write(&mut out);
-        let flushed = out.flush();
-        drop(out);
-        if interrupt.has_come() {
-            return Err(Failure::interrupted());
-        }
-        let result = result?;
-        flushed
-            .and_then(|()| replacement.finish())
-            .map(|()| result)
-            .map_err(|error: io::Error| self.unwritten(error))
+        destination.write(&glb).map(|()| 1)
     }
 
     fn unwritten(&self, error: impl fmt::Display) -> Failure {
-        Failure::in_file(&self.output, format!("it cannot be written: {error}"))
+        unwritten(&self.output, error)
     }
 }
 

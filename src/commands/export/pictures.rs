@@ -1,5 +1,7 @@
 //! A recording as an animation, or as its frames.
 
+use std::collections::BTreeSet;
+
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, RgbaImage};
 use tintype_kernel::Tick;
@@ -9,16 +11,17 @@ use tintype_replay::Recording;
 use super::Export;
 use crate::cli;
 use crate::darkroom::{self, Darkroom};
+use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
-use crate::library::Library;
+use crate::interrupt::Interrupt;
 
 /// From 1, for the best colours, to 30, for the quickest.
 const QUANTISING_SPEED: i32 = 15;
 
 impl Export {
-    pub(super) fn gif(&self, recording: &Recording) -> Outcome<u64> {
+    pub(super) fn gif(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
         let pictures = self.pictures(recording)?;
-        self.write(|out| {
+        destination.stream(|out| {
             let mut gif = GifEncoder::new_with_speed(out, QUANTISING_SPEED);
             gif.set_repeat(Repeat::Infinite).map_err(|error| self.unwritten(error))?;
             pictures
@@ -36,21 +39,50 @@ impl Export {
         })
     }
 
-    /// Each is named by its tick.
-    pub(super) fn frames(&self, recording: &Recording, library: &Library) -> Outcome<u64> {
-        let pictures = self.pictures(recording)?;
-        std::fs::create_dir_all(&self.output).map_err(|error| self.unwritten(error))?;
-        pictures
-            .map(|picture| {
-                let (tick, picture) = picture?;
-                library
-                    .write(
-                        &self.output.join(format!("{:07}.png", tick.0)),
-                        &darkroom::png(&picture)?,
-                    )
-                    .map(|()| 1)
-            })
-            .sum()
+    /// Each is named by its tick. None goes into the folder until all are drawn.
+    pub(super) fn frames(&self, recording: &Recording) -> Outcome<u64> {
+        let ticks = self.stretch.ticks(recording, self.every().into())?;
+        let names = BTreeSet::from_iter(ticks.map(frame_name));
+        self.check_folder(&names)?;
+        let (pictures, interrupt) = (self.pictures(recording)?, Interrupt::listen());
+        let drawn = std::fs::create_dir_all(&self.output)
+            .and_then(|()| tempfile::tempdir_in(&self.output))
+            .map_err(|error| self.unwritten(error))?;
+        for picture in pictures {
+            let (tick, picture) = picture?;
+            if interrupt.has_come() {
+                return Err(Failure::interrupted());
+            }
+            std::fs::write(drawn.path().join(frame_name(tick)), darkroom::png(&picture)?)
+                .map_err(|error| self.unwritten(error))?;
+        }
+        // Another export may have come to the folder since.
+        self.check_folder(&names)?;
+        for name in &names {
+            let png =
+                std::fs::read(drawn.path().join(name)).map_err(|error| self.unwritten(error))?;
+            Destination::claim(&self.output.join(name))?.write(&png)?;
+        }
+        Ok(names.len() as u64)
+    }
+
+    /// Refuses a folder with a frame that would be left among these, or that cannot be replaced.
+    fn check_folder(&self, names: &BTreeSet<String>) -> Outcome<()> {
+        let entries = self.output.read_dir().into_iter().flatten().flatten();
+        let found = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let tick_of = |name: &str| name.strip_suffix(".png")?.parse().ok().map(Tick);
+        for name in BTreeSet::from_iter(
+            found.filter(|name| tick_of(name).map(frame_name).as_ref() == Some(name)),
+        ) {
+            if !names.contains(&name) {
+                let cause = format!(
+                    "it has frames of an earlier export, such as {name}, which would be left among the new ones; choose another folder, or empty it"
+                );
+                return Err(Failure::in_file(&self.output, cause));
+            }
+            Destination::claim(&self.output.join(name))?;
+        }
+        Ok(())
     }
 
     fn every(&self) -> u8 {
@@ -76,4 +108,8 @@ impl Export {
             Ok((tick, picture.map_err(|error| Failure::in_file(&self.file, error))?))
         }))
     }
+}
+
+fn frame_name(tick: Tick) -> String {
+    format!("{:07}.png", tick.0)
 }

@@ -1,27 +1,40 @@
 //! A recording as a script, and its fields as CSV.
 
+use std::collections::BTreeMap;
+
 use tintype_kernel::{Tick, Value};
 use tintype_replay::{FieldPath, Recording};
 use tintype_services::script::Writer;
 
 use super::Export;
 use crate::commands::field_path;
+use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
 use crate::markup::cell;
 
 const USUAL_FIELDS: [&str; 3] = ["players[0].position", "players[0].yaw", "players[0].pitch"];
 
 impl Export {
-    pub(super) fn script(&self, recording: &Recording) -> Outcome<u64> {
-        crate::library::Level::check_is_own(recording)?;
-        let (mut script, mut marks, mut last) =
-            (Writer::default(), recording.timeline().marks().iter().peekable(), Tick(0));
+    pub(super) fn script(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
+        crate::library::check_can_be_simulated(recording)?;
+        // A name stands for the last mark that has it, and a script can give it only once.
+        let (timeline, mut script, mut last) = (recording.timeline(), Writer::default(), Tick(0));
+        let marks =
+            BTreeMap::from_iter(timeline.marks().iter().map(|mark| (&mark.name, mark.tick)));
+        let mut marks =
+            timeline.marks().iter().filter(|mark| marks[&mark.name] == mark.tick).peekable();
         script.line(&format!(
             "# The inputs of {}, on the level `{}`.",
             self.file.display(),
             recording.header().level
         ));
         for tick in self.stretch.ticks(recording, 1)? {
+            if timeline.is_inherited(tick) {
+                let cause = format!(
+                    "tick {tick} is inherited from another simulation, so no script would give the same hashes"
+                );
+                return Err(Failure::in_file(&self.file, cause));
+            }
             if tick > Tick(0) {
                 script.tick(&recording.at(tick)?.record.inputs).map_err(|cause| {
                     Failure::in_file(&self.file, format!("tick {tick}: {cause}"))
@@ -32,14 +45,10 @@ impl Export {
             }
             last = tick;
         }
-        self.write(|out| {
-            out.write_all(script.finish().as_bytes())
-                .map(|()| last.0)
-                .map_err(|error| self.unwritten(error))
-        })
+        destination.write(script.finish().as_bytes()).map(|()| last.0)
     }
 
-    pub(super) fn csv(&self, recording: &Recording) -> Outcome<u64> {
+    pub(super) fn csv(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
         let names = if self.field.is_empty() {
             USUAL_FIELDS.map(String::from).into()
         } else {
@@ -54,7 +63,7 @@ impl Export {
             columns.extend(path.components().is_empty().then_some(path));
         }
         let (ticks, mut unseen) = (self.stretch.ticks(recording, 1)?, columns.clone());
-        let written = self.write(|out| {
+        let written = destination.stream(|out| {
             let mut row = |start: String, cells: Vec<String>| {
                 write!(out, "{start},{}\r\n", cells.join(","))
                     .map_err(|error| self.unwritten(error))

@@ -8,15 +8,16 @@ use tintype_kernel::{Schema, Tick, TickRecord};
 use tintype_replay::Recording;
 
 use super::Export;
+use crate::destination::Destination;
 use crate::failure::Outcome;
 
 const TICK_US: f64 = 1e6 / Tick::RATE as f64;
 
 impl Export {
-    pub(super) fn trace(&self, recording: &Recording) -> Outcome<u64> {
+    pub(super) fn trace(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
         let (timeline, ticks) = (recording.timeline(), self.stretch.ticks(recording, 1)?);
         let schema = timeline.schema();
-        self.write(|out| {
+        destination.stream(|out| {
             let mut put = |before: &str, event: Value| write!(out, "{before}\n{event}").map_err(|error| self.unwritten(error));
             let name = |kind, track: usize, name: &str| json!({"ph": "M", "name": kind, "pid": 1, "tid": track + 1, "args": {"name": name}});
             put("{\"traceEvents\": [", name("process_name", 0, &recording.header().level))?;

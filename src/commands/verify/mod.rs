@@ -93,7 +93,7 @@ impl Verify {
             .collect::<Outcome<Vec<_>>>()?
             .concat();
         files.iter().for_each(|file| library.protect(file));
-        self.junit.iter().try_for_each(|path| library.check_output(path, Product::Other))?;
+        let junit = library.optional_output(&self.junit, Product::Other)?;
 
         let verdicts = self.try_all(
             &files,
@@ -115,9 +115,7 @@ impl Verify {
                 }
             }
         }
-        self.junit
-            .iter()
-            .try_for_each(|path| library.write(path, junit::document(&verdicts).as_bytes()))?;
+        junit.map_or(Ok(()), |file| file.write(junit::document(&verdicts).as_bytes()))?;
         let worst = verdicts.iter().map(Verdict::status).max().unwrap_or(Status::Success);
         if self.json {
             output::say_json(&Report { ok: worst == Status::Success, files: verdicts })?;

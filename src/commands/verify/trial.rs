@@ -6,12 +6,12 @@ use std::path::Path;
 use indicatif::{MultiProgress, ProgressBar};
 use serde::Serialize;
 use tintype_kernel::{State, Tick};
-use tintype_replay::{Condition, Recording, Verification};
+use tintype_replay::{Condition, Recording, Timeline, Verification, unseen_names};
 use tintype_services::game::{self, SIMULATION_VERSION};
 
 use crate::commands::open_to_judge;
 use crate::failure::{Failure, Outcome};
-use crate::library::Level;
+use crate::library::{self, Level};
 use crate::output::{self, counted};
 use crate::simulation;
 
@@ -32,7 +32,22 @@ pub(super) struct Trial {
     /// Whether that is not this one.
     other_simulation: bool,
     #[serde(flatten)]
+    gaps: Gaps,
+    #[serde(flatten)]
     ruling: Ruling,
+}
+
+/// What a comparison with the record leaves out.
+#[derive(Default, Serialize)]
+struct Gaps {
+    /// The tables and fields that only the recording has.
+    only_recorded: Vec<String>,
+    /// Those that only this build has.
+    only_simulated: Vec<String>,
+    /// How many ticks came from another simulation, and were taken as they are.
+    inherited: u64,
+    /// The ticks of the recorded failures that do not happen again.
+    not_repeated: Vec<Tick>,
 }
 
 #[derive(Serialize)]
@@ -50,7 +65,7 @@ enum Ruling {
 impl Judge {
     pub(super) fn try_out(&self, path: &Path) -> Outcome<Trial> {
         let recording = open_to_judge(path, self.allow_partial)?;
-        Level::check_is_own(&recording)?;
+        library::check_can_be_simulated(&recording)?;
         let (ticks, simulation) = (recording.timeline().last(), recording.header().simulation);
         let bar = self.bars.add(output::progress(ticks));
         let runtime =
@@ -61,7 +76,19 @@ impl Judge {
                 None => self.as_recorded(&recording, &bar).await,
             }
         })?;
-        Ok(Trial { ticks, simulation, other_simulation: simulation != SIMULATION_VERSION, ruling })
+        let gaps =
+            if self.level.is_some() { Gaps::default() } else { Gaps::of(&recording, &ruling) };
+        if gaps.inherited > ticks.0 {
+            let cause = "all its ticks are inherited from another simulation, so there is nothing to verify";
+            return Err(Failure::in_file(path, cause));
+        }
+        Ok(Trial {
+            ticks,
+            simulation,
+            other_simulation: simulation != SIMULATION_VERSION,
+            gaps,
+            ruling,
+        })
     }
 
     async fn as_recorded(&self, recording: &Recording, bar: &ProgressBar) -> Outcome<Ruling> {
@@ -73,10 +100,9 @@ impl Judge {
         )
         .await?;
         let end = recording.at(recording.timeline().last())?.state.conformed(&kernel().schema());
-        Ok(self
-            .unmet(&end)
-            .filter(|_| verification == Verification::Same)
-            .unwrap_or(Ruling::Compared(verification)))
+        let is_same = verification == Verification::Same;
+        let unmet = is_same.then(|| self.unmet(recording, recording.timeline(), &end)).flatten();
+        Ok(unmet.unwrap_or(Ruling::Compared(verification)))
     }
 
     async fn on_level(
@@ -102,15 +128,68 @@ impl Judge {
             }
             bar.set_position(tick.0);
         }
-        Ok(self.unmet(session.state()).unwrap_or(Ruling::Met))
+        Ok(self.unmet(recording, session.timeline(), session.state()).unwrap_or(Ruling::Met))
     }
 
-    fn unmet(&self, end: &State) -> Option<Ruling> {
+    /// Judges the `end` of a run of a recording's inputs.
+    fn unmet(&self, recording: &Recording, run: &Timeline, end: &State) -> Option<Ruling> {
         let unmet = self.expected.iter().filter(|(_, condition)| !condition.holds(end));
-        let unmet = Vec::from_iter(unmet.map(|(text, condition)| {
+        let mut unmet = Vec::from_iter(unmet.map(|(text, condition)| {
             format!("`{text}` does not hold at the end: found {}", condition.test(end).found)
         }));
+        // What an edit has taken out of the level is still in the recording.
+        let held = self.expected.iter().filter(|(_, condition)| condition.holds(end));
+        for (text, condition) in held.filter(|(_, c)| !unseen_names(run, [c]).is_empty()) {
+            for name in unseen_names(recording.timeline(), [condition]) {
+                match name.is_slip {
+                    true => unmet.push(format!("`{text}` checks nothing: {}", name.message)),
+                    false => output::tell(format_args!(
+                        "warning: {}: {}",
+                        recording.path().display(),
+                        name.message
+                    )),
+                }
+            }
+        }
         (!unmet.is_empty()).then(|| Ruling::Unmet { message: unmet.join("; ") })
+    }
+}
+
+impl Gaps {
+    fn of(recording: &Recording, ruling: &Ruling) -> Self {
+        let (timeline, own) = (recording.timeline(), game::kernel(recording.blobs()).schema());
+        let is_same = matches!(ruling, Ruling::Compared(Verification::Same));
+        Self {
+            only_recorded: timeline.schema().beyond(&own),
+            only_simulated: own.beyond(timeline.schema()),
+            inherited: timeline.inherited().iter().map(|run| run.end().0 - run.start().0 + 1).sum(),
+            not_repeated: recording
+                .crashes()
+                .iter()
+                .filter(|_| is_same)
+                .map(|crash| crash.tick)
+                .collect(),
+        }
+    }
+}
+
+/// Each on a line of its own, after a line break.
+impl fmt::Display for Gaps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (side, names) in
+            [("the recording", &self.only_recorded), ("this build", &self.only_simulated)]
+        {
+            if !names.is_empty() {
+                write!(f, "\n  only {side} has {}", output::listed(names))?;
+            }
+        }
+        if self.inherited > 0 {
+            let ticks = counted(self.inherited, "tick");
+            write!(f, "\n  not simulated: {ticks} that it inherited from another simulation")?;
+        }
+        self.not_repeated.iter().try_for_each(|tick| {
+            write!(f, "\n  it recorded a failure in tick {tick}, which does not happen again; `info` shows it")
+        })
     }
 }
 
@@ -145,6 +224,6 @@ impl fmt::Display for Trial {
                 self.simulation
             )?;
         }
-        Ok(())
+        self.gaps.fmt(f)
     }
 }

@@ -1,9 +1,12 @@
 //! A kernel with a past: ticking, recording, rewinding and resuming.
 
+mod take_over;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tintype_kernel::{
-    Blobs, Command, Fault, Inputs, Kernel, Kind, State, Tick, TickRecord, WorldTick,
+    Blobs, Command, Fault, Inputs, Kernel, Kind, ResumePoint, State, Tick, TickRecord, WorldTick,
 };
 
 use crate::format::{Crash, Label};
@@ -96,36 +99,27 @@ impl Session {
 
     /// Runs one tick, which a session service may turn into a rewind.
     ///
-    /// If a service breaks down, the file gets everything so far and the inputs that did it, and
-    /// the session stays at the last good tick.
+    /// If a service breaks down, the session stays at the last good tick. Then, and if a sync test
+    /// fails, the file gets everything so far and the inputs that did it.
     pub async fn step(&mut self, inputs: Inputs) -> Result<Entry, SessionError> {
         let tick = self.timeline.lineage.next();
-        let record = match self.run(inputs.clone()).await {
-            Ok(record) => record,
-            Err(error) => {
-                self.stale = true;
-                if let SessionError::Fault { fault, .. } = &error {
-                    self.flush()?;
-                    self.write(|file| {
-                        file.crash(Crash { tick, inputs, message: fault.to_string() })
-                    });
-                }
-                return Err(error);
-            }
+        let (outcome, sync_test_ticks) = match self.run(inputs.clone()).await {
+            Ok(record) => (self.keep(record).await, self.sync_test_ticks),
+            Err(error) => (Err(error), None),
         };
-        let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
-        self.needs.note(&entry.record);
-        let sealed = self.timeline.push(entry.clone(), self.kernel.busy())?;
-        // Only between chunks does the file have every blob so far.
-        let between_chunks = sealed.is_some();
-        self.write_chunk(sealed);
-        if entry.record.equals.is_none() {
-            self.keep_and_test(tick).await.inspect_err(|_| self.stale = true)?;
+        if let Err(error) = &outcome {
+            self.stale = true;
+            let message = match (error, sync_test_ticks) {
+                (SessionError::Timeline(_), _) => return outcome,
+                (SessionError::Fault { fault, .. }, None) => fault.to_string(),
+                (_, None) => format!("after a rewind, {error}"),
+                (_, Some(_)) => format!("the sync test failed: {error}"),
+            };
+            let message = message.replace("\n  ", "; ");
+            self.flush()?;
+            self.write(|file| file.crash(Crash { tick, inputs, message, sync_test_ticks }));
         }
-        if between_chunks && !self.keeps_blobs {
-            self.free_blobs();
-        }
-        Ok(entry)
+        outcome
     }
 
     /// Runs one tick as a [replica](Kernel::mirror) of another session's. A replica neither rewinds nor frees
@@ -155,17 +149,36 @@ impl Session {
         Ok(())
     }
 
-    /// Completes the file, if there is one. A session that is dropped leaves it cut off.
-    pub fn finish(mut self) -> Result<(), RecordingError> {
+    /// Flushes, and waits until the file has it all.
+    pub fn catch_up(&mut self) -> Result<(), RecordError> {
+        self.flush()?;
+        self.write(Recorder::catch_up);
+        Ok(())
+    }
+
+    /// Completes the file, if there is one, and lets go of the one that it replaced. A session that
+    /// is dropped leaves it cut off.
+    pub fn finish(self) -> Result<(), RecordingError> {
+        // If it cannot be removed, there is only one file too many.
+        self.finish_failed()?.iter().for_each(|backup| drop(std::fs::remove_file(backup)));
+        Ok(())
+    }
+
+    /// Completes the file of a run that went wrong, and says where the one that it replaced is kept.
+    pub fn finish_failed(mut self) -> Result<Option<PathBuf>, RecordingError> {
         if let Err(cause) = self.flush() {
             self.write(|file| Err(file.error(cause)));
         }
         self.recording_error.map_or(Ok(()), Err)?;
-        self.recorder.map_or(Ok(()), Recorder::finish)
+        self.recorder.map_or(Ok(None), Recorder::finish)
     }
 
+    /// Has the kernel run a tick, which is not yet in the timeline.
     async fn run(&mut self, inputs: Inputs) -> Result<TickRecord, SessionError> {
         let in_this_tick = in_tick(self.timeline.lineage.next());
+        if self.timeline.is_inherited(self.timeline.last()) {
+            self.kernel.restart_outer().await.map_err(in_this_tick)?;
+        }
         let open = self.kernel.open(inputs).await.map_err(in_this_tick)?;
         if let Some(target) = open.rewind_to() {
             let past = self.timeline.at(target)?.state;
@@ -178,6 +191,29 @@ impl Session {
         }
         self.stale = false;
         self.kernel.advance(open).await.map_err(in_this_tick)
+    }
+
+    /// Keeps the tick that the kernel has just run.
+    async fn keep(&mut self, record: TickRecord) -> Result<Entry, SessionError> {
+        let (entry, between_chunks) = self.append(record)?;
+        if entry.record.equals.is_none() {
+            self.keep_and_test(entry.record.tick).await?;
+        }
+        // Only between chunks does the file have every blob so far.
+        if between_chunks && !self.keeps_blobs {
+            self.free_blobs();
+        }
+        Ok(entry)
+    }
+
+    /// Puts the kernel's last tick in the timeline and the file, and says whether it ends a chunk.
+    fn append(&mut self, record: TickRecord) -> Result<(Entry, bool), RecordError> {
+        let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
+        self.needs.note(&entry.record);
+        let sealed = self.timeline.push(entry.clone(), self.kernel.busy())?;
+        let ends_chunk = sealed.is_some();
+        self.write_chunk(sealed);
+        Ok((entry, ends_chunk))
     }
 
     /// After an ordinary tick: takes a resume point if one is due, and runs the sync test.
@@ -199,15 +235,26 @@ impl Session {
     }
 
     /// Restores the last resume point at or before `from`, and simulates the ordinary ticks that
-    /// led from it to the present, holding each against the record.
+    /// led from it to the present, holding each against the record. An inherited tick on the way
+    /// cannot be simulated, so the last of those is the start instead.
     async fn simulate_again(&mut self, from: WorldTick) -> Result<(), SessionError> {
         let Self { kernel, timeline, points, needs, .. } = self;
-        let present = timeline.last();
-        let start = points.at_or_before(from).ok_or(RecordError::NoSuchTick(Tick(0)))?;
-        kernel.restore(&start.resume).await.map_err(in_tick(start.tick))?;
-        let mut state = start.resume.state().clone();
-        for age in (start.age.0 + 1..).map(WorldTick) {
-            let Some(tick) = timeline.lineage.ancestor(present, age) else { break };
+        let (lineage, point) = (&timeline.lineage, points.at_or_before(from));
+        let (mut start, mut way) = (lineage.origin(timeline.last()), Vec::new());
+        let resume = loop {
+            match point.filter(|point| point.tick == start) {
+                Some(point) => break point.resume.clone(),
+                None if timeline.is_inherited(start) => {
+                    break ResumePoint::cold(timeline.at(start)?.state);
+                }
+                None => way.push(start),
+            }
+            start = lineage.parent(start).ok_or(RecordError::NoSuchTick(Tick(0)))?;
+        };
+        kernel.restore(&resume).await.map_err(in_tick(start))?;
+        let mut state = resume.state().clone();
+        for tick in way.into_iter().rev() {
+            let age = lineage.world_tick(tick);
             let recorded = timeline.record(tick)?;
             // If this past had been given up, its blobs are being made again.
             needs.note(&recorded);

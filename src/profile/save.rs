@@ -1,0 +1,169 @@
+//! `save.toml`: the levels that are solved, and which recording is the game in play.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::stored::{self, Flaw, Mishap};
+use crate::library::RECORDINGS;
+
+/// Format 1 named the recording by its whole path, so it was lost when the folder moved.
+const FORMAT_VERSION: i64 = 2;
+
+#[derive(Default)]
+pub(crate) struct Save {
+    /// The names of built-in levels.
+    pub solved: BTreeSet<String>,
+    pub place: Option<Place>,
+    /// The place that was last read or written.
+    stored_place: Option<Place>,
+    /// `None` if there is nowhere to keep it.
+    path: Option<PathBuf>,
+}
+
+/// A level in play. Its recording is the saved game, with all of its past.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Place {
+    pub level: PathBuf,
+    pub recording: PathBuf,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Contents {
+    format: i64,
+    solved: BTreeSet<String>,
+    place: Option<StoredPlace>,
+}
+
+/// The same on every system, and wherever the folder is.
+#[derive(Serialize, Deserialize)]
+struct StoredPlace {
+    level: String,
+    recording: String,
+}
+
+impl Save {
+    pub(super) fn load(path: PathBuf) -> (Self, Option<Mishap>) {
+        let read = read(&path).map_err(|flaw| flaw.deal_with(&path));
+        let (Contents { solved, place, .. }, mishap) = match read {
+            Ok(contents) => (contents, None),
+            Err(mishap) => (Contents::default(), Some(mishap)),
+        };
+        let place = place.map(|place| place.beside(&path));
+        (Self { solved, stored_place: place.clone(), place, path: Some(path) }, mishap)
+    }
+
+    /// Keeps what another running game has saved since, unless this one has a newer place.
+    pub(super) fn store(&mut self) -> Result<(), Mishap> {
+        let Some(path) = &self.path else { return Ok(()) };
+        let Contents { solved, mut place, .. } = read(path).map_err(|flaw| flaw.deal_with(path))?;
+        self.solved.extend(solved);
+        if self.place != self.stored_place || place.is_none() {
+            place = self.place.as_ref().map(StoredPlace::of);
+        }
+        let contents = Contents { format: FORMAT_VERSION, solved: self.solved.clone(), place };
+        let text = toml::to_string(&contents).map_err(|error| stored::unwritten(path, error))?;
+        stored::write(path, &text).map(|()| self.stored_place = self.place.clone())
+    }
+}
+
+impl StoredPlace {
+    fn of(Place { level, recording }: &Place) -> Self {
+        Self {
+            level: level.to_string_lossy().replace('\\', "/"),
+            recording: format!(
+                "{RECORDINGS}/{}",
+                recording.file_name().unwrap_or_default().display()
+            ),
+        }
+    }
+
+    /// The recording is always in the recordings' folder, so of either format's path only the name counts.
+    fn beside(self, save: &Path) -> Place {
+        let name = self.recording.rsplit(['/', '\\']).next().unwrap_or_default();
+        Place {
+            level: self.level.replace('\\', "/").into(),
+            recording: save.with_file_name(RECORDINGS).join(name),
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Contents, Flaw> {
+    let Some(source) = stored::read(path)? else { return Ok(Contents::default()) };
+    let text = source.text();
+    let damaged = |error: toml::de::Error| {
+        let line = error.span().map(|span| format!("line {}: ", stored::line_at(text, span.start)));
+        Flaw::Damaged(format!("{}{}", line.unwrap_or_default(), error.message()))
+    };
+    let keys: toml::Table = text.parse().map_err(damaged)?;
+    match keys.get("format").and_then(toml::Value::as_integer).unwrap_or(1) {
+        _ if text.trim().is_empty() => Err(Flaw::Damaged("it is empty".into())),
+        1..=FORMAT_VERSION => toml::from_str(text).map_err(damaged),
+        format => Err(Flaw::of_format(format, FORMAT_VERSION)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_place_is_found_in_its_own_folder_whichever_system_and_format_wrote_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("save.toml");
+        let place = Place {
+            level: "<built-in>/gap.toml".into(),
+            recording: folder.path().join("recordings/a.ttr"),
+        };
+        for (level, recording) in [
+            ("<built-in>/gap.toml", "/home/someone/.local/share/tintype/recordings/a.ttr"),
+            (r"<built-in>\gap.toml", r"C:\Users\someone\tintype\data\recordings\a.ttr"),
+        ] {
+            let text = format!("format = 1\n[place]\nlevel = '{level}'\nrecording = '{recording}'");
+            fs::write(&path, text).unwrap();
+            assert_eq!(Save::load(path.clone()).0.place.as_ref(), Some(&place));
+        }
+        fs::remove_file(&path).unwrap();
+        Save { place: Some(place.clone()), ..Save::load(path.clone()).0 }.store().unwrap();
+        assert!(fs::read_to_string(&path).unwrap().contains("recording = \"recordings/a.ttr\""));
+        assert_eq!(Save::load(path).0.place, Some(place));
+    }
+
+    #[test]
+    fn two_games_at_once_lose_nothing_of_each_others() {
+        let folder = tempfile::tempdir().unwrap();
+        let load = || Save::load(folder.path().join("deep/save.toml")).0;
+        let [mut a, mut b] = [load(), load()];
+        let recording = folder.path().join("deep/recordings/a.ttr");
+        a.place = Some(Place { level: "<built-in>/gap.toml".into(), recording });
+        for (game, level) in [(&mut a, "gap"), (&mut b, "fall")] {
+            game.solved.insert(level.into());
+            game.store().unwrap();
+        }
+        assert_eq!((load().solved.len(), load().place), (2, a.place));
+    }
+
+    #[test]
+    fn a_damaged_save_is_set_aside_and_a_later_versions_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("save.toml");
+        for (attempt, damage) in (1..).zip([&b"solved = 7"[..], b"", b"\xff\x00", b"format = 1\n["])
+        {
+            fs::write(&path, damage).unwrap();
+            let (mut save, mishap) = Save::load(path.clone());
+            assert!(matches!(mishap, Some(Mishap::SetAside { .. })), "{mishap:?}");
+            save.store().unwrap();
+            let aside = path.with_added_extension(format!("damaged-{attempt}"));
+            assert_eq!(fs::read(aside).unwrap(), damage);
+        }
+
+        fs::write(&path, "format = 3").unwrap();
+        let (mut save, mishap) = Save::load(path.clone());
+        assert!(matches!(mishap, Some(Mishap::LeftAlone { .. })) && save.store().is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "format = 3");
+    }
+}

@@ -1,0 +1,96 @@
+//! What the settings' file and the save have in common: each is written all at once, and never lost.
+
+use std::fmt::Display;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use tintype_services::{Disk, Source};
+
+use crate::library;
+
+/// What went wrong with one.
+#[derive(Debug)]
+pub(super) enum Mishap {
+    SetAside {
+        path: PathBuf,
+        to: PathBuf,
+        cause: String,
+    },
+    LeftAlone {
+        path: PathBuf,
+        cause: String,
+    },
+    Unwritten {
+        path: PathBuf,
+        cause: String,
+    },
+    /// The rest of the file is used.
+    BadLine {
+        path: PathBuf,
+        line: usize,
+        cause: String,
+    },
+}
+
+/// Why none of a file can be used.
+pub(super) enum Flaw {
+    Damaged(String),
+    /// It may well be sound.
+    Unusable(String),
+}
+
+impl Flaw {
+    pub(super) fn of_format(format: impl Display, newest: i64) -> Self {
+        Self::Unusable(format!(
+            "it is in format {format}, and this version reads up to format {newest}"
+        ))
+    }
+
+    /// Moves a damaged file out of the way. Any other stays, and must not be written.
+    pub(super) fn deal_with(self, path: &Path) -> Mishap {
+        match self {
+            Self::Damaged(cause) if let Some(to) = set_aside(path) => {
+                Mishap::SetAside { path: path.into(), to, cause }
+            }
+            Self::Damaged(cause) | Self::Unusable(cause) => {
+                Mishap::LeftAlone { path: path.into(), cause }
+            }
+        }
+    }
+}
+
+/// A file's text, if there is one.
+pub(super) fn read(path: &Path) -> Result<Option<Source>, Flaw> {
+    match Source::read(&Disk, path) {
+        Ok(source) => Ok(Some(source)),
+        Err(_) if path.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) => {
+            Ok(None)
+        }
+        Err(problem) if path.is_file() && std::fs::File::open(path).is_ok() => {
+            Err(Flaw::Damaged(problem.message))
+        }
+        Err(problem) => Err(Flaw::Unusable(problem.message)),
+    }
+}
+
+pub(super) fn write(path: &Path, text: &str) -> Result<(), Mishap> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let written = folder.and_then(|()| library::write_whole(path, text.as_bytes()));
+    written.map_err(|error| unwritten(path, error))
+}
+
+pub(super) fn unwritten(path: &Path, cause: impl Display) -> Mishap {
+    Mishap::Unwritten { path: path.into(), cause: cause.to_string() }
+}
+
+/// The line that a byte is in, from 1.
+pub(super) fn line_at(text: &str, byte: usize) -> usize {
+    text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
+}
+
+fn set_aside(path: &Path) -> Option<PathBuf> {
+    let free = (1..1000)
+        .map(|attempt| path.with_added_extension(format!("damaged-{attempt}")))
+        .find(|name| !name.exists())?;
+    std::fs::rename(path, &free).ok().map(|()| free)
+}
