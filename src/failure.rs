@@ -55,6 +55,11 @@ impl Failure {
         Self { status: Status::Different, cause: Cause::Problems(problem.into()) }
     }
 
+    pub(crate) fn unsolved() -> Self {
+        let cause = "the solution ends with the level unsolved; `--script` plays a script that need not solve it";
+        Self { status: Status::Different, ..Self::trouble(cause) }
+    }
+
     pub(crate) fn interrupted() -> Self {
         Self { status: Status::Interrupted, cause: Cause::Message("interrupted".into()) }
     }

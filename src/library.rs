@@ -6,9 +6,9 @@ use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use tintype_kernel::Blobs;
-use tintype_replay::output::{Output, is_descriptor, is_one_file};
+use tintype_replay::output::{Output, is_descriptor, is_one_file, is_stdout};
 use tintype_replay::text::suggest;
-use tintype_replay::{RecordError, Recording};
+use tintype_replay::{RecordError, Recording, is_backup_of};
 use tintype_services::level::LevelFile;
 use tintype_services::script::Script;
 use tintype_services::words::Language;
@@ -160,8 +160,22 @@ impl Library {
     pub(crate) fn output(&self, path: &Path, product: Product) -> Outcome<Destination> {
         let refuse = |cause: &str| Err(Failure::in_file(path, cause));
         let is_among = |paths: &[PathBuf]| paths.iter().any(|other| is_one_file(path, other));
-        if path.is_file() && is_among(&self.read.borrow()) {
+        let is_redirected_to_input = is_stdout(path)
+            && self.read.borrow().iter().any(|read| read.is_file() && is_stdout(read));
+        if path.is_file() && is_among(&self.read.borrow()) || is_redirected_to_input {
             return refuse("this command reads that file, so it will not write over it");
+        }
+        if product == Product::Recording
+            && let Some(backup) = self
+                .read
+                .borrow()
+                .iter()
+                .find(|read| is_recording(read) && is_backup_of(read, path))
+        {
+            let backup = backup.display();
+            return refuse(&format!(
+                "a run that ends well removes its backup, {backup}, which this command reads; rename that first"
+            ));
         }
         if is_among(&self.written.borrow()) {
             return refuse("two of this command's outputs name that same file");

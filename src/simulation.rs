@@ -96,7 +96,7 @@ pub(crate) fn complete(session: Session, went_well: bool) -> Result<(), Recordin
         return session.finish();
     }
     if let Some(backup) = session.finish_failed()? {
-        output::tell(format_args!("the recording that was there is kept as {}", backup.display()));
+        output::tell(format_args!("an earlier recording is kept as {}", backup.display()));
     }
     Ok(())
 }

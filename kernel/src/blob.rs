@@ -171,10 +171,18 @@ impl StoredBlob {
     }
 }
 
+/// A blob in memory.
+#[derive(Clone)]
+struct Held {
+    value: StoredBlob,
+    /// What its address is the hash of, if another version wrote that and this one would not.
+    original: Option<StoredBlob>,
+}
+
 /// A store of blobs. Clones are handles to the same store.
 #[derive(Clone, Default)]
 pub struct Blobs {
-    held: Arc<RwLock<BTreeMap<BlobId, StoredBlob>>>,
+    held: Arc<RwLock<BTreeMap<BlobId, Held>>>,
     source: Option<Arc<dyn BlobSource>>,
     /// The store that this is a layer over.
     under: Option<Arc<Blobs>>,
@@ -195,7 +203,7 @@ impl Blobs {
     /// Stores a blob, unless an equal one is there, and gives its address.
     pub fn put<B: Blob>(&self, blob: B) -> BlobId {
         let id = BlobId::of(&AnyBlob::to_bytes(&blob));
-        self.hold(id, Arc::new(blob));
+        self.hold(id, Arc::new(blob), None);
         id
     }
 
@@ -207,7 +215,8 @@ impl Blobs {
 
         let unreadable = |cause| BlobError::Unreadable { id, cause };
         let wrong_kind = || unreadable(format!("it is not a {}", B::KIND));
-        let stored: Arc<dyn Any + Send + Sync> = self.stored(id)?.0;
+        let stored = self.own(id).map_or_else(|| self.stored(id), |held| Ok(held.value))?;
+        let stored: Arc<dyn Any + Send + Sync> = stored.0;
         let fetched = match stored.downcast::<B>() {
             Ok(blob) => return Ok(blob),
             Err(other) => other.downcast::<Fetched>().map_err(|_| wrong_kind())?,
@@ -215,14 +224,15 @@ impl Blobs {
         let envelope = Envelope::open(&fetched.0).filter(|e| e.kind == B::KIND.as_bytes());
         let blob = B::decode(envelope.ok_or_else(wrong_kind)?.payload).map_err(unreadable)?;
         let blob = Arc::new(blob);
-        self.hold(id, blob.clone());
+        let original = (blob.to_bytes() != fetched.0).then(|| StoredBlob(fetched));
+        self.hold(id, blob.clone(), original);
         Ok(blob)
     }
 
     /// The blob at this address, whatever its type.
     pub fn stored(&self, id: BlobId) -> Result<StoredBlob, BlobError> {
-        if let Some(blob) = self.own(id) {
-            return Ok(blob);
+        if let Some(Held { value, original }) = self.own(id) {
+            return Ok(original.unwrap_or(value));
         }
         if let Some(under) = &self.under {
             return under.stored(id);
@@ -245,7 +255,7 @@ impl Blobs {
         let (mut pending, mut needed) = (Vec::from_iter(roots), BTreeSet::new());
         while let Some(id) = pending.pop() {
             if needed.insert(id) {
-                pending.extend(self.own(id).into_iter().flat_map(|blob| blob.references()));
+                pending.extend(self.own(id).into_iter().flat_map(|held| held.value.references()));
             }
         }
         self.held
@@ -254,13 +264,13 @@ impl Blobs {
             .retain(|id, _| needed.contains(id));
     }
 
-    fn own(&self, id: BlobId) -> Option<StoredBlob> {
+    fn own(&self, id: BlobId) -> Option<Held> {
         self.held.read().unwrap_or_else(PoisonError::into_inner).get(&id).cloned()
     }
 
-    fn hold(&self, id: BlobId, blob: Arc<dyn AnyBlob>) {
+    fn hold(&self, id: BlobId, blob: Arc<dyn AnyBlob>, original: Option<StoredBlob>) {
         let mut held = self.held.write().unwrap_or_else(PoisonError::into_inner);
-        held.entry(id).or_insert(StoredBlob(blob));
+        held.entry(id).or_insert(Held { value: StoredBlob(blob), original });
     }
 }
 

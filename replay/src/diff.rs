@@ -124,6 +124,7 @@ pub struct Diff {
     /// Whether each names its build. If not, two builds may look like one.
     pub builds_named: bool,
     /// If they are the same, the first and the last of the ticks that were compared, in each.
+    /// There are none if the range was empty.
     pub compared: Option<[[Tick; 2]; 2]>,
     /// The tables and fields that only the first has, which are not compared.
     pub only_a: Vec<String>,
@@ -285,7 +286,7 @@ pub fn diff(
 }
 
 /// A replica has other inputs, and may start later and end sooner. So only state can differ, unless it has
-/// seen a tick that the other lacks. The range is in its own ticks.
+/// seen a tick that the other lacks.
 fn of_replica(
     recordings: [&Recording; 2],
     side: usize,
@@ -293,8 +294,16 @@ fn of_replica(
     mut diff: Diff,
     mut progress: impl FnMut(Tick),
 ) -> Result<Diff, RecordingError> {
-    let last = options.to.into_iter().fold(recordings[side].timeline().last(), Tick::min).0;
-    for step in options.from.unwrap_or_default().0..=last {
+    let wanted = options.from.unwrap_or_default()..=options.to.unwrap_or(Tick(u64::MAX));
+    let is_wanted = |&step: &u64| {
+        let mirrored = || recordings[side].at(Tick(step)).ok()?.record.inputs.mirrored();
+        wanted.contains(&if side == 0 { Tick(step) } else { mirrored().unwrap_or_default() })
+    };
+    let steps = 0..=recordings[side].timeline().last().0;
+    let Some((first, last)) = steps.clone().find(is_wanted).zip(steps.rev().find(is_wanted)) else {
+        return Ok(Diff { same: true, ..diff });
+    };
+    for step in first..=last {
         let Some([tick, tick_b]) = options.pair(recordings, step) else {
             let mut ticks = [Tick(recordings[1 - side].timeline().last().0 + 1); 2];
             ticks[side] = Tick(step);
@@ -317,7 +326,7 @@ fn of_replica(
         }
         progress(tick);
     }
-    let compared = options.span(recordings, options.from.unwrap_or_default().0, last);
+    let compared = options.span(recordings, first, last);
     Ok(Diff { same: true, compared, ..diff })
 }
 

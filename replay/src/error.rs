@@ -32,7 +32,7 @@ pub enum RecordError {
     NoSuchTick(Tick),
     #[error("the disk cannot keep up")]
     Overrun,
-    #[error("{cause}; the file that was there is kept as {}", .copy.display())]
+    #[error("{cause}; an earlier recording is kept as {}", .copy.display())]
     Replacing { cause: Box<Self>, copy: PathBuf },
 }
 

@@ -70,6 +70,8 @@ mod translation;
 mod verify;
 mod why;
 
+#[doc(hidden)]
+pub use backup::is_backup_of;
 pub use condition::{Condition, UnseenName, Verdict, unseen_names};
 pub use diff::{Alignment, Diff, DiffKind, DiffOptions, Extent, FirstDifference, Onset, diff};
 pub use dump::Dump;

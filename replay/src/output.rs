@@ -235,7 +235,8 @@ pub fn is_descriptor(path: &Path) -> bool {
         .any(|known| path.starts_with(known))
 }
 
-fn is_stdout(path: &Path) -> bool {
+/// Whether a path is a name of standard output, or the file that that is redirected to.
+pub fn is_stdout(path: &Path) -> bool {
     // Only files are opened to be compared, as opening a pipe waits for its other end.
     let is_redirected_there = || {
         path.is_file()

@@ -18,6 +18,7 @@ pub(crate) const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 pub struct FieldPath {
     text: String,
     pub(crate) table: TableId,
+    pub(crate) table_path: String,
     pub(crate) row: Word,
     pub(crate) field: Option<usize>,
     pub(crate) column: Option<FieldSchema>,
@@ -110,6 +111,7 @@ impl FieldPath {
         let mut path = Self {
             text: text[..text.len() - rest.len()].to_owned(),
             table: id,
+            table_path: table.path(),
             row,
             field,
             component: None,

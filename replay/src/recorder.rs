@@ -9,8 +9,10 @@ use std::thread::JoinHandle;
 use crossbeam_channel::{Receiver, Sender, TrySendError};
 use tintype_kernel::{BlobId, Blobs, Kernel, Schema, State, StoredBlob, Tick};
 
-use crate::backup::Backup;
-use crate::format::{self, Crash, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind};
+use crate::backup::{self, Backup};
+use crate::format::{
+    self, Crash, Ending, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind,
+};
 use crate::needs::{blobs_of_inputs, blobs_of_tick};
 use crate::output::Output;
 use crate::timeline::Sealed;
@@ -37,7 +39,7 @@ enum Item {
     Crash(Crash),
     /// Is dropped when all before it has been written.
     Receipt(Sender<()>),
-    End,
+    End(Ending),
 }
 
 /// A recording that is being written. Give it to a [`Session`](crate::Session).
@@ -141,14 +143,18 @@ impl Recorder {
         Ok(())
     }
 
-    /// Marks the file complete, waits until it is written, and says where the file that it
-    /// replaced is kept.
-    pub(crate) fn finish(mut self) -> Result<Option<PathBuf>, RecordingError> {
+    /// Marks the file complete, and waits until it is written. If the run has `failed`, it says where
+    /// the backup is, and otherwise it removes that.
+    pub(crate) fn finish(mut self, failed: bool) -> Result<Option<PathBuf>, RecordingError> {
         self.add_events(Events::default());
-        self.batch.push(Item::End);
+        self.batch.push(Item::End(Ending { failed }));
         self.pace = Pace::Patient;
         self.send()?;
         self.join()?;
+        if let Some(backup) = self.backup.take_if(|_| !failed) {
+            // If it cannot be removed, there is only one file too many.
+            _ = backup::discard(&backup, &self.path);
+        }
         Ok(self.backup)
     }
 
@@ -204,7 +210,7 @@ fn begin(
 ) -> io::Result<(Box<dyn Write + Send>, Option<PathBuf>)> {
     let output = Output::claim(path)?;
     let backup = output.replaced().map(Backup::of).transpose()?;
-    let replaces = backup.as_ref().map(|backup| backup.hash.clone());
+    let replaces = backup.as_ref().map(|backup| backup.entry.clone());
     let preamble = serde_json::to_vec(&Preamble { header, schema: schema.clone(), replaces })?;
     let (mut draft, preamble) = (output.begin()?, Frame::pack(Part::Preamble, &preamble)?);
     draft.write_all(&MAGIC)?;
@@ -249,8 +255,8 @@ fn write_all(
                     drop(receipt);
                     continue;
                 }
-                Item::End => {
-                    Frame::pack(Part::End, &[])?.write_to(&mut out)?;
+                Item::End(ending) => {
+                    Frame::pack(Part::End, &serde_json::to_vec(&ending)?)?.write_to(&mut out)?;
                     return out.flush();
                 }
             };

@@ -24,6 +24,13 @@ struct Opened {
     next: Vec<PathBuf>,
 }
 
+/// How many of the levels that another leads to are sound, and how many of those lead to none.
+#[derive(Default)]
+struct Followed {
+    opened: usize,
+    missing: usize,
+}
+
 impl Check {
     pub(crate) fn run(self) -> Outcome<Status> {
         let library = Library::default();
@@ -34,13 +41,14 @@ impl Check {
         let (path, warnings) = (level.file.source.path().to_owned(), level.file.warnings.len());
         let Opened { objects, next } = open(level)?;
         // The exits of a level that came from a recording lead nowhere.
-        let followed =
-            if library::is_recording(&path) { 0 } else { follow(&library, &path, next)? };
-        let leads = match followed {
+        let next = if library::is_recording(&path) { Vec::new() } else { next };
+        let Followed { opened, missing } = follow(&library, &path, next)?;
+        let leads = match opened {
             0 => String::new(),
-            count => format!(", as is all that it leads to: {}", counted(count, "more level")),
+            count => format!("; it also opened {} that it leads to", counted(count, "level")),
         };
-        let (objects, warnings) = (counted(objects, "object"), counted(warnings, "warning"));
+        let (objects, warnings) =
+            (counted(objects, "object"), counted(warnings + missing, "warning"));
         output::say(format_args!(
             "{}: ok, with {objects}, {solution} and {warnings}{leads}",
             path.display()
@@ -58,12 +66,11 @@ fn open(level: Level) -> Outcome<Opened> {
     })
 }
 
-/// Opens every level that a player can come to from the first, reports each that is broken, and
-/// says how many there are.
-fn follow(library: &Library, first: &Path, next: Vec<PathBuf>) -> Outcome<usize> {
+/// Opens every level that a player can come to from the first, and reports each that is broken.
+fn follow(library: &Library, first: &Path, next: Vec<PathBuf>) -> Outcome<Followed> {
     let mut pending = VecDeque::from_iter(next.into_iter().map(|next| (first.to_owned(), next)));
-    let (mut seen, mut opened, mut broken) =
-        (BTreeSet::from([library::identity(first)]), 0, Vec::new());
+    let (mut seen, mut followed, mut broken) =
+        (BTreeSet::from([library::identity(first)]), Followed::default(), Vec::new());
     while let Some((from, path)) = pending.pop_front() {
         if !seen.insert(library::identity(&path)) {
             continue;
@@ -73,13 +80,14 @@ fn follow(library: &Library, first: &Path, next: Vec<PathBuf>) -> Outcome<usize>
             if from != first {
                 let (from, path) = (from.display(), path.display());
                 output::tell(format_args!("warning: {from}: the next level, {path}, is missing"));
+                followed.missing += 1;
             }
             continue;
         }
         match library.level_at(&path).and_then(open) {
             Ok(Opened { next, .. }) => {
                 pending.extend(next.into_iter().map(|next| (path.clone(), next)));
-                opened += 1;
+                followed.opened += 1;
             }
             Err(failure) => {
                 failure.report();
@@ -88,7 +96,7 @@ fn follow(library: &Library, first: &Path, next: Vec<PathBuf>) -> Outcome<usize>
         }
     }
     match broken.is_empty() {
-        true => Ok(opened),
+        true => Ok(followed),
         false => Err(Failure::in_file(
             first,
             format!("it leads to {}, which cannot be played", broken.join(" and ")),

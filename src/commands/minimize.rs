@@ -84,6 +84,12 @@ impl Minimize {
         if matches!(goal, Goal::Crash { .. }) {
             std::panic::set_hook(Box::new(|_| {}));
         }
+        if self.until.is_some() {
+            // A level that cannot be opened would pass for inputs that never come to it.
+            runtime.block_on(async {
+                simulation::open(&mut simulation::unrecorded(&level), &level).await
+            })?;
+        }
         let mut play = |inputs: &[Inputs]| runtime.block_on(goal.trial(&level, inputs));
 
         let shown =

@@ -104,6 +104,7 @@ impl Play {
             level,
             script,
             take_over: self.take_over,
+            is_solution: self.solution,
             output: self.output,
             past,
             inspect: self.inspect,

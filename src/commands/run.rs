@@ -10,7 +10,7 @@ use tintype_replay::text::printable;
 use tintype_replay::{Pace, SessionOptions};
 use tintype_services::game;
 
-use crate::failure::{Outcome, Status};
+use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
 use crate::library::Library;
 use crate::output::{self, counted};
@@ -70,13 +70,7 @@ impl Run {
         let json = self.json;
         let summary = self.simulate(Interrupt::listen())?;
         output::report(&summary, json)?;
-        if summary.falls_short {
-            output::tell(
-                "error: the solution ends with the level unsolved; `--script` runs a script that need not solve it",
-            );
-            return Ok(Status::Different);
-        }
-        Ok(Status::Success)
+        if summary.falls_short { Err(Failure::unsolved()) } else { Ok(Status::Success) }
     }
 
     pub(super) fn simulate(self, interrupt: Interrupt) -> Outcome<Summary> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 use tintype_kernel::{Schema, State, StateHash, Tick};
-use tintype_replay::{Condition, Pace, Session, SessionOptions};
+use tintype_replay::{Condition, Pace, Session, SessionOptions, unseen_names};
 use tintype_services::game;
 use tintype_services::soak::{Invariants, Monkey};
 
@@ -143,6 +143,12 @@ impl Soak {
                 .zip(&self.expect)
                 .find(|(condition, _)| !condition.holds(&entry.state))
             {
+                // There is nothing to shrink then.
+                if let Some(unseen) =
+                    unseen_names(session.timeline(), [condition]).pop().filter(|name| name.is_slip)
+                {
+                    return Err(format!("tick {tick}: `{text}` failed: {}", unseen.message));
+                }
                 return Err(format!(
                     "tick {tick}: `{text}` failed: found {}\nto shrink it: tintype minimize {} --until {}",
                     condition.test(&entry.state).found,

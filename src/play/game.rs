@@ -35,6 +35,8 @@ pub(super) struct Game {
     backlog: Backlog,
     driver: Option<Driver>,
     take_over: bool,
+    /// Whether the script is a solution, and its level has an exit.
+    must_solve: bool,
     inspection: Option<Inspection>,
     halt: Option<Halt>,
     /// Why there is no recording, if there is none.
@@ -78,6 +80,7 @@ impl Game {
             at_title,
             script,
             take_over,
+            is_solution,
             output,
             mut past,
             inspect,
@@ -91,6 +94,7 @@ impl Game {
             backlog: Backlog::default(),
             driver: script.map(Driver::new),
             take_over,
+            must_solve: is_solution,
             inspection: None,
             halt: None,
             unrecorded: None,
@@ -115,7 +119,9 @@ impl Game {
             _ = session.catch_up();
             game.inspection = inspect.then(|| Inspection::start(&path)).transpose()?;
             let next = game.play(&mut session, &level, &path).await;
-            let recorded = simulation::complete(session, next.is_ok());
+            let is_cut_short =
+                game.feed.is_interrupted() || matches!(game.halt, Some(Halt::Fault(_)));
+            let recorded = simulation::complete(session, next.is_ok() && !is_cut_short);
             let inspected = game.inspection.take().map_or(Ok(()), Inspection::finish);
             match (recorded, game.unrecorded.take()) {
                 (Ok(()), None) => output::tell(format_args!("recorded {}", path.display())),
@@ -169,6 +175,8 @@ impl Game {
         if let Err(failure) = opened {
             return simulation::finish(session, Err(failure));
         }
+        self.must_solve &=
+            game::exits(session.state(), session.blobs()).is_ok_and(|all| !all.is_empty());
         self.party.iter_mut().for_each(|party| party.begin(&level.file.name));
         Ok(session)
     }
@@ -317,6 +325,11 @@ impl Game {
             .transpose()?
         {
             Some(Some(inputs)) => inputs,
+            Some(None)
+                if !self.take_over && self.must_solve && !game::is_solved(session.state()) =>
+            {
+                return Err(Failure::unsolved());
+            }
             Some(None) if !self.take_over => return Ok(false),
             Some(None) | None => {
                 self.driver = None;

@@ -123,6 +123,11 @@ impl Link {
 }
 
 impl Feed {
+    /// Whether it is a signal that has ended it, and not its user.
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.interrupt.has_come()
+    }
+
     /// Shows a view, and gives what the devices did until the next tick is due; `None` when the
     /// window has closed.
     pub(super) fn show(&mut self, view: &View) -> Option<Vec<Motion>> {

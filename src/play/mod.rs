@@ -48,6 +48,8 @@ pub(crate) struct Programme {
     pub script: Option<Script>,
     /// Whether the player goes on where the script ends.
     pub take_over: bool,
+    /// Whether the script is meant to solve the level.
+    pub is_solution: bool,
     /// Where the first level is recorded. Later ones go beside it.
     pub output: Option<PathBuf>,
     pub past: Option<Past>,

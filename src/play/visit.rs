@@ -43,7 +43,7 @@ impl Visit {
     pub(super) async fn run(mut self, mut feed: Feed) -> Outcome<()> {
         let (mut stay, mut view) = (None, None);
         let outcome = self.follow(&mut feed, &mut stay, &mut view).await;
-        stay.map_or(Ok(()), |stay| stay.finish(outcome.is_ok()))?;
+        stay.map_or(Ok(()), |stay| stay.finish(outcome.is_ok() && !feed.is_interrupted()))?;
         let Self { line, lingers, .. } = self;
         drop(line);
         if let Some(view) = view.filter(|_| lingers) {

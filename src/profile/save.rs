@@ -91,8 +91,7 @@ impl StoredPlace {
 }
 
 fn read(path: &Path) -> Result<Contents, Flaw> {
-    let Some(source) = stored::read(path)? else { return Ok(Contents::default()) };
-    let text = source.text();
+    let Some(text) = &stored::read(path)? else { return Ok(Contents::default()) };
     let damaged = |error: toml::de::Error| {
         let line = error.span().map(|span| format!("line {}: ", stored::line_at(text, span.start)));
         Flaw::Damaged(format!("{}{}", line.unwrap_or_default(), error.message()))

@@ -50,20 +50,31 @@ impl SettingsFile {
     pub(super) fn store(&mut self) -> Result<(), Mishap> {
         let Some(path) = &self.path else { return Ok(()) };
         let document = Parsed::read(path).map_err(|flaw| flaw.deal_with(path))?.document;
+        if let Some(at) = document.raw().find(char::REPLACEMENT_CHARACTER) {
+            // Writing it back would lose those bytes.
+            let line = stored::line_at(document.raw(), at);
+            return Err(stored::unwritten(
+                path,
+                format!("line {line} is not UTF-8 text; save the file as UTF-8"),
+            ));
+        }
         let (has_crlf, mut document) = (document.raw().contains("\r\n"), document.into_mut());
         if document.is_empty() {
             document["format"] = toml_edit::value(FORMAT_VERSION);
         }
         let keys = keys_of(&self.value);
         update(document.as_table_mut(), &self.stored, &keys);
-        stored::write(path, &text_of(&document, has_crlf)).map(|()| self.stored = keys)
+        let is_new = |name: &str| keys.get(name) != self.stored.get(name);
+        stored::write(path, &text_of(&document, has_crlf, is_new)).map(|()| self.stored = keys)
     }
 }
 
 impl Parsed {
     fn read(path: &Path) -> Result<Self, Flaw> {
-        let mut text =
-            stored::read(path)?.map(|source| source.text().to_owned()).unwrap_or_default();
+        let mut text = stored::read(path)?.unwrap_or_default();
+        if text.contains('\0') {
+            return Err(Flaw::Damaged("it is not UTF-8 text".into()));
+        }
         let mut mistakes = Vec::new();
         let document = loop {
             let error = match Document::parse(text.clone()) {
@@ -116,6 +127,9 @@ fn take(keys: &mut toml::Table, name: &str, item: &Item, is_binding: bool) -> Re
     if !is_binding && !keys.contains_key(name) {
         return Err(format!("is not a setting; {}", suggest(name, keys.keys())));
     }
+    if is_binding && keys.contains_key(name) {
+        return Err(format!("is a setting, so it belongs above `[{BINDINGS}]`"));
+    }
     let value = match (item.as_str(), item.as_integer(), item.as_bool()) {
         (Some(button), ..) if is_binding => Button::named(button)?.0.into(),
         (Some(text), ..) => text.trim().to_lowercase().into(),
@@ -150,8 +164,11 @@ fn keys_of(settings: &Settings) -> toml::Table {
 /// Gives a table of the file the keys in which `new` differs from `old`.
 fn update(table: &mut dyn TableLike, old: &toml::Table, new: &toml::Table) {
     for name in old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)) {
-        let typed =
-            table.iter().map(|(typed, _)| typed).find(|typed| typed.eq_ignore_ascii_case(name));
+        let typed = table
+            .iter()
+            .map(|(typed, _)| typed)
+            .filter(|typed| typed.eq_ignore_ascii_case(name))
+            .last();
         let typed = typed.unwrap_or(name).to_owned();
         let Some(value) = new.get(name) else {
             table.remove(&typed);
@@ -173,9 +190,15 @@ fn update(table: &mut dyn TableLike, old: &toml::Table, new: &toml::Table) {
     }
 }
 
-fn text_of(document: &DocumentMut, has_crlf: bool) -> String {
-    let text = document.to_string().replace(HIDDEN, "");
-    if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
+/// A line that is not TOML comes back as it was, or as a comment if its key has just been set.
+fn text_of(document: &DocumentMut, has_crlf: bool, is_new: impl Fn(&str) -> bool) -> String {
+    let line = |line: &str| {
+        let key = line.strip_prefix(HIDDEN).and_then(|line| line.split_once('='));
+        let is_replaced = key.is_some_and(|(key, _)| is_new(&key.trim().to_lowercase()));
+        line.replace(HIDDEN, if is_replaced { "# " } else { "" })
+            + if has_crlf { "\r\n" } else { "\n" }
+    };
+    document.to_string().lines().map(line).collect()
 }
 
 #[cfg(test)]
@@ -185,7 +208,7 @@ mod tests {
     use super::*;
     use crate::profile::{Bindings, Control};
 
-    fn load(text: &str) -> (tempfile::TempDir, SettingsFile, Vec<String>) {
+    fn load(text: impl AsRef<[u8]>) -> (tempfile::TempDir, SettingsFile, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("settings.toml"), text).unwrap();
         let (file, mishaps) = SettingsFile::load(folder.path().join("settings.toml"));
@@ -211,7 +234,8 @@ mod tests {
             ("language = zh", "`language = zh` is not valid TOML"),
             ("language = \"zh", "`language = \"zh` is not valid TOML"),
             ("fov = [70", "`fov = [70` is not valid TOML"),
-            ("volume = 50", "`volume = 50` is not valid TOML: duplicate key"),
+            ("format = 1", "`format = 1` is not valid TOML: duplicate key"),
+            ("keys.fov = 70", "`fov` is a setting, so it belongs above `[keys]`"),
             ("keys.forwrd = 'I'", "`forwrd` is passed over: unknown variant `forwrd`"),
             (
                 "keys.use = 'Shfitleft'",
@@ -219,7 +243,7 @@ mod tests {
             ),
         ] {
             let before =
-                format!("# Mine.\nvolume = 30 # Quiet.\n{typo}\ninvert = true\nkeys.jump = 'J'\n");
+                format!("format = 1 # Mine.\nvolume = 30 # Quiet.\n{typo}\ninvert = true\nkeys.jump = 'J'\n");
             let (_folder, mut file, mistakes) = load(&before);
             assert!(
                 mistakes.len() == 1 && mistakes[0].starts_with(&format!("3: {told}")),
@@ -250,6 +274,24 @@ mod tests {
         (file.value.fov, file.value.keys) = (90, Bindings::default());
         file.store().unwrap();
         assert_eq!(text(&file), "FOV = 90\r\n\r\nQuality = 'Top'\r\n[Keys]\r\n");
+    }
+
+    #[test]
+    fn a_change_in_a_menu_wins_over_a_broken_or_repeated_key() {
+        let (_folder, mut file, _) = load("FOV = 82\ninvert = ture\nfov = 80\n");
+        (file.value.fov, file.value.invert) = (90, true);
+        file.store().unwrap();
+        assert_eq!(text(&file), "FOV = 82\n# invert = ture\nfov = 90\ninvert = true\n");
+        assert_eq!(load(text(&file)).1.value.fov, 90);
+    }
+
+    #[test]
+    fn a_comment_in_another_encoding_costs_no_key_and_is_not_written_over() {
+        let typed = b"# R\xe9glages\nfov = 80";
+        let (_folder, mut file, told) = load(typed);
+        assert_eq!((file.value.fov, told), (80, Vec::new()));
+        assert!(format!("{:?}", file.store()).contains("line 1 is not UTF-8"));
+        assert_eq!(fs::read(file.path.unwrap()).unwrap(), typed);
     }
 
     #[test]

@@ -4,9 +4,11 @@ use std::fmt::Display;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use tintype_services::{Disk, Source};
+use tintype_services::{Disk, Files};
 
 use crate::library;
+
+const MAX_BYTES: u64 = 1 << 20;
 
 /// What went wrong with one.
 #[derive(Debug)]
@@ -59,17 +61,12 @@ impl Flaw {
     }
 }
 
-/// A file's text, if there is one.
-pub(super) fn read(path: &Path) -> Result<Option<Source>, Flaw> {
-    match Source::read(&Disk, path) {
-        Ok(source) => Ok(Some(source)),
-        Err(_) if path.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) => {
-            Ok(None)
-        }
-        Err(problem) if path.is_file() && std::fs::File::open(path).is_ok() => {
-            Err(Flaw::Damaged(problem.message))
-        }
-        Err(problem) => Err(Flaw::Unusable(problem.message)),
+/// A file's text, if there is one. Bytes that are not text become replacement characters.
+pub(super) fn read(path: &Path) -> Result<Option<String>, Flaw> {
+    match Disk.read(path, MAX_BYTES) {
+        Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into())),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Flaw::Unusable(error.to_string())),
     }
 }
 

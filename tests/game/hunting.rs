@@ -63,6 +63,7 @@ fn recordings_are_lined_up_by_mark_or_world_tick_and_rows_matched_by_name() {
         shop.ends(0, &format!("diff a.ttr {other}.ttr --align {alignment}"));
     }
 
+    shop.ends(2, "diff a.ttr later.ttr --align go --to 5").tells(&["before the mark"]);
     shop.record("sooner", "wait 5\nmark go\nwalk left 30");
     assert_eq!(difference(&shop, "a.ttr sooner.ttr --align go")["kind"], "input");
 

@@ -10,7 +10,7 @@ use tintype_services::{Disk, Source};
 use crate::workshop::{Running, Workshop, YARD, eventually, fixture, named};
 use crate::yard::Yard;
 
-/// The file is never made again: it stands for all that people have in that format.
+/// The first release made this file, and it is never made again.
 #[test]
 fn a_format_1_recording_opens_whole_in_every_tool() {
     let shop = Workshop::new().with("old.ttr", std::fs::read(fixture("format-1.ttr")).unwrap());

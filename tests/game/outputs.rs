@@ -69,13 +69,30 @@ fn the_last_good_recording_outlasts_any_number_of_failures_as_one_backup() {
 
 #[test]
 fn a_file_that_only_has_a_backups_name_is_left_alone() {
-    let shop = recorded().with("a.ttr.old", "mine");
+    let shop = recorded();
+    let mine = shop.read("a.ttr");
+    shop.write("a.ttr.old", &mine);
+    shop.ends(0, "run level.toml --ticks 50 -o a.ttr");
     let good = shop.read("a.ttr");
     shop.ends(1, "run level.toml --script fail.script -o a.ttr");
     assert!(shop.read("a.ttr.old-2") == good);
+    shop.ends(2, "run a.ttr.old-2 -o a.ttr").tells(&["which this command reads"]);
     shop.ends(0, "run level.toml -o a.ttr");
     assert_eq!(named_like(&shop, "a.ttr"), ["a.ttr", "a.ttr.old"]);
-    assert_eq!(shop.text("a.ttr.old"), "mine");
+    assert!(shop.read("a.ttr.old") == mine);
+}
+
+#[test]
+fn a_game_that_a_signal_ends_keeps_the_recording_before_and_so_does_protecting_that() {
+    let shop = recorded();
+    let good = shop.read("a.ttr");
+    let mut host = shop.command("host level.toml --headless -o a.ttr");
+    let mut host = Running::start(host.stdout(Stdio::null()).stderr(Stdio::null()));
+    eventually("the new recording", || shop.path("a.ttr.old").exists().then_some(()));
+    host.terminate();
+    assert_eq!(host.status(), Some(0));
+    shop.shell("chmod 444 a.ttr.old; tintype run level.toml -o a.ttr");
+    assert!(shop.read("a.ttr.old") == good);
 }
 
 #[test]
@@ -116,6 +133,7 @@ fn two_paths_to_one_file_are_known_for_one() {
     shop.ends(0, "export a.ttr -o world.glb");
     shop.shell("ln a.ttr hard.ttr; ln -s . here; ln -s new.glb later.glb");
     shop.ends(2, "run a.ttr -o hard.ttr").tells(&["reads that file"]);
+    shop.shell("tintype export a.ttr --format csv -o - >>hard.ttr").tells(&["reads that file"]);
     let slice = "slice world.glb --eye 0,5,0 --target 0,0,-6 --inside new.glb --outside";
     for other in ["./new.glb", "here/new.glb", "later.glb"] {
         shop.ends(2, &format!("{slice} {other}")).tells(&["name that same file"]);

@@ -169,5 +169,8 @@ fn a_recording_with_other_tables_is_taken_over_with_its_past_and_its_marks() {
     assert!(
         desk.shop.ends(0, "why new.ttr players[0].yaw --tick 100").out.contains("kernel → player")
     );
+    // Its level's blob is one that this version would encode otherwise.
+    desk.shop.ends(0, "run new.ttr -o again.ttr");
+    desk.shop.ends(0, "verify again.ttr");
     desk.shop.ends(2, "export new.ttr -o a.script").tells(&["inherited"]);
 }

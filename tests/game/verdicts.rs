@@ -10,6 +10,7 @@ use tintype_replay::{Header, SessionOptions};
 use tintype_services::level::LevelFile;
 use tintype_services::{Disk, Source, game, roster};
 
+use crate::desktop::Desktop;
 use crate::workshop::{Ended, Running, Workshop, YARD, eventually};
 use crate::yard::Yard;
 
@@ -62,12 +63,14 @@ fn a_name_that_is_in_no_tick_is_reported_and_fails_if_it_is_a_slip() {
     for (condition, passes, told) in [
         ("objects[crat] missing", false, "did you mean `crate`?"),
         ("not objects[Crate] exists", false, "did you mean `crate`?"),
-        ("objects[crat~2] missing", false, "did you mean `crate`?"),
+        ("objects[crat~2] missing", false, "did you mean `crate~2`?"),
         ("objects[floor].name != flor", false, "did you mean `floor`?"),
         ("objects[\"crat\"] missing", true, "in no tick is anything called `crat`"),
         ("objects[bridge] missing", true, "in no tick is anything called `bridge`"),
         ("objects[crate~2] missing", true, ""),
-        ("bodies[floor] missing", true, ""),
+        ("objects[instant] missing", true, "is in `cameras`, and in no tick in `objects`"),
+        ("bodies[\"floor\"] missing", true, ""),
+        ("objects[floor].name != floor | solved", false, "if that is all one text"),
         ("objects[77] missing", true, ""),
         ("objects[floor].name != \"no # comment\"", true, ""),
     ] {
@@ -102,6 +105,7 @@ fn a_solution_must_solve_a_level_that_has_an_exit_even_in_a_photo() {
         assert_eq!(ended.json()["solved"], script.ends_with("-3"));
         shop.ends(0, &format!("run {level}.toml --script {level}.script"));
     }
+    assert_eq!(Desktop::play(shop, "vulkan", "play photo.toml --solution").game.status(), Some(1));
 }
 
 #[test]
@@ -131,7 +135,9 @@ fn check_opens_every_level_that_the_exits_lead_to() {
         .with("a.toml", to("b.toml"))
         .with("b.toml", to("c.toml"))
         .with("c.toml", to("./a.toml"));
-    assert!(shop.ends(0, "check a.toml").out.contains("2 more levels"));
+    assert!(shop.ends(0, "check a.toml").out.contains("0 warnings; it also opened 2 levels"));
+    shop.write("c.toml", to("none.toml"));
+    assert!(shop.ends(0, "check a.toml").out.contains("1 warning"));
     shop.write("c.toml", "object = [{ bx = 1 }]");
     shop.ends(2, "check a.toml").tells(&[
         "c.toml:1:",
@@ -211,6 +217,13 @@ fn diff_says_which_of_a_hosts_ticks_a_client_saw_and_the_hosts_recording_is_a_sc
         let out = shop.ends(0, &format!("diff {pair}")).out;
         assert!(out.contains(&range), "{range}: {out}");
     }
+    let (last, after) = (seen("end"), seen("end").as_u64().unwrap() + 1);
+    assert_eq!(
+        shop.json(&format!("diff h.ttr c.ttr --from {last}"))["compared"][0],
+        json!([last, last])
+    );
+    shop.ends(2, &format!("diff h.ttr c.ttr --from {after}")).tells(&["no tick to compare"]);
+    shop.ends(2, "diff h.ttr c.ttr --align world").tells(&["give no --align"]);
     shop.ends(0, "export h.ttr -o h.script");
     shop.ends(0, "run h.ttr --script h.script -o again.ttr");
     assert_eq!(shop.json("diff h.ttr again.ttr")["first_input"], json!(null));
@@ -238,6 +251,8 @@ fn a_roster_is_part_of_a_script() {
         .at(tintype_kernel::Tick(1))
         .unwrap();
     assert_eq!(entry.record.inputs.commands, [roster::enrol(PlayerId(1), "Second one")]);
+    shop.write("b.script", "leave 0");
+    shop.ends(1, "run level.toml --script b.script").tells(&["b.script:1", "add `wait 1`"]);
     shop.write("b.script", "input jump player=1");
     shop.ends(2, "run level.toml --script b.script").tells(&["comes after a `player=N`"]);
 }

@@ -46,7 +46,7 @@ pub(crate) enum Quarry {
     /// The change that gave a value, whose cause is then shown.
     Origin(Spot),
     /// A tick in which it holds, after one in which it did not.
-    Onset(Condition),
+    Onset(Box<Condition>),
 }
 
 pub(crate) enum Progress {

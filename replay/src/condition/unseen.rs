@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tintype_kernel::{Edit, Schema, Text, Tick, TickRecord, Value};
+use tintype_kernel::{Edit, Schema, TableId, Text, Tick, TickRecord, Value};
 
 use super::{Condition, Literal, Subject};
 use crate::Timeline;
@@ -15,25 +15,28 @@ use crate::text::{is_slip, suggest};
 pub struct UnseenName {
     /// Which of the conditions has it.
     pub condition: usize,
-    /// Whether it is one slip from a name that there is, and is not in quotes. The condition must
-    /// not then count as having held. Any other may be of something that never came about.
+    /// Whether, without quotes, it is one slip from a name that there is, or a value of several
+    /// words. The condition must not then count as having held. Any other may be of something
+    /// that never came about.
     pub is_slip: bool,
     /// What to tell its author.
     pub message: String,
 }
 
 /// Text that a condition expects to find in some field.
-#[derive(Clone, Copy)]
 struct Mention<'a> {
     condition: usize,
     field: &'a str,
-    text: &'a str,
-    is_quoted: bool,
-    is_row: bool,
+    word: &'a Word,
+    /// If it is a row's name, the path of that row's table.
+    row_of: Option<&'a str>,
 }
 
-/// All that has been in the fields of some names, in any table.
-struct Seen<'a>(BTreeMap<&'a str, BTreeSet<Text>>);
+/// For the fields of some names, each text that has been in one, and in which tables.
+struct Seen<'a> {
+    fields: BTreeMap<&'a str, BTreeMap<Text, BTreeSet<TableId>>>,
+    schema: &'a Schema,
+}
 
 /// Looks through a timeline for the rows that conditions name, and the words without quotes that
 /// they compare with. A copy's name, such as `crate~2`, stands for its source's.
@@ -42,84 +45,105 @@ pub fn unseen_names<'a>(
     conditions: impl IntoIterator<Item = &'a Condition>,
 ) -> Vec<UnseenName> {
     let mut unseen = Vec::from_iter(conditions.into_iter().enumerate().flat_map(mentions));
-    let mut seen = Seen(unseen.iter().map(|mention| (mention.field, BTreeSet::new())).collect());
-    let mut next = Tick(0);
+    let fields = unseen.iter().map(|mention| (mention.field, BTreeMap::new())).collect();
+    let (mut seen, mut next) = (Seen { fields, schema: timeline.schema() }, Tick(0));
     while !unseen.is_empty() && next < timeline.lineage().next() {
         // Whoever reads the ticks themselves reports any damage.
         let records = timeline.records_around(next).unwrap_or_default();
         next = Tick(records.last().map_or(next, |record| record.tick).0 + 1);
-        if records.iter().fold(false, |any, record| seen.note(record, timeline.schema()) | any) {
+        if records.iter().filter(|record| seen.note(record)).count() > 0 {
             unseen.retain(|mention| !seen.has(mention));
         }
     }
     unseen.iter().map(|mention| seen.report(mention)).collect()
 }
 
-fn mentions<'a>((index, condition): (usize, &'a Condition)) -> Vec<Mention<'a>> {
+fn mentions((index, condition): (usize, &Condition)) -> Vec<Mention<'_>> {
     let Subject::Value(path) = &condition.subject else { return Vec::new() };
-    let row = path.row.text.parse::<u64>().is_err().then_some(("name", &path.row, true));
+    let mention = |field, word, row_of| Mention { condition: index, field, word, row_of };
+    let is_named = path.row.text.parse::<u64>().is_err();
+    let row = is_named.then(|| mention("name", &path.row, Some(&path.table_path)));
     let value = match (&path.column, &condition.literal) {
         (Some(column), Literal::Text(word)) if !word.is_quoted => {
-            Some((&*column.name, word, false))
+            Some(mention(&column.name, word, None))
         }
         _ => None,
     };
-    let mention = |(field, word, is_row): (&'a str, &'a Word, bool)| Mention {
-        condition: index,
-        field,
-        text: &word.text,
-        is_quoted: word.is_quoted,
-        is_row,
-    };
-    row.into_iter().chain(value).map(mention).collect()
+    row.into_iter().chain(value).collect()
 }
 
 impl Mention<'_> {
-    /// Without a copy's number.
-    fn source(&self) -> &str {
-        let copy = self.text.rsplit_once('~').filter(|(_, number)| number.parse::<u64>().is_ok());
-        copy.map_or(self.text, |(source, _)| source)
+    /// Its text up to a copy's `~2`, and that.
+    fn source_and_suffix(&self) -> (&str, &str) {
+        let text = &*self.word.text;
+        let suffix = text.rfind('~').filter(|&at| text[at + 1..].parse::<u64>().is_ok());
+        text.split_at(suffix.unwrap_or(text.len()))
     }
 }
 
 impl Seen<'_> {
     /// Says whether there was anything new.
-    fn note(&mut self, record: &TickRecord, schema: &Schema) -> bool {
+    fn note(&mut self, record: &TickRecord) -> bool {
         let mut is_news = false;
         for change in &record.changes {
-            let Some(table) = schema.tables.get(usize::from(change.table.0)) else { continue };
+            let Some(table) = self.schema.tables.get(usize::from(change.table.0)) else { continue };
             let first = if let Edit::Set { field, .. } = change.edit { field.into() } else { 0 };
             for (field, value) in table.fields.iter().skip(first).zip(change.edit.values()) {
                 if let Value::Text(text) = value
-                    && let Some(texts) = self.0.get_mut(&*field.name)
+                    && let Some(texts) = self.fields.get_mut(&*field.name)
                 {
-                    is_news |= texts.insert(text.clone());
+                    is_news |= texts.entry(text.clone()).or_default().insert(change.table);
                 }
             }
         }
         is_news
     }
 
+    fn paths(&self, tables: &BTreeSet<TableId>) -> Vec<String> {
+        tables.iter().map(|id| self.schema.tables[usize::from(id.0)].path()).collect()
+    }
+
     fn has(&self, mention: &Mention) -> bool {
-        let texts = &self.0[mention.field];
-        [mention.text, mention.source()].into_iter().any(|wanted| {
-            texts.contains(wanted)
-                || !mention.is_row && texts.iter().any(|text| text.eq_ignore_ascii_case(wanted))
-        })
+        let (texts, Word { text, is_quoted }) = (&self.fields[mention.field], mention.word);
+        let (source, suffix) = mention.source_and_suffix();
+        let Some(table) = mention.row_of else {
+            return texts
+                .keys()
+                .any(|seen| [text, source].iter().any(|it| seen.eq_ignore_ascii_case(it)));
+        };
+        // A source may be in any table, as a template is.
+        !suffix.is_empty() && texts.contains_key(source)
+            || texts.get(text).is_some_and(|tables| {
+                *is_quoted || self.paths(tables).iter().any(|path| path == table)
+            })
     }
 
     fn report(&self, mention: &Mention) -> UnseenName {
-        let (Mention { condition, field, text, .. }, source) = (*mention, mention.source());
-        let known = &self.0[field];
-        let meant = known.iter().find(|name| is_slip(source, name)).filter(|_| !mention.is_quoted);
+        let (&Mention { condition, field, row_of, .. }, Word { text, is_quoted }) =
+            (mention, mention.word);
+        let (texts, (source, suffix)) = (&self.fields[field], mention.source_and_suffix());
+        if let Some((table, elsewhere)) = row_of.zip(texts.get(text)) {
+            let elsewhere = self.paths(elsewhere).join("` and `");
+            let message = format!(
+                "`{text}` is in `{elsewhere}`, and in no tick in `{table}`; if that is meant, put it in quotes"
+            );
+            return UnseenName { condition, is_slip: false, message };
+        }
+        let meant = texts.keys().find(|name| is_slip(source, name)).filter(|_| !is_quoted);
+        // It may be a word with the start of another condition after it.
+        let is_several_words = row_of.is_none() && text.contains(char::is_whitespace);
+        let nearby = texts.iter().filter(|(_, tables)| {
+            row_of.is_none_or(|table| self.paths(tables).iter().any(|path| path == table))
+        });
         let suggestion = match meant {
-            Some(name) => format!("did you mean `{name}`? If not, put it in quotes"),
-            None => suggest(source, known),
+            Some(name) => format!("did you mean `{name}{suffix}`? If not, put it in quotes"),
+            None if is_several_words => "if that is all one text, put it in quotes".into(),
+            None => suggest(source, nearby.map(|(name, _)| name)),
         };
-        let message = match mention.is_row {
-            true => format!("in no tick is anything called `{text}`; {suggestion}"),
-            false => format!("in no tick is any `{field}` `{text}`; {suggestion}"),
+        let message = match row_of {
+            Some(_) => format!("in no tick is anything called `{text}`; {suggestion}"),
+            None => format!("in no tick is any `{field}` `{text}`; {suggestion}"),
         };
-        UnseenName { condition, is_slip: meant.is_some(), message }
+        UnseenName { condition, is_slip: meant.is_some() || is_several_words, message }
     }
 }

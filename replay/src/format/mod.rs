@@ -51,9 +51,24 @@ impl Header {
 pub(crate) struct Preamble {
     pub header: Header,
     pub schema: Schema,
-    /// The hash of the [backup](crate::backup) of the file that this one replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub replaces: Option<String>,
+    pub replaces: Option<Replaced>,
+}
+
+/// The [backup](crate::backup) of the file that a recording replaced.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Replaced {
+    /// 1 for `.old`, 2 for `.old-2`, and so on.
+    pub number: u32,
+    /// Of its content.
+    pub hash: String,
+}
+
+/// A file's last frame.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Ending {
+    /// Whether the run went wrong, or was interrupted.
+    pub failed: bool,
 }
 
 /// A name on a tick: a mark or a key moment.

@@ -159,18 +159,20 @@ impl Session {
     /// Completes the file, if there is one, and lets go of the one that it replaced. A session that
     /// is dropped leaves it cut off.
     pub fn finish(self) -> Result<(), RecordingError> {
-        // If it cannot be removed, there is only one file too many.
-        self.finish_failed()?.iter().for_each(|backup| drop(std::fs::remove_file(backup)));
-        Ok(())
+        self.end(false).map(drop)
     }
 
-    /// Completes the file of a run that went wrong, and says where the one that it replaced is kept.
-    pub fn finish_failed(mut self) -> Result<Option<PathBuf>, RecordingError> {
+    /// Completes the file of a run that went wrong, and says where an earlier recording is kept.
+    pub fn finish_failed(self) -> Result<Option<PathBuf>, RecordingError> {
+        self.end(true)
+    }
+
+    fn end(mut self, failed: bool) -> Result<Option<PathBuf>, RecordingError> {
         if let Err(cause) = self.flush() {
             self.write(|file| Err(file.error(cause)));
         }
         self.recording_error.map_or(Ok(()), Err)?;
-        self.recorder.map_or(Ok(None), Recorder::finish)
+        self.recorder.map_or(Ok(None), |recorder| recorder.finish(failed))
     }
 
     /// Has the kernel run a tick, which is not yet in the timeline.

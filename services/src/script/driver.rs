@@ -152,6 +152,12 @@ impl Driver {
             self.warnings.extend(std::mem::take(&mut self.progress).warning.map(fail));
             self.line += 1;
         }
+        if !self.commands.is_empty() {
+            let line =
+                self.script.lines.iter().rfind(|line| matches!(line.order, Order::Roster(_)));
+            let cause = "this goes with the next tick, and there is none; add `wait 1`";
+            return Err(self.script.source.problem(line.map(|line| line.span.clone()), cause));
+        }
         if !std::mem::replace(&mut self.has_checked_names, true) {
             self.check_names(session.timeline())?;
         }

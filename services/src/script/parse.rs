@@ -86,6 +86,12 @@ pub(super) fn lines(source: &Source, schema: &Schema) -> Result<Vec<Line>, Probl
         start += raw.len();
         match order(code.trim_start(), schema, &mut marks) {
             Ok(order) => lines.extend(order.map(|order| Line { span, order })),
+            Err(message)
+                if code.ends_with('=') && raw[code.len()..].trim_start().starts_with('#') =>
+            {
+                let hint = "a `#` starts a comment, so put a colour in quotes";
+                problems.push(source.problem(Some(span), format!("{message}; {hint}")))
+            }
             Err(message) => problems.push(source.problem(Some(span), message)),
         }
     }

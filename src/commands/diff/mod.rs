@@ -74,6 +74,9 @@ impl Diff {
 
         let (options, bar) = (self.options([&a, &b])?, output::progress(a.timeline().last()));
         let diff = tintype_replay::diff(&a, &b, &options, move |tick| bar.set_position(tick.0))?;
+        if diff.same && diff.compared.is_none() {
+            return Err(Failure::trouble("they have no tick to compare between --from and --to"));
+        }
         let cause = diff.kind.map(|kind| {
             if kind == DiffKind::State && diff.other_build {
                 "build".into()
@@ -108,8 +111,7 @@ impl Diff {
         let mut options = DiffOptions::default();
         (options.tolerance, options.ignored, options.by_name) =
             (self.tolerance, self.ignore.clone(), self.by_name);
-        [options.from, options.to] =
-            self.stretch.ends(if b.is_replica() && !a.is_replica() { b } else { a })?;
+        [options.from, options.to] = self.stretch.ends(a)?;
         options.alignment = match self.align.as_deref() {
             None if !is_one_file(a.path(), b.path()) && a.is_replica() && b.is_replica() => {
                 return Err(Failure::trouble(
@@ -117,9 +119,21 @@ impl Diff {
                 ));
             }
             None => Alignment::usual([a, b]),
+            Some(_) if a.is_replica() != b.is_replica() => {
+                return Err(Failure::trouble(
+                    "a client's ticks are lined up with the host's already, so give no --align",
+                ));
+            }
             Some(word) if word.eq_ignore_ascii_case("world") => Alignment::World,
             Some(mark) => Alignment::From([super::resolve(a, mark)?, super::resolve(b, mark)?]),
         };
+        if let (Alignment::From([start, _]), Some(to)) = (options.alignment, options.to)
+            && to < start
+        {
+            return Err(Failure::trouble(format!(
+                "--to, tick {to}, is before the mark, tick {start}"
+            )));
+        }
         Ok(options)
     }
 }
@@ -178,9 +192,7 @@ impl Report<'_> {
 
     /// The ticks that were found to be the same.
     fn range(&self) -> String {
-        let Some(compared) = self.diff.compared else {
-            return "though no tick was compared".into();
-        };
+        let compared = self.diff.compared.unwrap_or_default();
         let of = |side: usize| {
             let ([first, last], end) = (compared[side], self.recordings[side].timeline().last());
             format!("ticks {first} to {last} of {end}")

@@ -24,7 +24,7 @@ impl Export {
         let mut marks =
             timeline.marks().iter().filter(|mark| marks[&mark.name] == mark.tick).peekable();
         script.line(&format!(
-            "# The inputs of {}, on the level `{}`.",
+            "# The inputs of {}, on its level `{}`. `tintype run` takes the recording as that level.",
             self.file.display(),
             recording.header().level
         ));

@@ -39,7 +39,8 @@ impl App {
             way.adjective(),
             Vec::from_iter(found).join(" and ")
         );
-        let search = self.search_for(way, regret, |side| parse(side).ok().map(Quarry::Onset));
+        let search =
+            self.search_for(way, regret, |side| parse(side).ok().map(Box::new).map(Quarry::Onset));
         self.notice = parse(&self.sides[0]).err().filter(|_| search.is_none()).map(|error| {
             match self.condition.is_empty() {
                 true => "type a condition first, with f".to_owned(),
