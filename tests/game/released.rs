@@ -120,9 +120,9 @@ fn check_save(folder: &Path) {
         desk.focus();
         let until =
             |holds: &dyn Fn(&Value) -> bool| desk.until_in(|| desk.saved_recording(), holds);
-        let (new, _) = until(&|dump| dump["hash"] == left["hash"]);
+        let (new, _) = until(&|dump| dump["tick"] == left["tick"]);
         desk.xdotool("key Return keydown r");
-        until(&|dump| dump["hash"] == start["hash"]);
+        until(&|dump| dump["world_tick"] == 0);
         // The released settings have this key for walking.
         desk.xdotool("keyup r keydown i");
         let depth = |dump: &Value| dump["tables"]["players"][0]["position"][2].as_f64();
