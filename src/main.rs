@@ -3,9 +3,9 @@
 mod campaign;
 mod cli;
 mod commands;
-mod darkroom;
 mod destination;
 mod failure;
+mod headless;
 mod interrupt;
 mod library;
 mod map;

@@ -13,7 +13,7 @@ use tintype_services::registrar::{Body, Object};
 use tintype_services::{Pose, game};
 use tintype_tui::{Cartographer, Inspector, Map, Marker, RowRef, Shape};
 
-use crate::darkroom::OnCall;
+use crate::headless::LazyRenderer;
 
 const PLAYER: [u8; 3] = [110, 220, 255];
 const EXIT: [u8; 3] = [255, 200, 96];
@@ -35,15 +35,18 @@ struct Attitude {
 
 /// An inspector with all that this game lends it.
 pub(crate) fn equipped(inspector: Inspector) -> Inspector {
-    inspector.with_map(Surveyor::new()).with_pictures(OnCall::default()).opening_on(Player::TABLE)
+    inspector
+        .with_map(MapMaker::new())
+        .with_pictures(LazyRenderer::default())
+        .opening_on(Player::TABLE)
 }
 
-pub(crate) struct Surveyor {
+pub(crate) struct MapMaker {
     schema: Schema,
     outlines: RefCell<HashMap<Attitude, Outline>>,
 }
 
-impl Surveyor {
+impl MapMaker {
     pub(crate) fn new() -> Self {
         Self { schema: game::kernel(&Blobs::default()).schema(), outlines: RefCell::default() }
     }
@@ -69,7 +72,7 @@ impl Surveyor {
     }
 }
 
-impl Cartographer for Surveyor {
+impl Cartographer for MapMaker {
     fn map(&self, state: &State, blobs: &Blobs) -> Map {
         let state = state.conformed(&self.schema);
         let mut map = Map::default();

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use kameo::actor::Spawn;
 
-use crate::context::Post;
+use crate::context::ServiceEnv;
 use crate::host::{Host, Hosted, Supervised};
-use crate::kernel::{Seat, Slot};
+use crate::kernel::{Placement, Slot};
 use crate::mail::{Route, Routes, Topic};
 use crate::service::Subscription;
 use crate::{
@@ -31,7 +31,7 @@ impl Default for Limits {
     }
 }
 
-struct Applicant {
+struct DeclaredService {
     schema: ServiceSchema,
     tables: Vec<TableSchema>,
     subscriptions: Vec<Subscription>,
@@ -42,7 +42,7 @@ struct Applicant {
 #[derive(Default)]
 #[must_use]
 pub struct KernelBuilder {
-    applicants: Vec<Applicant>,
+    declared_services: Vec<DeclaredService>,
     controls: Controls,
     blobs: Blobs,
     limits: Limits,
@@ -53,10 +53,10 @@ impl KernelBuilder {
     /// Gives a service the next slot. `make` is called again for a replacement if it panics.
     pub fn service<S: Service>(mut self, make: impl Fn() -> S + Send + 'static) -> Self {
         let Declaration { tables, subscriptions, handlers, .. } =
-            Declaration::<S>::of(ServiceId(self.applicants.len() as u8));
+            Declaration::<S>::of(ServiceId(self.declared_services.len() as u8));
         let schema = ServiceSchema { name: S::NAME.into(), kind: S::KIND };
         let hosted = Box::new(Supervised::new(Box::new(make), handlers));
-        self.applicants.push(Applicant { schema, tables, subscriptions, hosted });
+        self.declared_services.push(DeclaredService { schema, tables, subscriptions, hosted });
         self
     }
 
@@ -89,10 +89,11 @@ impl KernelBuilder {
 
     /// The schema that the kernel will have.
     pub fn schema(&self) -> Schema {
-        let tables = self.applicants.iter().flat_map(|applicant| &applicant.tables);
+        let tables = self.declared_services.iter().flat_map(|declared| &declared.tables);
         let mut tables: Vec<_> = tables.cloned().map(Arc::new).collect();
         tables.sort_by_key(|table| table.kind);
-        let services = self.applicants.iter().map(|applicant| applicant.schema.clone()).collect();
+        let services =
+            self.declared_services.iter().map(|declared| declared.schema.clone()).collect();
         Schema { services, tables, controls: self.controls.clone() }
     }
 
@@ -101,15 +102,15 @@ impl KernelBuilder {
     /// # Panics
     /// Outside a Tokio runtime.
     pub fn build(self) -> Result<Kernel, BuildError> {
-        self.seated(|host| Seat::Actor(Host::spawn(host)))
+        self.placed(|host| Placement::Actor(Host::spawn(host)))
     }
 
     /// Starts the services with no actors, for a world within another.
     pub fn build_inner(self) -> Result<InnerKernel, BuildError> {
-        self.seated(|host| Seat::Inline(host.into())).map(InnerKernel::new)
+        self.placed(|host| Placement::Inline(host.into())).map(InnerKernel::new)
     }
 
-    fn seated(self, seat: fn(Host) -> Seat) -> Result<Kernel, BuildError> {
+    fn placed(self, placement: fn(Host) -> Placement) -> Result<Kernel, BuildError> {
         let schema = self.schema();
         if schema.services.len() > ServiceSet::CAPACITY {
             return Err(BuildError::TooManyServices);
@@ -126,10 +127,10 @@ impl KernelBuilder {
         let state = State::empty(&schema);
         let mut routes = Routes::new();
         let mut watched = vec![FieldSet::default(); schema.tables.len()];
-        for (applicant, service) in self.applicants.iter().zip((0..).map(ServiceId)) {
-            let ServiceSchema { ref name, kind } = applicant.schema;
+        for (declared, service) in self.declared_services.iter().zip((0..).map(ServiceId)) {
+            let ServiceSchema { ref name, kind } = declared.schema;
             for (handler, &Subscription { topic, fields, needs }) in
-                applicant.subscriptions.iter().enumerate()
+                declared.subscriptions.iter().enumerate()
             {
                 let readable = |table: &'static str| {
                     state.seen_by(kind).id_of(table).ok_or_else(|| BuildError::UnreadableTable {
@@ -151,12 +152,13 @@ impl KernelBuilder {
         }
 
         let watched = Arc::<[FieldSet]>::from(watched);
-        let slots =
-            self.applicants.into_iter().zip((0..).map(ServiceId)).map(|(applicant, service)| {
-                let (kind, blobs) = (applicant.schema.kind, self.blobs.clone());
-                let post = Arc::new(Post { service, kind, blobs, watched: watched.clone() });
-                Slot { seat: seat(Host(applicant.hosted)), post }
-            });
+        let slots = self.declared_services.into_iter().zip((0..).map(ServiceId)).map(
+            |(declared, service)| {
+                let (kind, blobs) = (declared.schema.kind, self.blobs.clone());
+                let env = Arc::new(ServiceEnv { service, kind, blobs, watched: watched.clone() });
+                Slot { placement: placement(Host(declared.hosted)), env }
+            },
+        );
         Ok(Kernel {
             slots: slots.collect(),
             busy: vec![Default::default(); schema.services.len()],

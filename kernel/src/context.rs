@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// What is the same for a service in every round.
-pub(crate) struct Post {
+pub(crate) struct ServiceEnv {
     pub service: ServiceId,
     pub kind: Kind,
     pub blobs: Blobs,
@@ -42,7 +42,7 @@ struct Unannounced {
 pub struct Context {
     pub(crate) state: State,
     pub(crate) outbox: Outbox,
-    post: Arc<Post>,
+    env: Arc<ServiceEnv>,
     phase: Phase,
     world_tick: WorldTick,
     lineage: Option<Lineage>,
@@ -52,17 +52,17 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn new(
-        post: Arc<Post>,
+        env: Arc<ServiceEnv>,
         state: &State,
         phase: Phase,
         world_tick: WorldTick,
         lineage: &Lineage,
     ) -> Self {
         Self {
-            state: state.seen_by(post.kind),
+            state: state.seen_by(env.kind),
             outbox: Outbox::default(),
-            lineage: (post.kind != Kind::World).then(|| lineage.clone()),
-            post,
+            lineage: (env.kind != Kind::World).then(|| lineage.clone()),
+            env,
             phase,
             world_tick,
             cause: None,
@@ -82,7 +82,7 @@ impl Context {
 
     /// The blob store.
     pub fn blobs(&self) -> &Blobs {
-        &self.post.blobs
+        &self.env.blobs
     }
 
     /// The world tick that is being made. Until a rewind is decided, it is the next one.
@@ -127,7 +127,7 @@ impl Context {
     /// # Panics
     /// Unless a session service calls it in the input phase, with a tick in the past.
     pub fn rewind_to(&mut self, tick: Tick) {
-        assert!(self.post.kind == Kind::Session, "only a session service can rewind");
+        assert!(self.env.kind == Kind::Session, "only a session service can rewind");
         assert!(self.phase == Phase::Input, "a rewind is decided in the input phase");
         let past = self.lineage.as_ref().is_some_and(|lineage| tick < lineage.next());
         assert!(past, "tick {tick} is not in the past");
@@ -140,7 +140,7 @@ impl Context {
     /// # Panics
     /// Unless a session service calls it.
     pub fn forget_before(&mut self, age: WorldTick) {
-        assert!(self.post.kind == Kind::Session, "only a session service can bound rewinds");
+        assert!(self.env.kind == Kind::Session, "only a session service can bound rewinds");
         self.outbox.horizon = age;
     }
 
@@ -157,7 +157,7 @@ impl Context {
             return;
         }
         let watched =
-            dirty.meets(self.post.watched[table.index()]).then(|| (old.clone(), new.clone()));
+            dirty.meets(self.env.watched[table.index()]).then(|| (old.clone(), new.clone()));
         self.outbox.changes.extend(dirty.indices().map(|field| Change {
             table,
             row: id,
@@ -203,7 +203,7 @@ impl Context {
             let housed = self
                 .state
                 .housed(path, &theirs.schema().name)
-                .filter(|(_, table)| table.schema().owner == self.post.service);
+                .filter(|(_, table)| table.schema().owner == self.env.service);
             let (table, ours) =
                 housed.unwrap_or_else(|| panic!("wrote to the world `{path}` without housing it"));
             ours.edits_to(theirs, |row, edit| {
@@ -221,20 +221,20 @@ impl Context {
         let result = run(self);
         for Unannounced { table, deltas } in self.unannounced.drain(..) {
             let notice = Letter::notice(table, deltas);
-            self.outbox.letters.push(notice.from(self.post.service, self.cause));
+            self.outbox.letters.push(notice.from(self.env.service, self.cause));
         }
         result
     }
 
     fn post<M: Message>(&mut self, message: M, delivery: Delivery) {
         let letter = Letter { delivery, ..Letter::of(message) };
-        self.outbox.letters.push(letter.from(self.post.service, self.cause));
+        self.outbox.letters.push(letter.from(self.env.service, self.cause));
     }
 
     fn own<R: Row>(&self) -> (TableId, &Table) {
         let table = self.state.id_of_rows::<R>().and_then(|id| Some((id, self.state.table(id)?)));
         match table {
-            Some((id, table)) if table.schema().owner == self.post.service => (id, table),
+            Some((id, table)) if table.schema().owner == self.env.service => (id, table),
             _ => panic!("wrote to the table `{}` without owning it", R::TABLE),
         }
     }
@@ -244,7 +244,7 @@ impl Context {
             Edit::Set { field, .. } => FieldSet::of(field),
             Edit::Insert(_) | Edit::Remove => FieldSet::ALL,
         };
-        let watched = dirty.meets(self.post.watched[table.index()]);
+        let watched = dirty.meets(self.env.watched[table.index()]);
         let cells = |state: &State| state.table(table).and_then(|t| t.get(row)).cloned();
         let old = if watched { cells(&self.state) } else { None };
         let change = Change { table, row, edit, cause: self.cause };

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use kameo::actor::{Actor, ActorRef};
-use kameo::message::{Context as ActorContext, Message as Handles};
+use kameo::message::{Context as ActorContext, Message as ActorMessage};
 
 use crate::mail::Envelope;
 use crate::service::Handler;
@@ -110,7 +110,7 @@ pub(crate) struct Deliver {
     pub cx: Context,
 }
 
-impl Handles<Deliver> for Host {
+impl ActorMessage<Deliver> for Host {
     type Reply = Result<Context, Fault>;
 
     async fn handle(
@@ -136,9 +136,9 @@ impl Host {
 }
 
 /// Work on the service itself, between ticks.
-pub(crate) struct Attend<F>(pub F);
+pub(crate) struct RunOnService<F>(pub F);
 
-impl<T, F> Handles<Attend<F>> for Host
+impl<T, F> ActorMessage<RunOnService<F>> for Host
 where
     T: Send + 'static,
     F: FnOnce(&mut dyn Hosted) -> Result<T, Fault> + Send + 'static,
@@ -147,7 +147,7 @@ where
 
     async fn handle(
         &mut self,
-        work: Attend<F>,
+        work: RunOnService<F>,
         _: &mut ActorContext<Self, Self::Reply>,
     ) -> Self::Reply {
         work.0(&mut *self.0)

@@ -51,8 +51,8 @@ impl Command {
         Self { name: Self::REBASE.into(), argument: Value::None }
     }
 
-    /// Likewise, but from the world of another state, which may be another version's. Its tables and
-    /// fields are matched by name.
+    /// Makes every world service start cold from the world of another state, which may be another
+    /// version's. Its tables and fields are matched by name.
     pub fn rebase_onto(state: &State) -> Self {
         Self { argument: state.to_value(), ..Self::rebase() }
     }

@@ -8,8 +8,8 @@ use kameo::error::SendError;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::change::RowDelta;
-use crate::context::{Outbox, Post};
-use crate::host::{Attend, Deliver, Host, Hosted};
+use crate::context::{Outbox, ServiceEnv};
+use crate::host::{Deliver, Host, Hosted, RunOnService};
 use crate::mail::{Audience, Batches, Letter, Mailroom, Routes, Topic};
 use crate::{
     Blobs, Change, Context, Fault, Inputs, KernelBuilder, Kind, Limits, Lineage, MessageRecord,
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Where a service runs.
-pub(crate) enum Seat {
+pub(crate) enum Placement {
     Actor(ActorRef<Host>),
     /// On the thread that ticks, in an [inner kernel](crate::InnerKernel).
     Inline(Mutex<Host>),
@@ -29,8 +29,8 @@ enum Reply<P> {
 }
 
 pub(crate) struct Slot {
-    pub seat: Seat,
-    pub post: Arc<Post>,
+    pub placement: Placement,
+    pub env: Arc<ServiceEnv>,
 }
 
 /// Services, their tables, and the order in which they talk.
@@ -265,9 +265,9 @@ impl Kernel {
 
     /// Starts the session and local services cold from the tables.
     pub async fn restart_outer(&mut self) -> Result<(), Fault> {
-        for slot in self.slots.iter().filter(|slot| slot.post.kind != Kind::World) {
-            let (state, blobs) = (self.state.seen_by(slot.post.kind), self.blobs.clone());
-            self.attend(slot, move |service| service.restore(None, &state, &blobs)).await?;
+        for slot in self.slots.iter().filter(|slot| slot.env.kind != Kind::World) {
+            let (state, blobs) = (self.state.seen_by(slot.env.kind), self.blobs.clone());
+            self.run_on_service(slot, move |service| service.restore(None, &state, &blobs)).await?;
         }
         Ok(())
     }
@@ -276,7 +276,7 @@ impl Kernel {
     pub async fn save(&mut self) -> Result<ResumePoint, Fault> {
         let mut saved = Vec::new();
         for slot in self.world_slots() {
-            saved.push(self.attend(slot, |service| service.save()).await?);
+            saved.push(self.run_on_service(slot, |service| service.save()).await?);
         }
         Ok(ResumePoint { state: self.state.clone(), saved })
     }
@@ -287,8 +287,10 @@ impl Kernel {
         for (i, slot) in self.world_slots().enumerate() {
             let saved = point.saved.get(i).cloned().flatten();
             let (state, blobs) = (point.state.seen_by(Kind::World), self.blobs.clone());
-            self.attend(slot, move |service| service.restore(saved.as_ref(), &state, &blobs))
-                .await?;
+            self.run_on_service(slot, move |service| {
+                service.restore(saved.as_ref(), &state, &blobs)
+            })
+            .await?;
         }
         Ok(())
     }
@@ -309,8 +311,8 @@ impl Kernel {
     pub async fn fingerprints(&mut self) -> Result<Vec<Fingerprint>, Fault> {
         let mut fingerprints = Vec::new();
         for slot in self.world_slots() {
-            let hash = self.attend(slot, |service| service.fingerprint()).await?;
-            fingerprints.push(Fingerprint { service: slot.post.service, hash });
+            let hash = self.run_on_service(slot, |service| service.fingerprint()).await?;
+            fingerprints.push(Fingerprint { service: slot.env.service, hash });
         }
         Ok(fingerprints)
     }
@@ -393,16 +395,16 @@ impl Kernel {
         // Every service is asked before any is awaited, so that they can run side by side.
         let mut asked = Vec::with_capacity(batches.len());
         for (service, mail) in batches {
-            let Slot { seat, post } = &self.slots[usize::from(service.0)];
-            let cx = Context::new(post.clone(), &tick.state, phase, tick.world_tick, &self.lineage);
+            let Slot { placement, env } = &self.slots[usize::from(service.0)];
+            let cx = Context::new(env.clone(), &tick.state, phase, tick.world_tick, &self.lineage);
             let batch = Deliver { mail, cx };
             asked.push((
                 service,
-                match seat {
-                    Seat::Actor(actor) => Reply::Awaited(
+                match placement {
+                    Placement::Actor(actor) => Reply::Awaited(
                         actor.ask(batch).enqueue().await.map_err(|_| self.stopped(service))?,
                     ),
-                    Seat::Inline(host) => Reply::Given(
+                    Placement::Inline(host) => Reply::Given(
                         host.lock().unwrap_or_else(PoisonError::into_inner).deliver(batch).into(),
                     ),
                 },
@@ -436,19 +438,23 @@ impl Kernel {
     }
 
     fn world_slots(&self) -> impl Iterator<Item = &Slot> {
-        self.slots.iter().filter(|slot| slot.post.kind == Kind::World)
+        self.slots.iter().filter(|slot| slot.env.kind == Kind::World)
     }
 
-    async fn attend<T: Send + 'static>(
+    async fn run_on_service<T: Send + 'static>(
         &self,
         slot: &Slot,
         work: impl FnOnce(&mut dyn Hosted) -> Result<T, Fault> + Send + 'static,
     ) -> Result<T, Fault> {
-        match &slot.seat {
-            Seat::Actor(actor) => {
-                actor.ask(Attend(work)).send().await.map_err(|e| self.fault(slot.post.service, e))
+        match &slot.placement {
+            Placement::Actor(actor) => actor
+                .ask(RunOnService(work))
+                .send()
+                .await
+                .map_err(|e| self.fault(slot.env.service, e)),
+            Placement::Inline(host) => {
+                work(&mut *host.lock().unwrap_or_else(PoisonError::into_inner).0)
             }
-            Seat::Inline(host) => work(&mut *host.lock().unwrap_or_else(PoisonError::into_inner).0),
         }
     }
 

@@ -125,7 +125,7 @@ impl State {
         self.differences_with(other, up_to, Difference::between)
     }
 
-    /// Likewise, but rows that have a `name` are matched by that, whatever their ids.
+    /// The [differences](Self::differences) when rows that have a `name` are matched by that, whatever their ids.
     pub fn differences_by_name(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
         self.differences_with(other, up_to, Difference::by_name)
     }

@@ -15,9 +15,9 @@ use tintype_services::player::Player;
 use wgpu::{BindingResource, BufferUsages, FilterMode};
 
 use crate::decal::Decal;
+use crate::drawable::PictureId;
 use crate::gpu::Gpu;
 use crate::pipelines::{GpuVertex, MaterialUniform, Style};
-use crate::thing::PictureId;
 use crate::{RenderError, Size};
 
 /// How many frames something may go unused. A short rewind then finds it still there.
@@ -26,7 +26,7 @@ pub(crate) const IDLE_FRAMES: u64 = 120;
 /// What the mesh of backdrops is known by, which is no blob.
 pub(crate) const CANVAS: BlobId = BlobId([0; 16]);
 
-/// Likewise that of a player.
+/// What the mesh of a player's body is known by, which is no blob.
 pub(crate) fn figure(player: PlayerId) -> BlobId {
     BlobId(std::array::from_fn(|i| if i == 0 { player.0 } else { 1 }))
 }

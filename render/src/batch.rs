@@ -1,11 +1,11 @@
-//! Sorts things so that all of one mesh are drawn at once.
+//! Sorts drawables so that all of one mesh are drawn at once.
 
 use std::ops::Range;
 
 use tintype_kernel::BlobId;
 
+use crate::drawable::{Drawable, PictureId};
 use crate::pipelines::Instance;
-use crate::thing::{PictureId, Thing};
 
 /// Instances that share a mesh and a picture.
 pub(crate) struct Batch {
@@ -19,19 +19,25 @@ pub(crate) struct Batch {
     pub instances: Range<u32>,
 }
 
-/// Appends some things' instances, and says how to draw them.
+/// Appends some drawables' instances, and says how to draw them.
 pub(crate) fn batches<'a>(
-    things: impl Iterator<Item = &'a Thing>,
+    drawables: impl Iterator<Item = &'a Drawable>,
     instances: &mut Vec<Instance>,
 ) -> Vec<Batch> {
-    let mut things = Vec::from_iter(things);
-    let key = |thing: &&Thing| {
-        (thing.mesh, thing.picture, thing.is_clipped(), thing.is_common(), thing.glass)
+    let mut drawables = Vec::from_iter(drawables);
+    let key = |drawable: &&Drawable| {
+        (
+            drawable.mesh,
+            drawable.picture,
+            drawable.is_clipped(),
+            drawable.is_common(),
+            drawable.glass,
+        )
     };
-    things.sort_by_key(key);
-    let batch = |alike: &[&Thing]| {
+    drawables.sort_by_key(key);
+    let batch = |alike: &[&Drawable]| {
         let first = instances.len() as u32;
-        instances.extend(alike.iter().map(|thing| Instance::of(thing)));
+        instances.extend(alike.iter().map(|drawable| Instance::of(drawable)));
         Batch {
             mesh: alike[0].mesh,
             picture: alike[0].picture,
@@ -41,5 +47,5 @@ pub(crate) fn batches<'a>(
             instances: first..instances.len() as u32,
         }
     };
-    things.chunk_by(|a, b| key(a) == key(b)).map(batch).collect()
+    drawables.chunk_by(|a, b| key(a) == key(b)).map(batch).collect()
 }

@@ -10,7 +10,7 @@ use tintype_services::pocket::Pocket;
 use tintype_services::steps::Clock;
 
 use crate::Frame;
-use crate::thing::{LEAP, glided};
+use crate::drawable::{LEAP, glided};
 
 /// A camera that is further from the player's eye is outside their head.
 const HEAD: f32 = 0.45;
@@ -33,7 +33,8 @@ pub(crate) fn shot(frame: &Frame) -> Shot {
     };
     let mut shot = Shot::at(eye);
     shot.fov = now.fov;
-    let is_sway = frame.taste.reduced_motion && pose.position.distance(own_eye.position) < HEAD;
+    let is_sway =
+        frame.display_settings.reduced_motion && pose.position.distance(own_eye.position) < HEAD;
     if pose != own_eye && !is_sway {
         let earlier = viewing(frame.previous)
             .filter(|(before, ..)| before.position.distance(pose.position) < LEAP);

@@ -21,6 +21,7 @@ use tintype_services::steps::Clock;
 use tintype_services::surface::Kind;
 
 use crate::assets::Cache;
+use crate::draw_list::DrawList;
 use crate::glass::{self, Glass, Image, MAX_PANES};
 use crate::gpu::driver_error;
 use crate::overlay::Overlay;
@@ -28,7 +29,6 @@ use crate::painter::Canvas;
 use crate::pane::Pane;
 use crate::renderer::{BEAM_NESTING, Drawn, Renderer};
 use crate::scene::{Scene, View};
-use crate::setting::Setting;
 use crate::targets::{Pool, Target};
 use crate::{Frame, RenderError, Size};
 
@@ -63,7 +63,7 @@ struct Turn {
 
 /// How the surfaces in one view are to be captured.
 #[derive(Clone, Copy)]
-pub(crate) struct Errand {
+pub(crate) struct CaptureRequest {
     /// As in [`Frame::tier`].
     tier: Option<Tier>,
     /// How many surfaces deep they may go; `None` in the outermost view.
@@ -75,7 +75,7 @@ pub(crate) struct Errand {
     pub tick: WorldTick,
 }
 
-impl Errand {
+impl CaptureRequest {
     pub(crate) fn new(frame: &Frame, tier: Option<Tier>, root: Size, nesting: u32) -> Self {
         Self {
             tier,
@@ -89,7 +89,7 @@ impl Errand {
 
 /// One pane, as one view has it.
 #[derive(Clone, Copy)]
-struct Sitter<'a> {
+struct VisiblePane<'a> {
     pane: &'a Pane,
     scene: &'a Scene,
     /// The size in which that scene is drawn.
@@ -97,7 +97,7 @@ struct Sitter<'a> {
     wrong: bool,
 }
 
-impl Sitter<'_> {
+impl VisiblePane<'_> {
     fn eye(&self) -> Pose {
         self.pane.pose.relate(self.scene.view.eye)
     }
@@ -159,7 +159,7 @@ impl Renderer {
         frame: &Frame,
         scene: &Scene,
         region: Size,
-        errand: Errand,
+        request: CaptureRequest,
         allowance: &mut u32,
     ) -> Drawn<Vec<Glass>> {
         // A filter door's view starts at its own glass.
@@ -169,27 +169,33 @@ impl Renderer {
                 .beyond
                 .is_some_and(|boundary| boundary.position.distance(pane.pose.position) < 0.01)
         };
-        let sitters = scene.panes().filter(|pane| !is_boundary(pane)).map(|pane| Sitter {
-            pane,
-            scene,
-            region,
-            wrong: false,
-        });
-        let mut sitters =
-            Vec::from_iter(sitters.filter_map(|sitter| Some((sitter, sitter.outline(1.0)?))));
-        sitters.sort_by(|a, b| b.1.coverage.total_cmp(&a.1.coverage));
+        let visible_panes = scene
+            .panes()
+            .filter(|pane| !is_boundary(pane))
+            .map(|pane| VisiblePane { pane, scene, region, wrong: false });
+        let mut visible_panes = Vec::from_iter(
+            visible_panes.filter_map(|visible| Some((visible, visible.outline(1.0)?))),
+        );
+        visible_panes.sort_by(|a, b| b.1.coverage.total_cmp(&a.1.coverage));
         let mut glasses = Vec::new();
-        for (sitter @ Sitter { pane, .. }, outline) in sitters.into_iter().take(MAX_PANES) {
+        for (visible @ VisiblePane { pane, .. }, outline) in
+            visible_panes.into_iter().take(MAX_PANES)
+        {
             let mut images = [None, None];
             for wrong in [false, true].into_iter().filter(|&wrong| {
                 pane.anchor.is_some()
                     && (!wrong || pane.haunt.is_some() && pane.glazing.wrong > 0.0)
             }) {
-                if errand.depth.is_none() {
+                if request.depth.is_none() {
                     *allowance = INNER_VIEWS + 1;
                 }
-                images[usize::from(wrong)] =
-                    self.image(frame, Sitter { wrong, ..sitter }, outline, errand, allowance)?;
+                images[usize::from(wrong)] = self.image(
+                    frame,
+                    VisiblePane { wrong, ..visible },
+                    outline,
+                    request,
+                    allowance,
+                )?;
             }
             let lettering = glass::letter(
                 pane,
@@ -201,7 +207,7 @@ impl Renderer {
             );
             // Wrapping keeps the shader's sums exact, at the price of a jump each hour.
             let (tick, blend) =
-                pane.frozen_at().map_or((errand.tick, frame.blend), |tick| (tick, 1.0));
+                pane.frozen_at().map_or((request.tick, frame.blend), |tick| (tick, 1.0));
             glasses.push(Glass::new(
                 pane,
                 images,
@@ -216,32 +222,32 @@ impl Renderer {
     fn image(
         &mut self,
         frame: &Frame,
-        sitter: Sitter,
+        visible: VisiblePane,
         outline: Outline,
-        errand: Errand,
+        request: CaptureRequest,
         allowance: &mut u32,
     ) -> Drawn<Option<Image>> {
         let (Pane { id, surface, .. }, cap) =
-            (sitter.pane, frame.state.rows().cell(RowId::ONLY, Budget::cap).unwrap_or(Tier::Hero));
+            (visible.pane, frame.state.rows().cell(RowId::ONLY, Budget::cap).unwrap_or(Tier::Hero));
         let plan = frame
             .state
             .get::<Capture>(*id)
-            .filter(|plan| errand.tier.is_none() && plan.tier > Tier::Off);
+            .filter(|plan| request.tier.is_none() && plan.tier > Tier::Off);
         // The view leads the simulation, so it may have turned to a surface that has no tier yet.
         let tier =
-            errand.tier.unwrap_or(plan.as_ref().map_or(Tier::Low.min(cap), |plan| plan.tier));
-        let turn = plan.and_then(|plan| plan.epoch(errand.tick)).map(|epoch| Turn {
+            request.tier.unwrap_or(plan.as_ref().map_or(Tier::Low.min(cap), |plan| plan.tier));
+        let turn = plan.and_then(|plan| plan.epoch(request.tick)).map(|epoch| Turn {
             tier,
             epoch,
             demands: surface.demands,
         });
-        let key = (*id, sitter.wrong);
+        let key = (*id, visible.wrong);
         let covers = |kept: &Kept| {
             surface.kind == Kind::Monitor
                 || (outline.on_glass.min + 0.01).cmpge(kept.on_glass.min).all()
                     && (outline.on_glass.max - 0.01).cmple(kept.on_glass.max).all()
         };
-        if errand.tier.is_none() {
+        if request.tier.is_none() {
             match self.captures.kept.get(&key) {
                 Some(kept) if Some(kept.turn) == turn && covers(kept) => {
                     return Ok(Some(kept.image.clone()));
@@ -249,20 +255,20 @@ impl Renderer {
                 _ => self.captures.kept.remove(&key),
             };
         }
-        if tier == Tier::Off || errand.depth == Some(0) || *allowance == 0 {
+        if tier == Tier::Off || request.depth == Some(0) || *allowance == 0 {
             return Ok(None);
         }
         *allowance -= 1;
 
-        let outline = turn.and_then(|_| sitter.outline(MARGIN)).unwrap_or(outline);
-        let (crop, pixels) = sitter.crop(outline);
+        let outline = turn.and_then(|_| visible.outline(MARGIN)).unwrap_or(outline);
+        let (crop, pixels) = visible.crop(outline);
         let fitting = Tier::ALL[1..]
             .iter()
             .copied()
             .find(|tier| tier.size() as f32 >= pixels.max_element())
             .unwrap_or(Tier::Hero);
-        let largest = if errand.tier.is_none() { tier } else { tier.min(fitting) };
-        let Size { width, height } = errand.root;
+        let largest = if request.tier.is_none() { tier } else { tier.min(fitting) };
+        let Size { width, height } = request.root;
         let mut sizes = Tier::ALL[1..=largest as usize]
             .iter()
             .rev()
@@ -272,13 +278,13 @@ impl Renderer {
             return Ok(None);
         };
 
-        let depth = errand.depth.unwrap_or(u32::MAX).min(surface.depth).saturating_sub(1);
-        let inner = Errand {
+        let depth = request.depth.unwrap_or(u32::MAX).min(surface.depth).saturating_sub(1);
+        let inner = CaptureRequest {
             tier: Some(tier),
             depth: Some(if tier > Tier::Low { depth } else { 0 }),
-            ..errand
+            ..request
         };
-        let image = match self.capture(frame, sitter, (crop, pixels), target, inner, allowance) {
+        let image = match self.capture(frame, visible, (crop, pixels), target, inner, allowance) {
             // What an earlier world needed may have been freed.
             Err(RenderError::Blob(_)) if surface.delay_ticks > 0 => None,
             image => Some(image?),
@@ -292,14 +298,14 @@ impl Renderer {
     fn capture(
         &mut self,
         frame: &Frame,
-        sitter: Sitter,
+        visible: VisiblePane,
         (crop, pixels): (Rectangle, Vec2),
         target: Arc<Target>,
-        errand: Errand,
+        request: CaptureRequest,
         allowance: &mut u32,
     ) -> Drawn<Image> {
-        let (pane @ Pane { surface, .. }, tier) = (sitter.pane, errand.tier.unwrap_or(Tier::Low));
-        let Source { world, whole, anchor, fov } = self.source(frame, sitter, errand)?;
+        let (pane @ Pane { surface, .. }, tier) = (visible.pane, request.tier.unwrap_or(Tier::Low));
+        let Source { world, whole, anchor, fov } = self.source(frame, visible, request)?;
         let (state, blobs) =
             world.as_ref().map_or((frame.state, frame.blobs), |(state, blobs)| (state, blobs));
         let frame = &Frame {
@@ -308,9 +314,9 @@ impl Renderer {
             previous: if world.is_some() { state } else { frame.previous },
             ..frame.clone()
         };
-        let whole = whole.unwrap_or_else(|| Setting::of_world(frame, None).into());
+        let whole = whole.unwrap_or_else(|| DrawList::of_world(frame, None).into());
 
-        let eye = surface.equivalent_eye(sitter.eye());
+        let eye = surface.equivalent_eye(visible.eye());
         let flip = Vec2::new(if surface.kind == Kind::Mirror { -1.0 } else { 1.0 }, 1.0);
         let own = View {
             centre: (crop.min + crop.max) / 2.0 * flip,
@@ -340,27 +346,27 @@ impl Renderer {
             Canvas { view: &target.view, size: target.size, region: Size { width, height }, tier };
 
         let outer =
-            sitter.scene.origin.as_ref().map(|(_, sight)| sight.clone()).unwrap_or_default();
-        let mut sight = pane.sight(&outer, sitter.wrong);
+            visible.scene.origin.as_ref().map(|(_, sight)| sight.clone()).unwrap_or_default();
+        let mut sight = pane.sight(&outer, visible.wrong);
         if surface.pocket.is_some() {
             // Its eye is that world's player's.
             sight.reveals.retain(|name| &**name != Player::NAME);
             sight.absent =
                 state.rows().cell(FIRST_PLAYER.into(), Player::absent).unwrap_or_default();
         }
-        let setting = Setting::through(&whole, sight);
+        let draw_list = DrawList::through(&whole, sight);
         // Another world's projections would be taken for ours, whose ids they share.
         let decals = if tier == Tier::Hero && world.is_none() {
-            self.decals(frame, &setting, view, BEAM_NESTING)?
+            self.decals(frame, &draw_list, view, BEAM_NESTING)?
         } else {
             Vec::new()
         };
         self.expose(
             frame,
-            &Scene::new(&setting, view, blobs)?,
+            &Scene::new(&draw_list, view, blobs)?,
             &decals,
             canvas,
-            errand,
+            request,
             allowance,
         )?;
         self.captures.count += 1;
@@ -382,8 +388,8 @@ impl Renderer {
     fn source(
         &mut self,
         frame: &Frame,
-        Sitter { pane, scene, .. }: Sitter,
-        errand: Errand,
+        VisiblePane { pane, scene, .. }: VisiblePane,
+        request: CaptureRequest,
     ) -> Drawn<Source> {
         let (surface, anchor) = (&pane.surface, pane.anchor.unwrap_or_default());
         let source = Source {
@@ -404,7 +410,7 @@ impl Renderer {
             (Some(exposure), _) => {
                 let exposure = frame.blobs.get::<Exposure>(exposure)?;
                 Source {
-                    whole: Some(Setting::of_photo(&exposure, Pose::default(), &[], frame)?.into()),
+                    whole: Some(DrawList::of_photo(&exposure, Pose::default(), &[], frame)?.into()),
                     fov: exposure.lens.fov,
                     ..source
                 }
@@ -418,7 +424,7 @@ impl Renderer {
                 }
             }
             (_, Some(level)) => {
-                let time = (pane.frozen_at().unwrap_or(errand.tick), surface.loop_ticks);
+                let time = (pane.frozen_at().unwrap_or(request.tick), surface.loop_ticks);
                 Source {
                     world: Some(self.captures.reel(level, frame.blobs, time, self.assets.frame)?),
                     ..source
@@ -446,7 +452,7 @@ struct Source {
     /// Unless it is the frame's own.
     world: Option<(State, Blobs)>,
     /// Unless it is all of that world.
-    whole: Option<Rc<Setting>>,
+    whole: Option<Rc<DrawList>>,
     anchor: Pose,
     /// For a monitor.
     fov: f32,

@@ -12,13 +12,13 @@ use tintype_services::registrar::Stage;
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use crate::assets::Assets;
+use crate::draw_list::{Beam, DrawList};
+use crate::drawable::{Drawable, PictureId};
 use crate::gpu::driver_error;
 use crate::painter::Painter;
 use crate::pipelines::{DEPTH, DecalUniform};
 use crate::scene::{Scene, View};
-use crate::setting::{Beam, Setting};
 use crate::sight::Sight;
-use crate::thing::{PictureId, Thing};
 use crate::{Frame, RenderError};
 
 #[derive(Clone)]
@@ -128,28 +128,28 @@ impl Painter {
     }
 }
 
-/// A setting as it will be when one of its projections has become real.
+/// A draw list as it will be when one of its projections has become real.
 pub(crate) fn made_real(
     frame: &Frame,
-    setting: &Setting,
+    draw_list: &DrawList,
     Beam { frustum, projection, .. }: &Beam,
     assets: &mut Assets,
-) -> Result<Setting, RenderError> {
+) -> Result<DrawList, RenderError> {
     if let Some(image) = projection.image {
-        return Ok(Setting::of_photo(&*frame.blobs.get(image)?, frustum.eye, &[], frame)?
+        return Ok(DrawList::of_photo(&*frame.blobs.get(image)?, frustum.eye, &[], frame)?
             .seen(Sight::default()));
     }
-    let mut real = Setting { beams: Vec::new(), ..setting.clone() };
+    let mut real = DrawList { beams: Vec::new(), ..draw_list.clone() };
     let (view, clip_from_world) = (View::of(frustum), View::of(frustum).clip_from_world());
-    for thing in &mut real.things {
+    for drawable in &mut real.drawables {
         if projection.cuts
-            && thing.cuttable
-            && !thing.flat
-            && view.relate(thing, Quat::IDENTITY).may_show(&clip_from_world)
+            && drawable.cuttable
+            && !drawable.flat
+            && view.relate(drawable, Quat::IDENTITY).may_show(&clip_from_world)
         {
-            thing.mesh = remainder(frame, thing, frustum, assets)?;
+            drawable.mesh = remainder(frame, drawable, frustum, assets)?;
         }
-        thing.flat &= !projection.members.contains(&thing.id);
+        drawable.flat &= !projection.members.contains(&drawable.id);
     }
     if let Some(level) = projection.prefab.as_ref().and_then(|name| Prefab::find(frame.state, name))
     {
@@ -158,21 +158,22 @@ pub(crate) fn made_real(
     Ok(real)
 }
 
-/// What a cut will leave of a thing's mesh. It is no blob, and has a key of our own.
+/// What a cut will leave of a drawable's mesh. It is no blob, and has a key of our own.
 fn remainder(
     frame: &Frame,
-    thing: &Thing,
+    drawable: &Drawable,
     frustum: &Frustum,
     assets: &mut Assets,
 ) -> Result<BlobId, RenderError> {
     let mut hasher = DefaultHasher::new();
-    format!("{:?}", (thing.pose, thing.scale, frustum)).hash(&mut hasher);
+    format!("{:?}", (drawable.pose, drawable.scale, frustum)).hash(&mut hasher);
     let key =
-        BlobId((u128::from_le_bytes(thing.mesh.0) ^ u128::from(hasher.finish())).to_le_bytes());
+        BlobId((u128::from_le_bytes(drawable.mesh.0) ^ u128::from(hasher.finish())).to_le_bytes());
     if !assets.remainders.touch(key, assets.frame) {
-        let mesh = assets.mesh(thing.mesh, frame.blobs)?;
+        let mesh = assets.mesh(drawable.mesh, frame.blobs)?;
         let cutter = frame.state.rows().cell(RowId::ONLY, Stage::cutter).unwrap_or_default();
-        let parts = cutter.split(&mesh, &frustum.region(thing.pose, thing.scale), Keep::Outside);
+        let parts =
+            cutter.split(&mesh, &frustum.region(drawable.pose, drawable.scale), Keep::Outside);
         let [_, outside] = parts.unwrap_or(Parts::Outside).into_meshes(&mesh);
         assets.remainders.insert(key, outside.into(), assets.frame);
     }
@@ -180,10 +181,11 @@ fn remainder(
 }
 
 impl DecalUniform {
-    /// Whether the image may reach a thing of the layer that this is for.
-    pub(crate) fn may_reach(&self, thing: &Thing) -> bool {
-        let distance = |corner| (self.clip_from_own * thing.pose.transform(corner).extend(1.0)).w;
-        thing.may_show(&self.clip_from_own)
-            && thing.bounds.corners().into_iter().any(|corner| distance(corner) <= self.range.y)
+    /// Whether the image may reach a drawable of the layer that this is for.
+    pub(crate) fn may_reach(&self, drawable: &Drawable) -> bool {
+        let distance =
+            |corner| (self.clip_from_own * drawable.pose.transform(corner).extend(1.0)).w;
+        drawable.may_show(&self.clip_from_own)
+            && drawable.bounds.corners().into_iter().any(|corner| distance(corner) <= self.range.y)
     }
 }

@@ -15,7 +15,7 @@ const LEAVE = 1.0 / 3.0;
 const OUTLINE = 2.0 / 3.0;
 const HATCH = 1.0;
 
-@group(1) @binding(0) var proof: texture_2d<f32>;
+@group(1) @binding(0) var intermediate: texture_2d<f32>;
 
 fn brightness(color: vec3f) -> f32 {
     return dot(color, vec3f(0.299, 0.587, 0.114));
@@ -64,20 +64,20 @@ fn melon_flesh(position: vec3f, normal: vec3f) -> vec3f {
     return mix(vec3f(0.02, 0.01, 0.01), vec3f(0.9, 0.06, 0.08), smoothstep(0.08, 0.11, to_seed));
 }
 
-fn proof_at(pixel: vec2f) -> vec4f {
-    return textureLoad(proof, clamp(vec2i(pixel), vec2i(0), vec2i(textureDimensions(proof)) - 1), 0);
+fn intermediate_at(pixel: vec2f) -> vec4f {
+    return textureLoad(intermediate, clamp(vec2i(pixel), vec2i(0), vec2i(textureDimensions(intermediate)) - 1), 0);
 }
 
 @fragment
 fn retouch(s: Sky) -> @location(0) vec4f {
     let pixel = s.clip.xy;
-    let own = proof_at(pixel);
+    let own = intermediate_at(pixel);
     // Patterns are sized by the view and start at its middle, so a picture has the same as the world.
     let unit = f32(globals.focal_length) / 500.0;
     let middle = floor(globals.axis.xy + 0.01);
 
     let block = max(round(7.0 * unit), 2.0);
-    let blocky = proof_at((floor((pixel - middle) / block) + 0.5) * block + middle);
+    let blocky = intermediate_at((floor((pixel - middle) / block) + 0.5) * block + middle);
     if min(own.a, blocky.a) < (PIXELATE + LEAVE) / 2.0 {
         return vec4f(blocky.rgb, 1.0);
     }
@@ -86,8 +86,8 @@ fn retouch(s: Sky) -> @location(0) vec4f {
     }
 
     let reach = max(round(1.2 * unit), 1.0);
-    let across = proof_at(pixel + vec2f(reach, 0.0)).rgb - proof_at(pixel - vec2f(reach, 0.0)).rgb;
-    let down = proof_at(pixel + vec2f(0.0, reach)).rgb - proof_at(pixel - vec2f(0.0, reach)).rgb;
+    let across = intermediate_at(pixel + vec2f(reach, 0.0)).rgb - intermediate_at(pixel - vec2f(reach, 0.0)).rgb;
+    let down = intermediate_at(pixel + vec2f(0.0, reach)).rgb - intermediate_at(pixel - vec2f(0.0, reach)).rgb;
     let contrast = sqrt(dot(across, across) + dot(down, down));
     if own.a < (OUTLINE + HATCH) / 2.0 {
         return vec4f(own.rgb * (1.0 - 0.85 * smoothstep(0.25, 0.5, contrast)), 1.0);
@@ -107,5 +107,5 @@ fn retouch(s: Sky) -> @location(0) vec4f {
 
 @fragment
 fn stretch(s: Sky) -> @location(0) vec4f {
-    return proof_at(s.uv * vec2f(textureDimensions(proof)));
+    return intermediate_at(s.uv * vec2f(textureDimensions(intermediate)));
 }

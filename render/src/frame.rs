@@ -98,7 +98,7 @@ impl Quality {
 /// A player's settings, as far as they change the picture.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct Taste<'a> {
+pub struct DisplaySettings<'a> {
     /// That of all text.
     pub language: Language,
     /// The vertical field of view in degrees, if it is not the usual 66.
@@ -147,7 +147,7 @@ pub struct Frame<'a> {
     /// A menu to show in place of the HUD.
     pub menu: Option<&'a Menu>,
     /// How its player likes things.
-    pub taste: Taste<'a>,
+    pub display_settings: DisplaySettings<'a>,
 }
 
 impl<'a> Frame<'a> {
@@ -171,7 +171,7 @@ impl<'a> Frame<'a> {
             caption: None,
             hint: false,
             menu: None,
-            taste: Taste::default(),
+            display_settings: DisplaySettings::default(),
         }
     }
 }
@@ -179,6 +179,6 @@ impl<'a> Frame<'a> {
 impl Frame<'_> {
     /// A text of the level's or of the game's, in the player's language.
     pub(crate) fn read(&self, english: &str) -> String {
-        self.taste.language.read(english, self.state, self.blobs)
+        self.display_settings.language.read(english, self.state, self.blobs)
     }
 }

@@ -11,11 +11,11 @@ use tintype_services::surface::Weather;
 
 use crate::Size;
 use crate::assets::Assets;
+use crate::drawable::PictureId;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::pane::Pane;
 use crate::targets::Target;
-use crate::thing::PictureId;
 
 /// The most panes that one view draws.
 pub(crate) const MAX_PANES: usize = 4096;

@@ -9,10 +9,10 @@ use tintype_services::words::{Language, Sign};
 use wgpu::TextureUsages;
 
 use crate::Size;
+use crate::drawable::PictureId;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::renderer::Renderer;
-use crate::thing::PictureId;
 
 impl Renderer {
     /// Draws the tag over a player's head, unless that has been done.
@@ -32,7 +32,7 @@ impl Renderer {
         });
     }
 
-    /// Likewise a sign, with its words as large as fits.
+    /// Draws a sign's picture, with its words as large as fits.
     pub(crate) fn write_sign(&mut self, id: PictureId, sign: &Sign, language: Language) {
         let (text, [board, ink]) = (
             sign.words.in_language(language),

@@ -22,12 +22,12 @@ struct Attachments {
     multisampled: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
     /// What is drawn first if it is to be retouched, made when that is first so.
-    proof: Option<Proof>,
+    intermediate: Option<IntermediateTarget>,
 }
 
 /// A picture that a later pass reads.
 #[derive(Clone)]
-pub(crate) struct Proof {
+pub(crate) struct IntermediateTarget {
     pub view: wgpu::TextureView,
     binding: wgpu::BindGroup,
 }
@@ -138,8 +138,8 @@ impl Painter {
     ) {
         let retouched = target.tier >= Tier::High && scene.needs_retouching();
         let (attachments, size) = (self.attachments(target.size, retouched), target.region);
-        let proof = attachments.proof.as_ref().filter(|_| retouched);
-        let canvas = proof.map_or(target.view, |proof| &proof.view);
+        let intermediate = attachments.intermediate.as_ref().filter(|_| retouched);
+        let canvas = intermediate.map_or(target.view, |intermediate| &intermediate.view);
         if !glasses.is_empty() {
             let uniforms = Vec::from_iter(glasses.iter().map(|glass| glass.uniform));
             self.gpu.queue.write_buffer(&self.glass_uniforms.0, 0, bytemuck::cast_slice(&uniforms));
@@ -164,7 +164,7 @@ impl Painter {
                 i == 0,
                 i + 1 == scene.layers.len(),
                 shadowed.contains(&i)
-                    && !layer.things.is_empty()
+                    && !layer.drawables.is_empty()
                     && target.tier > Tier::Low
                     && self.quality.shadow_maps() > 0,
             );
@@ -185,12 +185,13 @@ impl Painter {
                 ..self.globals(layer)
             };
             let mut instances = Vec::new();
-            let visible = batches(layer.things.iter(), &mut instances);
-            let panes = layer.things.iter().filter(|thing| thing.glass).filter_map(|thing| {
-                Some((glasses.iter().position(|glass| glass.id == thing.id)?, thing))
-            });
-            let panes = Vec::from_iter(panes.flat_map(|(index, thing)| {
-                batches([thing].into_iter(), &mut instances).pop().map(|batch| (index, batch))
+            let visible = batches(layer.drawables.iter(), &mut instances);
+            let panes =
+                layer.drawables.iter().filter(|drawable| drawable.glass).filter_map(|drawable| {
+                    Some((glasses.iter().position(|glass| glass.id == drawable.id)?, drawable))
+                });
+            let panes = Vec::from_iter(panes.flat_map(|(index, drawable)| {
+                batches([drawable].into_iter(), &mut instances).pop().map(|batch| (index, batch))
             }));
             let thrown =
                 Vec::from_iter(decals.iter().filter(|_| !layer.is_backdrop).map(|decal| {
@@ -199,7 +200,7 @@ impl Painter {
                         decal,
                         uniform,
                         batches(
-                            layer.things.iter().filter(|thing| uniform.may_reach(thing)),
+                            layer.drawables.iter().filter(|drawable| uniform.may_reach(drawable)),
                             &mut instances,
                         ),
                     )
@@ -207,7 +208,7 @@ impl Painter {
             let maps = globals.shadow_from_world.iter().take(self.quality.shadow_maps());
             let casters = Vec::from_iter(maps.map(|matrix| {
                 batches(
-                    layer.casters.iter().filter(|thing| shadowed && thing.may_show(matrix)),
+                    layer.casters.iter().filter(|drawable| shadowed && drawable.may_show(matrix)),
                     &mut instances,
                 )
             }));
@@ -252,8 +253,8 @@ impl Painter {
                 pass.draw(0..3, 0..1);
             }
             drop(pass);
-            if let Some(proof) = proof.filter(|_| last) {
-                self.retouch(&mut encoder, &proof.binding, target);
+            if let Some(intermediate) = intermediate.filter(|_| last) {
+                self.retouch(&mut encoder, &intermediate.binding, target);
             }
             self.gpu.queue.submit([encoder.finish()]);
         }
@@ -268,7 +269,7 @@ impl Painter {
     ) {
         for (i, layer) in scene.layers.iter().filter(|layer| !layer.is_backdrop).enumerate() {
             let mut instances = Vec::new();
-            let visible = batches(layer.things.iter(), &mut instances);
+            let visible = batches(layer.drawables.iter(), &mut instances);
             let globals = self.globals(layer);
             self.upload(
                 &Globals { shadow_from_world: [globals.clip_from_world; shadows::MAPS], ..globals },
@@ -288,18 +289,18 @@ impl Painter {
         }
     }
 
-    pub(crate) fn proof(&self, size: Size) -> Proof {
+    pub(crate) fn intermediate(&self, size: Size) -> IntermediateTarget {
         let view = self.gpu.texture(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
-        Proof {
+        IntermediateTarget {
             binding: self
                 .gpu
-                .bind(&self.pipelines.proof_layout, &[BindingResource::TextureView(&view)]),
+                .bind(&self.pipelines.intermediate_layout, &[BindingResource::TextureView(&view)]),
             view,
         }
     }
 
     /// Fills a target with a smaller picture.
-    pub(crate) fn stretch(&self, picture: &Proof, target: &wgpu::TextureView) {
+    pub(crate) fn stretch(&self, picture: &IntermediateTarget, target: &wgpu::TextureView) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = begin_flat(&mut encoder, target);
         pass.set_pipeline(&self.pipelines.stretch);
@@ -333,12 +334,17 @@ impl Painter {
         }
     }
 
-    fn retouch(&self, encoder: &mut wgpu::CommandEncoder, proof: &wgpu::BindGroup, target: Canvas) {
+    fn retouch(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        intermediate: &wgpu::BindGroup,
+        target: Canvas,
+    ) {
         let mut pass = begin_flat(encoder, target.view);
         target.confine(&mut pass);
         pass.set_pipeline(&self.pipelines.retouch);
         pass.set_bind_group(0, &self.view.binding, &[]);
-        pass.set_bind_group(1, proof, &[]);
+        pass.set_bind_group(1, intermediate, &[]);
         pass.draw(0..3, 0..1);
     }
 
@@ -348,10 +354,10 @@ impl Painter {
         let mut attachments = self.attachments.get(size).cloned().unwrap_or_else(|| Attachments {
             multisampled: (samples > 1).then(|| texture(self.format)),
             depth: texture(DEPTH),
-            proof: None,
+            intermediate: None,
         });
-        if retouched && attachments.proof.is_none() {
-            attachments.proof = Some(self.proof(size));
+        if retouched && attachments.intermediate.is_none() {
+            attachments.intermediate = Some(self.intermediate(size));
         }
         // A window that is being dragged larger would leave a trail of them.
         self.attachments.keep_latest(16);

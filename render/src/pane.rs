@@ -1,4 +1,4 @@
-//! Surfaces, as a setting has them.
+//! Surfaces, as a draw list has them.
 
 use glam::{Vec3, Vec4};
 use tintype_kernel::{BlobError, Blobs, RowId, State, WorldTick};
@@ -9,9 +9,9 @@ use tintype_services::photo::Camera;
 use tintype_services::registrar::Object;
 use tintype_services::surface::{Glazing, Haunt, Kind, Passage, Still, Surface};
 
-use crate::setting::Setting;
+use crate::draw_list::DrawList;
+use crate::drawable::{Drawable, Filters};
 use crate::sight::Sight;
-use crate::thing::{Filters, Thing};
 
 #[derive(Clone)]
 pub(crate) struct Pane {
@@ -142,7 +142,7 @@ impl Pane {
     }
 }
 
-impl Thing {
+impl Drawable {
     /// The plane, in its own space, that keeps what lies towards a pose's -Z.
     pub(crate) fn plane_beyond(&self, boundary: Pose) -> Vec4 {
         let own = self.pose.relate(boundary);
@@ -159,34 +159,34 @@ impl Thing {
     }
 }
 
-impl Setting {
+impl DrawList {
     /// Shows what is part of the way through a portal on both sides, each up to the glass.
     pub(crate) fn split_travellers(&mut self, state: &State) {
         for portal in
             Passage::all(state).iter().filter(|passage| passage.surface.kind == Kind::Portal)
         {
             let mut emerging = Vec::new();
-            for thing in self
-                .things
-                .iter_mut()
-                .filter(|thing| thing.loose && thing.clips[0] == Vec4::ZERO && !thing.glass)
-            {
-                let middle: Vec3 =
-                    portal.object.pose().untransform(thing.pose.transform(thing.bounds.center()));
-                let plane = thing.plane_beyond(portal.object.pose().reversed());
+            for drawable in self.drawables.iter_mut().filter(|drawable| {
+                drawable.loose && drawable.clips[0] == Vec4::ZERO && !drawable.glass
+            }) {
+                let middle: Vec3 = portal
+                    .object
+                    .pose()
+                    .untransform(drawable.pose.transform(drawable.bounds.center()));
+                let plane = drawable.plane_beyond(portal.object.pose().reversed());
                 if portal.spans(middle.truncate())
                     && middle.z > -0.1
-                    && thing.reach_across(plane).iter().all(|&reach| reach > 0.0)
+                    && drawable.reach_across(plane).iter().all(|&reach| reach > 0.0)
                 {
-                    emerging.push(Thing {
-                        pose: portal.carry(thing.pose),
+                    emerging.push(Drawable {
+                        pose: portal.carry(drawable.pose),
                         clips: [-plane, Vec4::ZERO],
-                        ..*thing
+                        ..*drawable
                     });
-                    thing.clips[0] = plane;
+                    drawable.clips[0] = plane;
                 }
             }
-            self.things.extend(emerging);
+            self.drawables.extend(emerging);
         }
     }
 }

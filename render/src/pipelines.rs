@@ -6,8 +6,8 @@ use tintype_services::Finish;
 use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType};
 
 use crate::Quality;
+use crate::drawable::Drawable;
 use crate::gpu::Gpu;
-use crate::thing::Thing;
 
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -72,8 +72,8 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub(crate) fn of(thing: &Thing) -> Self {
-        let Thing { pose, scale, color, filters, looks, clips, .. } = *thing;
+    pub(crate) fn of(drawable: &Drawable) -> Self {
+        let Drawable { pose, scale, color, filters, looks, clips, .. } = *drawable;
         Self {
             origin: pose.position,
             rotation: pose.rotation.to_array(),
@@ -81,7 +81,7 @@ impl Instance {
             tint: color,
             style: [filters.0, looks],
             clips: clips.map(Into::into),
-            finish: numbers_of(thing.finish()),
+            finish: numbers_of(drawable.finish()),
         }
     }
 }
@@ -121,7 +121,7 @@ pub(crate) struct Pipelines {
     pub caster_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
     pub decal_layout: wgpu::BindGroupLayout,
-    pub proof_layout: wgpu::BindGroupLayout,
+    pub intermediate_layout: wgpu::BindGroupLayout,
     pub glass_layout: wgpu::BindGroupLayout,
     pub glass: wgpu::RenderPipeline,
     /// Without filters, and with.
@@ -138,7 +138,7 @@ pub(crate) struct Pipelines {
     depths: [wgpu::RenderPipeline; 2],
 }
 
-struct Recipe<'a> {
+struct PipelineSpec<'a> {
     layouts: &'a [Option<&'a wgpu::BindGroupLayout>],
     vertex: &'a str,
     buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
@@ -182,7 +182,7 @@ impl Pipelines {
             device,
             &[uniform, color, color, texture(TextureSampleType::Depth), samplers[0], samplers[1]],
         );
-        let proof_layout = layout(device, &[color]);
+        let intermediate_layout = layout(device, &[color]);
         let of_each = BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: true,
@@ -202,8 +202,8 @@ impl Pipelines {
             label: None,
             source: wgpu::ShaderSource::Wgsl(source.into()),
         });
-        let build = |recipe| build(device, &module, quality, &recipe);
-        let surface = Recipe {
+        let build = |spec| build(device, &module, quality, &spec);
+        let surface = PipelineSpec {
             layouts: &[Some(&view_layout), Some(&material_layout)],
             vertex: "place",
             buffers: &[
@@ -233,14 +233,18 @@ impl Pipelines {
         let surfaces =
             [common, ("place", "opaque"), ("place", "masked")].map(|(vertex, fragment)| {
                 [Some(wgpu::Face::Back), None].map(|cull_mode| {
-                    build(Recipe { vertex, fragment: Some(fragment), cull_mode, ..surface })
+                    build(PipelineSpec { vertex, fragment: Some(fragment), cull_mode, ..surface })
                 })
             });
-        let framed =
-            Recipe { fragment: Some("picture"), cull_mode: Some(wgpu::Face::Back), ..surface };
-        let (backdrop, picture) = (build(Recipe { depth_write: false, ..framed }), build(framed));
+        let framed = PipelineSpec {
+            fragment: Some("picture"),
+            cull_mode: Some(wgpu::Face::Back),
+            ..surface
+        };
+        let (backdrop, picture) =
+            (build(PipelineSpec { depth_write: false, ..framed }), build(framed));
         let layouts = &[Some(&caster_layout), Some(&material_layout)];
-        let shadow = Recipe {
+        let shadow = PipelineSpec {
             layouts,
             targets: &[],
             depth_compare: Some(CompareFunction::Less),
@@ -248,14 +252,14 @@ impl Pipelines {
             ..surface
         };
         let shadows = [("place_depth", None), ("place", Some("masked_shadow"))]
-            .map(|(vertex, fragment)| build(Recipe { vertex, fragment, ..shadow }));
+            .map(|(vertex, fragment)| build(PipelineSpec { vertex, fragment, ..shadow }));
         let depths = [None, Some("masked_shadow")].map(|fragment| {
-            build(Recipe { fragment, depth_compare: surface.depth_compare, ..shadow })
+            build(PipelineSpec { fragment, depth_compare: surface.depth_compare, ..shadow })
         });
 
         let layouts =
             &[Some(&view_layout), Some(&material_layout), Some(&glass_layout), Some(&glass_layout)];
-        let glass = build(Recipe {
+        let glass = build(PipelineSpec {
             layouts,
             vertex: "place_glass",
             fragment: Some("glazed"),
@@ -272,7 +276,7 @@ impl Pipelines {
             blend: Some(wgpu::BlendState { color: mix, alpha: mix }),
             ..format.into()
         })];
-        let decal = build(Recipe {
+        let decal = build(PipelineSpec {
             layouts,
             targets,
             fragment: Some("projected"),
@@ -280,9 +284,9 @@ impl Pipelines {
             depth_write: false,
             ..surface
         });
-        let layouts = &[Some(&view_layout), Some(&proof_layout)];
+        let layouts = &[Some(&view_layout), Some(&intermediate_layout)];
         let [retouch, stretch] = ["retouch", "stretch"].map(|fragment| {
-            build(Recipe {
+            build(PipelineSpec {
                 layouts,
                 vertex: "cover",
                 buffers: &[],
@@ -294,7 +298,7 @@ impl Pipelines {
         });
         let layouts = &[Some(&view_layout)];
         let skies = ["sky", "filtered_sky"].map(|fragment| {
-            build(Recipe {
+            build(PipelineSpec {
                 layouts,
                 vertex: "cover",
                 buffers: &[],
@@ -307,7 +311,7 @@ impl Pipelines {
             caster_layout,
             material_layout,
             decal_layout,
-            proof_layout,
+            intermediate_layout,
             glass_layout,
             glass,
             skies,
@@ -357,11 +361,11 @@ fn build(
     device: &wgpu::Device,
     module: &wgpu::ShaderModule,
     quality: Quality,
-    recipe: &Recipe,
+    spec: &PipelineSpec,
 ) -> wgpu::RenderPipeline {
     let layout = wgpu::PipelineLayoutDescriptor {
         label: None,
-        bind_group_layouts: recipe.layouts,
+        bind_group_layouts: spec.layouts,
         immediate_size: 0,
     };
     let constants = &[
@@ -370,29 +374,29 @@ fn build(
     ];
     let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: recipe.fragment,
+        label: spec.fragment,
         layout: Some(&device.create_pipeline_layout(&layout)),
         vertex: wgpu::VertexState {
             module,
-            entry_point: Some(recipe.vertex),
+            entry_point: Some(spec.vertex),
             compilation_options: options(),
-            buffers: recipe.buffers,
+            buffers: spec.buffers,
         },
-        fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+        fragment: spec.fragment.map(|entry| wgpu::FragmentState {
             module,
             entry_point: Some(entry),
             compilation_options: options(),
-            targets: recipe.targets,
+            targets: spec.targets,
         }),
-        primitive: wgpu::PrimitiveState { cull_mode: recipe.cull_mode, ..Default::default() },
-        depth_stencil: recipe.depth_compare.map(|compare| wgpu::DepthStencilState {
+        primitive: wgpu::PrimitiveState { cull_mode: spec.cull_mode, ..Default::default() },
+        depth_stencil: spec.depth_compare.map(|compare| wgpu::DepthStencilState {
             format: DEPTH,
-            depth_write_enabled: Some(recipe.depth_write),
+            depth_write_enabled: Some(spec.depth_write),
             depth_compare: Some(compare),
             stencil: Default::default(),
             bias: Default::default(),
         }),
-        multisample: wgpu::MultisampleState { count: recipe.samples, ..Default::default() },
+        multisample: wgpu::MultisampleState { count: spec.samples, ..Default::default() },
         multiview_mask: None,
         cache: None,
     })

@@ -11,22 +11,22 @@ use tintype_services::steps::Clock;
 use tintype_services::words::Language;
 
 use crate::assets::Assets;
-use crate::captures::{Captures, Errand};
+use crate::captures::{CaptureRequest, Captures};
 use crate::decal::{Decal, made_real};
+use crate::draw_list::{Beam, DrawList};
+use crate::drawable::{Drawable, PictureId};
 use crate::gpu::Gpu;
 use crate::hud::{self, Held, Kind};
 use crate::overlay::Overlay;
-use crate::painter::Proof;
+use crate::painter::IntermediateTarget;
 use crate::painter::{Canvas, Painter};
 use crate::scene::{Scene, View};
-use crate::setting::{Beam, Setting};
 use crate::sight::Sight;
-use crate::thing::{PictureId, Thing};
 use crate::{Frame, Quality, RenderError, Size, camera};
 
 /// Photos within photos are drawn to this depth. Deeper ones are blank.
 const NESTING: u32 = 6;
-/// Likewise projections, which cost more.
+/// Projections within projections cost more, and are drawn to this depth.
 pub(crate) const BEAM_NESTING: u32 = 3;
 /// The longer side of a camera's screen, in pixels.
 const SCREEN_SIZE: u32 = 384;
@@ -40,7 +40,7 @@ pub(crate) struct Renderer {
     /// The world is drawn with no more pixels than this, and then stretched.
     pub most_pixels: Option<u32>,
     /// What it is then drawn into.
-    small: Option<(Size, Proof)>,
+    small: Option<(Size, IntermediateTarget)>,
     /// That of the signs in the pictures that are kept.
     language: Language,
 }
@@ -71,12 +71,15 @@ impl Renderer {
         target: &wgpu::TextureView,
         full_size: Size,
     ) -> Drawn {
-        if std::mem::replace(&mut self.language, frame.taste.language) != frame.taste.language {
+        if std::mem::replace(&mut self.language, frame.display_settings.language)
+            != frame.display_settings.language
+        {
             self.assets.pictures = Default::default();
         }
         let small = self.small_target(full_size);
-        let (size, canvas) =
-            small.as_ref().map_or((full_size, target), |(size, proof)| (*size, &proof.view));
+        let (size, canvas) = small
+            .as_ref()
+            .map_or((full_size, target), |(size, intermediate)| (*size, &intermediate.view));
         let shot = camera::shot(frame);
         let frame = &Frame {
             body: frame.body || frame.eye.is_none() && camera::is_outside(frame, shot.pose),
@@ -95,26 +98,27 @@ impl Renderer {
             .state
             .rows()
             .cell(RowId::ONLY, Budget::magnification)
-            .filter(|_| frame.eye.is_none() && !frame.taste.reduced_motion)
+            .filter(|_| frame.eye.is_none() && !frame.display_settings.reduced_motion)
             .unwrap_or(1.0);
-        let usual = frame.taste.fov.map_or(HALF_HEIGHT, |fov| (fov.to_radians() / 2.0).tan());
+        let usual =
+            frame.display_settings.fov.map_or(HALF_HEIGHT, |fov| (fov.to_radians() / 2.0).tan());
         let half_size = Vec2::new(size.aspect(), 1.0)
             * (shot.fov.map_or(usual, |_| shot.half_height()) / magnification.clamp(1.0, 2.0))
                 .max(fitted * 1.08);
         let view = View::new(shot.pose, half_size);
-        let setting = Setting::of_world(frame, None).seen(Sight::of_player(frame));
-        let scene = Scene::new(&setting, view, frame.blobs)?;
-        let decals = self.decals(frame, &setting, view, BEAM_NESTING)?;
+        let draw_list = DrawList::of_world(frame, None).seen(Sight::of_player(frame));
+        let scene = Scene::new(&draw_list, view, frame.blobs)?;
+        let decals = self.decals(frame, &draw_list, view, BEAM_NESTING)?;
         self.expose(
             frame,
             &scene,
             &decals,
             Canvas::whole(canvas, size),
-            Errand::new(frame, frame.tier, size, NESTING),
+            CaptureRequest::new(frame, frame.tier, size, NESTING),
             &mut 0,
         )?;
         let has_hud = frame.hud && frame.menu.is_none();
-        small.iter().for_each(|(_, proof)| self.painter.stretch(proof, target));
+        small.iter().for_each(|(_, intermediate)| self.painter.stretch(intermediate, target));
         if has_hud || frame.menu.is_some() {
             let picture = held
                 .as_ref()
@@ -145,13 +149,13 @@ impl Renderer {
         self.gpu.check()
     }
 
-    fn small_target(&mut self, full: Size) -> Option<(Size, Proof)> {
+    fn small_target(&mut self, full: Size) -> Option<(Size, IntermediateTarget)> {
         let share = (self.most_pixels? as f32 / full.pixels().element_product()).sqrt();
         let size = (share < 0.95).then(|| {
             Size::fitting(full.pixels(), (full.pixels().max_element() * share).round() as u32)
         })?;
         self.small.take_if(|(had, _)| *had != size);
-        Some(self.small.get_or_insert_with(|| (size, self.painter.proof(size))).clone())
+        Some(self.small.get_or_insert_with(|| (size, self.painter.intermediate(size))).clone())
     }
 
     /// What is raised is drawn afresh at the screen's own pixels, so that nothing changes when it
@@ -175,14 +179,14 @@ impl Renderer {
             (&Kind::Photo { exposure, filters, roll, .. }, true) => {
                 let rolled =
                     Pose { rotation: Quat::from_rotation_z(roll.to_radians()), ..Pose::default() };
-                let setting = Setting::of_photo(
+                let draw_list = DrawList::of_photo(
                     &*frame.blobs.get(exposure)?,
                     rolled,
                     &filters.list(),
                     frame,
                 )?
                 .seen(Sight::of_player(frame));
-                Scene::new(&setting, View { eye: Pose::default(), ..view }, frame.blobs)?
+                Scene::new(&draw_list, View { eye: Pose::default(), ..view }, frame.blobs)?
             }
         };
         self.repaint(frame, PictureId::Raised, &scene, &[], size, NESTING)
@@ -207,7 +211,7 @@ impl Renderer {
             0.0,
         );
         let scene = Scene::new(
-            &Setting::of_world(&frame, None).seen(Sight::default()),
+            &DrawList::of_world(&frame, None).seen(Sight::default()),
             View::new(eye, Vec2::splat(0.4)),
             &blobs,
         )?;
@@ -222,24 +226,26 @@ impl Renderer {
         scene: &Scene,
         decals: &[Decal],
         canvas: Canvas,
-        errand: Errand,
+        request: CaptureRequest,
         allowance: &mut u32,
     ) -> Drawn {
-        let glasses = self.glaze(frame, scene, canvas.region, errand, allowance)?;
-        self.prepare(frame, scene, errand.nesting)?;
+        let glasses = self.glaze(frame, scene, canvas.region, request, allowance)?;
+        self.prepare(frame, scene, request.nesting)?;
         self.painter.paint(scene, decals, &glasses, &self.assets, canvas);
         Ok(())
     }
 
     fn prepare(&mut self, frame: &Frame, scene: &Scene, nesting: u32) -> Drawn {
-        for thing in scene.layers.iter().flat_map(|layer| layer.things.iter().chain(&layer.casters))
+        for drawable in
+            scene.layers.iter().flat_map(|layer| layer.drawables.iter().chain(&layer.casters))
         {
-            match thing.motion {
-                Some((rig, at)) => self.assets.need_pose(thing.mesh, rig, at, frame.blobs),
-                None => self.assets.need_mesh(thing.mesh, frame.blobs),
+            match drawable.motion {
+                Some((rig, at)) => self.assets.need_pose(drawable.mesh, rig, at, frame.blobs),
+                None => self.assets.need_mesh(drawable.mesh, frame.blobs),
             }?;
         }
-        let mut pictures = scene.things().filter_map(|thing| thing.picture).filter(|_| nesting > 0);
+        let mut pictures =
+            scene.drawables().filter_map(|drawable| drawable.picture).filter(|_| nesting > 0);
         pictures.try_for_each(|id| self.develop(frame, id, nesting - 1))
     }
 
@@ -251,14 +257,14 @@ impl Renderer {
                 if !self.assets.pictures.touch(id, self.assets.frame) =>
             {
                 let exposure = frame.blobs.get::<Exposure>(exposure)?;
-                let setting =
-                    Setting::of_photo(&exposure, Pose::default(), &filters.list(), frame)?
+                let draw_list =
+                    DrawList::of_photo(&exposure, Pose::default(), &filters.list(), frame)?
                         .seen(Sight::default());
                 let view = View::new(Pose::default(), exposure.lens.half_size());
-                (Scene::new(&setting, view, frame.blobs)?, self.painter.quality.picture_size())
+                (Scene::new(&draw_list, view, frame.blobs)?, self.painter.quality.picture_size())
             }
             PictureId::Sign(sign) => {
-                self.write_sign(id, &*frame.blobs.get(sign)?, frame.taste.language);
+                self.write_sign(id, &*frame.blobs.get(sign)?, frame.display_settings.language);
                 return Ok(());
             }
             PictureId::Name(player) => {
@@ -297,7 +303,7 @@ impl Renderer {
         nesting: u32,
     ) -> Drawn {
         // Below the best tier, glass in a picture throws no projections, whose images may be that picture.
-        let errand = Errand::new(
+        let request = CaptureRequest::new(
             frame,
             Some(frame.tier.unwrap_or(Tier::High).min(Tier::High)),
             size,
@@ -307,7 +313,7 @@ impl Renderer {
             && scene.panes().any(|pane| pane.frozen_at().is_none());
         let stamp = decals
             .iter()
-            .fold(scene.stamp() ^ if is_live { errand.tick.0 } else { 0 }, |stamp, decal| {
+            .fold(scene.stamp() ^ if is_live { request.tick.0 } else { 0 }, |stamp, decal| {
                 stamp.rotate_left(1) ^ decal.stamp
             });
         self.assets.pictures.touch(id, self.assets.frame);
@@ -321,27 +327,27 @@ impl Renderer {
                 self.gpu.texture(size, self.painter.format, 1, wgpu::TextureUsages::TEXTURE_BINDING)
             }
         };
-        self.expose(frame, scene, decals, Canvas::whole(&view, size), errand, &mut 0)?;
+        self.expose(frame, scene, decals, Canvas::whole(&view, size), request, &mut 0)?;
         self.assets.add_picture(id, view, size, stamp);
         Ok(())
     }
 
-    /// The images that a setting's projections throw, for those that a view may see.
+    /// The images that a draw list's projections throw, for those that a view may see.
     pub(crate) fn decals(
         &mut self,
         frame: &Frame,
-        setting: &Setting,
+        draw_list: &DrawList,
         view: View,
         nesting: u32,
     ) -> Drawn<Vec<Decal>> {
-        self.decals_within(frame, setting, view, nesting, 0)
+        self.decals_within(frame, draw_list, view, nesting, 0)
     }
 
     /// `outer` stands for the projections whose images these are in.
     fn decals_within(
         &mut self,
         frame: &Frame,
-        setting: &Setting,
+        draw_list: &DrawList,
         view: View,
         nesting: u32,
         outer: u64,
@@ -351,17 +357,17 @@ impl Renderer {
             let reach = beam.frustum.lens.half_size().extend(1.0) * beam.frustum.lens.far;
             let bounds = tintype_services::Bounds { min: -reach, max: reach.with_z(0.0) };
             view.relate(
-                &Thing::plain(Default::default(), beam.frustum.eye, glam::Vec3::ONE, bounds),
+                &Drawable::plain(Default::default(), beam.frustum.eye, glam::Vec3::ONE, bounds),
                 Quat::IDENTITY,
             )
             .may_show(&clip_from_world)
         };
-        setting
+        draw_list
             .beams
             .iter()
             .filter(|_| nesting > 0)
             .filter(may_show)
-            .map(|beam| self.decal(frame, setting, beam, nesting, outer))
+            .map(|beam| self.decal(frame, draw_list, beam, nesting, outer))
             .collect()
     }
 
@@ -370,7 +376,7 @@ impl Renderer {
     fn decal(
         &mut self,
         frame: &Frame,
-        setting: &Setting,
+        draw_list: &DrawList,
         beam: &Beam,
         nesting: u32,
         outer: u64,
@@ -389,14 +395,14 @@ impl Renderer {
             return Ok(kept.clone());
         }
         let (view, real) =
-            (View::of(&beam.frustum), made_real(frame, setting, beam, &mut self.assets)?);
+            (View::of(&beam.frustum), made_real(frame, draw_list, beam, &mut self.assets)?);
         let size = Size::fitting(
             view.half_size,
             self.painter.quality.projection_size() >> (BEAM_NESTING - nesting),
         );
         let inner = self.decals_within(frame, &real, view, nesting - 1, path)?;
         self.repaint(frame, with, &Scene::new(&real, view, frame.blobs)?, &inner, size, NESTING)?;
-        let now = Scene::new(setting, view, frame.blobs)?;
+        let now = Scene::new(draw_list, view, frame.blobs)?;
         self.repaint(frame, without, &now, &[], size, NESTING)?;
         self.painter.decal(beam, &now, [with, without], &mut self.assets)
     }
@@ -404,22 +410,22 @@ impl Renderer {
 
 /// What a camera's photo would have.
 fn through(frame: &Frame, camera: &Camera, view: View, sight: Sight) -> Drawn<Scene> {
-    let mut setting = Setting::of_world(frame, Some(camera));
+    let mut draw_list = DrawList::of_world(frame, Some(camera));
     let background = Vec::from_iter(
         tintype_services::registrar::tagged(frame.state, Object::BACKGROUND).map(|(id, _)| id),
     );
-    setting.things.retain(|thing| match background.contains(&thing.id) {
+    draw_list.drawables.retain(|drawable| match background.contains(&drawable.id) {
         true => camera.backdrop,
-        false => !is_beyond(thing, view.eye, camera.far),
+        false => !is_beyond(drawable, view.eye, camera.far),
     });
-    setting.backdrops.retain(|_| camera.backdrop);
-    Ok(Scene::new(&setting.seen(sight), view, frame.blobs)?)
+    draw_list.backdrops.retain(|_| camera.backdrop);
+    Ok(Scene::new(&draw_list.seen(sight), view, frame.blobs)?)
 }
 
-fn is_beyond(thing: &Thing, eye: Pose, far: f32) -> bool {
-    thing
+fn is_beyond(drawable: &Drawable, eye: Pose, far: f32) -> bool {
+    drawable
         .bounds
         .corners()
         .into_iter()
-        .all(|corner| -eye.untransform(thing.pose.transform(corner)).z > far)
+        .all(|corner| -eye.untransform(drawable.pose.transform(corner)).z > far)
 }

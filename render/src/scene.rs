@@ -1,4 +1,4 @@
-//! A setting as one eye sees it: a layer for each light, and for each backdrop.
+//! A draw list as one eye sees it: a layer for each light, and for each backdrop.
 //!
 //! A layer is drawn in its light's own space. So a placed photo is lit and shadowed by exactly the
 //! sums that made its picture, however it was turned.
@@ -15,11 +15,11 @@ use tintype_services::photo::Backdrop;
 use tintype_services::registrar::{Casters, Light};
 
 use crate::assets::CANVAS;
+use crate::draw_list::DrawList;
+use crate::drawable::{Drawable, Filters, PictureId};
 use crate::pane::Pane;
 use crate::pipelines::Instance;
-use crate::setting::Setting;
 use crate::sight::Sight;
-use crate::thing::{Filters, PictureId, Thing};
 
 const NEAR: f32 = 0.04;
 
@@ -44,20 +44,20 @@ impl View {
         Self::new(frustum.eye, frustum.lens.half_size())
     }
 
-    /// A thing without what is on this side of the oblique clip, unless that is all of it.
-    fn clipped(&self, thing: &Thing) -> Option<Thing> {
+    /// A drawable without what is on this side of the oblique clip, unless that is all of it.
+    fn clipped(&self, drawable: &Drawable) -> Option<Drawable> {
         /// The plane stands back a little, so that pixels at the glass's edge have something in them.
         const OVERLAP: f32 = 0.01;
-        let Some(plane) = self.beyond.map(|boundary| thing.plane_beyond(boundary)) else {
-            return Some(*thing);
+        let Some(plane) = self.beyond.map(|boundary| drawable.plane_beyond(boundary)) else {
+            return Some(*drawable);
         };
-        let [outside, inside] = thing.reach_across(plane);
-        (inside > 2e-3).then(|| Thing {
+        let [outside, inside] = drawable.reach_across(plane);
+        (inside > 2e-3).then(|| Drawable {
             clips: [
-                thing.clips[0],
+                drawable.clips[0],
                 if outside > OVERLAP { plane + Vec4::W * OVERLAP } else { Vec4::ZERO },
             ],
-            ..*thing
+            ..*drawable
         })
     }
 
@@ -73,20 +73,20 @@ impl View {
         ) * Mat4::from_quat(self.eye.rotation.inverse())
     }
 
-    /// A thing, turned into another space and relative to the eye, which keeps far-out worlds steady.
-    pub(crate) fn relate(&self, thing: &Thing, own_from_world: Quat) -> Thing {
-        let Pose { position, rotation } = thing.pose;
-        Thing {
+    /// A drawable, turned into another space and relative to the eye, which keeps far-out worlds steady.
+    pub(crate) fn relate(&self, drawable: &Drawable, own_from_world: Quat) -> Drawable {
+        let Pose { position, rotation } = drawable.pose;
+        Drawable {
             pose: Pose {
                 position: own_from_world * (position - self.eye.position),
                 rotation: own_from_world * rotation,
             },
-            ..*thing
+            ..*drawable
         }
     }
 }
 
-impl Thing {
+impl Drawable {
     /// Whether any of it may be within the sides of a view.
     pub(crate) fn may_show(&self, clip_from_world: &Mat4) -> bool {
         let outside = |corner| {
@@ -102,9 +102,9 @@ pub(crate) struct Layer {
     /// In the light's space.
     pub view: View,
     /// Those that may show, relative to the eye.
-    pub things: Vec<Thing>,
-    /// Likewise what throws their shadows.
-    pub casters: Vec<Thing>,
+    pub drawables: Vec<Drawable>,
+    /// What throws their shadows, relative to the eye.
+    pub casters: Vec<Drawable>,
     /// A backdrop hides what was drawn before it, but nothing that comes after.
     pub is_backdrop: bool,
 }
@@ -114,24 +114,24 @@ pub(crate) struct Scene {
     /// Oldest first. The first has the sky.
     pub layers: Vec<Layer>,
     pub sky_filters: Filters,
-    /// That of its setting.
-    pub origin: Option<(Rc<Setting>, Sight)>,
+    /// That of its draw list.
+    pub origin: Option<(Rc<DrawList>, Sight)>,
 }
 
 impl Scene {
-    pub(crate) fn new(setting: &Setting, view: View, blobs: &Blobs) -> Result<Self, BlobError> {
-        let real = || setting.things.iter().filter(|thing| !thing.flat);
+    pub(crate) fn new(draw_list: &DrawList, view: View, blobs: &Blobs) -> Result<Self, BlobError> {
+        let real = || draw_list.drawables.iter().filter(|drawable| !drawable.flat);
         let mut lit = BTreeMap::from([(Light::OF_LEVEL, Vec::new())]);
-        real().for_each(|thing| lit.entry(thing.light).or_default().push(thing));
+        real().for_each(|drawable| lit.entry(drawable.light).or_default().push(drawable));
 
         let mut layers = Vec::new();
-        for (id, things) in lit {
+        for (id, drawables) in lit {
             let mut layer = Layer::new(
-                setting.lights.get(&id).cloned().unwrap_or_default(),
+                draw_list.lights.get(&id).cloned().unwrap_or_default(),
                 view,
-                things.iter().copied(),
+                drawables.iter().copied(),
             );
-            if layer.things.is_empty() && id != Light::OF_LEVEL {
+            if layer.drawables.is_empty() && id != Light::OF_LEVEL {
                 continue;
             }
             let own_from_world = layer.light.rotation.inverse();
@@ -139,49 +139,54 @@ impl Scene {
                 Some(frozen) => {
                     let frozen = blobs.get::<Casters>(frozen)?;
                     layer.casters.extend(frozen.0.iter().map(|caster| {
-                        layer.view.relate(&Thing::of_caster(caster), Quat::IDENTITY)
+                        layer.view.relate(&Drawable::of_caster(caster), Quat::IDENTITY)
                     }));
-                    layer.things.iter_mut().for_each(|thing| thing.looks |= Thing::KEEPS_LIGHT);
-                    things.into_iter().filter(|thing| thing.loose).collect()
+                    layer
+                        .drawables
+                        .iter_mut()
+                        .for_each(|drawable| drawable.looks |= Drawable::KEEPS_LIGHT);
+                    drawables.into_iter().filter(|drawable| drawable.loose).collect()
                 }
                 None if id == Light::OF_LEVEL => real().collect(),
-                None => things,
+                None => drawables,
             };
             // A player sees no shadow of their own, so neither may glass show one.
             layer.casters.extend(
                 live.into_iter()
-                    .filter(|thing| thing.looks & (Thing::SHADOWLESS | Thing::GHOST) == 0)
-                    .map(|thing| view.relate(thing, own_from_world)),
+                    .filter(|drawable| {
+                        drawable.looks & (Drawable::SHADOWLESS | Drawable::GHOST) == 0
+                    })
+                    .map(|drawable| view.relate(drawable, own_from_world)),
             );
             layers.push((id, layer));
         }
-        let backdrops = setting
+        let backdrops = draw_list
             .backdrops
             .iter()
             .map(|backdrop| (backdrop.last_light, Layer::of_backdrop(backdrop, view)));
-        layers.extend(backdrops.filter(|(_, layer)| !layer.things.is_empty()));
+        layers.extend(backdrops.filter(|(_, layer)| !layer.drawables.is_empty()));
         layers.sort_by_key(|(id, _): &(RowId, _)| *id);
         Ok(Self {
             view,
             layers: layers.into_iter().map(|(_, layer)| layer).collect(),
-            sky_filters: setting.sky_filters,
-            origin: setting.origin.clone(),
+            sky_filters: draw_list.sky_filters,
+            origin: draw_list.origin.clone(),
         })
     }
 
-    pub(crate) fn things(&self) -> impl Iterator<Item = &Thing> {
-        self.layers.iter().flat_map(|layer| &layer.things)
+    pub(crate) fn drawables(&self) -> impl Iterator<Item = &Drawable> {
+        self.layers.iter().flat_map(|layer| &layer.drawables)
     }
 
     pub(crate) fn panes(&self) -> impl Iterator<Item = &Pane> {
-        self.things()
-            .filter(|thing| thing.glass)
-            .filter_map(|thing| self.origin.as_ref()?.0.panes.get(&thing.id))
+        self.drawables()
+            .filter(|drawable| drawable.glass)
+            .filter_map(|drawable| self.origin.as_ref()?.0.panes.get(&drawable.id))
     }
 
     pub(crate) fn needs_retouching(&self) -> bool {
-        self.things()
-            .map(|thing| thing.filters)
+        self.drawables()
+            .map(|drawable| drawable.filters)
             .chain([self.sky_filters])
             .any(|filters| filters != Filters(0) && filters.need_retouching())
     }
@@ -190,14 +195,14 @@ impl Scene {
     pub(crate) fn stamp(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.sky_filters.hash(&mut hasher);
-        for Layer { light, view, things, casters, .. } in &self.layers {
+        for Layer { light, view, drawables, casters, .. } in &self.layers {
             format!("{light:?} {:?} {}", view.eye, view.half_size).hash(&mut hasher);
-            for thing in things.iter().chain(casters) {
+            for drawable in drawables.iter().chain(casters) {
                 (
-                    thing.mesh,
-                    thing.motion.map(|(_, at)| (at.clip, at.seconds.to_bits())),
-                    thing.picture,
-                    bytemuck::bytes_of(&Instance::of(thing)),
+                    drawable.mesh,
+                    drawable.motion.map(|(_, at)| (at.clip, at.seconds.to_bits())),
+                    drawable.picture,
+                    bytemuck::bytes_of(&Instance::of(drawable)),
                 )
                     .hash(&mut hasher);
             }
@@ -207,14 +212,20 @@ impl Scene {
 }
 
 impl Layer {
-    fn new<'a>(light: Light, from: View, things: impl Iterator<Item = &'a Thing>) -> Self {
+    fn new<'a>(light: Light, from: View, drawables: impl Iterator<Item = &'a Drawable>) -> Self {
         let view = View { eye: light.pose().relate(from.eye), ..from };
         let (clip_from_own, own_from_world) = (view.clip_from_world(), light.rotation.inverse());
-        let things = things
-            .filter_map(|thing| from.clipped(thing))
-            .map(|thing| from.relate(&thing, own_from_world))
-            .filter(|thing| thing.may_show(&clip_from_own));
-        Self { things: things.collect(), light, view, casters: Vec::new(), is_backdrop: false }
+        let drawables = drawables
+            .filter_map(|drawable| from.clipped(drawable))
+            .map(|drawable| from.relate(&drawable, own_from_world))
+            .filter(|drawable| drawable.may_show(&clip_from_own));
+        Self {
+            drawables: drawables.collect(),
+            light,
+            view,
+            casters: Vec::new(),
+            is_backdrop: false,
+        }
     }
 
     fn of_backdrop(backdrop: &Backdrop, view: View) -> Self {
@@ -224,8 +235,10 @@ impl Layer {
             max: backdrop.reach.with_z(0.0),
         };
         let picture = Some(PictureId::Photo(backdrop.exposure, Filters::new(&backdrop.filters)));
-        let thing =
-            Thing { picture, ..Thing::plain(CANVAS, pose, backdrop.reach.with_z(1.0), bounds) };
-        Self { is_backdrop: true, ..Self::new(Light::default(), view, [&thing].into_iter()) }
+        let drawable = Drawable {
+            picture,
+            ..Drawable::plain(CANVAS, pose, backdrop.reach.with_z(1.0), bounds)
+        };
+        Self { is_backdrop: true, ..Self::new(Light::default(), view, [&drawable].into_iter()) }
     }
 }

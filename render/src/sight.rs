@@ -1,4 +1,4 @@
-//! What one viewer, or one surface, sees of a setting.
+//! What one viewer, or one surface, sees of a draw list.
 
 use std::rc::Rc;
 
@@ -7,8 +7,8 @@ use tintype_services::Filter;
 use tintype_services::player::Player;
 
 use crate::Frame;
-use crate::setting::Setting;
-use crate::thing::{Filters, PictureId, Thing};
+use crate::draw_list::DrawList;
+use crate::drawable::{Drawable, Filters, PictureId};
 
 /// The lists hold names and tags.
 #[derive(Clone, Default, PartialEq)]
@@ -45,7 +45,7 @@ impl Sight {
     }
 }
 
-impl Setting {
+impl DrawList {
     pub(crate) fn seen(self, sight: Sight) -> Self {
         if self.panes.is_empty() && sight == Sight::default() {
             self
@@ -55,35 +55,35 @@ impl Setting {
     }
 
     pub(crate) fn through(whole: &Rc<Self>, sight: Sight) -> Self {
-        let is_among = |thing: &Thing, names: &[Text]| {
+        let is_among = |drawable: &Drawable, names: &[Text]| {
             !names.is_empty()
                 && whole
                     .labels
-                    .get(&thing.id)
+                    .get(&drawable.id)
                     .is_some_and(|labels| labels.iter().any(|label| names.contains(label)))
         };
-        let revealed = whole.unseen.iter().filter(|thing| is_among(thing, &sight.reveals));
-        let things = whole.things.iter().chain(revealed).filter(|thing| {
-            !is_among(thing, &sight.absent)
-                && !is_among(thing, &sight.hides)
-                && (sight.shows.is_empty() || is_among(thing, &sight.shows))
+        let revealed = whole.unseen.iter().filter(|drawable| is_among(drawable, &sight.reveals));
+        let drawables = whole.drawables.iter().chain(revealed).filter(|drawable| {
+            !is_among(drawable, &sight.absent)
+                && !is_among(drawable, &sight.hides)
+                && (sight.shows.is_empty() || is_among(drawable, &sight.shows))
         });
-        let filtered = |thing: &Thing| Thing {
-            filters: sight.filter(thing.filters),
-            picture: thing.picture.map(|picture| match picture {
+        let filtered = |drawable: &Drawable| Drawable {
+            filters: sight.filter(drawable.filters),
+            picture: drawable.picture.map(|picture| match picture {
                 PictureId::Photo(exposure, filters) => {
                     PictureId::Photo(exposure, sight.filter(filters))
                 }
                 other => other,
             }),
-            ..*thing
+            ..*drawable
         };
         let mut backdrops = whole.backdrops.clone();
         backdrops.iter_mut().for_each(|backdrop| {
             backdrop.filters = Filter::stack(&backdrop.filters, &sight.filters)
         });
         Self {
-            things: things.map(filtered).collect(),
+            drawables: drawables.map(filtered).collect(),
             lights: whole.lights.clone(),
             sky_filters: sight.filter(whole.sky_filters),
             backdrops,

@@ -45,7 +45,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
 //! ```
 
-mod attic;
 mod backup;
 mod chunk;
 mod condition;
@@ -54,7 +53,7 @@ mod dump;
 mod error;
 mod format;
 mod frames;
-mod needs;
+mod liveness;
 #[doc(hidden)]
 pub mod output;
 mod path;
@@ -63,6 +62,7 @@ mod recording;
 mod resume;
 mod session;
 mod shrink;
+mod spill;
 mod stretch;
 pub mod text;
 mod timeline;

@@ -13,7 +13,7 @@ use crate::backup::{self, Backup};
 use crate::format::{
     self, Crash, Ending, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind,
 };
-use crate::needs::{blobs_of_inputs, blobs_of_tick};
+use crate::liveness::{blobs_of_inputs, blobs_of_tick};
 use crate::output::Output;
 use crate::timeline::Sealed;
 use crate::{FORMAT_VERSION, RecordError, RecordingError};

@@ -8,9 +8,9 @@ use std::time::Duration;
 use tintype_kernel::{Lineage, Schema, State, Tick, TickRecord};
 
 use crate::RecordError;
-use crate::attic::Attic;
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Depth, Frame, Label, Part, timings};
+use crate::spill::Spill;
 use crate::stretch::Stretch;
 use crate::text::suggest;
 
@@ -77,7 +77,7 @@ pub struct Timeline {
     weight_since_keyframe: usize,
     /// Decoded chunks, most recently used first.
     cache: Mutex<VecDeque<Stretch>>,
-    attic: Attic,
+    spill: Spill,
 }
 
 impl Timeline {
@@ -94,7 +94,7 @@ impl Timeline {
             open_timings: Vec::new(),
             weight_since_keyframe: 0,
             cache: Mutex::default(),
-            attic: Attic::default(),
+            spill: Spill::default(),
         }
     }
 
@@ -284,7 +284,7 @@ impl Timeline {
             self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state.clone()) });
             self.weight_since_keyframe = 0;
         }
-        self.attic.tidy(&mut self.chunks, &mut self.keyframes, &self.schema);
+        self.spill.tidy(&mut self.chunks, &mut self.keyframes, &self.schema);
         let mut stretch = std::mem::take(&mut *open);
         if stretch.changes() > CACHED_CHANGES {
             // The present is always at hand.

@@ -14,7 +14,7 @@ pub struct Explanation {
     pub record: Arc<TickRecord>,
     /// The value before, unless its row was not there.
     pub old: Option<Value>,
-    /// The value after, likewise.
+    /// The value after, unless its row has gone.
     pub new: Option<Value>,
     /// The message that was being handled. A rebase's changes have none.
     pub cause: Option<MessageId>,

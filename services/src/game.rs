@@ -62,7 +62,7 @@ pub struct Machine {
     pub meter: Meter,
 }
 
-/// Likewise, for a particular machine.
+/// The game's [services](kernel), with local ones that know a particular machine.
 pub fn kernel_for(blobs: &Blobs, machine: &Machine) -> KernelBuilder {
     let (Machine { dial, catalog, meter }, of_captures) = (machine.clone(), machine.dial.clone());
     with_world(Kernel::builder().service(Steps::default))
@@ -105,7 +105,7 @@ pub fn opening(level: &LevelFile) -> Inputs {
     level.opening.clone()
 }
 
-/// Likewise, with nobody in it yet.
+/// The inputs of tick 0, which load a level and put nobody in it yet.
 pub fn opening_empty(level: &LevelFile) -> Inputs {
     let mut inputs = opening(level);
     inputs.commands.retain(|command| &*command.name != JOIN);
@@ -119,7 +119,7 @@ pub fn header(level: &LevelFile) -> Header {
     header
 }
 
-/// Likewise, where only its name is known.
+/// The header for a recording of a level of which only the name is known.
 pub fn header_named(level: &str) -> Header {
     Header::new(concat!("tintype ", env!("CARGO_PKG_VERSION")), SIMULATION_VERSION, level)
 }

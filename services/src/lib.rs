@@ -32,6 +32,7 @@
 pub mod camera;
 pub mod capture;
 mod color;
+mod components;
 mod conditions;
 mod controls;
 mod curve;
@@ -44,7 +45,6 @@ mod integrity;
 pub mod lantern;
 pub mod level;
 mod lookup;
-mod luggage;
 pub mod mesh;
 pub mod meshes;
 pub mod model;

@@ -1,6 +1,6 @@
 //! Pings: one marker for each player, which everybody sees.
 //!
-//! Owns `pings`. Receives [`Handles`], physics' [`Probed`] and the pool's [`Released`]. Sends [`Probe`]
+//! Owns `pings`. Receives [`HandInput`], physics' [`Probed`] and the pool's [`Released`]. Sends [`Probe`]
 //! and [`Happened`].
 
 use glam::Vec3;
@@ -9,7 +9,7 @@ use tintype_kernel::{
 };
 
 use crate::physics::{Probe, Probed};
-use crate::player::{Handles, Player};
+use crate::player::{HandInput, Player};
 use crate::pool::Released;
 use crate::registrar::{self, Body, Object};
 use crate::signals::{Event, Happened};
@@ -63,7 +63,7 @@ impl Service for Pings {
 impl Pings {
     fn handles(
         &mut self,
-        &Handles { player, eye, pressed, .. }: &Handles,
+        &HandInput { player, eye, pressed, .. }: &HandInput,
         cx: &mut Context,
     ) -> Handled {
         if pressed.has(Key::Ping) {

@@ -36,7 +36,7 @@ impl Language {
         }
     }
 
-    /// Likewise, with a value in place of each `{}`.
+    /// One of the game's own texts, with a value in place of each `{}`.
     pub fn fill(self, english: &str, values: &[&dyn std::fmt::Display]) -> String {
         let mut values = values.iter().map(ToString::to_string);
         self.translate(english)

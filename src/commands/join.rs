@@ -6,7 +6,7 @@ use tintype_services::script::Driver;
 use crate::cli;
 use crate::failure::{Outcome, Status};
 use crate::library::Library;
-use crate::net::{Code, Line};
+use crate::net::{Code, HostConnection};
 use crate::play::{Display, Game, Visit};
 
 #[derive(Args)]
@@ -33,10 +33,10 @@ impl Join {
             .transpose()?;
         library.check_live_output(&self.output)?;
         let display = driver.is_none().then(|| Display::require("`--script`")).transpose()?;
-        let line = Line::open(&self.code, &self.name.unwrap_or_default())?;
+        let connection = HostConnection::open(&self.code, &self.name.unwrap_or_default())?;
         let game = Game::Visited(
             Visit {
-                line,
+                connection,
                 driver,
                 output: self.output,
                 machine: Default::default(),

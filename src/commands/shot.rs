@@ -7,8 +7,8 @@ use tintype_kernel::{Blobs, Tick};
 use tintype_render::Size;
 use tintype_replay::{Session, Timeline};
 
-use crate::darkroom::{self, Darkroom};
 use crate::failure::{Failure, Outcome, Status};
+use crate::headless::{self, HeadlessRenderer};
 use crate::interrupt::Interrupt;
 use crate::library::{self, Library};
 use crate::product::Product;
@@ -60,12 +60,12 @@ impl Shot {
                     "a shot is a PNG image, so name a .png file",
                 ));
             }
-            let mut darkroom = Darkroom::open()?;
-            (darkroom.eye, darkroom.hud, darkroom.gizmos) = (eye, !self.no_hud, self.gizmos);
-            let image = darkroom
+            let mut headless = HeadlessRenderer::open()?;
+            (headless.eye, headless.hud, headless.gizmos) = (eye, !self.no_hud, self.gizmos);
+            let image = headless
                 .draw_tick(timeline, tick, blobs, self.size)
                 .map_err(|error| Failure::in_file(&self.source, error))?;
-            destination.write(&darkroom::png(&image)?).map(|()| Status::Success)
+            destination.write(&headless::png(&image)?).map(|()| Status::Success)
         };
         if library::is_recording(&self.source) {
             library.protect(&self.source);

@@ -31,9 +31,9 @@ pub(crate) enum Heard {
 }
 
 #[derive(Default)]
-struct Depot(RwLock<BTreeMap<BlobId, Vec<u8>>>);
+struct BlobInbox(RwLock<BTreeMap<BlobId, Vec<u8>>>);
 
-impl BlobSource for Depot {
+impl BlobSource for BlobInbox {
     fn fetch(&self, id: BlobId) -> Result<Vec<u8>, BlobError> {
         self.0
             .read()
@@ -45,9 +45,9 @@ impl BlobSource for Depot {
 }
 
 /// A connection to a host. Dropping it leaves the game.
-pub(crate) struct Line {
+pub(crate) struct HostConnection {
     pub blobs: Blobs,
-    depot: Arc<Depot>,
+    blob_inbox: Arc<BlobInbox>,
     heard: mpsc::Receiver<Heard>,
     /// What was heard before the game began.
     first: Option<Heard>,
@@ -55,7 +55,7 @@ pub(crate) struct Line {
     _worker: Worker,
 }
 
-impl Line {
+impl HostConnection {
     /// Connects, and waits to be let in.
     pub(crate) fn open(code: &Code, name: &str) -> Outcome<Self> {
         let unreachable =
@@ -72,9 +72,9 @@ impl Line {
             name: name.into(),
         };
         let config = quic::client(code.fingerprint, |_| {}).map_err(unreachable)?;
-        let ((tell, mut heard), (batches, unsent), depot) =
-            (mpsc::channel(64), mpsc::channel(64), Arc::<Depot>::default());
-        let filled = depot.clone();
+        let ((tell, mut heard), (batches, unsent), blob_inbox) =
+            (mpsc::channel(64), mpsc::channel(64), Arc::<BlobInbox>::default());
+        let filled = blob_inbox.clone();
         let worker = Worker::start(async move |stopped| {
             let (endpoint, connection) = match connect(address, config).await {
                 Ok(connected) => connected,
@@ -97,8 +97,8 @@ impl Line {
         })?;
         match heard.blocking_recv() {
             first @ Some(Heard::News(_)) => Ok(Self {
-                blobs: Blobs::backed_by(depot.clone()),
-                depot,
+                blobs: Blobs::backed_by(blob_inbox.clone()),
+                blob_inbox,
                 heard,
                 first,
                 batches,
@@ -115,7 +115,7 @@ impl Line {
 
     /// Whether a blob has come. The host sends what it needs before it.
     pub(crate) fn has(&self, id: BlobId) -> bool {
-        self.depot.0.read().unwrap_or_else(PoisonError::into_inner).contains_key(&id)
+        self.blob_inbox.0.read().unwrap_or_else(PoisonError::into_inner).contains_key(&id)
     }
 
     pub(crate) fn send(&self, batch: Batch) {
@@ -170,7 +170,7 @@ async fn converse(
     hello: &Hello,
     tell: &mpsc::Sender<Heard>,
     mut unsent: mpsc::Receiver<Batch>,
-    depot: &Depot,
+    blob_inbox: &BlobInbox,
 ) -> Result<(), String> {
     let failed = |error: &dyn std::error::Error| error.to_string();
     let mut greeting = connection.open_uni().await.map_err(|error| failed(&error))?;
@@ -190,7 +190,7 @@ async fn converse(
             quic::read_frame(&mut blobs, MAX_BLOB_BYTES.min(MAX_DEPOT_BYTES - total)).await?
         {
             let (id, blob) = bytes.split_first_chunk().ok_or("a blob has no address")?;
-            depot
+            blob_inbox
                 .0
                 .write()
                 .unwrap_or_else(PoisonError::into_inner)

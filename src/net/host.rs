@@ -31,7 +31,7 @@ const MAX_BACKLOG_BYTES: usize = 8 << 20;
 const FAREWELL: Duration = Duration::from_secs(2);
 
 /// A listening socket.
-pub(super) struct Door {
+pub(super) struct Listener {
     pub code: Code,
     pub arrivals: Receiver<Guest>,
     _worker: Worker,
@@ -84,7 +84,7 @@ impl Guest {
     }
 }
 
-impl Door {
+impl Listener {
     pub(super) fn open(address: SocketAddr, version: Version) -> Outcome<Self> {
         let unusable =
             |error| Failure::trouble(format!("{address} cannot be listened on: {error}"));

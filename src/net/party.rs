@@ -12,7 +12,7 @@ use tintype_services::net::{self, MAX_PLAYERS, Meter, Sender, Update};
 use tintype_services::{Action, Key, Keys, roster};
 
 use super::Code;
-use super::host::{Door, Guest};
+use super::host::{Guest, Listener};
 use super::quic::{self, Parting};
 use crate::failure::Outcome;
 use crate::output;
@@ -61,13 +61,13 @@ pub(crate) struct Party {
     level: String,
     meter: Meter,
     /// Dropped last, as it waits for the clients' connections to end.
-    door: Door,
+    listener: Listener,
 }
 
 impl Party {
     pub(crate) fn open(hosting: Hosting, meter: Meter) -> Outcome<Self> {
-        let door =
-            Door::open(hosting.listen, Version::of(&game::kernel(&Blobs::default()).schema()))?;
+        let listener =
+            Listener::open(hosting.listen, Version::of(&game::kernel(&Blobs::default()).schema()))?;
         let seats = hosting
             .name
             .iter()
@@ -83,12 +83,12 @@ impl Party {
             sender: None,
             level: String::new(),
             meter,
-            door,
+            listener,
         })
     }
 
     pub(crate) fn code(&self) -> &Code {
-        &self.door.code
+        &self.listener.code
     }
 
     pub(crate) fn is_headless(&self) -> bool {
@@ -132,7 +132,7 @@ impl Party {
                 self.commands.push(roster::leave(player));
             }
         }
-        self.waiting.extend(self.door.arrivals.try_iter().map(|guest| (guest, Instant::now())));
+        self.waiting.extend(self.listener.arrivals.try_iter().map(|guest| (guest, Instant::now())));
         std::mem::take(&mut self.waiting)
             .into_iter()
             .for_each(|(guest, since)| self.seat(guest, since));

@@ -6,22 +6,22 @@ use quinn::{Connection, ConnectionError, Endpoint};
 use tintype_kernel::Input;
 use tintype_services::net::wire::{Batch, Hello, Version};
 
-use super::host::Door;
+use super::host::Listener;
 use super::{client, quic};
 
 const VERSION: Version = Version { protocol: 1, simulation: 2, tables: 3 };
 
-fn hello(door: &Door) -> Hello {
-    Hello { version: VERSION, secret: door.code.secret, name: "a".into() }
+fn hello(listener: &Listener) -> Hello {
+    Hello { version: VERSION, secret: listener.code.secret, name: "a".into() }
 }
 
-async fn greet(door: &Door, hello: &[u8]) -> (Endpoint, Connection) {
-    let config = quic::client(door.code.fingerprint, |transport| {
+async fn greet(listener: &Listener, hello: &[u8]) -> (Endpoint, Connection) {
+    let config = quic::client(listener.code.fingerprint, |transport| {
         _ = transport.stream_receive_window(1024u32.into())
     })
     .unwrap();
     let (endpoint, connection) =
-        client::connect(door.code.address.parse().unwrap(), config).await.unwrap();
+        client::connect(listener.code.address.parse().unwrap(), config).await.unwrap();
     let mut stream = connection.open_uni().await.unwrap();
     stream.write_all(hello).await.unwrap();
     _ = stream.finish();
@@ -37,10 +37,10 @@ async fn reason(connection: &Connection) -> String {
     }
 }
 
-async fn arrival(door: &Door) -> super::host::Guest {
+async fn arrival(listener: &Listener) -> super::host::Guest {
     let wait = async {
         loop {
-            match door.arrivals.try_recv() {
+            match listener.arrivals.try_recv() {
                 Ok(guest) => return guest,
                 Err(_) => tokio::time::sleep(Duration::from_millis(10)).await,
             }
@@ -49,37 +49,37 @@ async fn arrival(door: &Door) -> super::host::Guest {
     tokio::time::timeout(Duration::from_secs(60), wait).await.unwrap()
 }
 
-fn door() -> Door {
-    Door::open("127.0.0.1:0".parse().unwrap(), VERSION)
+fn listener() -> Listener {
+    Listener::open("127.0.0.1:0".parse().unwrap(), VERSION)
         .map_err(|failure| failure.to_string())
         .unwrap()
 }
 
 #[tokio::test]
 async fn a_bad_hello_is_refused_with_the_reason() {
-    let door = door();
+    let listener = listener();
     for (bytes, expected) in [
         (
-            Hello { version: Version { protocol: 9, ..VERSION }, ..hello(&door) }.encode(),
+            Hello { version: Version { protocol: 9, ..VERSION }, ..hello(&listener) }.encode(),
             "the versions differ: the host has protocol 1",
         ),
-        (Hello { secret: [0; 16], ..hello(&door) }.encode(), "the secret is wrong"),
-        (Hello { name: "\x1b[2J".into(), ..hello(&door) }.encode(), "control character"),
+        (Hello { secret: [0; 16], ..hello(&listener) }.encode(), "the secret is wrong"),
+        (Hello { name: "\x1b[2J".into(), ..hello(&listener) }.encode(), "control character"),
         (vec![1; 2000], "too long"),
         (vec![1], "malformed"),
     ] {
-        let (_endpoint, connection) = greet(&door, &bytes).await;
+        let (_endpoint, connection) = greet(&listener, &bytes).await;
         let reason = reason(&connection).await;
         assert!(reason.contains(expected), "{reason}");
     }
-    assert!(door.arrivals.is_empty());
+    assert!(listener.arrivals.is_empty());
 }
 
 #[tokio::test]
 async fn a_client_that_breaks_a_bound_is_dropped_alone() {
-    let door = door();
-    let (_endpoint, bystander) = greet(&door, &hello(&door).encode()).await;
-    let _seat = arrival(&door).await;
+    let listener = listener();
+    let (_endpoint, bystander) = greet(&listener, &hello(&listener).encode()).await;
+    let _seat = arrival(&listener).await;
     let batch = |first, count| Batch { first, inputs: vec![Input::default(); count] }.encode();
     for (datagrams, expected) in [
         (vec![vec![0xff; 40]], "malformed"),
@@ -88,8 +88,8 @@ async fn a_client_that_breaks_a_bound_is_dropped_alone() {
         (vec![batch(0, 0); 50_000], "too often"),
         (Vec::new(), "stopped reading"),
     ] {
-        let (_endpoint, connection) = greet(&door, &hello(&door).encode()).await;
-        let mut guest = arrival(&door).await;
+        let (_endpoint, connection) = greet(&listener, &hello(&listener).encode()).await;
+        let mut guest = arrival(&listener).await;
         if datagrams.is_empty() {
             guest.send(vec![0; 1 << 16], Vec::new());
         }

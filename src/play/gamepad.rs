@@ -4,8 +4,8 @@ use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::Vec2;
 use tintype_render::Legend;
 
-use super::desk::Desk;
 use super::menus::Steer;
+use super::router::InputRouter;
 use crate::profile::Control;
 
 const DEGREES_PER_SECOND: f32 = 170.0;
@@ -44,19 +44,19 @@ impl Gamepads {
         Self { gilrs: Gilrs::new().ok(), left: Vec2::ZERO, right: Vec2::ZERO, walking: [false; 4] }
     }
 
-    pub(super) fn poll(&mut self, desk: &mut Desk, seconds: f32, has_focus: bool) {
+    pub(super) fn poll(&mut self, router: &mut InputRouter, seconds: f32, has_focus: bool) {
         while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
             match event.event {
                 _ if !has_focus => (self.left, self.right) = Default::default(),
-                EventType::ButtonPressed(button, _) => press(desk, button, true),
-                EventType::ButtonReleased(button, _) => press(desk, button, false),
+                EventType::ButtonPressed(button, _) => press(router, button, true),
+                EventType::ButtonReleased(button, _) => press(router, button, false),
                 EventType::AxisChanged(Axis::LeftStickX, value, _) => self.left.x = value,
                 EventType::AxisChanged(Axis::LeftStickY, value, _) => self.left.y = value,
                 EventType::AxisChanged(Axis::RightStickX, value, _) => self.right.x = value,
                 EventType::AxisChanged(Axis::RightStickY, value, _) => self.right.y = value,
                 EventType::Disconnected => {
                     (self.left, self.right) = Default::default();
-                    desk.let_go();
+                    router.let_go();
                 }
                 _ => {}
             }
@@ -69,15 +69,15 @@ impl Gamepads {
             .enumerate()
             .filter(|&(i, was)| was != pushes[i])
         {
-            if desk.menu().is_none() {
-                desk.work(FEET[i], pushes[i]);
+            if router.menu().is_none() {
+                router.work(FEET[i], pushes[i]);
             } else if pushes[i] {
-                desk.steer(steers[i]);
+                router.steer(steers[i]);
             }
         }
         if self.right != Vec2::ZERO {
             // Squared, a small push aims finely.
-            desk.look(
+            router.look(
                 self.right
                     * self.right.length()
                     * Vec2::new(-1.0, 1.0)
@@ -88,8 +88,8 @@ impl Gamepads {
     }
 }
 
-fn press(desk: &mut Desk, button: Button, is_down: bool) {
-    desk.pad_legend = Some(legend());
+fn press(router: &mut InputRouter, button: Button, is_down: bool) {
+    router.pad_legend = Some(legend());
     let steer = match button {
         Button::DPadUp => Some(Steer::Move(-1)),
         Button::DPadDown => Some(Steer::Move(1)),
@@ -99,10 +99,10 @@ fn press(desk: &mut Desk, button: Button, is_down: bool) {
         Button::East | Button::Start => Some(Steer::Back),
         _ => None,
     };
-    match (desk.menu(), BUTTONS.iter().find(|(known, ..)| *known == button)) {
-        (Some(_), _) => steer.filter(|_| is_down).into_iter().for_each(|steer| desk.steer(steer)),
-        (None, Some(&(_, control, _))) => desk.work(control, is_down),
-        (None, None) if button == Button::Start && is_down => desk.pause(),
+    match (router.menu(), BUTTONS.iter().find(|(known, ..)| *known == button)) {
+        (Some(_), _) => steer.filter(|_| is_down).into_iter().for_each(|steer| router.steer(steer)),
+        (None, Some(&(_, control, _))) => router.work(control, is_down),
+        (None, None) if button == Button::Start && is_down => router.pause(),
         (None, None) => {}
     }
 }

@@ -136,7 +136,7 @@ impl Feed {
         self.wait()
     }
 
-    /// Likewise, with nothing to show.
+    /// Gives what the devices did until the next tick is due; `None` when the window has closed.
     pub(super) fn wait(&mut self) -> Option<Vec<Motion>> {
         self.due = (self.due + TICK).max(Instant::now().checked_sub(MAX_LAG).unwrap_or(self.due));
         let mut motions = Vec::new();

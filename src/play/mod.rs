@@ -3,7 +3,6 @@
 //! The window's thread sends what the devices do, and draws the latest view. The simulation has a
 //! thread of its own, so a slow frame never stalls a tick.
 
-mod desk;
 mod devices;
 mod flight;
 mod game;
@@ -14,6 +13,7 @@ mod menus;
 mod motions;
 mod recordings;
 mod remote;
+mod router;
 mod screening;
 mod visit;
 mod window;
@@ -30,7 +30,7 @@ use tintype_services::game::Machine;
 use tintype_services::script::Script;
 use winit::event_loop::EventLoop;
 
-use self::desk::Role;
+use self::router::Role;
 use crate::failure::{Failure, Outcome, Status};
 use crate::library::Level;
 use crate::net::Party;

@@ -26,7 +26,7 @@ pub(super) enum Transport {
     Reverse,
     /// By so many ticks.
     Seek(i32),
-    /// Likewise, and pauses.
+    /// Seeks by so many ticks, and pauses.
     Step(i32),
     /// Doubles it so many times.
     Speed(i8),

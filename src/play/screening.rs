@@ -28,7 +28,7 @@ struct Screening {
 pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> Outcome<()> {
     let schema = game::kernel(recording.blobs()).schema();
     let mut view = View::still(State::empty(&schema), recording.blobs());
-    view.player = crate::darkroom::viewer(recording.timeline());
+    view.player = crate::headless::viewer(recording.timeline());
     let mut screening = Screening {
         recording,
         tick: tick.unwrap_or_default().0 as f64,

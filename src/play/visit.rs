@@ -14,12 +14,12 @@ use super::link::{Feed, View};
 use super::motions::Backlog;
 use super::recordings;
 use crate::failure::{Failure, Outcome};
-use crate::net::{Heard, Line};
+use crate::net::{Heard, HostConnection};
 use crate::{output, simulation};
 
 /// A game that somebody else hosts.
 pub(crate) struct Visit {
-    pub line: Line,
+    pub connection: HostConnection,
     pub driver: Option<Driver>,
     /// Where the first level is recorded. Later ones go beside it.
     pub output: Option<PathBuf>,
@@ -44,8 +44,8 @@ impl Visit {
         let (mut stay, mut view) = (None, None);
         let outcome = self.follow(&mut feed, &mut stay, &mut view).await;
         stay.map_or(Ok(()), |stay| stay.finish(outcome.is_ok() && !feed.is_interrupted()))?;
-        let Self { line, lingers, .. } = self;
-        drop(line);
+        let Self { connection, lingers, .. } = self;
+        drop(connection);
         if let Some(view) = view.filter(|_| lingers) {
             let notice = outcome.as_ref().map_or_else(
                 |failure| format!("The game is over: {failure}."),
@@ -70,7 +70,7 @@ impl Visit {
         } {
             motions.into_iter().for_each(|motion| backlog.push(motion));
             let mut is_over = false;
-            while let Some(heard) = self.line.next() {
+            while let Some(heard) = self.connection.next() {
                 match (heard, &mut *stay) {
                     (Heard::News(News::Start { player, level }), _) => {
                         *stay = Some(self.start(player, &level, stay.take())?)
@@ -91,18 +91,19 @@ impl Visit {
                 stay.presenter.receive(
                     stay.replica.state(),
                     stay.confirmed.unwrap_or(0),
-                    &self.line.blobs,
-                    |id| self.line.has(id),
+                    &self.connection.blobs,
+                    |id| self.connection.has(id),
                 );
                 let input = self.input(stay, &mut backlog)?;
                 input.into_iter().for_each(|input| stay.presenter.play(input));
-                self.line.send(stay.presenter.batch());
+                self.connection.send(stay.presenter.batch());
                 let inputs = input.map(|input| Inputs::of(stay.player, input)).unwrap_or_default();
                 let entry =
                     stay.session.mirror(inputs, stay.replica.tick(), stay.replica.state()).await?;
 
                 let shown = stay.presenter.present(&entry.state);
-                let view = view.get_or_insert_with(|| View::still(shown.clone(), &self.line.blobs));
+                let view =
+                    view.get_or_insert_with(|| View::still(shown.clone(), &self.connection.blobs));
                 view.past =
                     Past::gather(stay.session.timeline(), entry.record.tick, &shown, |earlier| {
                         earlier
@@ -148,7 +149,7 @@ impl Visit {
 
     fn start(&mut self, player: PlayerId, level: &str, earlier: Option<Stay>) -> Outcome<Stay> {
         self.machine.dial.turn(|settings| settings.player = player);
-        let kernel = simulation::build(game::kernel_for(&self.line.blobs, &self.machine));
+        let kernel = simulation::build(game::kernel_for(&self.connection.blobs, &self.machine));
         let (replica, path) = (
             Replica::new(kernel.schema()),
             match (&self.output, &earlier) {

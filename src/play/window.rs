@@ -13,11 +13,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
-use super::desk::{Desk, Role};
 use super::devices::{self, Mouse, Wheel};
 use super::link::{Feeder, Link};
 use super::menus::Steer;
 use super::motions::Motion;
+use super::router::{InputRouter, Role};
 use crate::failure::{Failure, Outcome};
 use crate::profile::Profile;
 
@@ -37,7 +37,7 @@ struct Open {
     screen: Screen,
     quality: Option<Quality>,
     window: Arc<Window>,
-    desk: Desk,
+    router: InputRouter,
     /// Kept from events: asking a window that has been destroyed would panic.
     size: Size,
     has_focus: bool,
@@ -62,7 +62,7 @@ impl App {
     /// Completes the recording, and says how play ended.
     pub(super) fn finish(self) -> Outcome<()> {
         self.open
-            .map_or(Ok(()), |open| open.desk.link.finish())
+            .map_or(Ok(()), |open| open.router.link.finish())
             .and(self.failure.map_or(Ok(()), Err))
     }
 
@@ -98,23 +98,23 @@ impl ApplicationHandler for App {
             && open.captured
             && let Some(degrees) = open.mouse.moved(delta.into())
         {
-            open.desk.look(degrees);
+            open.router.look(degrees);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
-        match open.desk.link.views.try_recv() {
-            _ if open.desk.wants_to_quit => events.exit(),
+        match open.router.link.views.try_recv() {
+            _ if open.router.wants_to_quit => events.exit(),
             Ok(view) => {
                 #[cfg(feature = "sound")]
                 open.speaker.follow(
                     &view.state,
                     view.player,
                     view.eye,
-                    open.desk.profile.settings.value.volume,
+                    open.router.profile.settings.value.volume,
                 );
-                open.desk.see(view);
+                open.router.see(view);
             }
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => events.exit(),
@@ -128,8 +128,8 @@ impl ApplicationHandler for App {
                 .as_secs_f32()
                 .min(0.25);
             #[cfg(feature = "gamepad")]
-            open.gamepads.poll(&mut open.desk, seconds, open.has_focus);
-            open.desk.advance(seconds);
+            open.gamepads.poll(&mut open.router, seconds, open.has_focus);
+            open.router.advance(seconds);
             open.follow_menu();
             open.window.request_redraw();
         }
@@ -157,7 +157,7 @@ impl Open {
             screen: Screen::new(window.clone(), quality)?,
             quality,
             window,
-            desk: Desk::new(Link::start(feeder)?, profile, role),
+            router: InputRouter::new(Link::start(feeder)?, profile, role),
             size: Size { width: size.width, height: size.height },
             has_focus: false,
             captured: false,
@@ -175,7 +175,7 @@ impl Open {
     }
 
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Outcome<()> {
-        let has_menu = self.desk.menu().is_some();
+        let has_menu = self.router.menu().is_some();
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => self.draw()?,
@@ -186,8 +186,8 @@ impl Open {
                 self.has_focus = has_focus;
                 if !has_focus {
                     self.free();
-                    self.desk.let_go();
-                } else if !has_menu && self.desk.role != Role::Watching {
+                    self.router.let_go();
+                } else if !has_menu && self.router.role != Role::Watching {
                     self.capture();
                 }
             }
@@ -198,7 +198,9 @@ impl Open {
             } => self.key(code, state.is_pressed(), repeat),
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = position.into();
-                self.pointed().into_iter().for_each(|(row, _)| self.desk.steer(Steer::Point(row)));
+                self.pointed()
+                    .into_iter()
+                    .for_each(|(row, _)| self.router.steer(Steer::Point(row)));
             }
             WindowEvent::MouseInput { state: ElementState::Released, .. } if has_menu => {}
             WindowEvent::MouseInput { button, .. } if has_menu => self.click(button),
@@ -206,12 +208,12 @@ impl Open {
                 if state.is_pressed() && !self.captured {
                     self.capture();
                 }
-                self.desk.button(&button.into(), state.is_pressed(), false);
+                self.router.button(&button.into(), state.is_pressed(), false);
             }
             WindowEvent::MouseWheel { delta, .. } => match self.wheel.scroll(delta) {
                 0.0 => {}
-                notches if has_menu => self.desk.steer(Steer::Move(-notches.signum() as i32)),
-                notches => self.desk.roll(notches),
+                notches if has_menu => self.router.steer(Steer::Move(-notches.signum() as i32)),
+                notches => self.router.roll(notches),
             },
             _ => {}
         }
@@ -222,54 +224,57 @@ impl Open {
     }
 
     fn key(&mut self, code: KeyCode, is_down: bool, is_repeat: bool) {
-        let (is_watching, is_new) = (self.desk.role == Role::Watching, is_down && !is_repeat);
+        let (is_watching, is_new) = (self.router.role == Role::Watching, is_down && !is_repeat);
         match code {
             KeyCode::KeyQ if is_down && self.modifiers.control_key() => {
-                self.desk.wants_to_quit = true
+                self.router.wants_to_quit = true
             }
-            _ if is_new && self.desk.bind(code.into()) => {}
-            _ if self.desk.menu().is_some() => {
+            _ if is_new && self.router.bind(code.into()) => {}
+            _ if self.router.menu().is_some() => {
                 let steer = devices::steer(code).filter(|steer| {
                     is_new || is_down && matches!(steer, Steer::Move(_) | Steer::Turn(_))
                 });
-                steer.into_iter().for_each(|steer| self.desk.steer(steer));
+                steer.into_iter().for_each(|steer| self.router.steer(steer));
             }
             _ if let Some(transport) =
                 devices::transport(code, self.modifiers.shift_key()).filter(|_| is_watching) =>
             {
                 if is_down {
-                    self.desk.send(Motion::Transport(transport));
+                    self.router.send(Motion::Transport(transport));
                 }
             }
             KeyCode::Escape if is_watching => self.free(),
-            KeyCode::Escape if is_new => self.desk.pause(),
-            KeyCode::F3 => self.desk.gizmos ^= is_new,
-            _ => self.desk.button(&code.into(), is_down, is_repeat),
+            KeyCode::Escape if is_new => self.router.pause(),
+            KeyCode::F3 => self.router.gizmos ^= is_new,
+            _ => self.router.button(&code.into(), is_down, is_repeat),
         }
     }
 
     fn pointed(&self) -> Option<(usize, f32)> {
-        self.desk.menu()?.row_at(self.size, self.pointer)
+        self.router.menu()?.row_at(self.size, self.pointer)
     }
 
     /// A click on the left arrow of a value turns it down.
     fn click(&mut self, button: MouseButton) {
-        let is_bound = self.desk.bind(button.into());
+        let is_bound = self.router.bind(button.into());
         let Some((row, across)) = self.pointed().filter(|_| !is_bound) else { return };
-        self.desk.steer(Steer::Point(row));
-        let Some(value) =
-            self.desk.menu().filter(|menu| menu.selected == row).map(|menu| &menu.rows[row].value)
+        self.router.steer(Steer::Point(row));
+        let Some(value) = self
+            .router
+            .menu()
+            .filter(|menu| menu.selected == row)
+            .map(|menu| &menu.rows[row].value)
         else {
             return;
         };
         let is_down = value.starts_with('‹')
             && (button == MouseButton::Right || (0.6..0.87).contains(&across));
-        self.desk.steer(if is_down { Steer::Turn(-1) } else { Steer::Accept });
+        self.router.steer(if is_down { Steer::Turn(-1) } else { Steer::Accept });
     }
 
     /// A menu has the mouse while it is open.
     fn follow_menu(&mut self) {
-        match (std::mem::replace(&mut self.had_menu, self.desk.menu().is_some()), self.had_menu) {
+        match (std::mem::replace(&mut self.had_menu, self.router.menu().is_some()), self.had_menu) {
             (false, true) => self.free(),
             (true, false) if self.has_focus => self.capture(),
             _ => {}
@@ -294,15 +299,15 @@ impl Open {
     }
 
     fn draw(&mut self) -> Outcome<()> {
-        let quality = self.desk.profile.settings.value.quality();
+        let quality = self.router.profile.settings.value.quality();
         if std::mem::replace(&mut self.quality, quality) != quality {
             self.screen.set_quality(quality)?;
         }
-        match self.desk.show(self.captured, |frame| self.screen.draw(frame, self.size)) {
+        match self.router.show(self.captured, |frame| self.screen.draw(frame, self.size)) {
             // After a long stall, the simulation may have freed what this view still shows.
             Some(Err(RenderError::Blob(_)))
                 if self
-                    .desk
+                    .router
                     .view
                     .as_ref()
                     .is_some_and(|view| view.at.elapsed() > Duration::from_secs(1)) =>

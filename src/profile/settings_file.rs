@@ -242,8 +242,9 @@ mod tests {
                 "`use` is not bound: there is no button `Shfitleft`; did you mean `ShiftLeft`?",
             ),
         ] {
-            let before =
-                format!("format = 1 # Mine.\nvolume = 30 # Quiet.\n{typo}\ninvert = true\nkeys.jump = 'J'\n");
+            let before = format!(
+                "format = 1 # Mine.\nvolume = 30 # Quiet.\n{typo}\ninvert = true\nkeys.jump = 'J'\n"
+            );
             let (_folder, mut file, mistakes) = load(&before);
             assert!(
                 mistakes.len() == 1 && mistakes[0].starts_with(&format!("3: {told}")),

@@ -43,7 +43,7 @@ pub(crate) struct Heap {
 }
 
 /// What is worth remembering of a blob, so that it is read only once.
-struct Card {
+struct BlobSummary {
     kind: String,
     references: Vec<BlobId>,
 }
@@ -57,7 +57,7 @@ pub(crate) struct Census {
     pub traffic: BTreeMap<Route, Tally<u32>>,
     /// By kind.
     pub heaps: BTreeMap<String, Heap>,
-    cards: BTreeMap<BlobId, Card>,
+    cards: BTreeMap<BlobId, BlobSummary>,
 }
 
 impl Census {
@@ -103,8 +103,8 @@ impl Census {
                 continue;
             }
             let card = self.cards.entry(id).or_insert_with(|| match recording.blobs().stored(id) {
-                Ok(blob) => Card { kind: blob.kind().into(), references: blob.references() },
-                Err(_) => Card { kind: "unreadable".into(), references: Vec::new() },
+                Ok(blob) => BlobSummary { kind: blob.kind().into(), references: blob.references() },
+                Err(_) => BlobSummary { kind: "unreadable".into(), references: Vec::new() },
             });
             pending.extend(&card.references);
             let heap = self.heaps.entry(card.kind.clone()).or_default();

@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Events change an `app::App`, which `view` draws. Only `terminal`, `event_reader` and `lease` have
+// Events change an `app::App`, which `view` draws. Only `terminal`, `event_reader` and `guard` have
 // a device or a clock.
 mod app;
 mod atlas;
@@ -26,8 +26,8 @@ mod command;
 mod comparison;
 mod event_reader;
 mod filter;
+mod guard;
 mod landmark;
-mod lease;
 mod mail;
 mod map;
 mod picture;

@@ -32,7 +32,7 @@ pub trait Photographer: Send {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Sitting {
+pub(crate) struct PictureRequest {
     pub side: usize,
     pub tick: Tick,
     /// In cells.
@@ -40,36 +40,36 @@ pub(crate) struct Sitting {
 }
 
 pub(crate) struct Print {
-    pub sitting: Sitting,
+    pub request: PictureRequest,
     pub image: Result<Protocol, String>,
 }
 
 struct Job {
-    sitting: Sitting,
+    request: PictureRequest,
     state: State,
     blobs: Blobs,
     picker: Picker,
 }
 
-pub(crate) struct Studio {
+pub(crate) struct PictureWorker {
     /// What the terminal can show, once it has been asked.
     pub picker: Option<Picker>,
     /// The latest of each side. It trails the playhead while the next is drawn.
     pub prints: [Option<Print>; 2],
-    awaited: Option<Sitting>,
+    awaited: Option<PictureRequest>,
     jobs: Option<Sender<Job>>,
     done: Receiver<Print>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Studio {
+impl PictureWorker {
     pub(crate) fn new(mut photographer: Box<dyn Photographer>) -> Self {
         let ((jobs, waiting), (finished, done)) =
             (crossbeam_channel::bounded::<Job>(1), crossbeam_channel::bounded(1));
         let work = move || {
             for job in waiting {
                 _ = finished
-                    .send(Print { sitting: job.sitting, image: job.develop(&mut *photographer) });
+                    .send(Print { request: job.request, image: job.develop(&mut *photographer) });
             }
         };
         // Without its thread, the first picture that is asked for says so.
@@ -85,12 +85,12 @@ impl Studio {
     pub(crate) fn collect(&mut self) -> bool {
         let print = match (self.awaited, self.done.try_recv()) {
             (_, Ok(print)) => print,
-            (Some(sitting), Err(TryRecvError::Disconnected)) => {
-                Print { sitting, image: Err("the renderer has stopped".into()) }
+            (Some(request), Err(TryRecvError::Disconnected)) => {
+                Print { request, image: Err("the renderer has stopped".into()) }
             }
             _ => return false,
         };
-        let side = print.sitting.side;
+        let side = print.request.side;
         (self.prints[side], self.awaited) = (Some(print), None);
         true
     }
@@ -101,27 +101,27 @@ impl Studio {
             return;
         };
         let stale = sides.iter().enumerate().filter_map(|(index, side)| {
-            let (sitting, had) = (
-                Sitting { side: index, tick, room },
-                self.prints[index].as_ref().map(|print| print.sitting),
+            let (request, had) = (
+                PictureRequest { side: index, tick, room },
+                self.prints[index].as_ref().map(|print| print.request),
             );
             let age = had.map_or(u64::MAX, |had| had.tick.0.abs_diff(tick.0));
-            Some((age, sitting, side, side.still.as_ref().ok()?)).filter(|_| had != Some(sitting))
+            Some((age, request, side, side.still.as_ref().ok()?)).filter(|_| had != Some(request))
         });
-        if let Some((_, sitting, side, still)) = stale.max_by_key(|(age, ..)| *age) {
+        if let Some((_, request, side, still)) = stale.max_by_key(|(age, ..)| *age) {
             _ = jobs.send(Job {
-                sitting,
+                request,
                 state: still.state().clone(),
                 blobs: side.recording.blobs().clone(),
                 picker: picker.clone(),
             });
-            self.awaited = Some(sitting);
+            self.awaited = Some(request);
         }
     }
 }
 
 /// A graphics driver must not be at work while the program ends.
-impl Drop for Studio {
+impl Drop for PictureWorker {
     fn drop(&mut self) {
         self.jobs = None;
         drop(self.thread.take().map(JoinHandle::join));
@@ -134,7 +134,7 @@ impl Job {
             (self.picker.protocol_type() == ProtocolType::Halfblocks, self.picker.font_size());
         let cell = if in_blocks { HALF_BLOCK_CELL } else { [font.width, font.height] }
             .map(|pixels| pixels.max(1));
-        let ([across, down], room) = (cell.map(f64::from), self.sitting.room);
+        let ([across, down], room) = (cell.map(f64::from), self.request.room);
         let width = (f64::from(room.width) * across)
             .min(f64::from(room.height) * down * ASPECT)
             .min(MAX_WIDTH_PIXELS);

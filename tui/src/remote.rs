@@ -24,12 +24,12 @@ pub trait Remote {
 }
 
 /// A game under control.
-pub(crate) struct Tether {
+pub(crate) struct ControlledGame {
     pub remote: Box<dyn Remote>,
     pub running: bool,
 }
 
-impl Tether {
+impl ControlledGame {
     pub(crate) fn order(&mut self, order: Order) {
         self.running = matches!(order, Order::Resume(_));
         self.remote.order(order);

@@ -41,7 +41,7 @@ impl Spot {
     }
 }
 
-pub(crate) enum Quarry {
+pub(crate) enum SearchTarget {
     Change(Spot),
     /// The change that gave a value, whose cause is then shown.
     Origin(Spot),
@@ -58,7 +58,7 @@ pub(crate) enum Progress {
 /// The part of a search that is in one recording.
 pub(crate) struct Trail {
     side: usize,
-    quarry: Quarry,
+    target: SearchTarget,
     ticks: Box<dyn Iterator<Item = Tick>>,
     records: Vec<Arc<TickRecord>>,
 }
@@ -82,7 +82,7 @@ impl Search {
     }
 
     pub(crate) fn seeks_origin(&self) -> bool {
-        self.trails.iter().any(|trail| matches!(trail.quarry, Quarry::Origin(_)))
+        self.trails.iter().any(|trail| matches!(trail.target, SearchTarget::Origin(_)))
     }
 
     /// The trails keep in step, so the nearest tick of either recording is found. One that cannot be
@@ -111,7 +111,7 @@ impl Trail {
     pub(crate) fn new(
         sides: &[Side],
         side: usize,
-        quarry: Quarry,
+        target: SearchTarget,
         now: Tick,
         way: Direction,
     ) -> Self {
@@ -119,22 +119,22 @@ impl Trail {
         let (lineage, last) = (timeline.lineage().clone(), timeline.last());
         let rewinds =
             |spot: &Spot| timeline.schema().tables[usize::from(spot.table.0)].kind == Kind::World;
-        let ticks: Box<dyn Iterator<Item = Tick>> = match (&quarry, way) {
-            (Quarry::Origin(spot), _) if rewinds(spot) => {
+        let ticks: Box<dyn Iterator<Item = Tick>> = match (&target, way) {
+            (SearchTarget::Origin(spot), _) if rewinds(spot) => {
                 Box::new(std::iter::successors(Some(lineage.origin(now)), move |&tick| {
                     lineage.parent(tick)
                 }))
             }
-            (Quarry::Origin(_), _) => Box::new((0..=now.0).rev().map(Tick)),
+            (SearchTarget::Origin(_), _) => Box::new((0..=now.0).rev().map(Tick)),
             (_, Direction::Previous) => Box::new((0..now.0).rev().map(Tick)),
             (_, Direction::Next) => Box::new((now.0 + 1..=last.0).map(Tick)),
         };
-        Self { side, quarry, ticks, records: Vec::new() }
+        Self { side, target, ticks, records: Vec::new() }
     }
 
     fn is_at(&mut self, tick: Tick, timeline: &Timeline) -> Result<bool, RecordError> {
-        match &self.quarry {
-            Quarry::Change(spot) | Quarry::Origin(spot) => {
+        match &self.target {
+            SearchTarget::Change(spot) | SearchTarget::Origin(spot) => {
                 if !self.records.iter().any(|record| record.tick == tick) {
                     self.records = timeline.records_around(tick)?;
                 }
@@ -143,7 +143,7 @@ impl Trail {
                     .flat_map(|record| &record.changes)
                     .any(|change| spot.is_touched_by(change)))
             }
-            Quarry::Onset(condition) => {
+            SearchTarget::Onset(condition) => {
                 let holds =
                     |tick| timeline.at(Tick(tick)).map(|entry| condition.holds(&entry.state));
                 Ok(holds(tick.0)? && (tick.0 == 0 || !holds(tick.0 - 1).unwrap_or(false)))

@@ -13,8 +13,8 @@ use tintype_kernel::Tick;
 use crate::Inspector;
 use crate::app::{App, Outcome};
 use crate::event_reader::EventReader;
-use crate::lease::Lease;
-use crate::picture::Studio;
+use crate::guard::TerminalGuard;
+use crate::picture::PictureWorker;
 use crate::view::{Palette, Screen};
 
 /// How long a frame stays while playing, and how long slow work goes on between frames.
@@ -30,27 +30,32 @@ pub(crate) fn run(inspector: Inspector) -> io::Result<()> {
     let mut app = App::open(inspector, show_progress);
     let mut screen = Screen::new(Palette::honouring(env::var_os("NO_COLOR").as_deref()));
 
-    let (lease, events) = (Lease::take()?, EventReader::start()?);
-    // Dropping it would show the cursor, as the lease does, and panic if the terminal has gone.
+    let (guard, events) = (TerminalGuard::take()?, EventReader::start()?);
+    // Dropping it would show the cursor, as the guard does, and panic if the terminal has gone.
     let mut terminal =
         ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?);
     let mut outcome = Outcome::Changed;
     let mut then = Instant::now();
     let mut has_developed = false;
-    while outcome != Outcome::Quit && !lease.is_recalled() {
+    while outcome != Outcome::Quit && !guard.is_recalled() {
         if outcome == Outcome::Changed {
             app.catch_up();
             terminal.draw(|frame| screen.draw(&app, frame.buffer_mut()))?;
         }
-        if let Some(studio) = app.studio.as_mut().filter(|_| screen.picture_room().is_some()) {
-            studio.picker.get_or_insert_with(|| {
+        if let Some(picture_worker) =
+            app.picture_worker.as_mut().filter(|_| screen.picture_room().is_some())
+        {
+            picture_worker.picker.get_or_insert_with(|| {
                 Picker::from_query_stdio().unwrap_or_else(|_| Picker::halfblocks())
             });
         }
         outcome = work(&mut app, &screen);
         // Graphics drivers write to the terminal as they start.
         if !has_developed
-            && app.studio.iter().any(|studio| studio.prints.iter().any(Option::is_some))
+            && app
+                .picture_worker
+                .iter()
+                .any(|picture_worker| picture_worker.prints.iter().any(Option::is_some))
         {
             has_developed = true;
             let size = terminal.size()?;
@@ -60,13 +65,13 @@ pub(crate) fn run(inspector: Inspector) -> io::Result<()> {
         let was_playing = app.playhead.is_playing();
         let patience = match outcome {
             Outcome::Changed => Duration::ZERO,
-            _ if was_playing || app.studio.as_ref().is_some_and(Studio::is_busy) => {
+            _ if was_playing || app.picture_worker.as_ref().is_some_and(PictureWorker::is_busy) => {
                 FRAME.saturating_sub(then.elapsed())
             }
             _ if app.is_following() => FOLLOWING,
             _ => IDLE,
         };
-        for event in events.wait(patience, || lease.is_recalled())? {
+        for event in events.wait(patience, || guard.is_recalled())? {
             if outcome != Outcome::Quit {
                 outcome = outcome.max(app.handle(&event, &screen));
             }

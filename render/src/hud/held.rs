@@ -14,7 +14,7 @@ use tintype_services::words::Language;
 
 use super::{AMBER, INK, MARGIN, PAPER, SHADE, label};
 use crate::Frame;
-use crate::thing::Filters;
+use crate::drawable::Filters;
 
 /// How long a new photo takes to slide from the viewfinder into the hand.
 const SLIDE_TICKS: f32 = 20.0;
@@ -39,7 +39,7 @@ pub(crate) enum Kind {
         roll: f32,
         /// How far it has come from the viewfinder, from 0 to 1.
         slid: f32,
-        /// Likewise how far it has developed.
+        /// How far it has developed, from 0 to 1.
         developed: f32,
     },
 }
@@ -54,7 +54,7 @@ impl Held {
             let name =
                 camera.film.map_or(frame.read(Copies::source_of(&camera.name)).into(), |own| {
                     frame
-                        .taste
+                        .display_settings
                         .language
                         .fill(
                             "{}, {} left",
@@ -79,16 +79,17 @@ impl Held {
         };
         let lens = frame.blobs.get::<Exposure>(exposure)?.lens;
         let name = match name.strip_prefix("shot").filter(|number| number.parse::<u32>().is_ok()) {
-            Some(number) => frame.taste.language.fill("shot {}", &[&number]),
+            Some(number) => frame.display_settings.language.fill("shot {}", &[&number]),
             None => frame.read(Copies::source_of(&name)),
         };
         let name = if roll == 0.0 {
             name
         } else {
-            frame.taste.language.fill("{}, turned {}°", &[&name, &roll])
+            frame.display_settings.language.fill("{}, turned {}°", &[&name, &roll])
         };
         let (age, filters) = (ticks_since_take(frame), Filters::new(&filters));
-        let slid = if frame.taste.reduced_motion { 1.0 } else { (age / SLIDE_TICKS).min(1.0) };
+        let slid =
+            if frame.display_settings.reduced_motion { 1.0 } else { (age / SLIDE_TICKS).min(1.0) };
         Ok(Some(Self {
             name: name.into(),
             lens,

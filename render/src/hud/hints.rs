@@ -52,10 +52,14 @@ pub(super) fn button(frame: &Frame, key: Key) -> String {
         other => other.name(),
     };
     frame
-        .taste
+        .display_settings
         .language
         .translate(
-            frame.taste.legend.and_then(|legend| legend.keys.get(&key)).map_or(usual, |name| name),
+            frame
+                .display_settings
+                .legend
+                .and_then(|legend| legend.keys.get(&key))
+                .map_or(usual, |name| name),
         )
         .to_owned()
 }
@@ -83,11 +87,11 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
     if Pocket::played_by(frame.state, frame.player).is_some() {
         return vec![Hint { key: button(frame, Key::Drop), does: frame.read("stop playing") }];
     }
-    let (legend, key) = (frame.taste.legend, |key| button(frame, key));
+    let (legend, key) = (frame.display_settings.legend, |key| button(frame, key));
     let raise = if legend.is_some_and(|legend| legend.raise_toggles) {
         key(Key::Raise)
     } else {
-        frame.taste.language.fill("Hold: {}", &[&key(Key::Raise)])
+        frame.display_settings.language.fill("Hold: {}", &[&key(Key::Raise)])
     };
     let mut feet = Vec::from([Key::Forward, Key::Left, Key::Back, Key::Right].map(key));
     feet.dedup();

@@ -43,7 +43,12 @@ pub(crate) fn draw(
     }
     if frame.eye.is_none() {
         held.into_iter().for_each(|held| {
-            held.draw(painter, picture, screen.height() / 2.0 / half_height, frame.taste.language)
+            held.draw(
+                painter,
+                picture,
+                screen.height() / 2.0 / half_height,
+                frame.display_settings.language,
+            )
         });
         painter.circle(screen.center(), 2.0, PAPER, Stroke::new(1.0, SHADE));
     }
@@ -102,7 +107,7 @@ pub(crate) fn draw(
             banner,
             Align2::CENTER_CENTER,
             &frame
-                .taste
+                .display_settings
                 .language
                 .fill("You fell. Hold {} to rewind.", &[&hints::button(frame, Key::Rewind)]),
             28.0,
@@ -202,7 +207,7 @@ fn world_time(painter: &Painter, frame: &Frame, clock: &Clock, asker: Option<&st
             plate.right_bottom() + vec2(0.0, 6.0),
             Align2::RIGHT_TOP,
             &asker.map_or(frame.read("Rewinding"), |name| {
-                frame.taste.language.fill("{} is rewinding", &[&name])
+                frame.display_settings.language.fill("{} is rewinding", &[&name])
             }),
             14.0,
             AMBER,

@@ -24,7 +24,7 @@ pub(super) fn rewind(painter: &Painter, frame: &Frame, clock: &Clock) {
         tint.add_triangle(0, i, i % 4 + 1);
     }
     painter.add(tint);
-    let tick = if frame.taste.reduced_motion { 0 } else { clock.world_tick.0 % 6400 };
+    let tick = if frame.display_settings.reduced_motion { 0 } else { clock.world_tick.0 % 6400 };
     for x in [screen.left() + 17.0, screen.right() - 17.0] {
         painter.vline(x, screen.y_range(), Stroke::new(34.0, Color32::from_black_alpha(190)));
         for hole in -1..=(screen.height() / PITCH) as i32 {
@@ -48,7 +48,7 @@ pub(super) fn rewind(painter: &Painter, frame: &Frame, clock: &Clock) {
 /// A flash, and then the view is a print, with the level's name and its time written below.
 pub(super) fn solved(painter: &Painter, frame: &Frame, stage: &Stage, clock: &Clock) {
     let (screen, at) = (painter.clip_rect(), stage.solved_at.unwrap_or_default());
-    let age = if frame.taste.reduced_motion {
+    let age = if frame.display_settings.reduced_motion {
         1.0
     } else {
         ((clock.world_tick.0.saturating_sub(at.0) as f32 + frame.blend) / 30.0).min(1.0)

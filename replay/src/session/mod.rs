@@ -10,7 +10,7 @@ use tintype_kernel::{
 };
 
 use crate::format::{Crash, Label};
-use crate::needs::Needs;
+use crate::liveness::BlobLiveness;
 use crate::resume::{Point, ResumePoints};
 use crate::timeline::Sealed;
 use crate::{Divergence, Entry, RecordError, Recorder, RecordingError, SessionError, Timeline};
@@ -39,7 +39,7 @@ pub struct Session {
     kernel: Kernel,
     timeline: Timeline,
     points: ResumePoints,
-    needs: Needs,
+    liveness: BlobLiveness,
     sync_test_ticks: Option<u64>,
     keeps_blobs: bool,
     /// Whether the services' private state is not that of the tables: after a rewind or a fault.
@@ -59,7 +59,7 @@ impl Session {
             timeline: Timeline::new(kernel.schema().clone()),
             kernel,
             points: ResumePoints::new(options.resume_budget_bytes),
-            needs: Needs::default(),
+            liveness: BlobLiveness::default(),
             sync_test_ticks: options.sync_test_ticks,
             keeps_blobs: options.keeps_blobs,
             stale: false,
@@ -211,7 +211,7 @@ impl Session {
     /// Puts the kernel's last tick in the timeline and the file, and says whether it ends a chunk.
     fn append(&mut self, record: TickRecord) -> Result<(Entry, bool), RecordError> {
         let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
-        self.needs.note(&entry.record);
+        self.liveness.note(&entry.record);
         let sealed = self.timeline.push(entry.clone(), self.kernel.busy())?;
         let ends_chunk = sealed.is_some();
         self.write_chunk(sealed);
@@ -240,7 +240,7 @@ impl Session {
     /// led from it to the present, holding each against the record. An inherited tick on the way
     /// cannot be simulated, so the last of those is the start instead.
     async fn simulate_again(&mut self, from: WorldTick) -> Result<(), SessionError> {
-        let Self { kernel, timeline, points, needs, .. } = self;
+        let Self { kernel, timeline, points, liveness, .. } = self;
         let (lineage, point) = (&timeline.lineage, points.at_or_before(from));
         let (mut start, mut way) = (lineage.origin(timeline.last()), Vec::new());
         let resume = loop {
@@ -259,7 +259,7 @@ impl Session {
             let age = lineage.world_tick(tick);
             let recorded = timeline.record(tick)?;
             // If this past had been given up, its blobs are being made again.
-            needs.note(&recorded);
+            liveness.note(&recorded);
             let inputs = recorded.inputs.clone();
             state = kernel.resimulate(state, age, inputs).await.map_err(in_tick(tick))?;
             if state.hash() != recorded.hash {
@@ -291,11 +291,11 @@ impl Session {
     fn free_blobs(&mut self) {
         let horizon = self.kernel.horizon().0.saturating_sub(self.sync_test_ticks.unwrap_or(0));
         if let Some(oldest) = self.points.forget_before(WorldTick(horizon))
-            && self.needs.prune(&self.timeline.lineage, self.timeline.last(), oldest.age)
+            && self.liveness.prune(&self.timeline.lineage, self.timeline.last(), oldest.age)
         {
             self.kernel
                 .blobs()
-                .retain(self.needs.roots([oldest.resume.state(), self.kernel.state()]));
+                .retain(self.liveness.roots([oldest.resume.state(), self.kernel.state()]));
         }
     }
 

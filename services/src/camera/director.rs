@@ -6,7 +6,7 @@ use tintype_kernel::{Blobs, PlayerId, RowId, State, Text};
 
 use super::blend::Blend;
 use super::playbook::{Manner, Playbook, Seam, Transition};
-use super::rig::{Scene, Trace, Troupe};
+use super::rig::{ActiveViews, Scene, Trace};
 use super::rows::Cue;
 use super::{Catalog, Shot};
 use crate::player::{Climb, Player};
@@ -67,7 +67,7 @@ impl<'a> Outlook<'a> {
 #[derive(Default)]
 pub struct Director {
     catalog: Catalog,
-    troupe: Troupe,
+    active_views: ActiveViews,
     blend: Blend,
     /// From the bottom up.
     pub(super) stack: Vec<Text>,
@@ -101,20 +101,20 @@ impl Director {
             cues: &cues,
         };
         let start = self.blend.last_shot().unwrap_or(Shot::at(scene.player.eye()));
-        self.troupe.begin(&scene, |name| self.stack.contains(name));
+        self.active_views.begin(&scene, |name| self.stack.contains(name));
         self.restack(&scene);
 
         if let Some(top) = self.blend.top().cloned() {
-            self.troupe.shot(&top, start, &scene);
-            if self.troupe.rebuilt {
+            self.active_views.shot(&top, start, &scene);
+            if self.active_views.rebuilt {
                 self.blend.go_to(
                     top,
                     Transition { manner: Manner::Inertial, ticks: REBUILD_TICKS, via: Vec::new() },
                 );
             }
         }
-        let shot = self.blend.advance(|view| self.troupe.shot(view, start, &scene));
-        let shot = self.troupe.patched(shot, &scene, |seam| *seam == Seam::Last);
+        let shot = self.blend.advance(|view| self.active_views.shot(view, start, &scene));
+        let shot = self.active_views.patched(shot, &scene, |seam| *seam == Seam::Last);
 
         self.feeds.clear();
         for (id, view) in state
@@ -125,14 +125,14 @@ impl Director {
             self.feeds.push((
                 id,
                 view.clone(),
-                self.troupe.shot(&view, Shot::at(Pose::default()), &scene),
+                self.active_views.shot(&view, Shot::at(Pose::default()), &scene),
             ));
         }
         shot
     }
 
     pub(super) fn traces(&self) -> &[Trace] {
-        &self.troupe.traces
+        &self.active_views.traces
     }
 
     fn restack(&mut self, scene: &Scene) {
@@ -163,7 +163,7 @@ impl Director {
         if ended.is_some_and(|view| view.keeps_pose)
             || !before.contains(top) && !self.blend.has(top)
         {
-            self.troupe.restart(top);
+            self.active_views.restart(top);
         }
         let transition =
             ended.map(|view| &view.leave).or(playbook.view(top).map(|view| &view.enter));

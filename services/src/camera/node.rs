@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use tintype_kernel::{Blobs, State, Text, Tick};
 
 use super::playbook::{Data, Datum};
-use super::rig::{Scene, Troupe};
+use super::rig::{ActiveViews, Scene};
 use crate::player::Player;
 use crate::registrar::{self, Object};
 use crate::{Action, Pose};
@@ -127,7 +127,7 @@ pub(super) struct Gizmo {
 /// One node's turn.
 pub struct Run<'a> {
     pub(super) scene: &'a Scene<'a>,
-    pub(super) troupe: &'a mut Troupe,
+    pub(super) active_views: &'a mut ActiveViews,
     pub(super) pins: &'a Data,
     pub(super) outputs: &'a mut Data,
     pub(super) gizmo: Gizmo,
@@ -226,7 +226,7 @@ impl Run<'_> {
 
     /// What another view shows in this tick. It is evaluated once, however often it is asked for.
     pub fn view(&mut self, name: &Text, start: Shot) -> Shot {
-        self.troupe.shot(name, start, self.scene)
+        self.active_views.shot(name, start, self.scene)
     }
 
     /// Sets an output.

@@ -75,7 +75,7 @@ struct Rig {
 
 /// The views and patches that are alive.
 #[derive(Default)]
-pub(super) struct Troupe {
+pub(super) struct ActiveViews {
     rigs: BTreeMap<Text, Rig>,
     /// How far each patch has faded in.
     weights: Vec<(Text, f32)>,
@@ -86,7 +86,7 @@ pub(super) struct Troupe {
     pub rebuilt: bool,
 }
 
-impl Troupe {
+impl ActiveViews {
     /// Frees the rigs that the last tick did not use, unless they are `kept`, and fades the patches.
     pub(super) fn begin(&mut self, scene: &Scene, kept: impl Fn(&Text) -> bool) {
         for cue in scene.cues.iter().filter(|cue| cue.on && scene.patch(&cue.name).is_some()) {
@@ -204,12 +204,12 @@ impl Rig {
         }
     }
 
-    fn set_up(&mut self, turn: &mut Turn, troupe: &mut Troupe) {
+    fn set_up(&mut self, turn: &mut Turn, active_views: &mut ActiveViews) {
         if let Some(cue) = turn.scene.cue(turn.name).filter(|cue| cue.on) {
             self.age_ticks = turn.scene.now.0.saturating_sub(cue.since.0);
         }
         if !std::mem::replace(&mut self.is_set_up, true) {
-            self.start = self.follow(&turn.chain.setup, self.start, turn, troupe);
+            self.start = self.follow(&turn.chain.setup, self.start, turn, active_views);
         }
     }
 
@@ -218,7 +218,7 @@ impl Rig {
         steps: &[Step],
         mut shot: Shot,
         turn: &mut Turn,
-        troupe: &mut Troupe,
+        active_views: &mut ActiveViews,
     ) -> Shot {
         let scene = turn.scene;
         for step in steps {
@@ -248,13 +248,13 @@ impl Rig {
                     .flat_map(|modifier| modifier.pins.clone()),
             );
 
-            shot = troupe.patched(shot, scene, |seam| {
+            shot = active_views.patched(shot, scene, |seam| {
                 turn.has_seams && matches!(seam, Seam::Before(label) if label == kind)
             });
             let (before, age_ticks) = (shot, self.age_ticks);
             let mut run = Run {
                 scene,
-                troupe,
+                active_views,
                 pins: &link.pins,
                 outputs: &mut link.outputs,
                 gizmo: Gizmo::default(),
@@ -269,8 +269,13 @@ impl Rig {
             {
                 shot = before;
             }
-            troupe.traces.push(Trace { view: turn.name.clone(), node: name.clone(), shot, gizmo });
-            shot = troupe.patched(shot, scene, |seam| {
+            active_views.traces.push(Trace {
+                view: turn.name.clone(),
+                node: name.clone(),
+                shot,
+                gizmo,
+            });
+            shot = active_views.patched(shot, scene, |seam| {
                 turn.has_seams && matches!(seam, Seam::After(label) if label == kind)
             });
         }

@@ -116,7 +116,7 @@ row! {
         pub fov: Option<f32>,
         /// The node's gizmo in the world. Each two points are a line.
         pub lines: Vec<Vec3>,
-        /// Likewise on the screen, which runs from -1 to 1 across and up.
+        /// Its gizmo on the screen, which runs from -1 to 1 across and up. Each two points are a line.
         pub marks: Vec<Vec2>,
     }
 }

@@ -229,7 +229,7 @@ impl<'a> Clipper<'a> {
     /// Where shells overlap, their cuts can meet in one place. Moving one by a rounding error keeps
     /// them from being welded into edges with four sides.
     fn clear_of_other_shells(&self, place: Vec3) -> Vec3 {
-        let step = self.mesh.heritage.reach * f32::EPSILON;
+        let step = self.mesh.shared.reach * f32::EPSILON;
         let nudged =
             Vec3::AXES.into_iter().flat_map(|axis| [place + axis * step, place - axis * step]);
         let is_clear = |place: &Vec3| {
@@ -271,6 +271,6 @@ impl<'a> Clipper<'a> {
 
 /// The distance from a plane within which a mesh's points count as on it.
 pub(super) fn slack(mesh: &Mesh, plane: &Plane, tolerance: f64) -> f64 {
-    let reach = mesh.heritage.reach.max(mesh.bounds().min.abs()).max(mesh.bounds().max.abs());
+    let reach = mesh.shared.reach.max(mesh.bounds().min.abs()).max(mesh.bounds().max.abs());
     tolerance.max(plane.normal.abs().dot(reach.as_dvec3()) * ROUNDING)
 }

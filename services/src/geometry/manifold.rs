@@ -114,5 +114,5 @@ fn import(gl: &MeshGL64, frustum_id: i32, filling: Filling, whole: &Mesh) -> Mes
     }
     let shell = (!triangles.is_empty())
         .then_some(Shell { triangles: 0..triangles.len(), filling: Some(filling) });
-    Mesh::new(points, vertices, triangles, Vec::from_iter(shell), whole.heritage.clone())
+    Mesh::new(points, vertices, triangles, Vec::from_iter(shell), whole.shared.clone())
 }

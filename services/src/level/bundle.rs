@@ -7,11 +7,11 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue};
 
+use super::cache::Key;
 use super::findings::Findings;
 use super::forms::Forms;
 use super::limits::{MAX_VALUES, values_in_text};
 use super::section::{Reference, Section};
-use super::shelf::Key;
 use super::{read, scene};
 use crate::files::{beside, has_extension};
 use crate::{Files, Problem, Source};
@@ -24,7 +24,7 @@ type Value<'a> = Spanned<DeValue<'a>>;
 
 /// One file.
 #[derive(Clone)]
-struct Leaf {
+struct BundledFile {
     source: Source,
     /// Its path from the level's folder.
     key: Key,
@@ -36,12 +36,12 @@ struct Leaf {
 
 /// The files, each after those that it includes. The level's own is the last, and starts at 0.
 #[derive(Clone)]
-pub(super) struct Bundle(Vec<Leaf>);
+pub(super) struct Bundle(Vec<BundledFile>);
 
 impl Bundle {
     pub(super) fn alone(source: Source) -> Self {
         let key = Key(source.path().file_name().unwrap_or_default().to_string_lossy().into());
-        Self(vec![Leaf { source, key, start: 0, nodes: None }])
+        Self(vec![BundledFile { source, key, start: 0, nodes: None }])
     }
 
     pub(super) fn gather(
@@ -53,8 +53,8 @@ impl Bundle {
         let mut open = Self::alone(source).0;
         bundle.close(&mut open, files, forms)?;
         let mut end = 0;
-        for leaf in bundle.0.iter_mut().rev() {
-            (leaf.start, end) = (end, end + leaf.source.text().len() + 1);
+        for file in bundle.0.iter_mut().rev() {
+            (file.start, end) = (end, end + file.source.text().len() + 1);
         }
         Ok(bundle)
     }
@@ -62,11 +62,11 @@ impl Bundle {
     /// Adds what the last of the `open` files includes, and then that file.
     fn close(
         &mut self,
-        open: &mut Vec<Leaf>,
+        open: &mut Vec<BundledFile>,
         files: &dyn Files,
         forms: &mut Forms,
     ) -> Result<(), Problem> {
-        let Some(Leaf { source, key, .. }) = open.last().cloned() else { return Ok(()) };
+        let Some(BundledFile { source, key, .. }) = open.last().cloned() else { return Ok(()) };
         for (Reference { name, span }, is_scene) in named_by(&source)? {
             let (key, path) = (key.beside(&name), beside(source.path(), &name));
             let blame = |cause: String| source.problem(span.clone(), cause);
@@ -77,15 +77,15 @@ impl Bundle {
                 )));
             }
             // A scene that is played by itself is a level of the same name.
-            if !is_scene && open.iter().any(|leaf| leaf.key == key) {
+            if !is_scene && open.iter().any(|file| file.key == key) {
                 return Err(blame(format!("`{name}` includes itself, by way of this file")));
-            } else if self.0.iter().any(|leaf| leaf.key == key) {
+            } else if self.0.iter().any(|file| file.key == key) {
                 continue;
             } else if self.0.len() + open.len() > MAX_FILES {
                 return Err(blame(format!("a level includes at most {MAX_FILES} files")));
             } else if is_scene {
                 let (text, nodes) = scene::transcribe(&*forms.scene(&path).map_err(blame)?, &path);
-                self.0.push(Leaf {
+                self.0.push(BundledFile {
                     source: Source::new(path, &text),
                     key,
                     start: 0,
@@ -94,7 +94,7 @@ impl Bundle {
             } else {
                 let source =
                     Source::read(files, &path).map_err(|problem| blame(problem.to_string()))?;
-                open.push(Leaf { source, key, start: 0, nodes: None });
+                open.push(BundledFile { source, key, start: 0, nodes: None });
                 self.close(open, files, forms)?;
             }
         }
@@ -111,17 +111,17 @@ impl Bundle {
         self.0.len() > 1
     }
 
-    fn leaf_of(&self, span: &Range<usize>) -> &Leaf {
-        self.0.iter().find(|leaf| leaf.start <= span.start).unwrap_or(&self.0[0])
+    fn file_of(&self, span: &Range<usize>) -> &BundledFile {
+        self.0.iter().find(|file| file.start <= span.start).unwrap_or(&self.0[0])
     }
 
     pub(super) fn is_in_scene(&self, span: &Range<usize>) -> bool {
-        self.leaf_of(span).nodes.is_some()
+        self.file_of(span).nodes.is_some()
     }
 
     pub(super) fn problem(&self, span: Option<Range<usize>>, message: String) -> Problem {
         let Some(span) = span else { return self.source().problem(None, message) };
-        let Leaf { source, start, nodes, .. } = self.leaf_of(&span);
+        let BundledFile { source, start, nodes, .. } = self.file_of(&span);
         let span = span.start - start..span.end - start;
         match nodes.as_ref().map(|nodes| nodes.iter().rfind(|node| node.start <= span.start)) {
             Some(Some(node)) => source.problem(None, format!("node `{}`: {message}", node.name)),
@@ -132,14 +132,14 @@ impl Bundle {
 
     /// All the files' keys, with the templates applied.
     pub(super) fn table(&self, findings: &Findings) -> Result<DeTable<'_>, Problem> {
-        if self.0.iter().map(|leaf| values_in_text(leaf.source.text())).sum::<usize>() > MAX_VALUES
+        if self.0.iter().map(|file| values_in_text(file.source.text())).sum::<usize>() > MAX_VALUES
         {
             return Err(read::too_many_values(self.source()));
         }
         let mut merged = DeTable::new();
-        for leaf in &self.0 {
-            let own = read::parse(&leaf.source)?.into_inner();
-            overlay(&mut merged, if leaf.start == 0 { own } else { leaf.adopted(own) });
+        for file in &self.0 {
+            let own = read::parse(&file.source)?.into_inner();
+            overlay(&mut merged, if file.start == 0 { own } else { file.adopted(own) });
         }
         super::likeness::apply(&mut merged, findings)?;
         Ok(merged)
@@ -158,7 +158,7 @@ fn named_by(source: &Source) -> Result<Vec<(Reference, bool)>, Problem> {
     Ok(top.references("include").into_iter().map(|file| (file, false)).chain(scene).collect())
 }
 
-impl Leaf {
+impl BundledFile {
     /// A table of its own, with the spans and paths that it has in the bundle.
     fn adopted<'a>(&self, table: DeTable<'a>) -> DeTable<'a> {
         let entry = |(key, value): (Spanned<toml::de::DeString<'a>>, Value<'a>)| {

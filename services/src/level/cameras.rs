@@ -4,12 +4,12 @@ use serde::Serialize;
 use tintype_kernel::{Row, Text, Tick};
 use tintype_replay::text::suggest;
 
+use super::cache::{Key, Order};
 use super::findings::Findings;
 use super::forms::{Hulls, Shape};
 use super::links::Draft;
 use super::read::{self, Reader};
 use super::section::{Reference, Section};
-use super::shelf::{Key, Order};
 use crate::geometry::Lens;
 use crate::photo::gear::PICK_UP;
 use crate::photo::{Camera, Copier, Film, Filtering, Mode};
@@ -134,7 +134,7 @@ impl Reader<'_, '_> {
         prompt: &str,
         row: &(impl Row + Serialize),
     ) -> Option<Draft> {
-        draft.object.pack(row, self.shelf.blobs).ok()?;
+        draft.object.pack(row, self.cache.blobs).ok()?;
         Some(Draft { object: draft.object.usable(prompt), ..draft })
     }
 
@@ -150,7 +150,7 @@ impl Reader<'_, '_> {
         // The level's own filter is on what the photo holds already.
         draft.object.filters = section.filters().unwrap_or_default();
         draft.object.prefab = Some(order.name.clone());
-        self.shelf.orders.push(order);
+        self.cache.orders.push(order);
         Some(Draft { object: draft.object.usable(PICK_UP), ..draft })
     }
 
@@ -158,7 +158,7 @@ impl Reader<'_, '_> {
     pub(super) fn order(&mut self, from: &Section, name: &str, whole: bool) -> Option<Order> {
         let level: Key =
             from.text("level").map_or_else(|| self.key.clone(), |path| self.key.beside(path));
-        let outline = self.shelf.outline(&level).map_err(|cause| from.error("level", cause)).ok();
+        let outline = self.cache.outline(&level).map_err(|cause| from.error("level", cause)).ok();
         let mounted =
             from.reference("camera").map(|name| named(&name, &outline?.cameras, from.findings));
         let camera =

@@ -231,11 +231,11 @@ impl<'a> Forms<'a> {
 
 fn mirrored(mesh: &Mesh, axes: BVec3) -> Mesh {
     let signs = Vec3::select(axes, Vec3::NEG_ONE, Vec3::ONE);
-    let Mesh { mut points, mut vertices, mut triangles, shells, heritage, .. } = mesh.clone();
+    let Mesh { mut points, mut vertices, mut triangles, shells, shared, .. } = mesh.clone();
     points.iter_mut().for_each(|point| *point *= signs);
     vertices.iter_mut().for_each(|vertex| vertex.normal *= signs);
     if signs.element_product() < 0.0 {
         triangles.iter_mut().for_each(|triangle| triangle.corners.swap(1, 2));
     }
-    Mesh::new(points, vertices, triangles, shells, heritage)
+    Mesh::new(points, vertices, triangles, shells, shared)
 }

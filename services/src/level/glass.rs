@@ -13,33 +13,33 @@ use crate::surface::{Glazing, Terms};
 
 /// What a level says of all its glass.
 #[derive(Default)]
-pub(super) struct Glazier {
+pub(super) struct GlassDefaults {
     profiles: BTreeMap<String, Glazing>,
     pub level_wide: Glazing,
     terms: Terms,
 }
 
-impl Glazier {
+impl GlassDefaults {
     pub(super) fn new(top: &Section) -> Self {
         let presets = Glazing::PRESETS
             .into_iter()
             .filter_map(|name| Some((name.to_owned(), Glazing::preset(name)?)));
-        let mut glazier = Self { profiles: presets.collect(), ..Self::default() };
+        let mut glass_defaults = Self { profiles: presets.collect(), ..Self::default() };
         for section in top.sections("profile") {
             section.require("name", "\"bathroom\"");
             let (name, glazing) = (
                 section.text("name").map(|name| name.trim().to_lowercase()),
-                glazier.glazing(&section),
+                glass_defaults.glazing(&section),
             );
-            if name.is_some_and(|name| glazier.profiles.insert(name, glazing).is_some()) {
+            if name.is_some_and(|name| glass_defaults.profiles.insert(name, glazing).is_some()) {
                 section.error("name", "a preset or another profile has this name");
             }
         }
         if let Some(section) = top.section("glass") {
-            (glazier.level_wide, glazier.terms) =
-                (glazier.glazing(&section), glazier.terms(&section));
+            (glass_defaults.level_wide, glass_defaults.terms) =
+                (glass_defaults.glazing(&section), glass_defaults.terms(&section));
         }
-        glazier
+        glass_defaults
     }
 
     pub(super) fn glazing(&self, section: &Section) -> Glazing {

@@ -12,7 +12,7 @@ use super::surfaces::{self, Fitting};
 use super::templates;
 use crate::meshes::Template;
 use crate::projection::{Channel, Projection, Wiring};
-use crate::registrar::{self, Body, Object, Sieve};
+use crate::registrar::{self, Body, Object, RegionFilter};
 
 /// The longest chain of parents, or of stand-ins.
 const MAX_DEPTH: usize = 64;
@@ -50,7 +50,7 @@ impl Draft {
     }
 }
 
-/// Likewise a projection.
+/// A projection whose references are still names.
 pub(super) struct Plan {
     pub projection: Projection,
     pub members: Vec<Reference>,
@@ -271,7 +271,7 @@ fn wire_projections(drafts: &[Draft], index: &Index, objects: &mut [Object], blo
 
         let frustum = plan.projection.frustum(&objects[mark]);
         let is_seen = |&member: &usize| {
-            Sieve::new(&frustum).passes(objects[member].pose(), objects[member].own_bounds())
+            RegionFilter::new(&frustum).passes(objects[member].pose(), objects[member].own_bounds())
         };
         if !members.is_empty() && !members.iter().any(is_seen) {
             index.findings.warn(

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod bundle;
+mod cache;
 mod cameras;
 mod chains;
 mod circuits;
@@ -21,7 +22,6 @@ mod scene;
 mod scenery;
 mod schema;
 mod section;
-mod shelf;
 mod surfaces;
 mod templates;
 mod views;
@@ -145,14 +145,15 @@ impl LevelFile {
         Self::load_with(source, files, blobs, &Catalog::default())
     }
 
-    /// Likewise, for a program that has camera nodes of its own.
+    /// [Loads](Self::load) a level for a program that has camera nodes of its own.
     pub fn load_with(
         source: Source,
         files: &dyn Files,
         blobs: &Blobs,
         catalog: &Catalog,
     ) -> Result<Self, Problems> {
-        let (level, warnings) = shelf::level(&source, files, blobs, &pockets::Nest::new(catalog))?;
+        let (level, warnings) =
+            cache::level(&source, files, blobs, &pockets::PocketNesting::new(catalog))?;
         let name = level.stage.name.to_string();
         let commands =
             vec![Command::new(LOAD, &blobs.put(level)), Command::new(JOIN, &FIRST_PLAYER)];

@@ -73,7 +73,7 @@ impl Reader<'_, '_> {
         });
         let (carry, prompt) = (section.flag("carry"), section.words("prompt"));
         let mut draft = self.draft(section, name, shape, hulls)?;
-        playing.apply(section, &mut draft.object, self.shelf.blobs).ok()?;
+        playing.apply(section, &mut draft.object, self.cache.blobs).ok()?;
         draft.object = Object { color, body, start_velocity, ..draft.object };
         section.needs(
             "carry",
@@ -164,7 +164,7 @@ impl Reader<'_, '_> {
         let (color, next) = (section.color("color").unwrap_or_default(), section.text("next"));
         if let Some(path) = next
             .map(|next| beside(self.source.path(), next))
-            .filter(|path| !self.shelf.files.exists(path))
+            .filter(|path| !self.cache.files.exists(path))
         {
             section.findings.warn(
                 section.span_of("next"),
@@ -175,7 +175,7 @@ impl Reader<'_, '_> {
                 ),
             );
         }
-        next.and_then(|next| super::shelf::require_level(next.as_ref()).err())
+        next.and_then(|next| super::cache::require_level(next.as_ref()).err())
             .into_iter()
             .for_each(|cause| section.error("next", cause));
         let mut draft = self.prop(section, name, Shape::Exit)?;
@@ -245,7 +245,7 @@ impl Reader<'_, '_> {
     ) -> Option<Object> {
         let warn = |warning| section.findings.warn(section.span_of("model"), warning);
         let made = self
-            .shelf
+            .cache
             .forms
             .get(shape, scale, hulls, &warn)
             .map_err(|cause| section.error("model", cause))
@@ -256,7 +256,7 @@ impl Reader<'_, '_> {
         let mut object = Object { scale: scale.abs(), ..object.at(pose) };
         object.set_form(&made.form);
         made.animation
-            .map_or(Ok(()), |animation| object.pack(&animation, self.shelf.blobs))
+            .map_or(Ok(()), |animation| object.pack(&animation, self.cache.blobs))
             .ok()?;
         if object.bounds().min.abs().max(object.bounds().max.abs()).max_element() > 2.0 * MAX_METRES
         {

@@ -10,7 +10,7 @@ use tintype_kernel::BlobId;
 use super::limits::{Allowance, MAX_THINGS};
 use super::read::Reader;
 use super::section::Section;
-use super::{Level, shelf};
+use super::{Level, cache};
 use crate::Pose;
 use crate::camera::Catalog;
 use crate::files::beside;
@@ -21,7 +21,7 @@ const MAX_DEPTH: usize = 3;
 
 /// Where a level is being read: which files include it, and what has been read for them.
 #[derive(Clone)]
-pub(super) struct Nest {
+pub(super) struct PocketNesting {
     /// How many more things all the files may have.
     pub things: Rc<Allowance>,
     includers: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub(super) struct Nest {
 /// By path and depth. One that has problems, which have been reported, is `None`.
 type Library = BTreeMap<(PathBuf, usize), Option<Level>>;
 
-impl Nest {
+impl PocketNesting {
     pub(super) fn new(catalog: &Catalog) -> Self {
         Self {
             things: Allowance::new(MAX_THINGS).into(),
@@ -72,14 +72,15 @@ impl Reader<'_, '_> {
         key: &'static str,
         without: &[Feature],
     ) -> Option<Pocketed> {
-        let (path, mut nest) =
-            (beside(self.source.path(), section.text(key)?), self.shelf.nest.clone());
-        shelf::require_level(&path).map_err(|cause| section.error(key, cause)).ok()?;
-        nest.includers.push(self.source.path().into());
-        let depth = nest.includers.len();
+        let (path, mut nesting) =
+            (beside(self.source.path(), section.text(key)?), self.cache.nesting.clone());
+        cache::require_level(&path).map_err(|cause| section.error(key, cause)).ok()?;
+        nesting.includers.push(self.source.path().into());
+        let depth = nesting.includers.len();
         if depth > MAX_DEPTH {
             let chain = Vec::from_iter(
-                nest.includers
+                nesting
+                    .includers
                     .iter()
                     .chain([&path])
                     .map(|path| path.file_name().unwrap_or_default().to_string_lossy()),
@@ -93,19 +94,20 @@ impl Reader<'_, '_> {
             );
             return None;
         }
-        if !nest.read.borrow().contains_key(&(path.clone(), depth)) {
-            let source = super::LevelFile::source(self.shelf.files, &path)
+        if !nesting.read.borrow().contains_key(&(path.clone(), depth)) {
+            let source = super::LevelFile::source(self.cache.files, &path)
                 .map_err(|problem| section.error(key, problem.to_string()))
                 .ok()?;
-            let level = shelf::level(&source, self.shelf.files, self.shelf.blobs, &nest)
+            let level = cache::level(&source, self.cache.files, self.cache.blobs, &nesting)
                 .map_err(|problems| section.findings.errors.borrow_mut().extend(problems.0));
-            nest.read
+            nesting
+                .read
                 .borrow_mut()
                 .insert((path.clone(), depth), level.ok().map(|(level, _)| level));
         }
-        let level = nest.read.borrow()[&(path, depth)].clone()?.pocketed(without);
+        let level = nesting.read.borrow()[&(path, depth)].clone()?.pocketed(without);
         let start =
             Pose::new(level.stage.start, level.stage.start_yaw, level.stage.start_pitch, 0.0);
-        Some(Pocketed { level: self.shelf.blobs.put(level), start })
+        Some(Pocketed { level: self.cache.blobs.put(level), start })
     }
 }

@@ -62,7 +62,7 @@ impl Reader<'_, '_> {
                 "with no `after` or `switch`, nothing in the level switches it on",
             );
         }
-        self.shelf.orders.extend(order);
+        self.cache.orders.extend(order);
 
         let (visible, eye) = (section.flag("visible").unwrap_or(true), section.view()?);
         let mark = Object {

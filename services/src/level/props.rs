@@ -74,7 +74,7 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn pane(&mut self, section: &Section, name: Text) -> Option<Draft> {
-        let (size, blobs) = (section.size("size").unwrap_or(Vec2::splat(2.0)), self.shelf.blobs);
+        let (size, blobs) = (section.size("size").unwrap_or(Vec2::splat(2.0)), self.cache.blobs);
         let pane =
             Pane { size, strength: section.count("hits", 1..=100).unwrap_or(3), ..Pane::default() };
         let mut draft = self.fitting(
@@ -132,7 +132,7 @@ impl Reader<'_, '_> {
         let form = self.wiring.forms.entry(pattern).or_insert_with(|| {
             let mesh = make();
             let hulls = (body == Body::Dynamic).then(|| hulls::around(mesh.points()));
-            Form::new(mesh, hulls, self.shelf.blobs)
+            Form::new(mesh, hulls, self.cache.blobs)
         });
         draft.object.set_form(form);
         Some(Draft {
@@ -142,6 +142,6 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn packed(&self, mut draft: Draft, row: &(impl Row + Serialize)) -> Option<Draft> {
-        draft.object.pack(row, self.shelf.blobs).ok().map(|()| draft)
+        draft.object.pack(row, self.cache.blobs).ok().map(|()| draft)
     }
 }

@@ -11,13 +11,13 @@ use toml::de::DeTable;
 
 use super::arrays;
 use super::bundle::Bundle;
+use super::cache::{Key, LevelCache};
 use super::cameras::{self, Mounted};
 use super::findings::Findings;
-use super::glass::Glazier;
+use super::glass::GlassDefaults;
 use super::limits::{Allowance, MAX_NAME, MAX_THINGS, MAX_VALUES, values_in_text};
 use super::links::{self, Draft};
 use super::section::Section;
-use super::shelf::{Key, Shelf};
 use super::{FORMAT_VERSION, objects, views};
 use crate::camera::playbook::Playbook;
 use crate::geometry::Cutter;
@@ -31,7 +31,7 @@ use crate::{Pose, Problem, Source};
 
 /// What one file says.
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct ParsedLevel {
     pub stage: Stage,
     pub light: Light,
     pub objects: Vec<Object>,
@@ -46,12 +46,12 @@ pub(super) struct Sheet {
 pub(super) struct Reader<'a, 'b> {
     pub source: &'a Source,
     pub key: &'a Key,
-    pub shelf: &'a mut Shelf<'b>,
+    pub cache: &'a mut LevelCache<'b>,
     /// An object with the rules that all have unless they say otherwise.
     pub rules: Object,
     /// The names that are taken.
     pub names: BTreeSet<Text>,
-    pub glazier: Glazier,
+    pub glass_defaults: GlassDefaults,
     pub playbook: Playbook,
     /// The player as they start.
     pub start: Player,
@@ -75,12 +75,12 @@ pub(super) fn parse(source: &Source) -> Result<Spanned<DeTable<'_>>, Problem> {
     })
 }
 
-pub(super) fn sheet(
+pub(super) fn parse_level(
     bundle: &Bundle,
     key: &Key,
-    shelf: &mut Shelf,
+    cache: &mut LevelCache,
     findings: &Findings,
-) -> Result<Sheet, Problem> {
+) -> Result<ParsedLevel, Problem> {
     let (source, document) = (bundle.source(), bundle.table(findings)?);
     let top = Section::new(&document, 0..0, "the level".into(), findings);
     // The bundle has followed these already.
@@ -97,17 +97,18 @@ pub(super) fn sheet(
         .section("rules")
         .map_or_else(Object::default, |rules| objects::ruled(&rules, Object::default()));
     let player = top.section("player");
-    let (glazier, start) = (Glazier::new(&top), player.as_ref().map(start).unwrap_or_default());
+    let (glass_defaults, start) =
+        (GlassDefaults::new(&top), player.as_ref().map(start).unwrap_or_default());
     let mut wanted = Vec::new();
-    let playbook = views::playbook(&top, &shelf.nest.catalog, &mut wanted);
+    let playbook = views::playbook(&top, &cache.nesting.catalog, &mut wanted);
     let mut reader = Reader {
         playbook,
         source,
         key,
-        shelf,
+        cache,
         rules,
         names: BTreeSet::new(),
-        glazier,
+        glass_defaults,
         start,
         wiring: Default::default(),
         attached: Vec::new(),
@@ -144,7 +145,7 @@ pub(super) fn sheet(
             let members = arrays::members(section);
             let cause = if !room.spend(members.len()) {
                 format!("a level has at most {MAX_OBJECTS} objects")
-            } else if !reader.shelf.nest.things.spend(members.len()) {
+            } else if !reader.cache.nesting.things.spend(members.len()) {
                 format!("a level, with those that it names, has at most {MAX_THINGS} objects")
             } else {
                 return Ok(members);
@@ -193,7 +194,7 @@ pub(super) fn sheet(
     let rules = reader.level_rules(&top, &drafts);
     wanted.append(&mut reader.wiring.wanted);
     let (blobs, absent) = (
-        reader.shelf.blobs,
+        reader.cache.blobs,
         Vec::from_iter(player.iter().flat_map(|player| player.references("absent"))),
     );
     let (objects, templates) = links::resolve(
@@ -216,13 +217,13 @@ pub(super) fn sheet(
     }
     let phrases =
         Some(findings.phrases.take()).filter(|book| !book.0.is_empty()).map(|book| blobs.put(book));
-    Ok(Sheet {
+    Ok(ParsedLevel {
         gates,
         rules,
         templates,
         objects,
         stage: Stage { playbook, phrases, ..stage },
-        glazing: reader.glazier.level_wide,
+        glazing: reader.glass_defaults.level_wide,
         light: light(&top),
         cameras: cameras
             .into_iter()

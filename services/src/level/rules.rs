@@ -79,7 +79,7 @@ impl Reader<'_, '_> {
         if !found.is_empty()
             && !found
                 .iter()
-                .any(|draft| fits(draft, self.shelf.blobs) || is_switch(&draft.object.name))
+                .any(|draft| fits(draft, self.cache.blobs) || is_switch(&draft.object.name))
         {
             section
                 .findings
@@ -181,10 +181,10 @@ impl Reader<'_, '_> {
             let animation = drafts
                 .iter()
                 .filter(|draft| draft.object.answers_to(&action.target))
-                .find_map(|draft| draft.object.unpack(self.shelf.blobs).ok()?);
+                .find_map(|draft| draft.object.unpack(self.cache.blobs).ok()?);
             animation
                 .map_or(Ok(()), |animation| {
-                    super::objects::require_clip(&animation, &name, section, self.shelf.blobs)
+                    super::objects::require_clip(&animation, &name, section, self.cache.blobs)
                 })
                 .ok()?;
         } else {
@@ -217,7 +217,7 @@ impl Reader<'_, '_> {
         };
         let found =
             Vec::from_iter(drafts.iter().filter(|draft| draft.object.answers_to(&target.name)));
-        if !found.is_empty() && !found.iter().any(|draft| fits(draft, self.shelf.blobs)) {
+        if !found.is_empty() && !found.iter().any(|draft| fits(draft, self.cache.blobs)) {
             section.error(
                 verb.name(),
                 format!("`{}` needs a {what}, and `{}` is none", verb.name(), target.name),

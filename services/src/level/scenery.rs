@@ -31,7 +31,7 @@ impl Reader<'_, '_> {
             Pattern::new("sign", [size.x, size.y, legs]),
             || fittings::sign(size, legs),
         )?;
-        draft.object.sign = Some(self.shelf.blobs.put(sign));
+        draft.object.sign = Some(self.cache.blobs.put(sign));
         Some(draft)
     }
 

@@ -6,10 +6,10 @@ use serde_json::{Map, Value, json};
 use tintype_kernel::Blobs;
 
 use super::bundle::Bundle;
+use super::cache::{Key, LevelCache};
 use super::findings::Findings;
-use super::pockets::Nest;
+use super::pockets::PocketNesting;
 use super::read;
-use super::shelf::{Key, Shelf};
 use crate::camera::Catalog;
 use crate::{Disk, Source};
 
@@ -60,16 +60,16 @@ fn finish(schema: &mut Value) {
 
 /// A JSON Schema of the level format, for editors.
 pub fn schema() -> Value {
-    let (bundle, blobs, nest) = (
+    let (bundle, blobs, nesting) = (
         Bundle::alone(Source::new("specimen.toml", SPECIMEN)),
         Blobs::default(),
-        Nest::new(&Catalog::default()),
+        PocketNesting::new(&Catalog::default()),
     );
     let findings = Findings::surveying(&bundle);
-    _ = read::sheet(
+    _ = read::parse_level(
         &bundle,
         &Key(String::new()),
-        &mut Shelf::new(bundle.source(), &Disk, &blobs, &nest),
+        &mut LevelCache::new(bundle.source(), &Disk, &blobs, &nesting),
         &findings,
     );
     let mut schema = findings.survey.map(|survey| survey.0.into_inner()).unwrap_or_default();

@@ -104,8 +104,8 @@ impl Reader<'_, '_> {
         };
         let size = section.size("size").unwrap_or(usual.into());
         let mut fitting = Fitting {
-            glazing: self.glazier.glazing(section),
-            terms: self.glazier.terms(section),
+            glazing: self.glass_defaults.glazing(section),
+            terms: self.glass_defaults.terms(section),
             switch: section.reference("switch"),
             span: section.span_of("to"),
             rows: glass::rows_named(section),
@@ -140,7 +140,7 @@ impl Reader<'_, '_> {
             .unwrap_or(if fitting.playable { 0.5 } else { 0.0 });
         section.needs(
             "writing",
-            fitting.glazing.clone().under(self.glazier.level_wide.clone()).steam > 0.0,
+            fitting.glazing.clone().under(self.glass_defaults.level_wide.clone()).steam > 0.0,
             "`steam`",
         );
         section.needs("forbid_teleport", leads, "a portal or a filter door");
@@ -179,7 +179,7 @@ impl Reader<'_, '_> {
     pub(super) fn preview(&mut self, section: &Section, exit: &Object) {
         section.needs("preview", section.has("next"), "`next`");
         // Otherwise loading one level would load all that follow it.
-        let wanted = section.flag("preview") == Some(true) && self.shelf.nest.is_outermost();
+        let wanted = section.flag("preview") == Some(true) && self.cache.nesting.is_outermost();
         if let Some(next) =
             wanted.then(|| self.pocket(section, "next", &[Feature::Sound])).flatten()
         {
@@ -222,7 +222,7 @@ impl Reader<'_, '_> {
         }
         (fitting.source, fitting.playable) = (
             section.reference("camera"),
-            section.flag("playable") == Some(true) && self.shelf.nest.is_outermost(),
+            section.flag("playable") == Some(true) && self.cache.nesting.is_outermost(),
         );
         section.needs("playable", section.has("level"), "`level`");
         fitting.surface.view = section

@@ -4,7 +4,7 @@ use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use serde::{Deserialize, Serialize};
 use tintype_kernel::{Blob, BlobId};
 
-use super::{Heritage, Mesh, Primitive, Shell};
+use super::{Mesh, Primitive, SharedMeshData, Shell};
 use crate::packed;
 
 const _: () = assert!(cfg!(target_endian = "little"), "mesh blobs are little-endian");
@@ -16,7 +16,8 @@ struct Head {
     vertices: usize,
     triangles: usize,
     shells: Vec<Shell>,
-    heritage: Heritage,
+    #[serde(rename = "heritage")]
+    shared: SharedMeshData,
     primitive: Option<Primitive>,
 }
 
@@ -31,7 +32,7 @@ impl Blob for Mesh {
             vertices: self.vertices.len(),
             triangles: self.triangles.len(),
             shells: self.shells.clone(),
-            heritage: self.heritage.clone(),
+            shared: self.shared.clone(),
             primitive: self.primitive,
         };
         packed::encode(&head, bytes);
@@ -46,7 +47,7 @@ impl Blob for Mesh {
         let points = array(&mut bytes, head.points)?;
         let vertices = array(&mut bytes, head.vertices)?;
         let triangles = array(&mut bytes, head.triangles)?;
-        let mesh = Self::new(points, vertices, triangles, head.shells, head.heritage);
+        let mesh = Self::new(points, vertices, triangles, head.shells, head.shared);
         mesh.check()?;
         Ok(Self { primitive: head.primitive, ..mesh })
     }

@@ -28,7 +28,7 @@ impl Seed {
         Some(Self {
             origin: a,
             normal,
-            slack: normal.abs().dot(mesh.heritage.reach.as_dvec3()) * FLATNESS,
+            slack: normal.abs().dot(mesh.shared.reach.as_dvec3()) * FLATNESS,
             duals: [(c - a).cross(normal), normal.cross(b - a)].map(|dual| dual / area.length()),
             corners: triangle.corners.map(|vertex| mesh.vertices[vertex as usize]),
         })
@@ -100,7 +100,7 @@ fn is_cracked(mesh: &Mesh, face: &[Triangle]) -> bool {
     let mut places = Vec::from_iter(outline.iter().map(|edge| place(edge.from)));
     let axis = Bounds::around(places.iter().copied()).size().max_position();
     places.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
-    let slack = mesh.heritage.reach.max_element() * 4.0 * FLATNESS as f32;
+    let slack = mesh.shared.reach.max_element() * 4.0 * FLATNESS as f32;
     outline.iter().any(|edge| {
         let (a, b) = (place(edge.from), place(edge.to));
         let first = places.partition_point(|p| p[axis] < a[axis].min(b[axis]) - slack);

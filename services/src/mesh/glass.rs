@@ -57,7 +57,7 @@ pub(crate) fn cracked(pane: &Mesh, size: Vec2, cracks: &[Vec3], blobs: &Blobs) -
     let mut mask = Mask::new(size);
     cracks.iter().for_each(|crack| mask.crack(crack.truncate(), crack.z));
     let mut mesh = pane.clone();
-    if let Some(material) = mesh.heritage.materials.get_mut(usize::from(MASKED)) {
+    if let Some(material) = mesh.shared.materials.get_mut(usize::from(MASKED)) {
         material.texture = Some(blobs.put(Texture::of(&mask.image.into())));
     }
     mesh

@@ -177,7 +177,7 @@ crate::packed::layout!(Shell, up to filling);
 /// What every piece of a mesh has from the mesh that was first imported.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, remote = "Self")]
-pub(crate) struct Heritage {
+pub(crate) struct SharedMeshData {
     pub materials: Vec<Material>,
     /// The largest coordinates, which set the rounding error that a cut must allow for.
     pub reach: Vec3,
@@ -186,7 +186,7 @@ pub(crate) struct Heritage {
     pub chunk_size: f32,
 }
 
-crate::packed::layout!(Heritage, up to chunk_size);
+crate::packed::layout!(SharedMeshData, up to chunk_size);
 
 /// An immutable mesh. Points are welded: no two are in the same place.
 #[derive(Clone, Debug, PartialEq)]
@@ -195,7 +195,7 @@ pub struct Mesh {
     pub(crate) vertices: Vec<Vertex>,
     pub(crate) triangles: Vec<Triangle>,
     pub(crate) shells: Vec<Shell>,
-    pub(crate) heritage: Heritage,
+    pub(crate) shared: SharedMeshData,
     pub(crate) primitive: Option<Primitive>,
     bounds: Bounds,
 }
@@ -206,10 +206,10 @@ impl Mesh {
         vertices: Vec<Vertex>,
         triangles: Vec<Triangle>,
         shells: Vec<Shell>,
-        heritage: Heritage,
+        shared: SharedMeshData,
     ) -> Self {
         let bounds = Bounds::around(points.iter().copied());
-        Self { points, vertices, triangles, shells, heritage, primitive: None, bounds }
+        Self { points, vertices, triangles, shells, shared, primitive: None, bounds }
     }
 
     /// A white, flat-shaded mesh of loose triangles, each anticlockwise as seen from outside.
@@ -224,7 +224,7 @@ impl Mesh {
 
     /// A piece of it that has nothing.
     pub(crate) fn emptied(&self) -> Self {
-        Self::new(Vec::new(), Vec::new(), Vec::new(), Vec::new(), self.heritage.clone())
+        Self::new(Vec::new(), Vec::new(), Vec::new(), Vec::new(), self.shared.clone())
     }
 
     /// The positions.
@@ -249,7 +249,7 @@ impl Mesh {
 
     /// The materials.
     pub fn materials(&self) -> &[Material] {
-        &self.heritage.materials
+        &self.shared.materials
     }
 
     /// The box around it.

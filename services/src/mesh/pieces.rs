@@ -23,7 +23,7 @@ choice! {
         Arch = "arch",
         /// They rise towards -Z.
         Stairs = "stairs",
-        /// Likewise.
+        /// It rises towards -Z.
         Ramp = "ramp",
         /// It runs along X.
         Railing = "railing",

@@ -36,9 +36,9 @@ impl Primitive {
         if self == Self::Sphere {
             // Flat facets lie inside the sphere. Growing them gives the volume that people expect.
             let growth = libm::cbrt(f64::from(4.0 / 3.0 * PI) / mesh.volume()) as f32;
-            let Mesh { points, vertices, triangles, shells, heritage, .. } = mesh;
+            let Mesh { points, vertices, triangles, shells, shared, .. } = mesh;
             let points = points.into_iter().map(|point| point * growth).collect();
-            mesh = Mesh::new(points, vertices, triangles, shells, heritage);
+            mesh = Mesh::new(points, vertices, triangles, shells, shared);
         }
         Mesh { primitive: Some(self), ..mesh }
     }

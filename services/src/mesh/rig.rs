@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use tintype_kernel::{Blob, BlobId, Text};
 
-use super::{Corner, Heritage, Material, Mesh, Shell, Soup, Triangle, Vertex};
+use super::{Corner, Material, Mesh, SharedMeshData, Shell, Soup, Triangle, Vertex};
 use crate::{Bounds, packed};
 
 /// A node of the model's scene. Its parent comes before it.
@@ -214,7 +214,7 @@ impl Rig {
                 .map(|&(corners, material)| Triangle { corners, material, flags: 0 })
                 .collect(),
             vec![Shell { triangles: 0..self.triangles.len(), filling: None }],
-            Heritage { materials: self.materials.clone(), ..Heritage::default() },
+            SharedMeshData { materials: self.materials.clone(), ..SharedMeshData::default() },
         )
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Heritage, Material, Mesh, Triangle, Vertex, place_of, shells};
+use super::{Material, Mesh, SharedMeshData, Triangle, Vertex, place_of, shells};
 use crate::lookup::Lookup;
 
 /// About how many triangles a collision chunk should have.
@@ -63,9 +63,9 @@ impl Soup {
 
     pub(crate) fn finish(self, materials: Vec<Material>) -> Mesh {
         let reach = self.points.iter().fold(Vec3::ZERO, |reach, point| reach.max(point.abs()));
-        let heritage = Heritage { materials, reach, chunk_size: 0.0 };
-        let mut loose = Mesh::new(self.points, self.vertices, self.triangles, Vec::new(), heritage);
-        loose.heritage.chunk_size = chunk_size(&loose);
+        let shared = SharedMeshData { materials, reach, chunk_size: 0.0 };
+        let mut loose = Mesh::new(self.points, self.vertices, self.triangles, Vec::new(), shared);
+        loose.shared.chunk_size = chunk_size(&loose);
         shells::sort_into_shells(&loose)
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Subset<'a> {
 
     pub(crate) fn finish(self) -> Mesh {
         let Self { source, points, vertices, triangles, shells, .. } = self;
-        Mesh::new(points, vertices, triangles, shells, source.heritage.clone())
+        Mesh::new(points, vertices, triangles, shells, source.shared.clone())
     }
 
     fn adopt(&mut self, index: usize) -> u32 {
@@ -120,6 +120,6 @@ impl Mesh {
                     .map(|&t| Triangle { corners: t.corners.map(|v| v + first_vertex), ..t }),
             );
         }
-        Self::new(points, vertices, triangles, shells, whole.heritage.clone())
+        Self::new(points, vertices, triangles, shells, whole.shared.clone())
     }
 }

@@ -70,10 +70,10 @@ impl Animation {
     }
 }
 
-/// Those that a sieve has found, and the animated ones that it would, each in the pose of this tick.
+/// Those that a filter has found, and the animated ones that it would, each in the pose of this tick.
 pub(crate) fn posed(
     mut found: Vec<(RowId, Object)>,
-    sieve: &crate::registrar::Sieve,
+    filter: &crate::registrar::RegionFilter,
     cx: &Context,
 ) -> Result<Vec<(RowId, Object)>, BlobError> {
     for (id, animation) in cx.state().rows::<Animation>().iter() {
@@ -81,7 +81,7 @@ pub(crate) fn posed(
         let place = found
             .binary_search_by_key(&id, |(id, _)| *id)
             .inspect(|&place| drop(found.remove(place)));
-        if sieve.passes(
+        if filter.passes(
             object.pose(),
             Bounds { min: animation.min * object.scale, max: animation.max * object.scale },
         ) {

@@ -1,6 +1,6 @@
 //! Meshes in play: animation, swapping, copying, and templates.
 //!
-//! Owns `animations`, which it fills from objects' luggage, and `templates`. Receives the `load` command,
+//! Owns `animations`, which it fills from objects' components, and `templates`. Receives the `load` command,
 //! [`PlayClip`], [`SwapMesh`] and [`SpawnTemplate`]. Has the registrar and the pool change the world.
 
 mod animation;
@@ -57,7 +57,7 @@ pub enum Borrowing {
     Mesh,
     /// Also the colour, and copies of all its children.
     Family,
-    /// Likewise, as a ghost that nothing touches and no camera sees.
+    /// The mesh, the colour and the children, as a ghost that nothing touches and no camera sees.
     Ghost,
 }
 

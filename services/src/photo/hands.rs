@@ -185,7 +185,7 @@ impl Hands {
         }
     }
 
-    /// Likewise to the one before.
+    /// Takes out the album, or turns to its previous photo.
     pub(super) fn previous_photo(&mut self, player: PlayerId, state: &State) {
         if self.item == Item::Photo {
             let album = album(player, state);

@@ -18,7 +18,7 @@ choice! {
         CopyBeforeCut = "copy before cut",
         /// Taking: the picture is about to be made, with the originals that it shows.
         OriginalBeforePicture = "original before picture",
-        /// Taking: likewise the copies, which are cut now.
+        /// Taking: the picture is about to be made, with the copies, which are cut now.
         CopyBeforePicture = "copy before picture",
         /// Taking: they are about to be folded into the photo.
         CopyBeforeFold = "copy before fold",
@@ -91,7 +91,7 @@ impl Subject {
     /// [Packs](Object::pack) a row with it, beside what other listeners pack.
     pub fn pack<R: Row + serde::Serialize + Send + Sync>(&self, row: R, blobs: &Blobs) -> Amend {
         let blobs = blobs.clone();
-        // Luggage that cannot be read is reported by whoever unpacks it.
+        // A component that cannot be read is reported by whoever unpacks it.
         self.change(move |object| drop(object.pack(&row, &blobs)))
     }
 

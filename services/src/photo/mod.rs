@@ -1,7 +1,7 @@
 //! Photography: cameras, the photos that players carry, and taking and placing them.
 //!
 //! Owns `cameras`, `photos`, `hands`, `films`, `copiers`, `prefabs` and `backdrops`. Receives the
-//! `load` command, [`Joined`], [`Handles`], [`Used`] and [`Unfold`]. To take or place, it has
+//! `load` command, [`Joined`], [`HandInput`], [`Used`] and [`Unfold`]. To take or place, it has
 //! geometry cut, announces each stage with a [`Hook`], takes in each [`Amend`], and has the pool
 //! and the registrar change the world. Shots are dealt with one at a time, each on the world that
 //! the last one left, and all within their tick.
@@ -30,7 +30,7 @@ use tintype_kernel::{
 use crate::game::LOAD;
 use crate::geometry::{Frustum, Pieces};
 use crate::level::Level;
-use crate::player::{Handles, Joined, Used};
+use crate::player::{HandInput, Joined, Used};
 use crate::pool::Allotted;
 use crate::registrar::{self, Object};
 use crate::{Key, Pose};
@@ -133,7 +133,7 @@ impl Photography {
 
     fn handles(
         &mut self,
-        &Handles { player, eye, held, pressed, roll }: &Handles,
+        &HandInput { player, eye, held, pressed, roll }: &HandInput,
         cx: &mut Context,
     ) -> Handled {
         let Some(mut hands) = cx.get::<Hands>(player.into()) else { return Ok(()) };

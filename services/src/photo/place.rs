@@ -4,7 +4,7 @@ use tintype_kernel::{BlobError, BlobId, Context, Message, PlayerId, RowId, Servi
 
 use super::cast::Member;
 use super::exposure::batch;
-use super::shot::{Bench, Procedure, Step};
+use super::shot::{Procedure, Step, Workspace};
 use super::{Backdrop, Exposure, Photography, Stage, hands};
 use crate::Pose;
 use crate::geometry::{Frustum, Keep};
@@ -87,28 +87,28 @@ impl Place {
         Frustum { eye: self.eye, lens: self.exposure.lens }
     }
 
-    fn survey(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+    fn survey(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
         if self.exposure.cuts {
             let player = self
                 .player()
                 .and_then(|id| cx.get::<crate::player::Player>(id.into()))
                 .unwrap_or_default();
-            let sieve = registrar::Sieve::new(&self.frustum());
-            let near = crate::meshes::posed(registrar::sifted(cx.state(), &sieve), &sieve, cx)?
+            let filter = registrar::RegionFilter::new(&self.frustum());
+            let near = crate::meshes::posed(registrar::sifted(cx.state(), &filter), &filter, cx)?
                 .into_iter()
                 .filter(|(_, o)| o.cuttable && !o.flat && player.meets(o));
-            bench
+            workspace
                 .originals
                 .members
                 .extend(near.map(|(id, object)| Member::new(Some(id), Some(id), object)));
-            bench.originals().ask_for_cuts(self.frustum(), Keep::Outside, cx);
+            workspace.originals().ask_for_cuts(self.frustum(), Keep::Outside, cx);
         }
         Ok(())
     }
 
-    fn find(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.drop_missed();
-        let change = bench
+    fn find(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.drop_missed();
+        let change = workspace
             .originals
             .members
             .iter()
@@ -127,44 +127,44 @@ impl Place {
                 ),
                 Placer::Service { ticket } => cx.send(Unfolded { ticket, ids: None }),
             }
-            bench.abandoned = true;
+            workspace.abandoned = true;
             return Ok(());
         }
-        bench.originals().announce(Stage::BeforeClearing, self.player(), cx);
+        workspace.originals().announce(Stage::BeforeClearing, self.player(), cx);
         Ok(())
     }
 
-    fn recut(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.drop_excluded();
-        bench.originals().ask_for_cuts(self.frustum(), Keep::Outside, cx);
+    fn recut(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.drop_excluded();
+        workspace.originals().ask_for_cuts(self.frustum(), Keep::Outside, cx);
         Ok(())
     }
 
-    fn clear(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.clear(cx);
+    fn clear(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.clear(cx);
         Ok(())
     }
 
-    fn report_clearing(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.refresh(bench.arrivals.drain(..), cx);
-        bench.originals().announce(Stage::AfterClearing, self.player(), cx);
+    fn report_clearing(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.refresh(workspace.arrivals.drain(..), cx);
+        workspace.originals().announce(Stage::AfterClearing, self.player(), cx);
         Ok(())
     }
 
-    fn offer_copies(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+    fn offer_copies(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
         let contents = self.exposure.contents.drain(..).zip(0..);
-        bench
+        workspace
             .copies
             .members
             .extend(contents.map(|(object, index)| Member::new(Some(RowId(index)), None, object)));
-        bench.copies().announce(Stage::CopyBeforeEnabled, self.player(), cx);
+        workspace.copies().announce(Stage::CopyBeforeEnabled, self.player(), cx);
         Ok(())
     }
 
-    fn enable(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies.drop_excluded();
+    fn enable(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies.drop_excluded();
         let objects =
-            batch(bench.copies.members.drain(..).map(|copy| (copy.key, copy.object)).collect());
+            batch(workspace.copies.members.drain(..).map(|copy| (copy.key, copy.object)).collect());
         cx.send(Spawn {
             objects,
             lights: self.exposure.lights.clone(),
@@ -179,18 +179,18 @@ impl Place {
         Ok(())
     }
 
-    fn report_originals(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+    fn report_originals(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
         self.raise_backdrops(cx);
-        bench.originals.refresh([], cx);
-        bench.originals().announce(Stage::OriginalPlaced, self.player(), cx);
+        workspace.originals.refresh([], cx);
+        workspace.originals().announce(Stage::OriginalPlaced, self.player(), cx);
         Ok(())
     }
 
-    fn report_copies(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies.refresh(bench.arrivals.iter().copied(), cx);
-        bench.copies().announce(Stage::CopyPlaced, self.player(), cx);
+    fn report_copies(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies.refresh(workspace.arrivals.iter().copied(), cx);
+        workspace.copies().announce(Stage::CopyPlaced, self.player(), cx);
         if let Placer::Service { ticket } = self.placer {
-            cx.send(Unfolded { ticket, ids: Some(bench.arrivals.clone()) });
+            cx.send(Unfolded { ticket, ids: Some(workspace.arrivals.clone()) });
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use tintype_kernel::{Blobs, RowId, State};
 use super::exposure::batch;
 use super::{Backdrop, Camera, Exposure};
 use crate::geometry::{Frustum, Lens};
-use crate::registrar::{self, Caster, Casters, Light, Object, Sieve};
+use crate::registrar::{self, Caster, Casters, Light, Object, RegionFilter};
 
 pub(crate) enum Scenery {
     World,
@@ -16,14 +16,14 @@ pub(crate) enum Scenery {
 }
 
 impl Scenery {
-    pub(super) fn sifted(&self, sieve: &Sieve, state: &State) -> Vec<(RowId, Object)> {
+    pub(super) fn sifted(&self, filter: &RegionFilter, state: &State) -> Vec<(RowId, Object)> {
         match self {
-            Self::World => registrar::sifted(state, sieve),
+            Self::World => registrar::sifted(state, filter),
             Self::Set(set) => {
                 let near = (0..)
                     .map(RowId)
                     .zip(&set.contents)
-                    .filter(|(_, o)| sieve.passes(o.pose(), o.own_bounds()));
+                    .filter(|(_, o)| filter.passes(o.pose(), o.own_bounds()));
                 near.map(|(index, object)| (index, object.clone())).collect()
             }
         }
@@ -70,8 +70,8 @@ impl Scenery {
         if light.casters.is_some() {
             return light;
         }
-        let near =
-            self.sifted(&Sieve::new(frustum).with_shadows(light.rotation * light.sun), state);
+        let near = self
+            .sifted(&RegionFilter::new(frustum).with_shadows(light.rotation * light.sun), state);
         let near =
             near.into_iter().filter(|(_, object)| key == Light::OF_LEVEL || object.light == key);
         let casters = near.filter_map(|(key, object)| caster(key, object)).filter(Object::shows);
@@ -91,7 +91,7 @@ impl Scenery {
         state: &State,
         blobs: &Blobs,
     ) -> Backdrop {
-        let sieve = endless(frustum);
+        let filter = endless(frustum);
         let background: Vec<_> = match self {
             Self::World => {
                 registrar::tagged(state, Object::BACKGROUND).map(|(_, object)| object).collect()
@@ -105,7 +105,7 @@ impl Scenery {
         };
         let seen = background
             .into_iter()
-            .filter(|o| camera.sees(o) && sieve.passes(o.pose(), o.own_bounds()));
+            .filter(|o| camera.sees(o) && filter.passes(o.pose(), o.own_bounds()));
         let seen = seen.map(|object| Object {
             filters: camera.filter(&object.filters),
             parent: None,
@@ -162,16 +162,16 @@ pub(crate) fn snapshot(
     }
 }
 
-pub(super) fn endless(frustum: &Frustum) -> Sieve {
-    Sieve::new(&Frustum { lens: Lens { far: f32::MAX, ..frustum.lens }, ..*frustum })
+pub(super) fn endless(frustum: &Frustum) -> RegionFilter {
+    RegionFilter::new(&Frustum { lens: Lens { far: f32::MAX, ..frustum.lens }, ..*frustum })
 }
 
 /// The world's backdrops that face into a frustum, relative to its eye.
 pub(super) fn backdrops_in(frustum: &Frustum, state: &State) -> Vec<Backdrop> {
-    let sieve = endless(frustum);
+    let filter = endless(frustum);
     let seen = state.rows::<Backdrop>().iter().map(|(_, backdrop)| backdrop).filter(|backdrop| {
         backdrop.eye().untransform(frustum.eye.position).z > -backdrop.reach.z
-            && sieve.passes(backdrop.eye(), backdrop.bounds())
+            && filter.passes(backdrop.eye(), backdrop.bounds())
     });
     seen.map(|backdrop| {
         let eye = frustum.eye.relate(backdrop.eye());

@@ -8,7 +8,7 @@ use crate::geometry::Division;
 
 /// What a shot works on.
 #[derive(Default)]
-pub(super) struct Bench {
+pub(super) struct Workspace {
     pub originals: Cast,
     pub copies: Cast,
     /// The ids of what the shot has spawned, and not yet dealt with.
@@ -19,14 +19,14 @@ pub(super) struct Bench {
     about_copies: bool,
 }
 
-impl Bench {
+impl Workspace {
     /// The originals, to ask or tell others about.
     pub(super) fn originals(&mut self) -> &mut Cast {
         self.about_copies = false;
         &mut self.originals
     }
 
-    /// Likewise the copies.
+    /// The copies, to ask or tell others about.
     pub(super) fn copies(&mut self) -> &mut Cast {
         self.about_copies = true;
         &mut self.copies
@@ -37,7 +37,7 @@ impl Bench {
     }
 }
 
-pub(super) type Step<P> = fn(&mut P, &mut Bench, &mut Context) -> Result<(), BlobError>;
+pub(super) type Step<P> = fn(&mut P, &mut Workspace, &mut Context) -> Result<(), BlobError>;
 
 pub(super) trait Procedure: Send + Sized + 'static {
     const PLACES: bool;
@@ -47,10 +47,10 @@ pub(super) trait Procedure: Send + Sized + 'static {
 }
 
 /// Runs the next step, and says whether there was one.
-type Runner = Box<dyn FnMut(&mut Bench, &mut Context) -> Result<bool, BlobError> + Send>;
+type Runner = Box<dyn FnMut(&mut Workspace, &mut Context) -> Result<bool, BlobError> + Send>;
 
 pub(super) struct Shot {
-    bench: Bench,
+    workspace: Workspace,
     places: bool,
     run: Runner,
 }
@@ -58,30 +58,30 @@ pub(super) struct Shot {
 impl Shot {
     pub(super) fn new<P: Procedure>(mut procedure: P) -> Self {
         let mut steps = P::STEPS.iter();
-        let run = move |bench: &mut Bench, cx: &mut Context| match steps
+        let run = move |workspace: &mut Workspace, cx: &mut Context| match steps
             .next()
-            .filter(|_| !bench.abandoned)
+            .filter(|_| !workspace.abandoned)
         {
-            Some(step) => step(&mut procedure, bench, cx).map(|()| true),
+            Some(step) => step(&mut procedure, workspace, cx).map(|()| true),
             None => Ok(false),
         };
-        Self { bench: Bench::default(), places: P::PLACES, run: Box::new(run) }
+        Self { workspace: Workspace::default(), places: P::PLACES, run: Box::new(run) }
     }
 
     /// Runs the next step, and says whether there was one.
     pub(super) fn proceed(&mut self, cx: &mut Context) -> Result<bool, BlobError> {
-        (self.run)(&mut self.bench, cx)
+        (self.run)(&mut self.workspace, cx)
     }
 
     pub(super) fn amend(&mut self, amend: &Amend, cx: &mut Context) {
-        self.bench.in_question().amend(amend, self.places, cx);
+        self.workspace.in_question().amend(amend, self.places, cx);
     }
 
     pub(super) fn take_cuts(&mut self, divisions: &[Division]) {
-        self.bench.in_question().take_cuts(divisions);
+        self.workspace.in_question().take_cuts(divisions);
     }
 
     pub(super) fn note_arrivals(&mut self, ids: impl Iterator<Item = RowId>) {
-        self.bench.arrivals.extend(ids);
+        self.workspace.arrivals.extend(ids);
     }
 }

@@ -8,14 +8,14 @@ use tintype_kernel::{BlobError, BlobId, Context, PlayerId, RowId, Text};
 use super::cast::{Cast, Member};
 use super::exposure::batch;
 use super::scenery::Scenery;
-use super::shot::{Bench, Procedure, Step};
+use super::shot::{Procedure, Step, Workspace};
 use super::{Camera, Exposure, Mode, Prefab, Stage, gear, hands, stills};
 use crate::Pose;
 use crate::geometry::{Division, Frustum, Keep, Piece};
 use crate::physics::Motion;
 use crate::player::Player;
 use crate::pool::Spawn;
-use crate::registrar::{self, Object, Shown, Sieve};
+use crate::registrar::{self, Object, RegionFilter, Shown};
 use crate::steps::{KeyMoment, Occasion};
 
 /// Where a new photo goes.
@@ -92,14 +92,14 @@ impl Take {
         self.camera.sees(object) && !object.has_tag(Object::BACKGROUND)
     }
 
-    fn survey(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        let sieve = Sieve::new(&self.frustum);
-        let mut near = self.scenery.sifted(&sieve, cx.state());
+    fn survey(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        let filter = RegionFilter::new(&self.frustum);
+        let mut near = self.scenery.sifted(&filter, cx.state());
         if matches!(self.scenery, Scenery::World) {
-            near = crate::meshes::posed(near, &sieve, cx)?;
+            near = crate::meshes::posed(near, &filter, cx)?;
         }
         let near = near.into_iter().filter(|(_, object)| self.copies(object));
-        bench
+        workspace
             .originals
             .members
             .extend(near.map(|(key, object)| Member::new(Some(key), self.scenery.id(key), object)));
@@ -109,18 +109,18 @@ impl Take {
             let player = PlayerId(id.0 as u8);
             if !matches!(self.delivery, Delivery::Hands(holder) if holder == player) {
                 let silhouette = gear::silhouette(player, &row, cx.state(), cx.blobs())?;
-                bench.originals.members.extend(
+                workspace.originals.members.extend(
                     self.camera.sees(&silhouette).then(|| Member::new(None, None, silhouette)),
                 );
             }
         }
-        bench.originals().ask_for_cuts(self.frustum, self.keep(), cx);
+        workspace.originals().ask_for_cuts(self.frustum, self.keep(), cx);
         Ok(())
     }
 
-    fn find(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.drop_missed();
-        let members = &mut bench.originals.members;
+    fn find(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.drop_missed();
+        let members = &mut workspace.originals.members;
         let mut found = BTreeSet::from_iter(members.iter().filter_map(|member| member.key));
         let leaders = members.iter().filter(|member| member.object.children_follow);
         let child = |key| self.scenery.object(key, cx.state()).filter(|child| self.copies(child));
@@ -140,19 +140,19 @@ impl Take {
             });
         }
         self.casters = found.into_iter().map(|key| (key, None)).collect();
-        bench.originals().announce(Stage::Found, self.player(), cx);
+        workspace.originals().announce(Stage::Found, self.player(), cx);
         Ok(())
     }
 
-    fn confirm(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.drop_excluded();
-        bench.originals().announce(Stage::BeforeCopy, self.player(), cx);
+    fn confirm(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.drop_excluded();
+        workspace.originals().announce(Stage::BeforeCopy, self.player(), cx);
         Ok(())
     }
 
-    fn copy(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.drop_excluded();
-        for original in &bench.originals.members {
+    fn copy(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.drop_excluded();
+        for original in &workspace.originals.members {
             let mut object = Object {
                 original: original.id,
                 filters: self.camera.filter(&original.object.filters),
@@ -174,33 +174,33 @@ impl Take {
             if !object.keeps_velocity {
                 (object.start_velocity, object.start_spin) = (Vec3::ZERO, Vec3::ZERO);
             }
-            bench.copies.members.push(Member { id: None, object, ..original.clone() });
+            workspace.copies.members.push(Member { id: None, object, ..original.clone() });
         }
-        bench.originals().announce(Stage::OriginalBeforeCut, self.player(), cx);
+        workspace.originals().announce(Stage::OriginalBeforeCut, self.player(), cx);
         Ok(())
     }
 
-    fn recut_originals(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+    fn recut_originals(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
         if self.removes() {
-            bench.originals().ask_for_cuts(self.frustum, Keep::Both, cx);
+            workspace.originals().ask_for_cuts(self.frustum, Keep::Both, cx);
         }
         Ok(())
     }
 
-    fn offer_copies(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies().announce(Stage::CopyBeforeCut, self.player(), cx);
+    fn offer_copies(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies().announce(Stage::CopyBeforeCut, self.player(), cx);
         Ok(())
     }
 
-    fn recut_copies(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies.drop_excluded();
-        bench.copies().ask_for_cuts(self.frustum, Keep::Inside, cx);
+    fn recut_copies(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies.drop_excluded();
+        workspace.copies().ask_for_cuts(self.frustum, Keep::Inside, cx);
         Ok(())
     }
 
-    fn cut(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
+    fn cut(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
         let mut pieces = Cast::default();
-        for copy in &bench.copies.members {
+        for copy in &workspace.copies.members {
             self.casters.extend(copy.key.map(|key| {
                 (key, Some(copy.object.clone()).filter(|o| !o.is_loose() && !copy.hidden))
             }));
@@ -209,33 +209,33 @@ impl Take {
                 ..Member::new(copy.key, None, object)
             }));
         }
-        bench.copies = pieces;
+        workspace.copies = pieces;
         // What a cut camera takes must still be in the world when its shadows are frozen, so the
         // originals are cleared last.
-        self.spared = bench
+        self.spared = workspace
             .originals
             .members
             .iter_mut()
             .map(|member| std::mem::take(&mut member.excluded))
             .collect();
-        bench.originals().announce(Stage::OriginalBeforePicture, self.player(), cx);
+        workspace.originals().announce(Stage::OriginalBeforePicture, self.player(), cx);
         Ok(())
     }
 
-    fn offer_pieces(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies().announce(Stage::CopyBeforePicture, self.player(), cx);
+    fn offer_pieces(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies().announce(Stage::CopyBeforePicture, self.player(), cx);
         Ok(())
     }
 
-    fn compose(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies.drop_excluded();
+    fn compose(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies.drop_excluded();
         let shown = |member: &&Member, alone| {
             !member.hidden
                 && !member.excluded
                 && [alone, Shown::Both].contains(&member.object.picture)
         };
         self.picture.extend(
-            bench
+            workspace
                 .copies
                 .members
                 .iter()
@@ -243,7 +243,7 @@ impl Take {
                 .map(|copy| copy.object.clone()),
         );
         for original in
-            bench.originals.members.iter().filter(|original| shown(original, Shown::Original))
+            workspace.originals.members.iter().filter(|original| shown(original, Shown::Original))
         {
             self.picture.extend(
                 original
@@ -251,21 +251,21 @@ impl Take {
                     .map(|piece| Object { filters: self.camera.filter(&piece.filters), ..piece }),
             );
         }
-        bench.copies().announce(Stage::CopyBeforeFold, self.player(), cx);
+        workspace.copies().announce(Stage::CopyBeforeFold, self.player(), cx);
         Ok(())
     }
 
-    fn fold(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies.drop_excluded();
-        let exposure = self.expose(&bench.copies, cx);
+    fn fold(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies.drop_excluded();
+        let exposure = self.expose(&workspace.copies, cx);
         if self.removes() {
-            bench
+            workspace
                 .originals
                 .members
                 .iter_mut()
                 .zip(&self.spared)
                 .for_each(|(member, &spared)| member.excluded = spared);
-            bench.originals.clear(cx);
+            workspace.originals.clear(cx);
         }
         match &self.delivery {
             Delivery::Prefab(name) => {
@@ -317,14 +317,14 @@ impl Take {
         })
     }
 
-    fn report_originals(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.originals.refresh(bench.arrivals.drain(..), cx);
-        bench.originals().announce(Stage::OriginalTaken, self.player(), cx);
+    fn report_originals(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.originals.refresh(workspace.arrivals.drain(..), cx);
+        workspace.originals().announce(Stage::OriginalTaken, self.player(), cx);
         Ok(())
     }
 
-    fn report_copies(&mut self, bench: &mut Bench, cx: &mut Context) -> Done {
-        bench.copies().announce(Stage::CopyTaken, self.player(), cx);
+    fn report_copies(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
+        workspace.copies().announce(Stage::CopyTaken, self.player(), cx);
         Ok(())
     }
 }

@@ -45,7 +45,7 @@ pub(crate) struct Physics {
     shapes: Shapes,
     /// Those of the next step, and then those of the walks that follow it.
     doorways: [Doorways; 2],
-    /// Likewise.
+    /// Those of the next step, and then those of the walks that follow it, as with `doorways`.
     rides: [Vec<Ride>; 2],
 }
 

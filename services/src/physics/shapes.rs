@@ -62,7 +62,7 @@ impl Shapes {
                 single(Some(SharedShape::ball(scale.x)))
             }
             _ if moves => self.cached(key, || single(convex_solids(&mesh, scale))),
-            _ if mesh.heritage.chunk_size > 0.0 => self.cached(key, || chunks(&mesh, scale)),
+            _ if mesh.shared.chunk_size > 0.0 => self.cached(key, || chunks(&mesh, scale)),
             _ => self.cached(key, || unchunked(key, &mesh, scale)),
         })
     }
@@ -128,14 +128,14 @@ fn unchunked(key: u64, mesh: &Arc<Mesh>, scale: Vec3) -> Vec<Part> {
 }
 
 fn chunks(mesh: &Mesh, scale: Vec3) -> Vec<Part> {
-    let per_unit = 1.0 / mesh.heritage.chunk_size;
+    let per_unit = 1.0 / mesh.shared.chunk_size;
     let mut parts = Vec::new();
     for solid in [true, false] {
         let (mut cells, mut chunks) = (Lookup::default(), Vec::<Vec<[Vec3; 3]>>::new());
         // Neighbours in the list are mostly neighbours in space.
         let mut last: Option<(IVec3, usize)> = None;
         for corners in surface(mesh, solid).map(|triangle| mesh.positions(triangle)) {
-            let cell = ((corners[0] + mesh.heritage.reach) * per_unit).as_ivec3();
+            let cell = ((corners[0] + mesh.shared.reach) * per_unit).as_ivec3();
             let index = match last {
                 Some((same, index)) if same == cell => index,
                 _ => cells.get_or(cell, || {

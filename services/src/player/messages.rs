@@ -19,7 +19,7 @@ pub struct Joined {
 /// A player has pressed or released a key that is not for walking, or turned the wheel.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Handles {
+pub struct HandInput {
     /// Who.
     pub player: PlayerId,
     /// Where they see from.
@@ -107,6 +107,6 @@ impl Message for Joined {
     }
 }
 
-impl Message for Handles {
+impl Message for HandInput {
     const NAME: &'static str = "handles";
 }

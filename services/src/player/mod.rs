@@ -1,7 +1,7 @@
 //! The players: where they are and where they look.
 //!
 //! Owns `players` and `climbs`. Receives the `join` command, inputs, [`Teleport`], and physics' [`Walked`] and
-//! [`Seen`]. Sends [`Joined`], [`Handles`] when their hands have something to do, [`Used`],
+//! [`Seen`]. Sends [`Joined`], [`HandInput`] when their hands have something to do, [`Used`],
 //! [`Walk`], [`Look`] and [`Solve`].
 
 mod climb;
@@ -21,7 +21,7 @@ use messages::Arriving;
 
 pub use climb::{Climb, Leg};
 pub(crate) use messages::{Cross, Sight};
-pub use messages::{Handles, Joined, Teleport, Used};
+pub use messages::{HandInput, Joined, Teleport, Used};
 pub use reach::{Reach, within_reach};
 pub use rows::Player;
 
@@ -101,7 +101,7 @@ impl Players {
         }
         let of_hands = |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET));
         if of_hands(keys) != of_hands(before) || roll != Turn(0) {
-            cx.send_in(Phase::Act, Handles { player, eye: row.eye(), held: keys, pressed, roll });
+            cx.send_in(Phase::Act, HandInput { player, eye: row.eye(), held: keys, pressed, roll });
         }
 
         cx.send_in(

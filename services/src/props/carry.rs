@@ -6,7 +6,7 @@ use tintype_kernel::{Context, PlayerId, RowId, Text, Tick, row};
 
 use crate::photo::Hands;
 use crate::physics::{Knock, Motion, Walker};
-use crate::player::{Handles, Player};
+use crate::player::{HandInput, Player};
 use crate::registrar::Object;
 use crate::signals::{Event, Happened};
 use crate::steps::{KeyMoment, Occasion};
@@ -65,7 +65,7 @@ pub(super) fn pick_up(player: PlayerId, row: &Player, id: RowId, cx: &mut Contex
 }
 
 /// Drops or throws, if that is what the keys ask.
-pub(super) fn let_go(&Handles { player, eye, pressed, .. }: &Handles, cx: &mut Context) {
+pub(super) fn let_go(&HandInput { player, eye, pressed, .. }: &HandInput, cx: &mut Context) {
     let throws = pressed.has(Key::Click)
         && cx.state().rows().cell(player.into(), Hands::raised) != Some(true);
     if throws || pressed.has(Key::Use) || pressed.has(Key::Drop) {

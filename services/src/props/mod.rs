@@ -1,7 +1,7 @@
 //! Props: doors, ladders, panes of glass, moving platforms, and bodies that can be carried.
 //!
 //! Owns `doors`, `ladders`, `panes`, `platforms` and `portables`, which it fills from objects'
-//! luggage, and `carries` and `stirring`. Receives [`Operate`], [`Used`], [`Handles`], and physics'
+//! components, and `carries` and `stirring`. Receives [`Operate`], [`Used`], [`HandInput`], and physics'
 //! [`Walked`] and [`Impacts`]. Sends [`Happened`](crate::signals::Happened), and has physics move
 //! things. A tick visits only what is in `stirring` or `carries`, so a prop at rest costs nothing.
 
@@ -18,7 +18,7 @@ use tintype_kernel::{
 
 use crate::photo::Hook;
 use crate::physics::{Impacts, Walked};
-use crate::player::{Handles, Player, Used};
+use crate::player::{HandInput, Player, Used};
 use crate::pocket::Feature;
 use crate::registrar::Object;
 
@@ -179,7 +179,7 @@ impl Props {
         pane::hit(object, at, cx)
     }
 
-    fn handles(&mut self, handles: &Handles, cx: &mut Context) -> Handled {
+    fn handles(&mut self, handles: &HandInput, cx: &mut Context) -> Handled {
         carry::let_go(handles, cx);
         Ok(())
     }

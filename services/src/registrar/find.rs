@@ -25,7 +25,7 @@ pub fn tagged<'a>(state: &'a State, tag: &str) -> impl Iterator<Item = (RowId, O
 
 /// The objects whose boxes may reach into a frustum, by rising id.
 pub fn near_frustum(state: &State, frustum: &Frustum) -> Vec<(RowId, Object)> {
-    sifted(state, &Sieve::new(frustum))
+    sifted(state, &RegionFilter::new(frustum))
 }
 
 /// An object's children, their children, and so on.
@@ -40,12 +40,12 @@ pub fn descendants(of: &Object, get: impl Fn(RowId) -> Option<Object>) -> Vec<(R
     found.into_iter().collect()
 }
 
-pub(crate) fn sifted(state: &State, sieve: &Sieve) -> Vec<(RowId, Object)> {
+pub(crate) fn sifted(state: &State, filter: &RegionFilter) -> Vec<(RowId, Object)> {
     let passes = |(_, cells): &(RowId, &Cells)| {
         let scale = Object::scale.read(cells);
         let pose =
             Pose { position: Object::position.read(cells), rotation: Object::rotation.read(cells) };
-        sieve.passes(
+        filter.passes(
             pose,
             Bounds { min: Object::min.read(cells) * scale, max: Object::max.read(cells) * scale },
         )
@@ -59,9 +59,9 @@ pub(crate) fn sifted(state: &State, sieve: &Sieve) -> Vec<(RowId, Object)> {
 }
 
 /// Tells the boxes that may reach into a region from those that cannot.
-pub(crate) struct Sieve(Vec<Plane>);
+pub(crate) struct RegionFilter(Vec<Plane>);
 
-impl Sieve {
+impl RegionFilter {
     pub(crate) fn new(frustum: &Frustum) -> Self {
         Self(frustum.planes(Pose::default(), Vec3::ONE).to_vec())
     }

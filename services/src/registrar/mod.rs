@@ -20,7 +20,7 @@ use crate::game::LOAD;
 use crate::level::Level;
 use crate::pool::{Allotted, Released, Spawn};
 
-pub(crate) use find::{Sieve, sifted};
+pub(crate) use find::{RegionFilter, sifted};
 pub use find::{descendants, first_on_ray, named, near_frustum, tagged};
 pub use light::{Caster, Casters, Light};
 pub(crate) use messages::list;

@@ -64,7 +64,7 @@ row! {
         pub body: Body,
         /// The velocity that a dynamic object is added with, in m/s. `bodies` has the present one.
         pub start_velocity: Vec3,
-        /// Likewise its angular velocity, in radians a second.
+        /// The angular velocity that it is added with, in radians a second.
         pub start_spin: Vec3,
         /// A colour that multiplies its mesh's own.
         pub color: Color,

@@ -58,8 +58,8 @@ impl Driver {
         self.follow(session, &state, None)
     }
 
-    /// Likewise for a client, which is one player and reads a prediction. Until the host has `settled` every
-    /// input, a line that needs more than the player's own walk waits, and this gives `None`.
+    /// The next input of a client, which is one player and reads a prediction. Until the host has `settled`
+    /// every input, a line that needs more than the player's own walk waits, and this gives `None`.
     pub fn next_remote(
         &mut self,
         session: &mut Session,

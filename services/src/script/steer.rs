@@ -22,7 +22,7 @@ const ARRIVAL: f32 = 0.6 * Walker::SPEED / Tick::RATE as f32;
 
 /// `walk to` gives up after this long without coming nearer.
 const PATIENCE_TICKS: u64 = 180;
-/// Likewise `wait until`.
+/// `wait until` gives up after this long.
 const AWAIT_TICKS: u64 = 3600;
 
 /// The next tick's action, or `None` when the line is complete, or why it cannot be.

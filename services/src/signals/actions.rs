@@ -49,7 +49,7 @@ Spawn = "spawn",
 Swap = "swap",
 /// Gives them another's mesh and children.
 Copy = "copy",
-/// Likewise, as a ghost.
+/// Gives them another's mesh and children, as a ghost.
 Ghost = "ghost",
 /// Starts a clip.
 Play = "play",

@@ -1,6 +1,6 @@
 //! Signals: the parts of circuits, and the rules that wire events to actions.
 //!
-//! Owns `parts`, which it fills from the level and from objects' luggage, `signals`, `due`, `rules`
+//! Owns `parts`, which it fills from the level and from objects' components, `signals`, `due`, `rules`
 //! and `speech`. Receives [`Happened`], the events of other services, and what has moved. Sends
 //! whatever the rules' actions need. A tick visits only the parts in `due`, so a circuit at rest
 //! costs nothing.

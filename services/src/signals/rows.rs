@@ -78,7 +78,7 @@ row! {
         pub senses: Vec<Text>,
         /// The bodies that it senses now.
         pub bodies: Vec<RowId>,
-        /// Likewise the players.
+        /// The players that it senses now.
         pub players: Vec<PlayerId>,
         /// A wire's two ends, in its own space.
         pub ends: Vec<Vec3>,

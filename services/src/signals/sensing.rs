@@ -39,7 +39,7 @@ pub(super) struct Index {
     receivers: Vec<RowId>,
     /// What carries a sensor when it moves.
     carries_sensors: BTreeSet<RowId>,
-    /// Likewise an emitter or a receiver.
+    /// What carries an emitter or a receiver when it moves.
     carries_sound: BTreeSet<RowId>,
 }
 

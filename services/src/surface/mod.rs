@@ -1,6 +1,6 @@
 //! Surfaces that show another view: mirrors, portals, filter doors, monitors and windows.
 //!
-//! Owns `surfaces`, `glazings`, `haunts` and `surface_terms`, which it fills from objects' luggage.
+//! Owns `surfaces`, `glazings`, `haunts` and `surface_terms`, which it fills from objects' components.
 //! Receives [`Activate`], [`Destroy`], [`Glaze`], [`Recapture`] and [`Used`]. Sends [`Scare`] and
 //! [`Passed`], and has players and bodies moved. How well each is drawn is up to `capture`.
 

@@ -273,9 +273,9 @@ row! {
         pub switch: Option<Text>,
         /// Conditions, any of which forbids its capture.
         pub forbid_capture: Vec<Text>,
-        /// Likewise, passing through it.
+        /// Conditions, any of which forbids passing through it.
         pub forbid_teleport: Vec<Text>,
-        /// Likewise, any of which destroys it.
+        /// Conditions, any of which destroys it.
         pub destroy_when: Vec<Text>,
     }
 }

@@ -8,9 +8,9 @@ use tintype_replay::FieldPath;
 use tintype_tui::Cartographer;
 
 use super::{Report, plot};
-use crate::darkroom::{self, Darkroom};
 use crate::failure::{Failure, Outcome};
-use crate::map::Surveyor;
+use crate::headless::{self, HeadlessRenderer};
+use crate::map::MapMaker;
 use crate::markup::escaped;
 
 const PICTURE: Size = Size { width: 640, height: 360 };
@@ -61,7 +61,7 @@ pub(super) fn page(report: &Report) -> Outcome<String> {
             .last()
             .map(|extent| report.options.step_at(report.recordings[0], extent.tick))
             .filter(|&last| last > step);
-        let mut darkroom = Darkroom::open().ok();
+        let mut headless = HeadlessRenderer::open().ok();
         for ticks in [step]
             .into_iter()
             .chain(last)
@@ -70,7 +70,7 @@ pub(super) fn page(report: &Report) -> Outcome<String> {
             body += &format!(
                 "<h2>Tick {}</h2><section>{}</section>",
                 ticks[0],
-                pictures(report, ticks, darkroom.as_mut())?
+                pictures(report, ticks, headless.as_mut())?
             );
         }
         let extents =
@@ -105,15 +105,19 @@ fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = [String; N
 }
 
 /// Both views and their difference, or with no GPU, both maps and one over the other.
-fn pictures(report: &Report, ticks: [Tick; 2], darkroom: Option<&mut Darkroom>) -> Outcome<String> {
+fn pictures(
+    report: &Report,
+    ticks: [Tick; 2],
+    headless: Option<&mut HeadlessRenderer>,
+) -> Outcome<String> {
     let states =
         [report.recordings[0].at(ticks[0])?.state, report.recordings[1].at(ticks[1])?.state];
     let (figures, last_caption) =
-        match darkroom {
-            Some(darkroom) => {
-                darkroom.hud = false;
+        match headless {
+            Some(headless) => {
+                headless.hud = false;
                 let [a, b] = [0, 1].map(|side| {
-                    darkroom
+                    headless
                         .draw_tick(
                             report.recordings[side].timeline(),
                             ticks[side],
@@ -127,7 +131,7 @@ fn pictures(report: &Report, ticks: [Tick; 2], darkroom: Option<&mut Darkroom>) 
                 let embed = |image| {
                     Outcome::Ok(format!(
                         "<img alt=\"\" src=\"data:image/png;base64,{}\">",
-                        base64::prelude::BASE64_STANDARD.encode(darkroom::png(image)?)
+                        base64::prelude::BASE64_STANDARD.encode(headless::png(image)?)
                     ))
                 };
                 (
@@ -137,7 +141,7 @@ fn pictures(report: &Report, ticks: [Tick; 2], darkroom: Option<&mut Darkroom>) 
             }
             None => (
                 plot::maps(&[0, 1].map(|side| {
-                    Surveyor::new().map(&states[side], report.recordings[side].blobs())
+                    MapMaker::new().map(&states[side], report.recordings[side].blobs())
                 })),
                 "one map over the other".into(),
             ),

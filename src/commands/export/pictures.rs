@@ -10,9 +10,9 @@ use tintype_replay::Recording;
 
 use super::Export;
 use crate::cli;
-use crate::darkroom::{self, Darkroom};
 use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
+use crate::headless::{self, HeadlessRenderer};
 use crate::interrupt::Interrupt;
 
 /// From 1, for the best colours, to 30, for the quickest.
@@ -53,7 +53,7 @@ impl Export {
             if interrupt.has_come() {
                 return Err(Failure::interrupted());
             }
-            std::fs::write(drawn.path().join(frame_name(tick)), darkroom::png(&picture)?)
+            std::fs::write(drawn.path().join(frame_name(tick)), headless::png(&picture)?)
                 .map_err(|error| self.unwritten(error))?;
         }
         // Another export may have come to the folder since.
@@ -95,11 +95,11 @@ impl Export {
     ) -> Outcome<impl Iterator<Item = Outcome<(Tick, RgbaImage)>>> {
         let eye =
             self.eye.zip(self.target).map(|(eye, target)| cli::view(eye, target)).transpose()?;
-        let (ticks, mut darkroom) =
-            (self.stretch.ticks(recording, self.every().into())?, Darkroom::open()?);
-        (darkroom.eye, darkroom.hud) = (eye, !self.no_hud);
+        let (ticks, mut headless) =
+            (self.stretch.ticks(recording, self.every().into())?, HeadlessRenderer::open()?);
+        (headless.eye, headless.hud) = (eye, !self.no_hud);
         Ok(ticks.map(move |tick| {
-            let picture = darkroom.draw_tick(
+            let picture = headless.draw_tick(
                 recording.timeline(),
                 tick,
                 recording.blobs(),

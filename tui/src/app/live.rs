@@ -7,12 +7,12 @@ use crate::command::Action;
 impl App {
     /// Whether anything can happen without the user.
     pub(crate) fn is_following(&self) -> bool {
-        self.tether.is_some() || self.sides.iter().any(|side| !side.recording.is_complete())
+        self.controlled.is_some() || self.sides.iter().any(|side| !side.recording.is_complete())
     }
 
     /// Takes in what has been written since the last time.
     pub(crate) fn follow_files(&mut self) -> Outcome {
-        if self.tether.as_ref().is_some_and(|tether| tether.remote.is_over()) {
+        if self.controlled.as_ref().is_some_and(|controlled| controlled.remote.is_over()) {
             return Outcome::Quit;
         }
         if !self.sides.iter_mut().fold(false, |grown, side| side.follow() | grown) {
@@ -29,10 +29,10 @@ impl App {
 
     /// Passes an action on to the game if it is for that, and says whether it was.
     pub(super) fn steer_game(&mut self, action: Action) -> bool {
-        let Some(tether) = &mut self.tether else { return false };
+        let Some(controlled) = &mut self.controlled else { return false };
         let at_end = self.playhead.is_at_end() && !self.playhead.is_playing();
-        tether.order(match action {
-            Action::PlayOrPause if tether.running => Order::Show(None),
+        controlled.order(match action {
+            Action::PlayOrPause if controlled.running => Order::Show(None),
             Action::PlayOrPause | Action::Resume if at_end => Order::Resume(None),
             Action::Resume => Order::Resume(Some(self.playhead.tick())),
             Action::Step(1) if at_end => Order::Step(None),
@@ -44,8 +44,8 @@ impl App {
     }
 
     pub(super) fn show_in_game(&mut self) {
-        if let Some(tether) = &mut self.tether {
-            tether.order(Order::Show(Some(self.playhead.tick())));
+        if let Some(controlled) = &mut self.controlled {
+            controlled.order(Order::Show(Some(self.playhead.tick())));
         }
     }
 }

@@ -16,9 +16,9 @@ use crate::command::{Action, Direction};
 use crate::comparison::{Comparison, DifferingRows};
 use crate::filter::Filter;
 use crate::mail::Mail;
-use crate::picture::Studio;
+use crate::picture::PictureWorker;
 use crate::playhead::Playhead;
-use crate::remote::Tether;
+use crate::remote::ControlledGame;
 use crate::search::Search;
 use crate::side::Side;
 use crate::survey::Pin;
@@ -80,8 +80,8 @@ pub(crate) struct App {
     pub focus: Pane,
     /// Where the focus goes when an exclusive pane closes.
     home: Pane,
-    pub studio: Option<Studio>,
-    pub tether: Option<Tether>,
+    pub picture_worker: Option<PictureWorker>,
+    pub controlled: Option<ControlledGame>,
     pub search: Option<Search>,
     /// The last one that was typed.
     condition: String,
@@ -135,8 +135,8 @@ impl App {
             atlas: cartographer.map(Atlas::new),
             focus: Pane::Rows,
             home: Pane::Rows,
-            studio: photographer.map(Studio::new),
-            tether: remote.map(|remote| Tether { remote, running: true }),
+            picture_worker: photographer.map(PictureWorker::new),
+            controlled: remote.map(|remote| ControlledGame { remote, running: true }),
             search: None,
             condition: String::new(),
             pins: Vec::new(),
@@ -173,9 +173,11 @@ impl App {
     /// Does a small part of whatever takes long, and says whether there is something new to draw. If
     /// there is not, there is no more to do just now.
     pub(crate) fn work(&mut self, screen: &Screen) -> Outcome {
-        let developed = self.studio.as_mut().is_some_and(Studio::collect);
-        if let (Some(studio), Some(room)) = (&mut self.studio, screen.picture_room()) {
-            studio.commission(&self.sides, self.loaded, room);
+        let developed = self.picture_worker.as_mut().is_some_and(PictureWorker::collect);
+        if let (Some(picture_worker), Some(room)) =
+            (&mut self.picture_worker, screen.picture_room())
+        {
+            picture_worker.commission(&self.sides, self.loaded, room);
         }
         if developed || self.search_on() || self.survey_on(screen) {
             Outcome::Changed

@@ -4,25 +4,29 @@ use tintype_replay::Condition;
 
 use super::App;
 use crate::command::Direction;
-use crate::search::{Progress, Quarry, Search, Spot, Trail};
+use crate::search::{Progress, Search, SearchTarget, Spot, Trail};
 use crate::side::Side;
 
 impl App {
     pub(super) fn find_change(&mut self, way: Direction) {
-        self.find_write(Quarry::Change, way, format!("no {} tick changes it", way.adjective()));
+        self.find_write(
+            SearchTarget::Change,
+            way,
+            format!("no {} tick changes it", way.adjective()),
+        );
     }
 
     pub(super) fn find_origin(&mut self) {
         self.find_write(
-            Quarry::Origin,
+            SearchTarget::Origin,
             Direction::Previous,
             "nothing has written it yet".to_owned(),
         );
     }
 
-    fn find_write(&mut self, quarry: fn(Spot) -> Quarry, way: Direction, regret: String) {
+    fn find_write(&mut self, target: fn(Spot) -> SearchTarget, way: Direction, regret: String) {
         self.search = self.search_for(way, regret, |side| {
-            Spot::selected(self.browser.listing()?, side).map(quarry)
+            Spot::selected(self.browser.listing()?, side).map(target)
         });
         if self.search.is_none() {
             self.notice = Some("no row is selected".to_owned());
@@ -39,8 +43,9 @@ impl App {
             way.adjective(),
             Vec::from_iter(found).join(" and ")
         );
-        let search =
-            self.search_for(way, regret, |side| parse(side).ok().map(Box::new).map(Quarry::Onset));
+        let search = self.search_for(way, regret, |side| {
+            parse(side).ok().map(Box::new).map(SearchTarget::Onset)
+        });
         self.notice = parse(&self.sides[0]).err().filter(|_| search.is_none()).map(|error| {
             match self.condition.is_empty() {
                 true => "type a condition first, with f".to_owned(),
@@ -54,11 +59,11 @@ impl App {
         &self,
         way: Direction,
         regret: String,
-        quarry: impl Fn(&Side) -> Option<Quarry>,
+        target: impl Fn(&Side) -> Option<SearchTarget>,
     ) -> Option<Search> {
         let reached = self.playhead.tick();
         let trail =
-            |(index, side)| Some(Trail::new(&self.sides, index, quarry(side)?, reached, way));
+            |(index, side)| Some(Trail::new(&self.sides, index, target(side)?, reached, way));
         let trails = Vec::from_iter(self.sides.iter().enumerate().filter_map(trail));
         (!trails.is_empty()).then_some(Search { trails, reached, regret })
     }

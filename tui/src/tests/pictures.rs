@@ -29,12 +29,12 @@ impl User {
     fn with_terminal(mut self, protocol: ProtocolType) -> Self {
         let mut picker = Picker::halfblocks();
         picker.set_protocol_type(protocol);
-        self.app.studio.as_mut().unwrap().picker = Some(picker);
+        self.app.picture_worker.as_mut().unwrap().picker = Some(picker);
         self
     }
 
     fn awaits_picture(&mut self) -> &mut Self {
-        while self.app.studio.as_ref().unwrap().is_busy() {
+        while self.app.picture_worker.as_ref().unwrap().is_busy() {
             std::thread::yield_now();
             self.app.work(&self.screen);
         }

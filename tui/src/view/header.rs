@@ -25,8 +25,8 @@ impl Painter<'_> {
         let tick = app.playhead.tick();
 
         let mut status = Vec::from(transport(&app.playhead));
-        if let Some(tether) = &app.tether {
-            match tether.running {
+        if let Some(controlled) = &app.controlled {
+            match controlled.running {
                 true => {
                     status[1] =
                         Span::styled("● the game is running; Space pauses it", theme::ACCENT)
@@ -44,7 +44,7 @@ impl Painter<'_> {
                 let hash_digits = if row.width >= MIN_WHOLE_HASH_WIDTH { 16 } else { 8 };
                 row = self.put_right(row, clocks(side, tick, hash_digits));
             }
-            self.put(row, file(side, &app.sides, side.is_live || app.tether.is_some()));
+            self.put(row, file(side, &app.sides, side.is_live || app.controlled.is_some()));
         }
 
         let mut line = Line::default();

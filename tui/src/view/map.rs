@@ -18,13 +18,13 @@ use crate::{Marker, RowRef, Shape};
 const DOTS: Point = [2.0, 4.0];
 
 /// The map's cells, and those of them that text has taken.
-struct Sheet {
+struct MapCanvas {
     area: Rect,
     projection: Projection,
     taken: Vec<bool>,
 }
 
-impl Sheet {
+impl MapCanvas {
     fn cell(&self, [x, y]: Point) -> Position {
         let (across, up) = ((x / DOTS[0]) as u16, (y / DOTS[1]) as u16);
         Position::new(self.area.x + across, self.area.bottom() - 1 - up)
@@ -90,7 +90,7 @@ impl Painter<'_> {
         canvas.render(area, self.buffer);
 
         // Text that is placed first keeps its cells: the symbols, the pointer, and then the labels.
-        let mut sheet = Sheet { area, projection, taken: vec![false; area.area() as usize] };
+        let mut sheet = MapCanvas { area, projection, taken: vec![false; area.area() as usize] };
         let mut markers: Vec<_> = map.markers.iter().collect();
         markers.sort_by_key(|marker| !is_selected(marker.row));
         let mut labelled = Vec::new();
@@ -108,7 +108,7 @@ impl Painter<'_> {
         }
     }
 
-    fn symbol(&mut self, sheet: &mut Sheet, marker: &Marker, style: Style) -> Option<Position> {
+    fn symbol(&mut self, sheet: &mut MapCanvas, marker: &Marker, style: Style) -> Option<Position> {
         let at = sheet.cell(sheet.projection.dot(marker.at)?);
         let (symbol, width) = match marker.symbol.width() {
             Some(width @ 1..) => (marker.symbol, width),
@@ -118,7 +118,7 @@ impl Painter<'_> {
         Some(at)
     }
 
-    fn label(&mut self, sheet: &mut Sheet, at: Position, label: &str, style: Style) {
+    fn label(&mut self, sheet: &mut MapCanvas, at: Position, label: &str, style: Style) {
         if label.is_empty() {
             return;
         }
@@ -130,7 +130,7 @@ impl Painter<'_> {
     }
 
     /// Points at the selected row's shapes, which would otherwise stand out by colour alone.
-    fn pointer(&mut self, sheet: &mut Sheet, shapes: &[&Shape], name: &str) {
+    fn pointer(&mut self, sheet: &mut MapCanvas, shapes: &[&Shape], name: &str) {
         let lines = shapes.iter().flat_map(|shape| &shape.lines);
         let ends = lines.filter_map(|&line| sheet.projection.line(line)).flatten();
         let Some(bounds) = Bounds::around(ends) else { return };

@@ -13,17 +13,17 @@ use crate::picture::Print;
 impl Painter<'_> {
     pub(super) fn picture(&mut self, slot: Slot, area: Rect) {
         let (app, side) = (self.app, &self.app.sides[slot.side]);
-        let print = match (&app.studio, self.screen.palette) {
+        let print = match (&app.picture_worker, self.screen.palette) {
             (None, _) => Err("this game lends none"),
             (_, Palette::Monochrome) => Err("NO_COLOR is set"),
-            (Some(studio), Palette::Color) => {
+            (Some(picture_worker), Palette::Color) => {
                 self.screen.picture_room =
                     Some(Size::new(area.width, area.height.saturating_sub(1)))
                         .filter(|room| room.width > 0 && room.height > 0);
-                studio.prints[slot.side]
+                picture_worker.prints[slot.side]
                     .as_ref()
-                    .map(|Print { sitting, image }| {
-                        Ok((sitting.tick, image.as_ref().map_err(String::as_str)?))
+                    .map(|Print { request, image }| {
+                        Ok((request.tick, image.as_ref().map_err(String::as_str)?))
                     })
                     .transpose()
             }

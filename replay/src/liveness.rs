@@ -18,13 +18,13 @@ struct Arrival {
 /// Every blob in a world was in an older one, or arrived in a tick since. Keeping the arrivals
 /// spares reading the past.
 #[derive(Default)]
-pub(crate) struct Needs {
+pub(crate) struct BlobLiveness {
     arrivals: BTreeMap<Tick, Arrival>,
     /// Whether an arrival may be off the way to the present.
     in_doubt: bool,
 }
 
-impl Needs {
+impl BlobLiveness {
     pub(crate) fn note(&mut self, record: &TickRecord) {
         if record.equals.is_some() {
             self.in_doubt = true;

@@ -72,7 +72,7 @@ pub(crate) enum PictureId {
 
 /// One object.
 #[derive(Clone, Copy)]
-pub(crate) struct Thing {
+pub(crate) struct Drawable {
     pub id: RowId,
     pub mesh: BlobId,
     /// For one that is animated, its rig and its moment. `mesh` is then a key of its own.
@@ -96,7 +96,7 @@ pub(crate) struct Thing {
     pub clips: [Vec4; 2],
 }
 
-impl Thing {
+impl Drawable {
     pub(crate) const UNPHOTOGRAPHABLE: u32 = 1;
     pub(crate) const UNCUTTABLE: u32 = 2;
     pub(crate) const BROKEN: u32 = 4;

@@ -31,7 +31,7 @@ pub(super) enum Role {
     Watching,
 }
 
-pub(super) struct Desk {
+pub(super) struct InputRouter {
     pub link: Link,
     pub profile: Profile,
     pub view: Option<View>,
@@ -50,7 +50,7 @@ pub(super) struct Desk {
     opened: Instant,
 }
 
-impl Desk {
+impl InputRouter {
     pub(super) fn new(link: Link, profile: Profile, role: Role) -> Self {
         let mut menus = Menus::default();
         if let Role::Campaign { has_save } = role {
@@ -269,9 +269,10 @@ impl Desk {
             .map(String::as_str)
             .or(is_freed.then_some("Click to look around. Ctrl+Q quits."));
         (frame.hint, frame.menu) = (self.hint, self.menu());
-        (frame.taste.language, frame.taste.reduced_motion) =
+        (frame.display_settings.language, frame.display_settings.reduced_motion) =
             (settings.legible_language(), settings.reduced_motion);
-        (frame.taste.fov, frame.taste.legend) = (Some(settings.fov as f32), Some(&legend));
+        (frame.display_settings.fov, frame.display_settings.legend) =
+            (Some(settings.fov as f32), Some(&legend));
         Some(draw(&frame))
     }
 }

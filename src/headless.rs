@@ -13,7 +13,7 @@ use tintype_tui::Photographer;
 
 use crate::failure::{Failure, Outcome};
 
-pub(crate) struct Darkroom {
+pub(crate) struct HeadlessRenderer {
     screen: Offscreen,
     schema: Schema,
     /// Instead of the first player's.
@@ -23,7 +23,7 @@ pub(crate) struct Darkroom {
     pub gizmos: bool,
 }
 
-impl Darkroom {
+impl HeadlessRenderer {
     pub(crate) fn open() -> Result<Self, RenderError> {
         Self::with(Quality::Top)
     }
@@ -90,23 +90,23 @@ pub(crate) fn png(image: &RgbaImage) -> Outcome<Vec<u8>> {
 
 /// Opens the GPU only when the inspector first wants a picture.
 #[derive(Default)]
-pub(crate) struct OnCall(Option<Result<Darkroom, String>>);
+pub(crate) struct LazyRenderer(Option<Result<HeadlessRenderer, String>>);
 
-impl Photographer for OnCall {
+impl Photographer for LazyRenderer {
     fn picture(
         &mut self,
         state: &State,
         blobs: &Blobs,
         [width, height]: [u32; 2],
     ) -> Result<RgbaImage, String> {
-        let darkroom = self.0.get_or_insert_with(|| {
-            Darkroom::with(Quality::Fast).map_err(|error| error.to_string())
+        let headless = self.0.get_or_insert_with(|| {
+            HeadlessRenderer::with(Quality::Fast).map_err(|error| error.to_string())
         });
-        let darkroom = darkroom.as_mut().map_err(|cause| cause.clone())?;
+        let headless = headless.as_mut().map_err(|cause| cause.clone())?;
         // In half blocks, letters would be a blur.
-        darkroom.hud = width >= 480;
-        darkroom.draw(
-            &state.conformed(&darkroom.schema),
+        headless.hud = width >= 480;
+        headless.draw(
+            &state.conformed(&headless.schema),
             &Past::default(),
             blobs,
             Size { width, height },

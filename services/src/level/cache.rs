@@ -11,8 +11,8 @@ use super::cameras::{self, Mounted};
 use super::findings::Findings;
 use super::findings::sorted;
 use super::forms::Forms;
-use super::pockets::Nest;
-use super::read::{self, Sheet};
+use super::pockets::PocketNesting;
+use super::read::{self, ParsedLevel};
 use super::section::Section;
 use super::{Level, LevelFile, Print};
 use crate::files::{beside, has_extension};
@@ -72,22 +72,22 @@ pub(super) struct Order {
     pub whole: bool,
 }
 
-pub(super) struct Shelf<'a> {
+pub(super) struct LevelCache<'a> {
     first: PathBuf,
     pub files: &'a dyn Files,
     pub blobs: &'a Blobs,
     pub forms: Forms<'a>,
     outlines: BTreeMap<Key, Outline>,
     pub orders: Vec<Order>,
-    pub nest: &'a Nest,
+    pub nesting: &'a PocketNesting,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> LevelCache<'a> {
     pub(super) fn new(
         first: &Source,
         files: &'a dyn Files,
         blobs: &'a Blobs,
-        nest: &'a Nest,
+        nesting: &'a PocketNesting,
     ) -> Self {
         Self {
             first: first.path().into(),
@@ -96,7 +96,7 @@ impl<'a> Shelf<'a> {
             forms: Forms::new(files, blobs),
             outlines: BTreeMap::new(),
             orders: Vec::new(),
-            nest,
+            nesting,
         }
     }
 
@@ -141,19 +141,19 @@ pub(super) fn level(
     source: &Source,
     files: &dyn Files,
     blobs: &Blobs,
-    nest: &Nest,
+    nesting: &PocketNesting,
 ) -> Result<(Level, Vec<Problem>), Problems> {
     let first = Key(source.path().file_name().unwrap_or_default().to_string_lossy().into());
-    let mut shelf = Shelf::new(source, files, blobs, nest);
-    shelf.add(first.clone(), source.clone())?;
-    let (mut errors, mut warnings, mut sheets) =
-        (Vec::new(), Vec::new(), BTreeMap::<Key, Sheet>::new());
+    let mut cache = LevelCache::new(source, files, blobs, nesting);
+    cache.add(first.clone(), source.clone())?;
+    let (mut errors, mut warnings, mut parsed_levels) =
+        (Vec::new(), Vec::new(), BTreeMap::<Key, ParsedLevel>::new());
     while let Some((key, outline)) =
-        shelf.outlines.iter().find(|(key, _)| !sheets.contains_key(key))
+        cache.outlines.iter().find(|(key, _)| !parsed_levels.contains_key(key))
     {
         let (key, bundle) = (key.clone(), outline.bundle.clone());
         let findings = Findings::new(&bundle);
-        sheets.insert(key.clone(), read::sheet(&bundle, &key, &mut shelf, &findings)?);
+        parsed_levels.insert(key.clone(), read::parse_level(&bundle, &key, &mut cache, &findings)?);
         let is_full = findings.is_full();
         errors.extend(sorted(findings.errors.take()));
         if is_full {
@@ -161,7 +161,7 @@ pub(super) fn level(
         }
         warnings.extend(sorted(findings.warnings.take()));
     }
-    if shelf.orders.len() > MAX_PRINTS {
+    if cache.orders.len() > MAX_PRINTS {
         errors.push(source.problem(
             None,
             format!("a level, with those that it names, has at most {MAX_PRINTS} photos"),
@@ -174,7 +174,7 @@ pub(super) fn level(
 
     let mut sets = BTreeMap::new();
     let print = |Order { name, level, eye, camera, whole }| {
-        let Sheet { objects, light, .. } = &sheets[&level];
+        let ParsedLevel { objects, light, .. } = &parsed_levels[&level];
         let set = || {
             blobs.put(Exposure {
                 contents: objects.clone(),
@@ -184,16 +184,19 @@ pub(super) fn level(
         };
         Print { name, set: *sets.entry(level).or_insert_with(set), eye, camera, whole }
     };
-    let prints = shelf.orders.into_iter().map(print).collect();
+    let prints = cache.orders.into_iter().map(print).collect();
     // Photos bring things of the other levels into this one.
-    let books =
-        sheets.values().filter_map(|sheet| blobs.get::<Phrasebook>(sheet.stage.phrases?).ok());
-    let own = sheets.get(&first).and_then(|sheet| blobs.get(sheet.stage.phrases?).ok());
+    let books = parsed_levels
+        .values()
+        .filter_map(|parse_level| blobs.get::<Phrasebook>(parse_level.stage.phrases?).ok());
+    let own = parsed_levels
+        .get(&first)
+        .and_then(|parse_level| blobs.get(parse_level.stage.phrases?).ok());
     let phrases = Some(Phrasebook(books.chain(own).flat_map(|book| book.0.clone()).collect()))
         .filter(|book| !book.0.is_empty())
         .map(|book| blobs.put(book));
-    let Sheet { mut stage, light, objects, cameras, gates, rules, templates, glazing } =
-        sheets.remove(&first).unwrap_or_default();
+    let ParsedLevel { mut stage, light, objects, cameras, gates, rules, templates, glazing } =
+        parsed_levels.remove(&first).unwrap_or_default();
     stage.phrases = phrases;
     Ok((
         Level { stage, light, objects, cameras, prints, gates, rules, templates, glazing },

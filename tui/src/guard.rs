@@ -14,18 +14,18 @@ use ratatui::crossterm::{cursor, execute};
 thread_local! {
     /// Whether this thread has the terminal. Another thread's panic may be survived, and must
     /// leave the screen alone.
-    static LEASED: Cell<bool> = const { Cell::new(false) };
+    static HAS_TERMINAL: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The terminal in full-screen mode, until this is dropped. ratatui's own `init` would leave the
 /// mouse captured after a panic.
-pub(crate) struct Lease {
+pub(crate) struct TerminalGuard {
     recalled: Arc<AtomicBool>,
 }
 
-impl Lease {
+impl TerminalGuard {
     pub(crate) fn take() -> io::Result<Self> {
-        // Unwinding drops the lease too late: the message would vanish with the alternate screen.
+        // Unwinding drops the guard too late: the message would vanish with the alternate screen.
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let report = panic::take_hook();
@@ -34,14 +34,14 @@ impl Lease {
                 report(info);
             }));
         });
-        let lease = Self { recalled: Arc::default() };
+        let guard = Self { recalled: Arc::default() };
         #[cfg(unix)]
-        signals::hear(&lease.recalled)?;
+        signals::hear(&guard.recalled)?;
         enable_raw_mode()?;
-        LEASED.set(true);
+        HAS_TERMINAL.set(true);
         let erase_progress = Clear(ClearType::UntilNewLine);
         execute!(io::stdout(), erase_progress, EnterAlternateScreen, EnableMouseCapture)?;
-        Ok(lease)
+        Ok(guard)
     }
 
     /// Whether a signal has asked the program to end.
@@ -50,14 +50,14 @@ impl Lease {
     }
 }
 
-impl Drop for Lease {
+impl Drop for TerminalGuard {
     fn drop(&mut self) {
         give_back();
     }
 }
 
 fn give_back() {
-    if LEASED.replace(false) {
+    if HAS_TERMINAL.replace(false) {
         restore();
     }
 }
@@ -83,7 +83,7 @@ mod signals {
     /// How long the program has to end by itself. Writing to a terminal that is stopped can hang.
     const GRACE: Duration = Duration::from_secs(3);
 
-    /// The flag of the latest lease. A handler cannot be taken off, so one thread serves them all.
+    /// The flag of the latest guard. A handler cannot be taken off, so one thread serves them all.
     static RECALLED: Mutex<Option<Weak<AtomicBool>>> = Mutex::new(None);
 
     pub(super) fn hear(recalled: &Arc<AtomicBool>) -> io::Result<()> {
@@ -102,11 +102,11 @@ mod signals {
     }
 
     fn end(signal: i32) {
-        let lease = || RECALLED.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.upgrade();
-        if lease().map(|recalled| recalled.store(true, Ordering::Relaxed)).is_some() {
+        let guard = || RECALLED.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.upgrade();
+        if guard().map(|recalled| recalled.store(true, Ordering::Relaxed)).is_some() {
             std::thread::sleep(GRACE);
         }
-        if lease().is_some() {
+        if guard().is_some() {
             restore();
         }
         let _ = emulate_default_handler(signal);

@@ -22,20 +22,20 @@ enum Load {
 
 /// A thread does the writing, so a slow disk stalls no tick. What it cannot write stays in memory.
 #[derive(Default)]
-pub(crate) struct Attic {
+pub(crate) struct Spill {
     /// Started with the first load.
-    porter: Option<Porter>,
+    writer: Option<SpillWriter>,
     /// How many of each have been handed over.
     chunks: usize,
     keyframes: usize,
 }
 
-struct Porter {
+struct SpillWriter {
     loads: Sender<(usize, Load)>,
     stored: Receiver<(usize, FileFrame)>,
 }
 
-impl Attic {
+impl Spill {
     /// Hands over what has grown old, and lets go of what has been written since the last call.
     pub(crate) fn tidy(
         &mut self,
@@ -47,8 +47,8 @@ impl Attic {
         else {
             return;
         };
-        let porter = self.porter.get_or_insert_with(|| Porter::start(schema.clone()));
-        for (index, frame) in porter.stored.try_iter() {
+        let writer = self.writer.get_or_insert_with(|| SpillWriter::start(schema.clone()));
+        for (index, frame) in writer.stored.try_iter() {
             match frame.head.part {
                 Part::Snapshot(_) => keyframes[index].state = Stored::OnDisk(frame),
                 Part::Timings(_) => chunks[index].timings = Some(Stored::OnDisk(frame)),
@@ -58,7 +58,7 @@ impl Attic {
         while let Some(chunk) = chunks.get(self.chunks).filter(|chunk| chunk.last.0 < horizon) {
             for part in [&chunk.frame, &chunk.timings] {
                 if let Some(Stored::InMemory(frame)) = part {
-                    _ = porter.loads.send((self.chunks, Load::Packed(frame.clone())));
+                    _ = writer.loads.send((self.chunks, Load::Packed(frame.clone())));
                 }
             }
             self.chunks += 1;
@@ -68,18 +68,18 @@ impl Attic {
             && next.tick.0 < horizon
         {
             if let Stored::InMemory(state) = &key.state {
-                _ = porter.loads.send((self.keyframes, Load::Snapshot(key.tick, state.clone())));
+                _ = writer.loads.send((self.keyframes, Load::Snapshot(key.tick, state.clone())));
             }
             self.keyframes += 1;
         }
     }
 }
 
-impl Porter {
+impl SpillWriter {
     fn start(schema: Arc<Schema>) -> Self {
         let (loads, waiting) = crossbeam_channel::unbounded::<(usize, Load)>();
         let (done, stored) = crossbeam_channel::unbounded();
-        _ = std::thread::Builder::new().name("attic".into()).spawn(move || {
+        _ = std::thread::Builder::new().name("spill".into()).spawn(move || {
             let file = Arc::new(Mutex::new(tempfile::tempfile()?));
             for (index, load) in waiting {
                 if let Ok(frame) = load.store(&file, &schema) {

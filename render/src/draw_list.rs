@@ -17,9 +17,9 @@ use tintype_services::player::Player;
 use tintype_services::surface::Surface;
 
 use crate::Frame;
+use crate::drawable::{Drawable, Filters, LEAP, PictureId};
 use crate::pane::Pane;
 use crate::sight::Sight;
-use crate::thing::{Filters, LEAP, PictureId, Thing};
 
 fn labels(object: &Object) -> Vec<Text> {
     object.tags.iter().cloned().chain([Copies::source_of(&object.name).into()]).collect()
@@ -34,9 +34,9 @@ pub(crate) struct Beam {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Setting {
+pub(crate) struct DrawList {
     /// With those that are flat.
-    pub things: Vec<Thing>,
+    pub drawables: Vec<Drawable>,
     /// The first gives the sky.
     pub lights: BTreeMap<RowId, Light>,
     pub sky_filters: Filters,
@@ -44,14 +44,14 @@ pub(crate) struct Setting {
     pub beams: Vec<Beam>,
     pub panes: BTreeMap<RowId, Pane>,
     /// What is seen only where a [`Sight`] reveals it.
-    pub unseen: Vec<Thing>,
-    /// The names and tags of things, if any sight may ask.
+    pub unseen: Vec<Drawable>,
+    /// The names and tags of drawables, if any sight may ask.
     pub labels: BTreeMap<RowId, Vec<Text>>,
-    /// If this is what some sight sees of a whole setting, those two. Only that has the last three.
-    pub origin: Option<(Rc<Setting>, Sight)>,
+    /// If this is what some sight sees of a whole draw list, those two. Only that has the last three.
+    pub origin: Option<(Rc<DrawList>, Sight)>,
 }
 
-impl Setting {
+impl DrawList {
     /// The world in a frame, or what a camera sees of it.
     pub(crate) fn of_world(frame: &Frame, camera: Option<&Camera>) -> Self {
         let (state, earlier) = (frame.state, frame.previous.rows::<Object>());
@@ -73,7 +73,7 @@ impl Setting {
             if camera.is_none() { lantern::halos(state) } else { BTreeMap::new() },
         );
 
-        let mut setting = Self::default();
+        let mut draw_list = Self::default();
         for (id, cells) in state.rows::<Object>().cells() {
             let mut object = Object::from_cells(cells);
             if !(object.visible || has_glass) || camera.is_some_and(|camera| !camera.sees(&object))
@@ -91,35 +91,43 @@ impl Setting {
                 object.rotation = before.rotation.lerp(object.rotation, frame.blend);
             }
             object.filters = filter(&object.filters);
-            let thing = Thing::new(id, &object, state);
-            let thing = animations
+            let drawable = Drawable::new(id, &object, state);
+            let drawable = animations
                 .get(id)
-                .and_then(|animation| thing.animated(&animation, frame))
-                .unwrap_or(thing);
-            let thing =
-                halos.get(&id).copied().flatten().map_or(thing, |halo| thing.within(halo, frame));
+                .and_then(|animation| drawable.animated(&animation, frame))
+                .unwrap_or(drawable);
+            let drawable = halos
+                .get(&id)
+                .copied()
+                .flatten()
+                .map_or(drawable, |halo| drawable.within(halo, frame));
             let screen = (camera.is_none() && object.works && screens.contains(&id))
                 .then_some(PictureId::Screen(id));
             let pane = has_glass.then(|| Pane::in_world(id, &object, state)).flatten();
-            let thing = Thing { picture: thing.picture.or(screen), glass: pane.is_some(), ..thing };
-            if object.visible { &mut setting.things } else { &mut setting.unseen }.push(thing);
-            setting.panes.extend(pane.map(|pane| (id, pane)));
-            setting.labels.extend(is_asked.then(|| (id, labels(&object))));
+            let drawable = Drawable {
+                picture: drawable.picture.or(screen),
+                glass: pane.is_some(),
+                ..drawable
+            };
+            if object.visible { &mut draw_list.drawables } else { &mut draw_list.unseen }
+                .push(drawable);
+            draw_list.panes.extend(pane.map(|pane| (id, pane)));
+            draw_list.labels.extend(is_asked.then(|| (id, labels(&object))));
         }
         for (id, player) in &players {
-            let body = Thing {
+            let body = Drawable {
                 filters: Filters::new(&filter(&[])),
-                ..Thing::of_player(frame, *id, player)
+                ..Drawable::of_player(frame, *id, player)
             };
             if *id == frame.player.into() && !frame.body {
-                &mut setting.unseen
+                &mut draw_list.unseen
             } else {
-                &mut setting.things
+                &mut draw_list.drawables
             }
             .extend(body.name_tags(PlayerId(id.0 as u8), state).chain([body]));
-            setting.labels.insert(body.id, vec![Player::NAME.into()]);
+            draw_list.labels.insert(body.id, vec![Player::NAME.into()]);
         }
-        setting.split_travellers(state);
+        draw_list.split_travellers(state);
         let backdrop = |(_, mut backdrop): (_, Backdrop)| {
             backdrop.filters = filter(&backdrop.filters);
             backdrop
@@ -132,7 +140,7 @@ impl Setting {
             beams: beams
                 .filter_map(|(id, projection)| Beam::new(id, projection, &state.get(id)?))
                 .collect(),
-            ..setting
+            ..draw_list
         }
     }
 
@@ -144,29 +152,33 @@ impl Setting {
         frame: &Frame,
     ) -> Result<Self, BlobError> {
         let exposure = exposure.unfolded(eye, filters);
-        let mut setting = Self {
+        let mut draw_list = Self {
             sky_filters: Filters::new(&exposure.filters),
             backdrops: exposure.backdrops.clone(),
             ..Self::default()
         };
-        for (id, object) in
-            setting.add(exposure.picture.unwrap_or(exposure.contents), exposure.lights, frame.state)
-        {
-            setting.panes.extend(Pane::in_photo(id, &object, frame.blobs)?.map(|pane| (id, pane)));
-            setting.labels.insert(id, labels(&object));
+        for (id, object) in draw_list.add(
+            exposure.picture.unwrap_or(exposure.contents),
+            exposure.lights,
+            frame.state,
+        ) {
+            draw_list
+                .panes
+                .extend(Pane::in_photo(id, &object, frame.blobs)?.map(|pane| (id, pane)));
+            draw_list.labels.insert(id, labels(&object));
             if let Some(portrait) = object.unpack::<Portrait>(frame.blobs)? {
-                let body = setting.things.iter().find(|thing| thing.id == id).copied();
-                setting.things.extend(
+                let body = draw_list.drawables.iter().find(|drawable| drawable.id == id).copied();
+                draw_list.drawables.extend(
                     body.into_iter().flat_map(|body| body.name_tags(portrait.player, frame.state)),
                 );
             }
         }
-        setting
-            .things
+        draw_list
+            .drawables
             .iter_mut()
-            .chain(&mut setting.unseen)
-            .for_each(|thing| thing.glass = setting.panes.contains_key(&thing.id));
-        Ok(setting)
+            .chain(&mut draw_list.unseen)
+            .for_each(|drawable| drawable.glass = draw_list.panes.contains_key(&drawable.id));
+        Ok(draw_list)
     }
 
     /// Adds a level as a projection would unfold it. Only that level's own projections then throw.
@@ -195,16 +207,21 @@ impl Setting {
         state: &State,
     ) -> Vec<(RowId, Object)> {
         let first_light = self.lights.keys().next_back().map_or(0, |last| last.0.saturating_add(1));
-        let first_id =
-            self.things.iter().map(|thing| thing.id.0.saturating_add(1)).max().unwrap_or(0);
+        let first_id = self
+            .drawables
+            .iter()
+            .map(|drawable| drawable.id.0.saturating_add(1))
+            .max()
+            .unwrap_or(0);
         self.lights.extend((first_light..).map(RowId).zip(lights));
         let objects = Vec::from_iter((first_id..).map(RowId).zip(objects));
-        let thing = |(id, object): &(RowId, Object)| Thing {
+        let drawable = |(id, object): &(RowId, Object)| Drawable {
             light: RowId(first_light + object.light.0),
-            ..Thing::new(*id, object, state)
+            ..Drawable::new(*id, object, state)
         };
         objects.iter().for_each(|entry| {
-            if entry.1.visible { &mut self.things } else { &mut self.unseen }.push(thing(entry))
+            if entry.1.visible { &mut self.drawables } else { &mut self.unseen }
+                .push(drawable(entry))
         });
         objects
     }
