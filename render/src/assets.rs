@@ -15,8 +15,8 @@ use tintype_services::player::Player;
 use wgpu::{BindingResource, BufferUsages, FilterMode};
 
 use crate::decal::Decal;
-use crate::drawable::PictureId;
 use crate::gpu::Gpu;
+use crate::picture_id::PictureId;
 use crate::pipelines::{GpuVertex, MaterialUniform, Style};
 use crate::{RenderError, Size};
 

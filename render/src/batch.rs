@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use tintype_kernel::BlobId;
 
-use crate::drawable::{Drawable, PictureId};
+use crate::drawable::Drawable;
+use crate::picture_id::PictureId;
 use crate::pipelines::Instance;
 
 /// Instances that share a mesh and a picture.

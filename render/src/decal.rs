@@ -13,9 +13,10 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use crate::assets::Assets;
 use crate::draw_list::{Beam, DrawList};
-use crate::drawable::{Drawable, PictureId};
+use crate::drawable::Drawable;
 use crate::gpu::driver_error;
 use crate::painter::Painter;
+use crate::picture_id::PictureId;
 use crate::pipelines::{DEPTH, DecalUniform};
 use crate::scene::{Scene, View};
 use crate::sight::Sight;

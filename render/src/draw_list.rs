@@ -17,8 +17,10 @@ use tintype_services::player::Player;
 use tintype_services::surface::Surface;
 
 use crate::Frame;
-use crate::drawable::{Drawable, Filters, LEAP, PictureId};
+use crate::drawable::{Drawable, LEAP};
+use crate::filters::Filters;
 use crate::pane::Pane;
+use crate::picture_id::PictureId;
 use crate::sight::Sight;
 
 fn labels(object: &Object) -> Vec<Text> {

@@ -1,4 +1,4 @@
-//! One thing to draw, and the pictures and filters that it may have.
+//! One object, player or name tag, ready to be drawn.
 
 use glam::{Vec3, Vec4};
 use tintype_kernel::{BlobId, PlayerId, RowId, State};
@@ -10,65 +10,17 @@ use tintype_services::photo::Prefab;
 use tintype_services::registrar::{Caster, Object};
 use tintype_services::roster::Member;
 use tintype_services::steps::Clock;
-use tintype_services::{Bounds, Filter, Pose};
+use tintype_services::{Bounds, Pose};
 
 use tintype_services::player::Player;
 
 use crate::Frame;
 use crate::assets::{self, CANVAS};
+use crate::filters::Filters;
+use crate::picture_id::PictureId;
 
 /// Something that has moved further than this in a tick was put there, and does not glide.
 pub(crate) const LEAP: f32 = 2.0;
-
-/// Filters from the lowest up, four bits each, as `scene.wgsl` takes them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Filters(pub u32);
-
-impl Filters {
-    pub(crate) fn new(filters: &[Filter]) -> Self {
-        Self(filters.iter().rev().fold(0, |bits, &filter| bits << 4 | (filter as u32 + 1)))
-    }
-
-    pub(crate) fn list(self) -> Vec<Filter> {
-        (0..8)
-            .map_while(|i| {
-                Filter::ALL.get(((self.0 >> (4 * i) & 15) as usize).checked_sub(1)?).copied()
-            })
-            .collect()
-    }
-
-    /// Whether any of them looks at the pixels around it.
-    pub(crate) fn need_retouching(self) -> bool {
-        self.list()
-            .iter()
-            .any(|filter| matches!(filter, Filter::Sketch | Filter::Toon | Filter::Pixel))
-    }
-}
-
-/// A picture that the renderer makes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum PictureId {
-    Photo(BlobId, Filters),
-    /// What the fixed camera that is this object sees.
-    Screen(RowId),
-    /// Some text, by a hash of it and of its shape.
-    Lettering(u64),
-    /// A sign.
-    Sign(BlobId),
-    /// A player's name.
-    Name(PlayerId),
-    /// The pocket world of this level, as an icon.
-    Icon(BlobId),
-    /// The view through what is raised, pixel for pixel.
-    Raised,
-    /// The view from a projection's eye, with its objects or without, at a depth of nesting.
-    Projected {
-        /// Of its id and those of the projections that it is within.
-        path: u64,
-        with_objects: bool,
-        nesting: u32,
-    },
-}
 
 /// One object.
 #[derive(Clone, Copy)]

@@ -11,10 +11,10 @@ use tintype_services::surface::Weather;
 
 use crate::Size;
 use crate::assets::Assets;
-use crate::drawable::PictureId;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::pane::Pane;
+use crate::picture_id::PictureId;
 use crate::targets::Target;
 
 /// The most panes that one view draws.

@@ -9,9 +9,9 @@ use tintype_services::words::{Language, Sign};
 use wgpu::TextureUsages;
 
 use crate::Size;
-use crate::drawable::PictureId;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
+use crate::picture_id::PictureId;
 use crate::renderer::Renderer;
 
 impl Renderer {

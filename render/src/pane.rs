@@ -10,7 +10,8 @@ use tintype_services::registrar::Object;
 use tintype_services::surface::{Glazing, Haunt, Kind, Passage, Still, Surface};
 
 use crate::draw_list::DrawList;
-use crate::drawable::{Drawable, Filters};
+use crate::drawable::Drawable;
+use crate::filters::Filters;
 use crate::sight::Sight;
 
 #[derive(Clone)]

@@ -16,8 +16,10 @@ use tintype_services::registrar::{Casters, Light};
 
 use crate::assets::CANVAS;
 use crate::draw_list::DrawList;
-use crate::drawable::{Drawable, Filters, PictureId};
+use crate::drawable::Drawable;
+use crate::filters::Filters;
 use crate::pane::Pane;
+use crate::picture_id::PictureId;
 use crate::pipelines::Instance;
 use crate::sight::Sight;
 

@@ -8,7 +8,9 @@ use tintype_services::player::Player;
 
 use crate::Frame;
 use crate::draw_list::DrawList;
-use crate::drawable::{Drawable, Filters, PictureId};
+use crate::drawable::Drawable;
+use crate::filters::Filters;
+use crate::picture_id::PictureId;
 
 /// The lists hold names and tags.
 #[derive(Clone, Default, PartialEq)]

@@ -14,7 +14,7 @@ use tintype_services::words::Language;
 
 use super::{AMBER, INK, MARGIN, PAPER, SHADE, label};
 use crate::Frame;
-use crate::drawable::Filters;
+use crate::filters::Filters;
 
 /// How long a new photo takes to slide from the viewfinder into the hand.
 const SLIDE_TICKS: f32 = 20.0;

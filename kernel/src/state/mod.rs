@@ -1,13 +1,15 @@
 //! Every table at one moment.
 
+mod compare;
+mod conform;
+
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
 use crate::{
-    Change, ChangeError, Difference, Edit, Field, Kind, Row, RowId, Rows, Schema, Table, TableId,
-    TableSchema, Text, Value,
+    Change, ChangeError, Edit, Kind, Row, RowId, Rows, Schema, Table, TableId, TableSchema,
 };
 
 /// A hash of the world's tables. Equal worlds have equal hashes, however they came about.
@@ -106,68 +108,6 @@ impl State {
         if fits { Ok(()) } else { Err(misfit()) }
     }
 
-    /// The changes that turn this state into another of the same schema.
-    pub fn changes_to(&self, other: &Self) -> Vec<Change> {
-        let mut changes = Vec::new();
-        for ((table, ours), (_, theirs)) in self.tables().zip(other.tables()) {
-            ours.edits_to(theirs, |row, edit| {
-                changes.push(Change { table, row, edit, cause: None })
-            });
-        }
-        changes
-    }
-
-    /// Every field that differs between two states, in tables of kinds up to `up_to`.
-    ///
-    /// Tables and fields are matched by name. Those that only one side has are left out, so that
-    /// recordings from different versions can be compared on what they share.
-    pub fn differences(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
-        self.differences_with(other, up_to, Difference::between)
-    }
-
-    /// The [differences](Self::differences) when rows that have a `name` are matched by that, whatever their ids.
-    pub fn differences_by_name(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
-        self.differences_with(other, up_to, Difference::by_name)
-    }
-
-    fn differences_with(
-        &self,
-        other: &Self,
-        up_to: Kind,
-        between: fn(&Table, &Table) -> Vec<Difference>,
-    ) -> Vec<Difference> {
-        let mut differences = Vec::new();
-        for (id, ours) in self.tables().filter(|(_, table)| table.schema().kind <= up_to) {
-            // This runs for every tick of a diff, and mostly both have the same tables.
-            let in_place =
-                other.table(id).filter(|_| other.keys[id.index()] == self.keys[id.index()]);
-            let Some(theirs) = in_place.or_else(|| other.counterpart(ours.schema())) else {
-                continue;
-            };
-            if ours.hash() != theirs.hash() {
-                differences.extend(between(ours, theirs));
-            }
-        }
-        differences
-    }
-
-    /// This state under another schema, matching tables and fields by name. A field that it lacks
-    /// gets its default. It lets typed rows be read from a recording that another version made.
-    pub fn conformed(&self, schema: &Schema) -> Self {
-        Self::of(schema.tables.iter().map(|wanted| match self.counterpart(wanted) {
-            Some(table) => table.conformed(wanted),
-            None => Table::new(wanted.clone()),
-        }))
-    }
-
-    /// The tables of the inner world at a path, as a state of their own.
-    pub fn world(&self, path: &str, schema: &Schema) -> Self {
-        Self::of(schema.tables.iter().map(|wanted| match self.housed(path, &wanted.name) {
-            Some((_, table)) => table.conformed(wanted),
-            None => Table::new(wanted.clone()),
-        }))
-    }
-
     pub(crate) fn housed(&self, world: &str, name: &str) -> Option<(TableId, &Table)> {
         let id = self.id_of_key(if world.is_empty() {
             key(name)
@@ -175,52 +115,6 @@ impl State {
             extended(extended(key(world), "/"), name)
         })?;
         Some((id, &self.tables[id.index()]))
-    }
-
-    /// The world's tables as one value: each is its path, its fields' names, and its rows, and each
-    /// row is its id and its cells.
-    pub(crate) fn to_value(&self) -> Value {
-        let table = |(_, table): (_, &Table)| {
-            let fields = table.schema().fields.iter().map(|field| Value::Text(field.name.clone()));
-            let rows = table
-                .iter()
-                .map(|(id, cells)| Value::List([id.to_value(), Value::List(cells.clone())].into()));
-            Value::List(
-                [
-                    Value::Text(table.schema().path().into()),
-                    Value::List(fields.collect()),
-                    Value::List(rows.collect()),
-                ]
-                .into(),
-            )
-        };
-        Value::List(
-            self.tables()
-                .filter(|(_, table)| table.schema().kind == Kind::World)
-                .map(table)
-                .collect(),
-        )
-    }
-
-    pub(crate) fn from_value(value: &Value, schema: &Schema) -> Option<Self> {
-        fn items(value: &Value) -> Option<&[Value]> {
-            if let Value::List(items) = value { Some(items) } else { None }
-        }
-        let mut state = Self::empty(schema);
-        for table in items(value)? {
-            let [Value::Text(path), fields, rows] = items(table)? else { return None };
-            let Some(index) = schema.tables.iter().position(|table| table.path() == **path) else {
-                continue;
-            };
-            let conform = schema.tables[index].conforming(&Vec::<Text>::from_value(fields)?);
-            for row in items(rows)? {
-                let [id, Value::List(cells)] = items(row)? else { return None };
-                state
-                    .table_mut(TableId(index as u16))
-                    .insert(RowId::from_value(id)?, conform(cells));
-            }
-        }
-        Some(state)
     }
 
     fn counterpart(&self, wanted: &TableSchema) -> Option<&Table> {
