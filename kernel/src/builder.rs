@@ -11,31 +11,22 @@ use crate::kernel::{Placement, Slot};
 use crate::mail::{Route, Routes, Topic};
 use crate::service::Subscription;
 use crate::{
-    Blobs, BuildError, Controls, Declaration, FieldSet, InnerKernel, Kernel, Lineage, Schema,
-    Service, ServiceId, ServiceSchema, ServiceSet, State, TableSchema, WorldTick,
+    Blobs, BuildError, Controls, Declaration, FieldSet, InnerKernel, Kernel, Limits, Lineage,
+    Schema, Service, ServiceId, ServiceSchema, ServiceSet, State, TableSchema, WorldTick,
 };
-
-/// Bounds that turn a message loop into an error.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Rounds in one phase.
-    pub rounds: usize,
-    /// Messages in one tick.
-    pub messages: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { rounds: 1024, messages: 250_000 }
-    }
-}
 
 struct DeclaredService {
     schema: ServiceSchema,
     tables: Vec<TableSchema>,
     subscriptions: Vec<Subscription>,
     hosted: Box<dyn Hosted>,
+}
+
+impl Kernel {
+    /// Starts assembling a kernel.
+    pub fn builder() -> KernelBuilder {
+        KernelBuilder::default()
+    }
 }
 
 /// Collects services. Start with [`Kernel::builder`].

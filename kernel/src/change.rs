@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use crate::table::RowPair;
 use crate::{
-    Cells, FieldSet, MessageId, Row, RowId, ServiceId, Table, TableId, TableSchema, Text, Value,
+    Cells, Edit, FieldSet, MessageId, Row, RowId, ServiceId, Table, TableId, TableSchema, Text,
+    Value,
 };
 
 /// One write that changed something.
@@ -23,38 +24,6 @@ pub struct Change {
     pub edit: Edit,
     /// The message that was being handled. A rewind's changes have none.
     pub cause: Option<MessageId>,
-}
-
-/// What a [`Change`] does to its row.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edit {
-    /// Adds the row.
-    Insert(Cells),
-    /// Changes one field.
-    Set {
-        /// The field's index.
-        field: u8,
-        /// Its new value.
-        value: Value,
-    },
-    /// Removes the row.
-    Remove,
-}
-
-impl Edit {
-    /// The values that it writes.
-    pub fn values(&self) -> &[Value] {
-        match self {
-            Self::Insert(cells) => cells,
-            Self::Set { value, .. } => std::slice::from_ref(value),
-            Self::Remove => &[],
-        }
-    }
-
-    pub(crate) fn between<'a>(old: &'a [Value], new: &'a [Value]) -> impl Iterator<Item = Self> {
-        let differing = old.iter().zip(new).zip(0..=u8::MAX).filter(|((old, new), _)| old != new);
-        differing.map(|((_, new), field)| Self::Set { field, value: new.clone() })
-    }
 }
 
 /// One row before and after a message was handled.

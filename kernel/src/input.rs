@@ -2,30 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::{Field, Message, RowId, State, Text, Tick, Value};
-
-/// Which player an input belongs to.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub struct PlayerId(pub u8);
-
-impl From<PlayerId> for RowId {
-    fn from(player: PlayerId) -> Self {
-        Self(player.0.into())
-    }
-}
-
-/// What one player did during one tick. The game gives the bits and axes their meaning.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Input {
-    /// The buttons that are held, one bit each.
-    pub buttons: u32,
-    /// How far each axis, such as a mouse's, moved.
-    pub axes: [i32; 4],
-}
+use crate::{Field, Input, Message, PlayerId, State, Text, Tick, Value};
 
 /// Something from outside that is not a player's doing, such as loading a level. Services
 /// receive it as a message.

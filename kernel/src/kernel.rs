@@ -12,9 +12,25 @@ use crate::context::{Outbox, ServiceEnv};
 use crate::host::{Deliver, Host, Hosted, RunOnService};
 use crate::mail::{Audience, Batches, Letter, Mailroom, Routes, Topic};
 use crate::{
-    Blobs, Change, Context, Fault, Inputs, KernelBuilder, Kind, Limits, Lineage, MessageRecord,
-    Phase, PlayerInput, Saved, Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
+    Blobs, Change, Context, Fault, Inputs, Kind, Lineage, MessageRecord, Phase, PlayerInput, Saved,
+    Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
 };
+
+/// Bounds that turn a message loop into an error.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Rounds in one phase.
+    pub rounds: usize,
+    /// Messages in one tick.
+    pub messages: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { rounds: 1024, messages: 250_000 }
+    }
+}
 
 /// Where a service runs.
 pub(crate) enum Placement {
@@ -140,11 +156,6 @@ pub struct Fingerprint {
 }
 
 impl Kernel {
-    /// Starts assembling a kernel.
-    pub fn builder() -> KernelBuilder {
-        KernelBuilder::default()
-    }
-
     /// The names of its services and tables.
     pub fn schema(&self) -> &Arc<Schema> {
         &self.schema

@@ -48,9 +48,13 @@ mod blob;
 mod builder;
 mod change;
 mod context;
+mod controls;
+mod edit;
 mod error;
 mod field;
+mod field_set;
 mod host;
+mod id;
 mod inner;
 mod input;
 mod kernel;
@@ -65,23 +69,27 @@ mod table;
 mod value;
 
 pub use blob::{Blob, BlobError, BlobId, BlobSource, Blobs, StoredBlob};
-pub use builder::{KernelBuilder, Limits};
-pub use change::{Change, Difference, Edit, Notice, RowChange};
+pub use builder::KernelBuilder;
+pub use change::{Change, Difference, Notice, RowChange};
 pub use context::Context;
+pub use controls::{Controls, Input};
+pub use edit::Edit;
 pub use error::{BuildError, ChangeError, Fault};
 pub use field::{Domain, Field, FieldType};
+pub use field_set::FieldSet;
+pub use id::{PlayerId, RowId};
 pub use inner::{InnerKernel, InnerPoint};
-pub use input::{Command, Input, Inputs, PlayerId, PlayerInput};
-pub use kernel::{Fingerprint, Kernel, OpenTick, ResumePoint, TickRecord};
+pub use input::{Command, Inputs, PlayerInput};
+pub use kernel::{Fingerprint, Kernel, Limits, OpenTick, ResumePoint, TickRecord};
 pub use lineage::{Jump, Lineage, Tick, WorldTick};
 pub use message::{Message, MessageId, MessageRecord, Phase};
-pub use row::{Column, FieldSet, Row, RowId, Rows};
+pub use row::{Column, Row, Rows};
 #[doc(hidden)]
 pub use row::{NoRowDefault, RowDefault};
 pub use schema::{
-    Controls, FieldSchema, Kind, Schema, ServiceId, ServiceSchema, ServiceSet, TableId, TableSchema,
+    FieldSchema, Kind, Schema, ServiceId, ServiceSchema, ServiceSet, TableId, TableSchema,
 };
 pub use service::{Declaration, Handled, Saved, Service};
 pub use state::{State, StateHash};
-pub use table::{Cells, Table};
-pub use value::{Text, Value};
+pub use table::Table;
+pub use value::{Cells, Text, Value};

@@ -1,34 +1,10 @@
 //! Typed views of a table's rows.
 
-use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{BitOr, BitOrAssign};
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Cells, Field, FieldSchema, Table, Value};
-
-/// A row's stable id within its table.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub struct RowId(pub u64);
-
-impl RowId {
-    /// The id of the row in a table that has just one.
-    pub const ONLY: Self = Self(0);
-
-    /// An id derived from a name, for tables that are looked up by one. It fits a JSON number.
-    pub fn of_name(name: &str) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(name.as_bytes()) >> 11)
-    }
-}
-
-impl fmt::Display for RowId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use crate::{
+    Cells, Field, FieldSchema, FieldSet, Kind, RowId, ServiceId, Table, TableSchema, Value,
+};
 
 /// A struct that is stored as a table's row. Declare one with [`row!`](crate::row!).
 pub trait Row: Sized + 'static {
@@ -40,6 +16,12 @@ pub trait Row: Sized + 'static {
     fn to_cells(&self) -> Cells;
     /// Converts back. A cell that is missing or of another type gives its field's default.
     fn from_cells(cells: &[Value]) -> Self;
+}
+
+impl TableSchema {
+    pub(crate) fn of<R: Row>(owner: ServiceId, kind: Kind) -> Self {
+        Self { world: "".into(), name: R::TABLE.into(), kind, owner, fields: R::fields() }
+    }
 }
 
 /// Declares a [`Row`], and for each field a [`Column`] constant of the same name.
@@ -137,51 +119,6 @@ impl<R, T: Field> Column<R, T> {
     /// The set of just this field.
     pub const fn only(self) -> FieldSet {
         FieldSet::of(self.index)
-    }
-}
-
-/// Some of a row's fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FieldSet(u64);
-
-impl FieldSet {
-    pub(crate) const CAPACITY: usize = 64;
-
-    /// Every field.
-    pub const ALL: Self = Self(u64::MAX);
-
-    pub(crate) const fn of(index: u8) -> Self {
-        Self(1 << index)
-    }
-
-    pub(crate) fn differing(old: &[Value], new: &[Value]) -> Self {
-        let differing =
-            old.iter().zip(new).zip(0..Self::CAPACITY as u8).filter(|((old, new), _)| old != new);
-        differing.fold(Self::default(), |all, (_, field)| all | Self::of(field))
-    }
-
-    pub(crate) fn indices(self) -> impl Iterator<Item = usize> {
-        let rest = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
-        rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
-    }
-
-    /// Whether the two sets share a field.
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl BitOr for FieldSet {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for FieldSet {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
     }
 }
 

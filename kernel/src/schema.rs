@@ -1,12 +1,11 @@
-//! The names of a kernel's services, tables, fields and controls, as data.
+//! The names of a kernel's services, tables and fields, as data.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cells, Domain, Field, FieldType, Input, PlayerId, Row, Text, Value};
+use crate::{Cells, Controls, Domain, Field, FieldType, Text, Value};
 
 /// How far a service, and the tables that it owns, take part in time.
 ///
@@ -130,10 +129,6 @@ pub struct TableSchema {
 }
 
 impl TableSchema {
-    pub(crate) fn of<R: Row>(owner: ServiceId, kind: Kind) -> Self {
-        Self { world: "".into(), name: R::TABLE.into(), kind, owner, fields: R::fields() }
-    }
-
     /// The name, behind the world's path and a slash if it is in an inner world.
     pub fn path(&self) -> String {
         match &*self.world {
@@ -192,35 +187,5 @@ impl FieldSchema {
     pub fn new<T: Field>(name: &str, default: &T) -> Self {
         let (holds, domain) = (T::TYPE, Some(T::domain()));
         Self { name: name.into(), holds, domain, default: default.to_value() }
-    }
-}
-
-/// Names for the parts of an [`Input`](crate::Input), so that tools can show them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Controls {
-    /// The buttons, from the lowest bit up.
-    pub buttons: Vec<Text>,
-    /// The axes, in order.
-    pub axes: Vec<Text>,
-}
-
-impl Controls {
-    /// The buttons that are down and the axes that moved, as `forward yaw=500`. Unless the first player
-    /// is alone, each one's follow a `player=N`. What has no name goes by its number.
-    pub fn describe(&self, players: &BTreeMap<PlayerId, Input>) -> String {
-        let name = |names: &[Text], kind: &str, index: usize| {
-            names.get(index).map_or_else(|| format!("{kind}{index}"), ToString::to_string)
-        };
-        let mut words = Vec::from_iter(players.is_empty().then(|| "player=none".to_owned()));
-        for (&player, Input { buttons, axes }) in players {
-            let is_alone = players.len() == 1 && player == PlayerId(0);
-            words.extend((!is_alone).then(|| format!("player={}", player.0)));
-            let down = (0..u32::BITS as usize).filter(|bit| buttons >> bit & 1 == 1);
-            words.extend(down.map(|bit| name(&self.buttons, "button", bit)));
-            let moved = axes.iter().enumerate().filter(|(_, by)| **by != 0);
-            words
-                .extend(moved.map(|(axis, by)| format!("{}={by}", name(&self.axes, "axis", axis))));
-        }
-        words.join(" ")
     }
 }

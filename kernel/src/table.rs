@@ -6,10 +6,7 @@ use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Edit, FieldSet, RowId, TableSchema, Value};
-
-/// A row's values, one for each field.
-pub type Cells = Arc<[Value]>;
+use crate::{Cells, Edit, FieldSet, RowId, TableSchema, Value};
 
 /// One table at one moment. Clones share their rows, so keeping an old one costs only what has
 /// changed since.

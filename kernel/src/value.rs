@@ -11,6 +11,9 @@ use crate::BlobId;
 /// Text that is cheap to clone.
 pub type Text = Arc<str>;
 
+/// A row's values, one for each field.
+pub type Cells = Arc<[Value]>;
+
 /// What a field holds. Numbers are equal only if their bits are, as determinism demands.
 ///
 /// The variants are the whole vocabulary of a recording, so this list does not grow.
