@@ -16,20 +16,13 @@ use wgpu::{BindingResource, BufferUsages, FilterMode};
 
 use crate::decal::Decal;
 use crate::gpu::Gpu;
+use crate::mesh_id::{CANVAS, figure};
 use crate::picture_id::PictureId;
 use crate::pipelines::{GpuVertex, MaterialUniform, Style};
 use crate::{RenderError, Size};
 
 /// How many frames something may go unused. A short rewind then finds it still there.
 pub(crate) const IDLE_FRAMES: u64 = 120;
-
-/// What the mesh of backdrops is known by, which is no blob.
-pub(crate) const CANVAS: BlobId = BlobId([0; 16]);
-
-/// What the mesh of a player's body is known by, which is no blob.
-pub(crate) fn figure(player: PlayerId) -> BlobId {
-    BlobId(std::array::from_fn(|i| if i == 0 { player.0 } else { 1 }))
-}
 
 /// Things by key, each with the frame that last used it.
 pub(crate) struct Cache<K, T>(HashMap<K, (T, u64)>);

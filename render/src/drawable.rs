@@ -15,8 +15,8 @@ use tintype_services::{Bounds, Pose};
 use tintype_services::player::Player;
 
 use crate::Frame;
-use crate::assets::{self, CANVAS};
 use crate::filters::Filters;
+use crate::mesh_id::{self, CANVAS};
 use crate::picture_id::PictureId;
 
 /// Something that has moved further than this in a tick was put there, and does not glide.
@@ -132,7 +132,7 @@ impl Drawable {
         Self {
             id: RowId((1 << 60) + id.0),
             looks,
-            ..Self::plain(assets::figure(who), pose, Vec3::ONE, bounds)
+            ..Self::plain(mesh_id::figure(who), pose, Vec3::ONE, bounds)
         }
     }
 

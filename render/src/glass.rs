@@ -11,16 +11,22 @@ use tintype_services::surface::Weather;
 
 use crate::Size;
 use crate::assets::Assets;
+use crate::draw_list::Pane;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
-use crate::pane::Pane;
 use crate::picture_id::PictureId;
-use crate::targets::Target;
 
 /// The most panes that one view draws.
 pub(crate) const MAX_PANES: usize = 4096;
 /// The longer side of a pane's text, in pixels.
 const LETTERING_SIZE: u32 = 768;
+
+/// A texture that a view is captured into, bound for drawing on glass.
+pub(crate) struct Target {
+    pub view: wgpu::TextureView,
+    pub size: Size,
+    pub binding: wgpu::BindGroup,
+}
 
 /// A captured view.
 #[derive(Clone)]

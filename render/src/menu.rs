@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
 
 use crate::Size;
-use crate::hud::{AMBER, INK, PAPER};
 use crate::overlay::pixels_per_point;
+use crate::palette::{AMBER, INK, PAPER};
 
 const WIDTH: f32 = 420.0;
 const LEFT: f32 = 40.0;

@@ -8,12 +8,11 @@ use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp, TextureUs
 use crate::assets::{Assets, Cache};
 use crate::batch::{Batch, batches};
 use crate::decal::Decal;
-use crate::glass::{Glass, GlassUniforms};
+use crate::glass::{Glass, GlassUniforms, Target};
 use crate::gpu::Gpu;
 use crate::pipelines::{DEPTH, Globals, Instance, Pipelines, Style};
 use crate::scene::{Layer, Scene};
 use crate::shadows::{self, RADII};
-use crate::targets::Target;
 use crate::{Quality, Size};
 
 /// What a target of one size needs beside itself.
@@ -143,10 +142,8 @@ impl Painter {
         if !glasses.is_empty() {
             let uniforms = Vec::from_iter(glasses.iter().map(|glass| glass.uniform));
             self.gpu.queue.write_buffer(&self.glass_uniforms.0, 0, bytemuck::cast_slice(&uniforms));
-            self.no_image = self
-                .no_image
-                .take()
-                .or_else(|| Some(Target::new(Size { width: 1, height: 1 }, self)));
+            self.no_image =
+                self.no_image.take().or_else(|| Some(self.target(Size { width: 1, height: 1 })));
         }
         // Each light costs a shadow map, so only the level's and the latest get one.
         let shadowed = scene
@@ -287,6 +284,16 @@ impl Painter {
             drop(pass);
             self.gpu.queue.submit([encoder.finish()]);
         }
+    }
+
+    pub(crate) fn target(&self, size: Size) -> Target {
+        let view = self.gpu.texture(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
+        let resources = [
+            self.glass_uniforms.binding(),
+            BindingResource::TextureView(&view),
+            BindingResource::Sampler(&self.smooth),
+        ];
+        Target { binding: self.gpu.bind(&self.pipelines.glass_layout, &resources), view, size }
     }
 
     pub(crate) fn intermediate(&self, size: Size) -> IntermediateTarget {

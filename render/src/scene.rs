@@ -14,14 +14,12 @@ use tintype_services::geometry::Frustum;
 use tintype_services::photo::Backdrop;
 use tintype_services::registrar::{Casters, Light};
 
-use crate::assets::CANVAS;
-use crate::draw_list::DrawList;
+use crate::draw_list::{DrawList, Pane, Sight};
 use crate::drawable::Drawable;
 use crate::filters::Filters;
-use crate::pane::Pane;
+use crate::mesh_id::CANVAS;
 use crate::picture_id::PictureId;
 use crate::pipelines::Instance;
-use crate::sight::Sight;
 
 const NEAR: f32 = 0.04;
 

@@ -2,31 +2,12 @@
 
 use std::sync::Arc;
 
-use wgpu::{BindingResource, TextureUsages};
-
 use crate::Size;
+use crate::glass::Target;
 use crate::painter::Painter;
 
 /// How many frames a target may go unused. Turning away and back then allocates nothing.
 const IDLE_FRAMES: u64 = 1800;
-
-pub(crate) struct Target {
-    pub view: wgpu::TextureView,
-    pub size: Size,
-    pub binding: wgpu::BindGroup,
-}
-
-impl Target {
-    pub(crate) fn new(size: Size, painter: &Painter) -> Self {
-        let view = painter.gpu.texture(size, painter.format, 1, TextureUsages::TEXTURE_BINDING);
-        let resources = [
-            painter.glass_uniforms.binding(),
-            BindingResource::TextureView(&view),
-            BindingResource::Sampler(&painter.smooth),
-        ];
-        Self { binding: painter.gpu.bind(&painter.pipelines.glass_layout, &resources), view, size }
-    }
-}
 
 /// Targets, each with the frame that last used it. One is free while only the pool holds it.
 #[derive(Default)]
@@ -63,9 +44,8 @@ impl Pool {
             *used = self.frame;
             return Some(target.clone());
         }
-        self.make_room(bytes(size)).then(|| {
-            self.targets.push_mut((Target::new(size, painter).into(), self.frame)).0.clone()
-        })
+        self.make_room(bytes(size))
+            .then(|| self.targets.push_mut((painter.target(size).into(), self.frame)).0.clone())
     }
 
     /// Frees idle targets, if that can make room. Those of the last second stay, or a tight budget

@@ -1,7 +1,9 @@
 //! All that there is to draw in a world or in a photo, from no particular place.
 
-use std::collections::BTreeMap;
+mod pane;
+mod sight;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use tintype_kernel::{BlobError, Blobs, PlayerId, Row, RowId, State, Text};
@@ -19,9 +21,10 @@ use tintype_services::surface::Surface;
 use crate::Frame;
 use crate::drawable::{Drawable, LEAP};
 use crate::filters::Filters;
-use crate::pane::Pane;
 use crate::picture_id::PictureId;
-use crate::sight::Sight;
+
+pub(crate) use pane::Pane;
+pub(crate) use sight::Sight;
 
 fn labels(object: &Object) -> Vec<Text> {
     object.tags.iter().cloned().chain([Copies::source_of(&object.name).into()]).collect()

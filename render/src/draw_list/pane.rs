@@ -9,10 +9,9 @@ use tintype_services::photo::Camera;
 use tintype_services::registrar::Object;
 use tintype_services::surface::{Glazing, Haunt, Kind, Passage, Still, Surface};
 
-use crate::draw_list::DrawList;
+use super::{DrawList, Sight};
 use crate::drawable::Drawable;
 use crate::filters::Filters;
-use crate::sight::Sight;
 
 #[derive(Clone)]
 pub(crate) struct Pane {

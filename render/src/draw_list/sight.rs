@@ -6,8 +6,8 @@ use tintype_kernel::Text;
 use tintype_services::Filter;
 use tintype_services::player::Player;
 
+use super::DrawList;
 use crate::Frame;
-use crate::draw_list::DrawList;
 use crate::drawable::Drawable;
 use crate::filters::Filters;
 use crate::picture_id::PictureId;

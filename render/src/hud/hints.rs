@@ -1,7 +1,5 @@
 //! The keys that would do something now.
 
-use std::collections::BTreeMap;
-
 use egui::{FontId, Painter, Rect, vec2};
 use tintype_kernel::RowId;
 use tintype_services::Key;
@@ -14,20 +12,6 @@ use tintype_services::pocket::Pocket;
 
 use super::{Held, INK, Kind, MARGIN, PAPER, SHADE};
 use crate::Frame;
-
-/// What hints call the buttons.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Legend {
-    /// Those of the game's keys. One that is missing has its usual name.
-    pub keys: BTreeMap<Key, String>,
-    /// What turns a photo.
-    pub roll: String,
-    /// What shows the level's hint.
-    pub hint: String,
-    /// Whether a press raises, instead of holding.
-    pub raise_toggles: bool,
-}
 
 struct Hint {
     key: String,

@@ -5,6 +5,7 @@ mod held;
 mod hints;
 pub(crate) mod markers;
 mod moments;
+mod pen;
 mod survey;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextureId, vec2};
@@ -17,14 +18,11 @@ use tintype_services::roster::Member;
 use tintype_services::steps::Clock;
 
 use crate::Frame;
+use crate::palette::{AMBER, INK, PAPER};
 
 pub(crate) use held::{Held, Kind};
-pub use hints::Legend;
 
 const MARGIN: f32 = 16.0;
-pub(crate) const PAPER: Color32 = Color32::from_rgb(250, 247, 240);
-pub(crate) const INK: Color32 = Color32::from_rgb(34, 32, 38);
-pub(crate) const AMBER: Color32 = Color32::from_rgb(255, 200, 96);
 const SHADE: Color32 = Color32::from_rgba_premultiplied(10, 12, 18, 165);
 
 /// `half_height` is the tangent of half the view's height.

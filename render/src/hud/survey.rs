@@ -12,7 +12,7 @@ use tintype_services::signals::{Kind, Part};
 use tintype_services::{Bounds, Pose};
 
 use super::AMBER;
-use super::gizmos::Pen;
+use super::pen::Pen;
 use crate::Frame;
 
 const FIXED: Color32 = Color32::from_rgb(130, 230, 140);

@@ -20,16 +20,15 @@ use tintype_services::pocket::{self, Pocket, Reel};
 use tintype_services::steps::Clock;
 use tintype_services::surface::Kind;
 
+use super::{BEAM_NESTING, Drawn, Renderer};
 use crate::assets::Cache;
-use crate::draw_list::DrawList;
-use crate::glass::{self, Glass, Image, MAX_PANES};
+use crate::draw_list::{DrawList, Pane};
+use crate::glass::{self, Glass, Image, MAX_PANES, Target};
 use crate::gpu::driver_error;
 use crate::overlay::Overlay;
 use crate::painter::Canvas;
-use crate::pane::Pane;
-use crate::renderer::{BEAM_NESTING, Drawn, Renderer};
 use crate::scene::{Scene, View};
-use crate::targets::{Pool, Target};
+use crate::targets::Pool;
 use crate::{Frame, RenderError, Size};
 
 /// The most views that are captured within one surface's.

@@ -8,11 +8,11 @@ use tintype_services::roster::Member;
 use tintype_services::words::{Language, Sign};
 use wgpu::TextureUsages;
 
+use super::Renderer;
 use crate::Size;
 use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::picture_id::PictureId;
-use crate::renderer::Renderer;
 
 impl Renderer {
     /// Draws the tag over a player's head, unless that has been done.

@@ -1,5 +1,8 @@
 //! One frame from start to end: the pictures that it needs, the world, and the HUD.
 
+mod captures;
+mod lettering;
+
 use glam::{Quat, Vec2};
 use tintype_kernel::{BlobId, RowId};
 use tintype_services::Pose;
@@ -10,10 +13,10 @@ use tintype_services::registrar::{Object, Stage};
 use tintype_services::steps::Clock;
 use tintype_services::words::Language;
 
+use self::captures::{CaptureRequest, Captures};
 use crate::assets::Assets;
-use crate::captures::{CaptureRequest, Captures};
-use crate::decal::{Decal, made_real};
-use crate::draw_list::{Beam, DrawList};
+use crate::decal::Decal;
+use crate::draw_list::{Beam, DrawList, Sight};
 use crate::drawable::Drawable;
 use crate::gpu::Gpu;
 use crate::hud::{self, Held, Kind};
@@ -21,8 +24,8 @@ use crate::overlay::Overlay;
 use crate::painter::IntermediateTarget;
 use crate::painter::{Canvas, Painter};
 use crate::picture_id::PictureId;
+use crate::projection::made_real;
 use crate::scene::{Scene, View};
-use crate::sight::Sight;
 use crate::{Frame, Quality, RenderError, Size, camera};
 
 /// Photos within photos are drawn to this depth. Deeper ones are blank.
