@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use tintype_kernel::{Difference, RowId, TableSchema, Text};
+use tintype_kernel::{Difference, RowId, TableId, TableSchema, Text};
 
 use crate::comparison::DifferingRows;
 use crate::filter::Filter;
 use crate::side::Side;
+use crate::spot::Spot;
 use crate::still::{RowStill, same_table};
 
 /// A table that either recording has.
@@ -25,6 +26,17 @@ impl Listing {
     /// The selected field; none if the row's id is selected.
     pub(crate) fn field(&self) -> Option<&str> {
         self.fields.get(self.line.checked_sub(1)?).map(|name| &**name)
+    }
+
+    /// What is selected, if this recording has such a table and field.
+    pub(crate) fn spot_in(&self, side: &Side) -> Option<Spot> {
+        let tables = &side.timeline().schema().tables;
+        let index = tables.iter().position(|table| same_table(table, &self.schema))?;
+        let field = match self.field() {
+            Some(name) => Some(tables[index].field_index(name)?),
+            None => None,
+        };
+        Some(Spot { table: TableId(index as u16), row: self.row?, field })
     }
 
     /// The selected row, as one recording has it at the playhead.

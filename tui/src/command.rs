@@ -5,7 +5,7 @@ use std::fmt;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use tintype_kernel::Tick;
 
-use crate::app::Pane;
+use crate::pane::Pane;
 
 /// What a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

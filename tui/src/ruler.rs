@@ -7,10 +7,10 @@ use crate::playhead::Stretch;
 /// Spreads some ticks over some columns, with the first and the last on the ends.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Ruler {
-    pub(super) left: u16,
+    pub left: u16,
     /// The number of columns after the first.
-    pub(super) span: u16,
-    pub(super) ticks: Stretch,
+    pub span: u16,
+    pub ticks: Stretch,
 }
 
 impl Ruler {
@@ -46,7 +46,7 @@ impl Ruler {
     }
 
     /// The column of the screen that a tick falls in, if it is in view.
-    pub(super) fn column(self, tick: Tick) -> Option<u16> {
+    pub(crate) fn column(self, tick: Tick) -> Option<u16> {
         self.ticks.holds(tick).then(|| {
             self.left
                 + rescale(tick.0 - self.ticks.first.0, self.ticks.span(), self.span.into()) as u16

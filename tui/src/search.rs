@@ -2,44 +2,14 @@
 
 use std::sync::Arc;
 
-use tintype_kernel::{Change, Edit, Kind, RowId, TableId, Tick, TickRecord};
+use tintype_kernel::{Kind, Tick, TickRecord};
 use tintype_replay::{Condition, RecordError, Timeline};
 
-use crate::browser::Listing;
 use crate::command::Direction;
 use crate::side::Side;
-use crate::still::same_table;
+use crate::spot::Spot;
 
 const TICKS_PER_STEP: usize = 60;
-
-/// A field, or a whole row, as one recording's changes name it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Spot {
-    pub table: TableId,
-    pub row: RowId,
-    pub field: Option<usize>,
-}
-
-impl Spot {
-    /// What is selected, if this recording has such a table and field.
-    pub(crate) fn selected(listing: &Listing, side: &Side) -> Option<Self> {
-        let tables = &side.timeline().schema().tables;
-        let index = tables.iter().position(|table| same_table(table, &listing.schema))?;
-        let field = match listing.field() {
-            Some(name) => Some(tables[index].field_index(name)?),
-            None => None,
-        };
-        Some(Self { table: TableId(index as u16), row: listing.row?, field })
-    }
-
-    pub(crate) fn is_touched_by(self, change: &Change) -> bool {
-        (change.table, change.row) == (self.table, self.row)
-            && match (&change.edit, self.field) {
-                (Edit::Set { field, .. }, Some(wanted)) => usize::from(*field) == wanted,
-                _ => true,
-            }
-    }
-}
 
 pub(crate) enum SearchTarget {
     Change(Spot),

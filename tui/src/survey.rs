@@ -4,8 +4,8 @@
 use tintype_kernel::{RowId, Tick, TickRecord, Value};
 use tintype_replay::{FieldPath, Timeline};
 
-use crate::search::Spot;
-use crate::view::Ruler;
+use crate::ruler::Ruler;
+use crate::spot::Spot;
 
 /// A plot has this many samples in a column, as braille has dots.
 pub(crate) const SAMPLES_PER_COLUMN: u16 = 2;

@@ -14,8 +14,9 @@ use crate::Inspector;
 use crate::app::{App, Outcome};
 use crate::event_reader::EventReader;
 use crate::guard::TerminalGuard;
+use crate::palette::Palette;
 use crate::picture::PictureWorker;
-use crate::view::{Palette, Screen};
+use crate::screen::Screen;
 
 /// How long a frame stays while playing, and how long slow work goes on between frames.
 const FRAME: Duration = Duration::from_millis(16);
@@ -43,7 +44,7 @@ pub(crate) fn run(inspector: Inspector) -> io::Result<()> {
             terminal.draw(|frame| screen.draw(&app, frame.buffer_mut()))?;
         }
         if let Some(picture_worker) =
-            app.picture_worker.as_mut().filter(|_| screen.picture_room().is_some())
+            app.picture_worker.as_mut().filter(|_| screen.picture_room.is_some())
         {
             picture_worker.picker.get_or_insert_with(|| {
                 Picker::from_query_stdio().unwrap_or_else(|_| Picker::halfblocks())

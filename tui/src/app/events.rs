@@ -5,10 +5,11 @@ use ratatui::crossterm::event::{
 };
 use ratatui::layout::Position;
 
-use super::{App, Mode, Outcome, Pane, Prompt};
+use super::{App, Mode, Outcome, Prompt};
 use crate::command::{Action, Direction, typed};
 use crate::filter::Filter;
-use crate::view::{Screen, Target};
+use crate::pane::Pane;
+use crate::screen::{Screen, Target};
 
 /// Ticks for a notch of the wheel: coarser than the step keys, and finer than the seek keys.
 const WHEEL_TICKS: i64 = 6;
@@ -73,7 +74,7 @@ impl App {
 
     fn scroll_help(&mut self, by: isize, screen: &Screen) -> Outcome {
         if let Mode::Help { first_line } = &mut self.mode {
-            *first_line = first_line.saturating_add_signed(by).min(screen.hidden_help_lines());
+            *first_line = first_line.saturating_add_signed(by).min(screen.hidden_help_lines);
         }
         Outcome::Changed
     }

@@ -16,34 +16,15 @@ use crate::command::{Action, Direction};
 use crate::comparison::{Comparison, DifferingRows};
 use crate::filter::Filter;
 use crate::mail::Mail;
+use crate::pane::Pane;
 use crate::picture::PictureWorker;
 use crate::playhead::Playhead;
 use crate::remote::ControlledGame;
+use crate::screen::Screen;
 use crate::search::Search;
 use crate::side::Side;
 use crate::survey::Pin;
-use crate::view::Screen;
 pub(crate) use tracks::{PLOT_LINES, Track};
-
-/// The parts of the screen that can have the focus, in the order in which they get it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Pane {
-    Tables,
-    Rows,
-    Fields,
-    Messages,
-    Map,
-    Tracks,
-    Actors,
-    Picture,
-}
-
-impl Pane {
-    /// Whether it has a key of its own, and all the room while it is open.
-    pub(crate) fn is_exclusive(self) -> bool {
-        self > Self::Map
-    }
-}
 
 /// What the keys are doing.
 pub(crate) enum Mode {
@@ -174,8 +155,7 @@ impl App {
     /// there is not, there is no more to do just now.
     pub(crate) fn work(&mut self, screen: &Screen) -> Outcome {
         let developed = self.picture_worker.as_mut().is_some_and(PictureWorker::collect);
-        if let (Some(picture_worker), Some(room)) =
-            (&mut self.picture_worker, screen.picture_room())
+        if let (Some(picture_worker), Some(room)) = (&mut self.picture_worker, screen.picture_room)
         {
             picture_worker.commission(&self.sides, self.loaded, room);
         }

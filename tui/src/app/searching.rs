@@ -4,8 +4,9 @@ use tintype_replay::Condition;
 
 use super::App;
 use crate::command::Direction;
-use crate::search::{Progress, Search, SearchTarget, Spot, Trail};
+use crate::search::{Progress, Search, SearchTarget, Trail};
 use crate::side::Side;
+use crate::spot::Spot;
 
 impl App {
     pub(super) fn find_change(&mut self, way: Direction) {
@@ -25,9 +26,8 @@ impl App {
     }
 
     fn find_write(&mut self, target: fn(Spot) -> SearchTarget, way: Direction, regret: String) {
-        self.search = self.search_for(way, regret, |side| {
-            Spot::selected(self.browser.listing()?, side).map(target)
-        });
+        self.search =
+            self.search_for(way, regret, |side| self.browser.listing()?.spot_in(side).map(target));
         if self.search.is_none() {
             self.notice = Some("no row is selected".to_owned());
         }

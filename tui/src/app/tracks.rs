@@ -2,10 +2,11 @@
 
 use tintype_kernel::Value;
 
-use super::{App, Pane};
-use crate::search::Spot;
+use super::App;
+use crate::pane::Pane;
+use crate::screen::Screen;
+use crate::spot::Spot;
 use crate::survey::{Brief, Pin, Survey};
-use crate::view::Screen;
 
 /// A plot's height in lines.
 pub(crate) const PLOT_LINES: usize = 3;
@@ -108,11 +109,11 @@ impl App {
         }
         let mut worked = false;
         for side in &mut self.sides {
-            let spot = self.browser.listing().and_then(|listing| Spot::selected(listing, side));
+            let spot = self.browser.listing().and_then(|listing| listing.spot_in(side));
             let (timeline, row) =
                 (side.recording.timeline(), spot.map(|spot| Spot { field: None, ..spot }));
             let brief = Brief {
-                ruler: screen.ruler(),
+                ruler: screen.ruler,
                 row,
                 paths: self.pins.iter().map(|pin| pin.path(timeline)).collect(),
             };

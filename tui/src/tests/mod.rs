@@ -24,7 +24,8 @@ use tintype_replay::Recording;
 use self::game::{Script, Surveyor, game};
 use crate::Inspector;
 use crate::app::{App, Outcome};
-use crate::view::{Palette, Screen};
+use crate::palette::Palette;
+use crate::screen::Screen;
 
 struct Folder(TempDir);
 

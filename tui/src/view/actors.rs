@@ -7,11 +7,11 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use tintype_kernel::ServiceId;
 
-use super::layout::Slot;
 use super::list::{Item, right_of_gutter};
 use super::text::{column, take_rows};
-use super::{Painter, Target, theme};
+use super::{Painter, theme};
 use crate::browser::moved;
+use crate::screen::{Slot, Target};
 use crate::side::Side;
 
 const SERVICES_WIDTH: u16 = 39;

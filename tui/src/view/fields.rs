@@ -4,12 +4,13 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use tintype_kernel::{Change, Edit, RowId, TickRecord};
 
-use super::layout::Slot;
 use super::list::{Item, marks};
 use super::text::{GAP, abridged, column, padded, width, wrap};
-use super::{Painter, Target, theme};
-use crate::app::{App, Pane};
+use super::{Painter, theme};
+use crate::app::App;
 use crate::browser::Listing;
+use crate::pane::Pane;
+use crate::screen::{Slot, Target};
 
 use crate::side::{Gap, Side};
 use crate::still::Fate;

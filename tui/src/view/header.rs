@@ -8,7 +8,7 @@ use tintype_kernel::{Tick, WorldTick};
 use tintype_replay::DiffKind;
 
 use super::text::{GAP, phrases, take_rows};
-use super::timeline::ABANDONED;
+use super::theme::ABANDONED;
 use super::{Painter, theme};
 use crate::comparison::Comparison;
 use crate::landmark::LandmarkKind;

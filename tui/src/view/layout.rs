@@ -4,7 +4,9 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 use super::text::take_rows;
-use crate::app::{App, Pane};
+use crate::app::App;
+use crate::pane::Pane;
+use crate::screen::Slot;
 
 /// With less room than this for the panes, only the focused one is shown.
 const MIN_SHARED_WIDTH: u16 = 64;
@@ -12,13 +14,6 @@ const MIN_SHARED_HEIGHT: u16 = 10;
 
 /// With less room than this, two recordings' maps take turns with their messages.
 const MIN_THREE_BAND_HEIGHT: u16 = 30;
-
-/// A pane, and for those that each recording has its own of, whose.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot {
-    pub pane: Pane,
-    pub side: usize,
-}
 
 pub(super) struct Plan {
     pub header: Rect,

@@ -5,10 +5,10 @@ use std::ops::Range;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::layout::Slot;
 use super::text::{take_rows, wrap};
-use super::{Painter, Target, Window, theme};
+use super::{Painter, theme};
 use crate::app::App;
+use crate::screen::{Slot, Target, Window};
 use crate::still::Fate;
 
 /// The columns to the left of a list's lines, where the selection is pointed out.

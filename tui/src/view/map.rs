@@ -8,10 +8,10 @@ use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{self, Canvas};
 use unicode_width::UnicodeWidthChar;
 
-use super::layout::Slot;
 use super::text::width;
 use super::{Painter, theme};
 use crate::atlas::{Bounds, Point, Projection};
+use crate::screen::Slot;
 use crate::{Marker, RowRef, Shape};
 
 /// Braille dots in a cell. A cell is about twice as tall as it is wide, so the dots are square.

@@ -4,13 +4,13 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use tintype_kernel::{Controls, Input, Inputs, MessageRecord, Schema, Tick};
 
-use super::layout::Slot;
 use super::list::{Item, right_of_gutter};
 use super::text::{GAP, abridged, padded, take_rows, width, wrap};
-use super::{Painter, Target, theme};
+use super::{Painter, theme};
 use crate::browser::moved;
 use crate::landmark::LandmarkKind;
 use crate::mail::{Node, sender};
+use crate::screen::{Slot, Target};
 use crate::side::Side;
 
 const PHASE_WIDTH: usize = "physics ".len();

@@ -5,10 +5,11 @@ use ratatui::text::Span;
 use ratatui::widgets::Widget;
 use ratatui_image::Image;
 
-use super::layout::Slot;
-use super::{Painter, Palette, theme};
+use super::{Painter, theme};
 use crate::app::Mode;
+use crate::palette::Palette;
 use crate::picture::Print;
+use crate::screen::Slot;
 
 impl Painter<'_> {
     pub(super) fn picture(&mut self, slot: Slot, area: Rect) {

@@ -4,12 +4,13 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use tintype_kernel::RowId;
 
-use super::layout::Slot;
 use super::list::{Item, marks};
 use super::text::column;
-use super::{Painter, Target, theme};
-use crate::app::{App, Pane};
+use super::{Painter, theme};
+use crate::app::App;
 use crate::browser::Listing;
+use crate::pane::Pane;
+use crate::screen::{Slot, Target};
 use crate::still::{Fate, NAME_FIELD};
 
 /// A long id is cut to leave a row's name this much. The fields pane has the whole id.

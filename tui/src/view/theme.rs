@@ -1,8 +1,5 @@
 //! Glyphs and styles. Whatever has a colour also has a glyph or a word.
 
-use std::ffi::OsStr;
-
-use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 
@@ -19,6 +16,10 @@ pub(super) const CAUSE: Style = Style::new().cyan();
 pub(super) const ALARM: Style = Style::new().red().bold();
 pub(super) const DIFFERENT: Style = Style::new().magenta().bold();
 pub(super) const SELECTED: Style = Style::new().reversed().not_dim().fg(Color::Reset);
+
+// A tick on the way to the end, and one that a rewind left behind.
+pub(super) const KEPT: &str = "━";
+pub(super) const ABANDONED: &str = "┄";
 
 pub(super) fn fate(fate: Option<Fate>) -> Span<'static> {
     match fate {
@@ -54,25 +55,5 @@ pub(super) fn gap(gap: &Gap) -> Span<'static> {
     match gap {
         Gap::EndedAt(_) => Span::styled(gap.to_string(), FAINT),
         Gap::Unreadable(_) => Span::styled(format!("! {gap}"), ALARM),
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Palette {
-    Color,
-    Monochrome,
-}
-
-impl Palette {
-    /// The palette for this value of `NO_COLOR`, where an empty one counts as none.
-    pub(crate) fn honouring(no_color: Option<&OsStr>) -> Self {
-        if no_color.is_none_or(OsStr::is_empty) { Self::Color } else { Self::Monochrome }
-    }
-
-    /// Works on the finished frame, so that no pane can forget.
-    pub(super) fn apply(self, buffer: &mut Buffer) {
-        if let Self::Monochrome = self {
-            buffer.set_style(buffer.area, PLAIN.fg(Color::Reset).bg(Color::Reset));
-        }
     }
 }

@@ -6,13 +6,14 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::text::{padded, phrases, take_rows};
-use super::{Painter, Ruler, Target, theme, tracks};
-use crate::app::Pane;
+use super::theme::{ABANDONED, KEPT};
+use super::{Painter, theme, tracks};
 use crate::landmark::{Landmark, LandmarkKind};
+use crate::pane::Pane;
+use crate::ruler::Ruler;
+use crate::screen::Target;
 use crate::side::Side;
 
-pub(super) const KEPT: &str = "━";
-pub(super) const ABANDONED: &str = "┄";
 const PLAYHEAD: &str = "█";
 
 impl Painter<'_> {

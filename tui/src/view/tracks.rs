@@ -5,13 +5,14 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use tintype_kernel::Tick;
 
-use super::layout::Slot;
 use super::list::{GUTTER, Item};
 use super::text::padded;
-use super::timeline::{ABANDONED, KEPT};
-use super::{Painter, Ruler, Target, theme};
+use super::theme::{ABANDONED, KEPT};
+use super::{Painter, theme};
 use crate::app::{App, PLOT_LINES, Track};
 use crate::browser::moved;
+use crate::ruler::Ruler;
+use crate::screen::{Slot, Target};
 use crate::side::Side;
 use crate::survey::{SAMPLES_PER_COLUMN, Survey};
 
