@@ -27,13 +27,35 @@ pub enum RecordError {
     #[error("{part} cannot be read: {cause}")]
     Damaged { part: String, cause: String },
     #[error("it is damaged {0}")]
-    Checksum(crate::Damage),
+    Checksum(Damage),
     #[error("there is no tick {0}")]
     NoSuchTick(Tick),
     #[error("the disk cannot keep up")]
     Overrun,
     #[error("{cause}; an earlier recording is kept as {}", .copy.display())]
     Replacing { cause: Box<Self>, copy: PathBuf },
+}
+
+/// A part of a file that is not as it was written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Damage {
+    /// Which.
+    pub part: String,
+    /// Where it starts.
+    pub byte: u64,
+    /// The first and the last tick that cannot be read because of it, if any cannot.
+    pub ticks: Option<[Tick; 2]>,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at byte {}, in {}, so ", self.byte, self.part)?;
+        match self.ticks {
+            Some([first, last]) => write!(f, "ticks {first} to {last} cannot be read"),
+            None => write!(f, "that is lost, but every tick can be read"),
+        }
+    }
 }
 
 /// Why some text is not a condition, or a path.

@@ -1,7 +1,6 @@
 //! Reads a `.ttr` file.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -11,7 +10,7 @@ use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs, Schema, Tick};
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Crash, Depth, Events, FrameHead, Header, Label, Part, Preamble, Rewind};
 use crate::frames::{FileFrame, Scanner};
-use crate::{Entry, RecordError, RecordingError, Timeline};
+use crate::{Damage, Entry, RecordError, RecordingError, Timeline};
 
 /// More ticks in one chunk than any writer puts there.
 const MAX_CHUNK_TICKS: u64 = 1 << 16;
@@ -49,28 +48,6 @@ pub struct Sizes {
     pub blob_bytes: u64,
     /// How many blobs there are.
     pub blobs: usize,
-}
-
-/// A part of a file that is not as it was written.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Damage {
-    /// Which.
-    pub part: String,
-    /// Where it starts.
-    pub byte: u64,
-    /// The first and the last tick that cannot be read because of it, if any cannot.
-    pub ticks: Option<[Tick; 2]>,
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at byte {}, in {}, so ", self.byte, self.part)?;
-        match self.ticks {
-            Some([first, last]) => write!(f, "ticks {first} to {last} cannot be read"),
-            None => write!(f, "that is lost, but every tick can be read"),
-        }
-    }
 }
 
 /// An open recording. Ticks and blobs are read from the file when they are asked for.

@@ -8,10 +8,18 @@ use std::sync::Arc;
 
 use tintype_kernel::{State, Tick, TickRecord};
 
-use crate::Entry;
-
 /// A tick with more changes than this is heavy.
 const LIGHT_CHANGES: usize = 256;
+
+/// One tick, and the tables after it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// What happened.
+    pub record: Arc<TickRecord>,
+    /// What it led to.
+    pub state: State,
+}
 
 #[derive(Default)]
 pub(crate) struct Stretch {

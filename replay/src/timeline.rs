@@ -11,7 +11,7 @@ use crate::RecordError;
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Depth, Frame, Label, Part, timings};
 use crate::spill::Spill;
-use crate::stretch::Stretch;
+use crate::stretch::{Entry, Stretch};
 use crate::text::suggest;
 
 /// Ticks in a chunk. A killed process loses the unfinished one.
@@ -28,16 +28,6 @@ const CACHED_CHANGES: usize = 1 << 15;
 const KEYFRAME_CHANGES: usize = 4096;
 /// What reading a tick costs, beside its changes, counted in changes.
 const TICK_WEIGHT: usize = 8;
-
-/// One tick, and the tables after it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Entry {
-    /// What happened.
-    pub record: Arc<TickRecord>,
-    /// What it led to.
-    pub state: State,
-}
 
 /// A chunk that has just been completed, for the file.
 pub(crate) struct Sealed {
