@@ -47,6 +47,8 @@
 
 mod backup;
 mod chunk;
+#[doc(hidden)]
+pub mod codec;
 mod condition;
 mod diff;
 mod dump;

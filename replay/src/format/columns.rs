@@ -8,12 +8,7 @@ use rkyv::util::AlignedVec;
 use rustc_hash::FxHashMap;
 use tintype_kernel::{BlobId, RowId, TableId, Text, Value};
 
-use super::Malformed;
-
-/// Lists may hold lists, to this depth.
-const MAX_DEPTH: usize = 16;
-/// The most memory that one frame's values may take. A byte of it can stand for a hundred.
-const MAX_DECODED_MIB: usize = 512;
+use crate::codec::{Allowance, Decoder, Encoder, Malformed, SHORT, narrow, varint};
 
 /// Every series has room for the widest vector.
 const LANES: usize = 4;
@@ -55,6 +50,13 @@ impl Series {
     }
 }
 
+/// A writer or a reader, while it is at one value.
+struct InSeries<'a, C> {
+    columns: &'a mut C,
+    stream: Stream,
+    series: Series,
+}
+
 /// Continues a line through the last two bit patterns, which is close for smooth motion.
 fn predict(lane: &[u32]) -> u32 {
     match *lane {
@@ -62,26 +64,6 @@ fn predict(lane: &[u32]) -> u32 {
         [last] => last,
         [.., before, last] => last.wrapping_add(last.wrapping_sub(before)),
     }
-}
-
-fn push_uint(bytes: &mut Vec<u8>, mut n: u64) {
-    while n >= 0x80 {
-        bytes.push(n as u8 | 0x80);
-        n >>= 7;
-    }
-    bytes.push(n as u8);
-}
-
-fn take_uint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
-    let mut n = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.split_off_first().ok_or_else(short)?;
-        n |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Ok(n);
-        }
-    }
-    Err("a number is too long".into())
 }
 
 #[derive(Default)]
@@ -95,11 +77,11 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn uint(&mut self, stream: Stream, n: u64) {
-        push_uint(&mut self.columns.streams[stream as usize], n);
+        varint::push(&mut self.columns.streams[stream as usize], n);
     }
 
     pub(super) fn int(&mut self, stream: Stream, n: i64) {
-        self.uint(stream, (n << 1 ^ n >> 63).cast_unsigned());
+        varint::push(&mut self.columns.streams[stream as usize], n);
     }
 
     pub(super) fn count(&mut self, stream: Stream, n: usize) {
@@ -117,8 +99,7 @@ impl Writer {
     pub(super) fn text(&mut self, stream: Stream, text: &str) {
         let id = self.text_ids.get(text).copied().unwrap_or_else(|| {
             let id = self.text_ids.len() as u64;
-            push_uint(&mut self.columns.texts, text.len() as u64);
-            self.columns.texts.extend(text.as_bytes());
+            varint::push_text(&mut self.columns.texts, text);
             self.text_ids.insert(text.to_owned(), id);
             id
         });
@@ -126,38 +107,7 @@ impl Writer {
     }
 
     pub(super) fn value(&mut self, stream: Stream, series: Series, value: &Value) {
-        match value {
-            Value::None => self.uint(stream, 0),
-            Value::Float(_) | Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => {
-                self.count(stream, value.floats().len());
-                let first = *self.first_lanes.entry(series).or_insert(self.lanes.len());
-                if first == self.lanes.len() {
-                    self.lanes.resize(first + LANES, Vec::new());
-                }
-                for (lane, x) in self.lanes[first..].iter_mut().zip(value.floats()) {
-                    lane.push(x.to_bits());
-                }
-            }
-            Value::Bool(b) => self.uint(stream, 5 + u64::from(*b)),
-            Value::Int(n) => {
-                self.uint(stream, 7);
-                let last = self.last_ints.insert(series, *n).unwrap_or(0);
-                self.int(stream, n.wrapping_sub(last));
-            }
-            Value::Text(text) => {
-                self.uint(stream, 8);
-                self.text(stream, text);
-            }
-            Value::Blob(id) => {
-                self.uint(stream, 9);
-                id.0.as_chunks().0.iter().for_each(|half| self.word(u64::from_le_bytes(*half)));
-            }
-            Value::List(items) => {
-                self.uint(stream, 10);
-                self.count(stream, items.len());
-                items.iter().for_each(|item| self.value(stream, series, item));
-            }
-        }
+        InSeries { columns: self, stream, series }.value(value);
     }
 
     pub(super) fn finish(mut self) -> std::io::Result<AlignedVec> {
@@ -176,6 +126,36 @@ impl Writer {
     }
 }
 
+impl Encoder for InSeries<'_, Writer> {
+    fn uint(&mut self, number: impl Into<u64>) {
+        self.columns.uint(self.stream, number.into());
+    }
+
+    fn int(&mut self, number: i64) {
+        let last = self.columns.last_ints.insert(self.series, number).unwrap_or(0);
+        self.columns.int(self.stream, number.wrapping_sub(last));
+    }
+
+    fn floats(&mut self, floats: &[f32]) {
+        let Writer { first_lanes, lanes, .. } = self.columns;
+        let first = *first_lanes.entry(self.series).or_insert(lanes.len());
+        if first == lanes.len() {
+            lanes.resize(first + LANES, Vec::new());
+        }
+        for (lane, x) in lanes[first..].iter_mut().zip(floats) {
+            lane.push(x.to_bits());
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        self.columns.text(self.stream, text);
+    }
+
+    fn blob(&mut self, id: BlobId) {
+        id.0.as_chunks().0.iter().for_each(|half| self.columns.word(u64::from_le_bytes(*half)));
+    }
+}
+
 pub(super) struct Reader<'a> {
     streams: [&'a [u8]; 4],
     texts: Vec<Text>,
@@ -185,22 +165,17 @@ pub(super) struct Reader<'a> {
     floats: Vec<u32>,
     /// For each lane, the part of `floats` that is still to be read.
     lanes: Vec<std::ops::Range<usize>>,
-    /// What is left of [`MAX_DECODED_MIB`], in bytes.
-    allowance: usize,
-}
-
-fn short() -> Malformed {
-    "it ends too soon".into()
+    allowance: Allowance,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(bytes: &'a AlignedVec) -> Result<Self, Malformed> {
+    pub(super) fn new(bytes: &'a AlignedVec) -> Result<Self, super::Malformed> {
         let columns =
             rkyv::access::<ArchivedColumns, rancor::Error>(bytes).map_err(|e| e.to_string())?;
         let mut reader = Self {
             streams: columns.streams.each_ref().map(|stream| stream.as_slice()),
             texts: Vec::new(),
-            allowance: MAX_DECODED_MIB << 20,
+            allowance: Allowance::FULL,
             words: columns.words.iter(),
             last_ints: FxHashMap::default(),
             first_lanes: FxHashMap::default(),
@@ -209,35 +184,33 @@ impl<'a> Reader<'a> {
         };
         let mut texts = columns.texts.as_slice();
         while !texts.is_empty() {
-            let length: usize = narrow(take_uint(&mut texts)?)?;
-            let text = str::from_utf8(texts.split_off(..length).ok_or_else(short)?)
-                .map_err(|e| e.to_string())?;
-            reader.spend(length + 4 * size_of::<Text>())?;
+            let text = varint::take_text(&mut texts)?;
+            reader.allowance.spend::<u8>(text.len() + 4 * size_of::<Text>())?;
             reader.texts.push(text.into());
         }
         let total = columns.floats.len() / 4;
         while !reader.streams[Stream::LaneLengths as usize].is_empty() {
             let start = reader.floats.len();
             let end = start.checked_add(reader.number(Stream::LaneLengths)?);
-            let lane = start..end.filter(|&end| end <= total).ok_or_else(short)?;
+            let lane = start..end.filter(|&end| end <= total).ok_or(SHORT)?;
             for i in lane.clone() {
                 let zigzag =
                     u32::from_le_bytes([0, 1, 2, 3].map(|p| columns.floats[p * total + i]));
                 let miss = zigzag >> 1 ^ (zigzag & 1).wrapping_neg();
                 reader.floats.push(predict(&reader.floats[start..]).wrapping_add(miss));
             }
-            reader.spend(size_of_val(&lane))?;
+            reader.allowance.spend::<u8>(size_of_val(&lane))?;
             reader.lanes.push(lane);
         }
         Ok(reader)
     }
 
     pub(super) fn uint(&mut self, stream: Stream) -> Result<u64, Malformed> {
-        take_uint(&mut self.streams[stream as usize])
+        varint::take(&mut self.streams[stream as usize])
     }
 
     pub(super) fn int(&mut self, stream: Stream) -> Result<i64, Malformed> {
-        self.uint(stream).map(|n| (n >> 1 ^ (n & 1).wrapping_neg()).cast_signed())
+        varint::take(&mut self.streams[stream as usize])
     }
 
     pub(super) fn number<T: TryFrom<u64>>(&mut self, stream: Stream) -> Result<T, Malformed> {
@@ -258,78 +231,67 @@ impl<'a> Reader<'a> {
         mut item: impl FnMut(&mut Self, usize) -> Result<T, Malformed>,
     ) -> Result<Vec<T>, Malformed> {
         let count: usize = self.number(stream)?;
-        self.spend(count.saturating_mul(size_of::<T>()))?;
+        self.allowance.spend::<T>(count)?;
         (0..count).map(|i| item(self, i)).collect()
-    }
-
-    fn spend(&mut self, bytes: usize) -> Result<(), Malformed> {
-        self.allowance = self
-            .allowance
-            .checked_sub(bytes)
-            .ok_or_else(|| format!("its values would take over {MAX_DECODED_MIB} MiB"))?;
-        Ok(())
     }
 
     pub(super) fn string(&mut self, stream: Stream) -> Result<String, Malformed> {
         let text = self.text(stream)?;
-        self.spend(text.len()).map(|()| text.to_string())
+        self.allowance.spend::<u8>(text.len()).map(|()| text.to_string())
     }
 
     pub(super) fn word(&mut self) -> Result<u64, Malformed> {
-        self.words.next().map(|word| word.to_native()).ok_or_else(short)
+        self.words.next().map(|word| word.to_native()).ok_or(SHORT)
     }
 
     pub(super) fn text(&mut self, stream: Stream) -> Result<Text, Malformed> {
         let id: usize = self.number(stream)?;
-        self.texts.get(id).cloned().ok_or_else(short)
+        self.texts.get(id).cloned().ok_or(SHORT)
     }
 
     pub(super) fn value(&mut self, stream: Stream, series: Series) -> Result<Value, Malformed> {
-        self.nested(stream, series, 0)
-    }
-
-    fn nested(&mut self, stream: Stream, series: Series, depth: usize) -> Result<Value, Malformed> {
-        Ok(match self.uint(stream)? {
-            0 => Value::None,
-            1 => Value::Float(self.vector::<1>(series)?[0]),
-            2 => Value::Vec2(self.vector(series)?),
-            3 => Value::Vec3(self.vector(series)?),
-            4 => Value::Vec4(self.vector(series)?),
-            tag @ (5 | 6) => Value::Bool(tag == 6),
-            7 => {
-                let step = self.int(stream)?;
-                let last = self.last_ints.entry(series).or_default();
-                *last = last.wrapping_add(step);
-                Value::Int(*last)
-            }
-            8 => Value::Text(self.text(stream)?),
-            9 => {
-                let bits = u128::from(self.word()?) | u128::from(self.word()?) << 64;
-                Value::Blob(BlobId(bits.to_le_bytes()))
-            }
-            10 if depth < MAX_DEPTH => Value::List(
-                self.several(stream, |r, _| r.nested(stream, series, depth + 1))?.into(),
-            ),
-            tag => {
-                return Err(format!("a value has the unknown type {tag}, or is nested too deeply"));
-            }
-        })
-    }
-
-    fn vector<const N: usize>(&mut self, series: Series) -> Result<[f32; N], Malformed> {
-        let unclaimed = self.first_lanes.len() * LANES;
-        let first = *self.first_lanes.entry(series).or_insert(unclaimed);
-        let mut vector = [0.0; N];
-        for (lane, x) in (first..).zip(&mut vector) {
-            let next = self.lanes.get_mut(lane).and_then(Iterator::next).ok_or_else(short)?;
-            *x = f32::from_bits(self.floats[next]);
-        }
-        Ok(vector)
+        InSeries { columns: self, stream, series }.value(0)
     }
 }
 
-pub(super) fn narrow<T: TryFrom<N>, N>(n: N) -> Result<T, Malformed> {
-    T::try_from(n).map_err(|_| "a number is out of range".into())
+impl Decoder for InSeries<'_, Reader<'_>> {
+    const MAX_DEPTH: u32 = 16;
+
+    fn allowance(&mut self) -> &mut Allowance {
+        &mut self.columns.allowance
+    }
+
+    fn uint<T: TryFrom<u64>>(&mut self) -> Result<T, Malformed> {
+        self.columns.number(self.stream)
+    }
+
+    fn int(&mut self) -> Result<i64, Malformed> {
+        let step = self.columns.int(self.stream)?;
+        let last = self.columns.last_ints.entry(self.series).or_default();
+        *last = last.wrapping_add(step);
+        Ok(*last)
+    }
+
+    fn floats<const N: usize>(&mut self) -> Result<[f32; N], Malformed> {
+        let Reader { first_lanes, lanes, floats, .. } = self.columns;
+        let unclaimed = first_lanes.len() * LANES;
+        let first = *first_lanes.entry(self.series).or_insert(unclaimed);
+        let mut vector = [0.0; N];
+        for (lane, x) in (first..).zip(&mut vector) {
+            let next = lanes.get_mut(lane).and_then(Iterator::next).ok_or(SHORT)?;
+            *x = f32::from_bits(floats[next]);
+        }
+        Ok(vector)
+    }
+
+    fn text(&mut self) -> Result<Text, Malformed> {
+        self.columns.text(self.stream)
+    }
+
+    fn blob(&mut self) -> Result<BlobId, Malformed> {
+        let bits = u128::from(self.columns.word()?) | u128::from(self.columns.word()?) << 64;
+        Ok(BlobId(bits.to_le_bytes()))
+    }
 }
 
 #[cfg(test)]
@@ -342,6 +304,6 @@ mod tests {
         writer.count(Stream::Changes, 30_000_000);
         let bytes = writer.finish().unwrap();
         let read = Reader::new(&bytes).unwrap().several(Stream::Changes, |_, _| Ok(Value::None));
-        assert_eq!(read.unwrap_err(), "its values would take over 512 MiB");
+        assert_eq!(read.unwrap_err().0, "its values would take over 512 MiB");
     }
 }

@@ -9,8 +9,9 @@ use tintype_kernel::{
 };
 
 use super::columns::Stream::{Changes, Inputs as In, Messages};
-use super::columns::{Reader, Series, Writer, narrow};
+use super::columns::{Reader, Series, Writer};
 use super::{Crash, Malformed};
+use crate::codec::{self, narrow};
 
 const REMOVE: u64 = 0;
 const INSERT: u64 = 1;
@@ -46,7 +47,7 @@ pub(crate) fn decode_ticks(
     first: Tick,
     depth: Depth,
 ) -> Result<Vec<TickRecord>, Malformed> {
-    Reader::new(&aligned(bytes))?.several(In, |r, i| {
+    let ticks = Reader::new(&aligned(bytes))?.several(In, |r, i| {
         let mut tick = TickRecord::default();
         tick.tick = Tick(first.0 + i as u64);
         tick.hash = StateHash(r.word()?);
@@ -59,7 +60,8 @@ pub(crate) fn decode_ticks(
         tick.changes =
             read_changes(r, if depth == Depth::Whole { tick.messages.len() } else { usize::MAX })?;
         Ok(tick)
-    })
+    })?;
+    Ok(ticks)
 }
 
 /// A snapshot is the changes that fill empty tables.
@@ -106,7 +108,7 @@ fn write_inputs(w: &mut Writer, inputs: &Inputs) {
     }
 }
 
-fn read_inputs(r: &mut Reader) -> Result<Inputs, Malformed> {
+fn read_inputs(r: &mut Reader) -> Result<Inputs, codec::Malformed> {
     let commands = r.several(In, |r, _| {
         Ok(Command { name: r.text(In)?, argument: r.value(In, Series::COMMANDS)? })
     })?;
@@ -131,10 +133,12 @@ fn write_message(w: &mut Writer, message: &MessageRecord) {
     message.detail.iter().for_each(|detail| w.text(Messages, detail));
 }
 
-fn read_message(r: &mut Reader, index: usize) -> Result<MessageRecord, Malformed> {
+fn read_message(r: &mut Reader, index: usize) -> Result<MessageRecord, codec::Malformed> {
     Ok(MessageRecord {
         name: r.string(Messages)?.into(),
-        phase: *Phase::ALL.get(r.number::<usize>(Messages)?).ok_or("a phase is unknown")?,
+        phase: *Phase::ALL
+            .get(r.number::<usize>(Messages)?)
+            .ok_or(codec::Malformed("a phase is unknown"))?,
         sender: r.optional(Messages)?.map(ServiceId),
         receivers: ServiceSet(r.uint(Messages)?),
         cause: cause_among(index, r.optional(Messages)?)?,
@@ -143,9 +147,11 @@ fn read_message(r: &mut Reader, index: usize) -> Result<MessageRecord, Malformed
 }
 
 /// Refusing later causes here lets every reader follow a chain without checking for cycles.
-fn cause_among(earlier: usize, cause: Option<u32>) -> Result<Option<MessageId>, Malformed> {
+fn cause_among(earlier: usize, cause: Option<u32>) -> Result<Option<MessageId>, codec::Malformed> {
     match cause {
-        Some(id) if id as usize >= earlier => Err("a cause is not an earlier message".into()),
+        Some(id) if id as usize >= earlier => {
+            Err(codec::Malformed("a cause is not an earlier message"))
+        }
         _ => Ok(cause.map(MessageId)),
     }
 }
@@ -174,7 +180,7 @@ fn write_changes(w: &mut Writer, changes: &[Change]) {
     }
 }
 
-fn read_changes(r: &mut Reader, messages: usize) -> Result<Vec<Change>, Malformed> {
+fn read_changes(r: &mut Reader, messages: usize) -> Result<Vec<Change>, codec::Malformed> {
     let mut row = RowId(0);
     r.several(Changes, |r, _| {
         let table = TableId(r.number(Changes)?);

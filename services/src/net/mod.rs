@@ -4,7 +4,6 @@
 //! them, and its `Presenter` predicts and smooths. Those change with the protocol, so they are hidden, and only
 //! for the `tintype` program. The local service `net` owns `traffic`, which it copies from a [`Meter`].
 
-mod codec;
 mod presenter;
 mod replica;
 mod sender;

@@ -3,9 +3,10 @@
 use tintype_kernel::{
     Change, Edit, Input, PlayerId, RowId, Schema, StateHash, TableId, Text, Tick,
 };
+pub use tintype_replay::codec::Malformed;
+use tintype_replay::codec::{Decoder, Encoder, Reader, Writer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::codec::{Read, Reader, Writer};
 use crate::game::SIMULATION_VERSION;
 
 /// Raised whenever these messages change.
@@ -17,10 +18,7 @@ pub const MAX_INPUTS: usize = 48;
 /// The most characters in a name.
 pub const MAX_NAME: usize = 24;
 
-/// Why some bytes are no message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Malformed(pub(super) &'static str);
+type Read<T> = Result<T, Malformed>;
 
 /// What both ends must agree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +42,10 @@ impl Version {
             simulation: SIMULATION_VERSION,
             tables: xxh3_64(names.as_bytes()) as u32,
         }
+    }
+
+    fn read(r: &mut Reader) -> Read<Self> {
+        Ok(Self { protocol: r.uint()?, simulation: r.uint()?, tables: r.uint()? })
     }
 }
 
@@ -82,13 +84,13 @@ impl Hello {
 
     /// The version that one starts with.
     pub fn version(bytes: &[u8]) -> Read<Version> {
-        Reader::new(bytes).version()
+        Version::read(&mut Reader::new(bytes))
     }
 
     /// Reads one.
     pub fn decode(bytes: &[u8]) -> Read<Self> {
         let mut r = Reader::new(bytes);
-        let hello = Self { version: r.version()?, secret: r.bytes()?, name: r.text()? };
+        let hello = Self { version: Version::read(&mut r)?, secret: r.bytes()?, name: r.text()? };
         if !is_name(&hello.name) {
             return Err(Malformed("its name is too long, or has a control character"));
         }
