@@ -2,17 +2,20 @@
 
 use tintype_replay::text::printable;
 
+/// With only the characters that XML allows. Control characters, but for line breaks, become visible.
+pub(crate) fn legal(text: impl std::fmt::Display) -> String {
+    let lines = Vec::from_iter(text.to_string().split('\n').map(printable)).join("\n");
+    lines.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 /// For an element's content, or an attribute in double quotes.
 pub(crate) fn escaped(text: impl std::fmt::Display) -> String {
-    let line = |line: &str| {
-        printable(line)
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-            .replace('"', "&quot;")
-            .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-    };
-    Vec::from_iter(text.to_string().split('\n').map(line)).join("&#10;")
+    legal(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\n', "&#10;")
 }
 
 /// A CSV cell that no spreadsheet takes for a formula.

@@ -105,7 +105,7 @@ fn verify_takes_folders_and_writes_junit_in_the_order_of_the_files() {
     std::fs::create_dir_all(shop.path("runs/old")).unwrap();
     for (name, bytes) in [
         ("runs/a.ttr", shop.read("a.ttr")),
-        ("runs/b<.ttr", b"no".into()),
+        ("runs/b<\x1b[31m\n.ttr", b"no".into()),
         ("runs/old/c.ttr", shop.read("b.ttr")),
         ("runs/notes.txt", b"no".into()),
     ] {
@@ -118,8 +118,10 @@ fn verify_takes_folders_and_writes_junit_in_the_order_of_the_files() {
     assert_eq!(results, ["same", "unreadable", "same"]);
     let junit = shop.text("j.xml");
     assert!(
-        junit.contains(r#"tests="3" failures="0" errors="1""#)
-            && junit.contains("b&lt;.ttr")
+        junit.contains(r#"tests="3" skipped="0" failures="0" errors="1""#)
+            && junit.contains(r#"name="runs/b&lt;\u{1b}[31m\n.ttr""#)
+            && junit.matches("<system-out>").count() == 2
+            && !junit.contains(|c: char| c.is_control() && c != '\n')
             && !junit.contains("b<"),
         "{junit}"
     );

@@ -1,32 +1,32 @@
 //! Verdicts as JUnit XML, with a test case for each recording.
 
-use super::{Finding, Verdict};
-use crate::failure::Status;
-use crate::markup::escaped;
+use std::time::Duration;
 
-pub(super) fn document(verdicts: &[Verdict]) -> String {
-    let [failures, errors] = [Status::Different, Status::Trouble]
-        .map(|status| verdicts.iter().filter(|verdict| verdict.status() == status).count());
-    let case = |Verdict { file, finding, seconds }: &Verdict| {
-        let content = match finding {
-            Finding::Tried(trial) if trial.passed() => {
-                format!("<system-out>{}</system-out>", escaped(trial))
-            }
-            Finding::Tried(trial) => {
-                format!("<failure message=\"{0}\">{0}</failure>", escaped(trial))
-            }
-            Finding::Unreadable { message, .. } => {
-                format!("<error message=\"{}\"/>", escaped(message))
-            }
-        };
-        format!(
-            "<testcase classname=\"tintype.verify\" name=\"{}\" time=\"{seconds:.3}\">{content}</testcase>\n",
-            escaped(file)
-        )
+use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
+use tintype_replay::text::printable;
+
+use super::{Finding, Verdict};
+use crate::markup::legal;
+
+pub(super) fn document(verdicts: &[Verdict]) -> Result<String, SerializeError> {
+    let (mut report, mut suite) = (Report::unnamed(), TestSuite::new("tintype verify"));
+    suite.add_test_cases(verdicts.iter().map(case));
+    report.add_test_suite(suite).to_string()
+}
+
+fn case(Verdict { file, finding, seconds }: &Verdict) -> TestCase {
+    let (kind, text) = match finding {
+        Finding::Tried(trial) => {
+            ((!trial.passed()).then_some(NonSuccessKind::Failure), legal(trial))
+        }
+        Finding::Unreadable { message, .. } => (Some(NonSuccessKind::Error), legal(message)),
     };
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"tintype verify\" tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\">\n{}</testsuite>\n</testsuites>\n",
-        verdicts.len(),
-        String::from_iter(verdicts.iter().map(case)),
-    )
+    // A parser reads a line break in an attribute as a space, so a name's is escaped, and a message
+    // is the element's content too.
+    let mut status = kind.map_or_else(TestCaseStatus::success, TestCaseStatus::non_success);
+    status.set_message(&text).set_description(&text);
+    let mut case = TestCase::new(legal(printable(file)), status);
+    case.set_classname("tintype.verify").set_time(Duration::from_secs_f64(*seconds));
+    case.system_out = kind.is_none().then(|| text.into());
+    case
 }

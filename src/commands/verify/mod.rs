@@ -115,7 +115,9 @@ impl Verify {
                 }
             }
         }
-        junit.map_or(Ok(()), |file| file.write(junit::document(&verdicts).as_bytes()))?;
+        if let Some(file) = junit {
+            file.write(junit::document(&verdicts).map_err(Failure::trouble)?.as_bytes())?;
+        }
         let worst = verdicts.iter().map(Verdict::status).max().unwrap_or(Status::Success);
         if self.json {
             output::say_json(&Report { ok: worst == Status::Success, files: verdicts })?;
