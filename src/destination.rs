@@ -9,7 +9,7 @@ use tintype_replay::output::{Draft, Output};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
 
-/// An output that the [library](crate::library::Library::output) has allowed. No other command can
+/// An output that a [command's files](crate::command_files::CommandFiles::output) allow. No other command can
 /// write its file while this lasts.
 pub(crate) struct Destination {
     path: PathBuf,

@@ -12,7 +12,7 @@ use tintype_replay::text::{printable, steers};
 use tintype_replay::{RecordingError, SessionError};
 use tintype_services::{Problem, Problems};
 
-use crate::output;
+use crate::stderr;
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +67,7 @@ impl Failure {
     /// Shows it on standard error.
     pub(crate) fn report(&self) -> Status {
         match &self.cause {
-            Cause::Message(message) => output::tell(format_args!("error: {message}")),
+            Cause::Message(message) => stderr::tell(format_args!("error: {message}")),
             Cause::Problems(problems) => show(&problems.0, Severity::Error),
         }
         self.status
@@ -142,7 +142,7 @@ fn show(problems: &[Problem], severity: Severity) {
         };
         let mut text = String::new();
         if handler.render_report(&mut text, report.as_ref()).is_ok() {
-            output::tell_styled(text.trim_start());
+            stderr::tell_styled(text.trim_start());
         }
     }
 }

@@ -12,6 +12,7 @@ use tintype_services::{Pose, game};
 use tintype_tui::Photographer;
 
 use crate::failure::{Failure, Outcome};
+use crate::program;
 
 pub(crate) struct HeadlessRenderer {
     screen: Offscreen,
@@ -31,7 +32,7 @@ impl HeadlessRenderer {
     fn with(quality: Quality) -> Result<Self, RenderError> {
         Ok(Self {
             screen: Offscreen::new(quality)?,
-            schema: game::kernel(&Blobs::default()).schema(),
+            schema: program::game().schema().clone(),
             eye: None,
             player: game::FIRST_PLAYER,
             hud: true,
@@ -62,6 +63,7 @@ impl HeadlessRenderer {
         size: Size,
     ) -> Result<RgbaImage, String> {
         let mut frame = Frame::new(state, blobs, self.player);
+        frame.game = program::game();
         (frame.eye, frame.hud, frame.past) = (self.eye, self.hud, Some(past));
         (frame.gizmos, frame.body) = (self.gizmos, self.gizmos && self.eye.is_some());
         self.screen.draw(&frame, size).map_err(|error| error.to_string())

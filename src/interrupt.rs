@@ -34,16 +34,16 @@ impl Interrupt {
 
     /// A writer that fails once this has come.
     pub(crate) fn guard(&self, out: impl Write) -> impl Write {
-        Guarded { out, interrupt: self }
+        Interruptible { out, interrupt: self }
     }
 }
 
-struct Guarded<'a, W> {
+struct Interruptible<'a, W> {
     out: W,
     interrupt: &'a Interrupt,
 }
 
-impl<W: Write> Write for Guarded<'_, W> {
+impl<W: Write> Write for Interruptible<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // `write_all` would try again after `ErrorKind::Interrupted`.
         if self.interrupt.has_come() {

@@ -6,14 +6,15 @@ use std::rc::Rc;
 
 use glam::{I16Vec3, Vec3};
 use tintype_kernel::{BlobId, Blobs, Row, RowId, Schema, State};
+use tintype_services::Pose;
 use tintype_services::mesh::Mesh;
 use tintype_services::photo::{Camera, Hands, Item};
 use tintype_services::player::Player;
 use tintype_services::registrar::{Body, Object};
-use tintype_services::{Pose, game};
 use tintype_tui::{Cartographer, Inspector, Map, Marker, RowRef, Shape};
 
 use crate::headless::LazyRenderer;
+use crate::program;
 
 const PLAYER: [u8; 3] = [110, 220, 255];
 const EXIT: [u8; 3] = [255, 200, 96];
@@ -28,7 +29,7 @@ type Outline = Rc<[[Vec3; 2]]>;
 
 /// A mesh, and roughly which way is up for it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Attitude {
+struct OrientedMesh {
     mesh: BlobId,
     up: I16Vec3,
 }
@@ -43,17 +44,17 @@ pub(crate) fn equipped(inspector: Inspector) -> Inspector {
 
 pub(crate) struct MapMaker {
     schema: Schema,
-    outlines: RefCell<HashMap<Attitude, Outline>>,
+    outlines: RefCell<HashMap<OrientedMesh, Outline>>,
 }
 
 impl MapMaker {
     pub(crate) fn new() -> Self {
-        Self { schema: game::kernel(&Blobs::default()).schema(), outlines: RefCell::default() }
+        Self { schema: program::game().schema().clone(), outlines: RefCell::default() }
     }
 
     fn shape(&self, object: &Object, blobs: &Blobs) -> Option<Shape> {
         let up = (object.rotation.inverse() * Vec3::Y / object.scale).normalize_or(Vec3::Y);
-        let attitude = Attitude { mesh: object.mesh, up: (up * 64.0).round().as_i16vec3() };
+        let attitude = OrientedMesh { mesh: object.mesh, up: (up * 64.0).round().as_i16vec3() };
         let mut outlines = self.outlines.borrow_mut();
         if outlines.len() >= MAX_OUTLINES {
             outlines.clear();

@@ -1,7 +1,7 @@
-//! Standard output and standard error. Text from files passes through here, and stays text.
+//! Results, on standard output. Text from files passes through here, and stays text.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,6 +11,7 @@ use tintype_replay::output::Stdout;
 use tintype_replay::text::{printable, steers};
 
 use crate::failure::{Failure, Outcome};
+use crate::stderr::{harmless, tell_styled};
 
 static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -44,17 +45,6 @@ pub(crate) fn say_json(value: &impl Serialize) -> Outcome<()> {
     write_result(&text)
 }
 
-/// Prints progress, a warning or an error.
-pub(crate) fn tell(text: impl Display) {
-    tell_styled(&harmless(text));
-}
-
-/// As [`tell`], for text whose escape codes are our own.
-pub(crate) fn tell_styled(text: &str) {
-    // There is nowhere left to report a failure to.
-    drop(io::stderr().write_all(text.as_bytes()));
-}
-
 /// A bar that counts up to a tick. It shows only on a terminal, and goes when it is dropped.
 pub(crate) fn progress(last: Tick) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} tick {pos} of {len}, {eta} left");
@@ -77,10 +67,6 @@ pub(crate) fn listed(names: &[String]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
-}
-
-fn harmless(text: impl Display) -> String {
-    text.to_string().lines().map(|line| printable(line).into_owned() + "\n").collect()
 }
 
 /// Prints text that is all our own.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::library;
+use tintype_replay::{RecordError, Recording};
 
 /// What a file holds. One of the first four is replaced only by another of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Product {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
             _ if !path.is_file() => Self::Other,
-            _ if library::is_recording(path) => Self::Recording,
+            _ if is_recording(path) => Self::Recording,
             Some("toml") => Self::Level,
             Some("script") => Self::Script,
             Some("glb" | "gltf") => Self::Model,
@@ -48,4 +48,10 @@ impl fmt::Display for Product {
             Self::Other => "file",
         })
     }
+}
+
+pub(crate) fn is_recording(path: &Path) -> bool {
+    let other = |cause| matches!(cause, RecordError::NotARecording | RecordError::Io(_));
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ttr"))
+        || path.is_file() && !Recording::open(path).is_err_and(|error| other(error.cause))
 }

@@ -9,10 +9,11 @@ use tintype_services::registrar::Object;
 use tintype_services::script::{Driver, Script};
 use tintype_services::{Problem, game};
 
+use crate::command_files::Level;
 use crate::failure::{self, Failure, Outcome};
 use crate::interrupt::Interrupt;
-use crate::library::Level;
-use crate::output;
+use crate::program;
+use crate::stderr;
 
 pub(crate) const BUILD: &str = env!("TINTYPE_BUILD");
 
@@ -51,13 +52,14 @@ pub(crate) fn session(
 
 /// A session that is not recorded.
 pub(crate) fn unrecorded(level: &Level) -> Session {
-    Session::new(build(game::kernel(&level.blobs)), SessionOptions::default(), None)
+    Session::new(build(program::game().kernel(&level.blobs)), SessionOptions::default(), None)
 }
 
 /// Opens the level, and gives its exits.
 pub(crate) async fn open(session: &mut Session, level: &Level) -> Outcome<Vec<Object>> {
     session.step(game::opening(&level.file)).await?;
-    game::exits(session.state(), session.blobs())
+    program::game()
+        .exits(session.state(), session.blobs())
         .map_err(|error| Failure::in_file(level.file.source.path(), error))
 }
 
@@ -96,7 +98,7 @@ pub(crate) fn complete(session: Session, went_well: bool) -> Result<(), Recordin
         return session.finish();
     }
     if let Some(backup) = session.finish_failed()? {
-        output::tell(format_args!("an earlier recording is kept as {}", backup.display()));
+        stderr::tell(format_args!("an earlier recording is kept as {}", backup.display()));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use tintype_kernel::{Blobs, Schema, Tick};
 use tintype_replay::{DiffOptions, Dump, Recording, diff};
 use tintype_services::game;
-use tintype_services::level::LevelFile;
+use tintype_services::level::LoadedLevel;
 use xxhash_rust::xxh3::xxh3_64;
 
 const PREFIX: usize = 12;
@@ -27,7 +27,7 @@ fuzz_target!(|bytes: &[u8]| {
     let Ok(recording) = Recording::open(file.path()) else { return };
     let timeline = recording.timeline();
     let last = timeline.last().0;
-    _ = (recording.damage(), recording.is_replica(), LevelFile::of_recording(&recording));
+    _ = (recording.damage(), recording.is_replica(), LoadedLevel::of_recording(game::standard(), &recording));
     for tick in [last, 0, last / 2, 1].map(Tick) {
         _ = (
             timeline.timings(tick),

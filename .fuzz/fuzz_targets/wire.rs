@@ -10,7 +10,7 @@ use tintype_fuzz::{started, yard};
 use tintype_kernel::{Blobs, Inputs, Schema, State};
 use tintype_services::game::{self, FIRST_PLAYER};
 use tintype_services::level::LevelFile;
-use tintype_services::net::wire::{Batch, Delta, Hello, News};
+use tintype_services::net::wire::{Batch, Delta, Hello, HostMessage};
 use tintype_services::net::{Presenter, Replica};
 use tintype_services::{Action, Key};
 
@@ -32,9 +32,9 @@ fuzz_target!(|bytes: &[u8]| {
             .take(8)
             .for_each(|input| host.tick(Inputs::of(FIRST_PLAYER, input)).unwrap());
     }
-    if let Ok(News::Update { confirmed, delta }) = News::decode(bytes) {
-        let again = News::decode(&News::update(confirmed, &delta.encode(|_, _| {})));
-        assert_eq!(again, Ok(News::Update { confirmed, delta: delta.clone() }));
+    if let Ok(HostMessage::Update { confirmed, delta }) = HostMessage::decode(bytes) {
+        let again = HostMessage::decode(&HostMessage::update(confirmed, &delta.encode(|_, _| {})));
+        assert_eq!(again, Ok(HostMessage::Update { confirmed, delta: delta.clone() }));
         show(delta, confirmed);
     }
 });
@@ -46,7 +46,7 @@ fn show(delta: Delta, confirmed: u32) {
     }
     let snapshot =
         Delta { hash: START.hash(), changes: empty.changes_to(&START), ..Delta::default() };
-    let (mut replica, mut presenter) = (Replica::new(&SCHEMA), Presenter::new(FIRST_PLAYER, empty));
+    let (mut replica, mut presenter) = (Replica::new(game::standard(), &SCHEMA), Presenter::new(game::standard(), FIRST_PLAYER, empty));
     for delta in [snapshot, Delta { hash: end.hash(), ..delta }] {
         if replica.apply(&delta).is_ok() {
             presenter.receive(replica.state(), confirmed, &BLOBS, |id| BLOBS.stored(id).is_ok());

@@ -12,11 +12,16 @@ use crate::rig::{Game, medians, time};
 pub(crate) fn run() {
     println!("| level | real time | recording | verifying | times real time |");
     println!("| --- | --- | --- | --- | --- |");
-    for (name, folder) in [("the campaign", "levels"), ("the gallery", "levels/gallery")] {
-        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mechanics = root.join("services/mechanics/src").read_dir().unwrap();
+    let galleries = mechanics.map(|entry| entry.unwrap().path().join("gallery"));
+    let galleries = galleries.chain([root.join("levels/gallery")]).collect();
+    for (name, folders) in [("the campaign", vec![root.join("levels")]), ("the gallery", galleries)]
+    {
+        let files = folders.iter().flat_map(|folder| folder.read_dir()).flatten();
         let mut levels = Vec::from_iter(files.map(|entry| entry.unwrap().path()));
         levels.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-        levels.sort();
+        levels.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
         let mut total = [0.0; 3];
         for level in levels {
             let read = |path: &Path| Source::read(&Disk, path).unwrap();

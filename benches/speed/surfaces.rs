@@ -2,8 +2,9 @@
 
 use tintype_render::{Frame, Offscreen, Quality, Size};
 use tintype_services::Source;
-use tintype_services::capture::{Capture, Tier};
 use tintype_services::game::FIRST_PLAYER;
+use tintype_services::surface::capture::Capture;
+use tintype_services::viewer::Tier;
 
 use crate::rig::{Game, time};
 

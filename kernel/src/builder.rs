@@ -1,5 +1,6 @@
 //! Assembling services into a kernel.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -36,19 +37,36 @@ pub struct KernelBuilder {
     declared_services: Vec<DeclaredService>,
     controls: Controls,
     blobs: Blobs,
+    attached: Option<Arc<dyn Any + Send + Sync>>,
     limits: Limits,
     shuffle_seed: Option<u64>,
 }
 
 impl KernelBuilder {
     /// Gives a service the next slot. `make` is called again for a replacement if it panics.
-    pub fn service<S: Service>(mut self, make: impl Fn() -> S + Send + 'static) -> Self {
-        let Declaration { tables, subscriptions, handlers, .. } =
-            Declaration::<S>::of(ServiceId(self.declared_services.len() as u8));
+    pub fn service<S: Service>(self, make: impl Fn() -> S + Send + 'static) -> Self {
+        self.service_declaring(make, |_| {})
+    }
+
+    /// Adds a [service](Self::service) that has more to declare than its type alone knows.
+    pub fn service_declaring<S: Service>(
+        mut self,
+        make: impl Fn() -> S + Send + 'static,
+        more: impl FnOnce(&mut Declaration<S>),
+    ) -> Self {
+        let mut declaration = Declaration::<S>::of(ServiceId(self.declared_services.len() as u8));
+        more(&mut declaration);
+        let Declaration { tables, subscriptions, handlers, .. } = declaration;
         let schema = ServiceSchema { name: S::NAME.into(), kind: S::KIND };
         let hosted = Box::new(Supervised::new(Box::new(make), handlers));
         self.declared_services.push(DeclaredService { schema, tables, subscriptions, hosted });
         self
+    }
+
+    /// Gives every handler one value [to read](crate::Context::attached), such as a game's
+    /// configuration. Nothing in it may change a result by changing, as no rewind restores it.
+    pub fn attach(self, value: impl Any + Send + Sync) -> Self {
+        Self { attached: Some(Arc::new(value)), ..self }
     }
 
     /// Names the buttons and axes, for tools.
@@ -146,7 +164,8 @@ impl KernelBuilder {
         let slots = self.declared_services.into_iter().zip((0..).map(ServiceId)).map(
             |(declared, service)| {
                 let (kind, blobs) = (declared.schema.kind, self.blobs.clone());
-                let env = Arc::new(ServiceEnv { service, kind, blobs, watched: watched.clone() });
+                let (watched, attached) = (watched.clone(), self.attached.clone());
+                let env = Arc::new(ServiceEnv { service, kind, blobs, watched, attached });
                 Slot { placement: placement(Host(declared.hosted)), env }
             },
         );
@@ -159,6 +178,7 @@ impl KernelBuilder {
             lineage: Lineage::default(),
             horizon: WorldTick::default(),
             blobs: self.blobs,
+            attached: self.attached,
             limits: self.limits,
             shuffle_seed: self.shuffle_seed,
         })

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use crate::table::RowPair;
 use crate::{
-    Cells, Edit, FieldSet, MessageId, Row, RowId, ServiceId, Table, TableId, TableSchema, Text,
-    Value,
+    Cells, Column, Edit, Field, FieldSet, MessageId, Row, RowId, ServiceId, Table, TableId,
+    TableSchema, Text, Value,
 };
 
 /// One write that changed something.
@@ -53,8 +53,23 @@ pub struct Notice<'a, R> {
 impl<'a, R: Row> Notice<'a, R> {
     /// The rows that were added or removed, or whose watched fields changed.
     pub fn iter(&self) -> impl Iterator<Item = RowChange<R>> + use<'a, R> {
+        self.read_as(R::from_cells)
+    }
+
+    /// One field of those rows, which costs far less than all of a wide one.
+    pub fn column<T: Field>(
+        &self,
+        column: Column<R, T>,
+    ) -> impl Iterator<Item = RowChange<T>> + use<'a, R, T> {
+        self.read_as(move |cells| column.read(cells))
+    }
+
+    fn read_as<T, F: Fn(&[Value]) -> T>(
+        &self,
+        read: F,
+    ) -> impl Iterator<Item = RowChange<T>> + use<'a, R, T, F> {
         let watched = self.watched;
-        let typed = |cells: &Option<Cells>| cells.as_deref().map(R::from_cells);
+        let typed = move |cells: &Option<Cells>| cells.as_deref().map(&read);
         self.deltas.iter().filter(move |delta| delta.dirty.meets(watched)).map(move |delta| {
             let (old, new) = (typed(&delta.old), typed(&delta.new));
             RowChange { id: delta.id, old, new, dirty: delta.dirty }

@@ -1,5 +1,6 @@
 //! All that a handler can see and do.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +18,7 @@ pub(crate) struct ServiceEnv {
     pub blobs: Blobs,
     /// For each table, the fields that anybody watches.
     pub watched: Arc<[FieldSet]>,
+    pub attached: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// What a service did in one round.
@@ -83,6 +85,11 @@ impl Context {
     /// The blob store.
     pub fn blobs(&self) -> &Blobs {
         &self.env.blobs
+    }
+
+    /// The value that was [attached](crate::KernelBuilder::attach) to the kernel, if it is a `T`.
+    pub fn attached<T: Any>(&self) -> Option<&T> {
+        self.env.attached.as_ref()?.downcast_ref()
     }
 
     /// The world tick that is being made. Until a rewind is decided, it is the next one.

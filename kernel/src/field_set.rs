@@ -14,7 +14,8 @@ impl FieldSet {
     /// Every field.
     pub const ALL: Self = Self(u64::MAX);
 
-    pub(crate) const fn of(index: u8) -> Self {
+    /// The set of just the field at an index.
+    pub const fn of(index: u8) -> Self {
         Self(1 << index)
     }
 

@@ -1,5 +1,6 @@
 //! Running a tick: phases, rounds, and the commit.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -62,6 +63,7 @@ pub struct Kernel {
     pub(crate) horizon: WorldTick,
     pub(crate) busy: Vec<Duration>,
     pub(crate) blobs: Blobs,
+    pub(crate) attached: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) limits: Limits,
     pub(crate) shuffle_seed: Option<u64>,
 }
@@ -185,6 +187,11 @@ impl Kernel {
     /// The blob store.
     pub fn blobs(&self) -> &Blobs {
         &self.blobs
+    }
+
+    /// The value that was [attached](crate::KernelBuilder::attach) to it, if it is a `T`.
+    pub fn attached<T: Any>(&self) -> Option<&T> {
+        self.attached.as_ref()?.downcast_ref()
     }
 
     /// Runs one tick of a game that never rewinds.

@@ -61,6 +61,7 @@ mod kernel;
 mod lineage;
 mod mail;
 mod message;
+pub mod packed;
 mod row;
 mod schema;
 mod service;
@@ -92,4 +93,4 @@ pub use schema::{
 pub use service::{Declaration, Handled, Saved, Service};
 pub use state::{State, StateHash};
 pub use table::Table;
-pub use value::{Cells, Text, Value};
+pub use value::{Cells, Text, Value, steers};

@@ -14,6 +14,11 @@ pub type Text = Arc<str>;
 /// A row's values, one for each field.
 pub type Cells = Arc<[Value]>;
 
+/// Whether a character is an instruction to a terminal instead of something to show.
+pub fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// What a field holds. Numbers are equal only if their bits are, as determinism demands.
 ///
 /// The variants are the whole vocabulary of a recording, so this list does not grow.

@@ -6,7 +6,6 @@ use tintype_services::camera::SNAP;
 use tintype_services::camera::{Shot, Viewing};
 use tintype_services::photo::Hands;
 use tintype_services::player::Player;
-use tintype_services::pocket::Pocket;
 use tintype_services::steps::Clock;
 
 use crate::Frame;
@@ -61,7 +60,7 @@ fn player_eye(frame: &Frame) -> Pose {
     let rotation = if frame.state.rows().cell(RowId::ONLY, Clock::rewinding) == Some(true) {
         before.rotation.slerp(player.eye().rotation, frame.blend)
     } else {
-        if Pocket::played_by(frame.state, frame.player).is_none() {
+        if frame.game.world_played_by(frame.state, frame.player).is_none() {
             player.look(frame.pending_look[0], frame.pending_look[1]);
         }
         player.eye().rotation

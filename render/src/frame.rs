@@ -1,10 +1,10 @@
 //! What to draw, and how well.
 
 use tintype_kernel::{Blobs, PlayerId, State};
-use tintype_services::capture::Tier;
 use tintype_services::surface::Past;
+use tintype_services::viewer::Tier;
 use tintype_services::words::Language;
-use tintype_services::{Pose, Turn};
+use tintype_services::{Game, Pose, Turn, game};
 
 use crate::{Legend, Menu};
 
@@ -86,6 +86,8 @@ pub struct Frame<'a> {
     pub state: &'a State,
     /// The blobs that they refer to.
     pub blobs: &'a Blobs,
+    /// The game that they are of, which has words, prompts and markers for them.
+    pub game: &'a Game,
     /// Whose view it is.
     pub player: PlayerId,
     /// The tables of the tick before.
@@ -120,12 +122,13 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// A player's view exactly at a tick, with the HUD, and with every surface at its best.
+    /// A player's view of the standard game exactly at a tick, with the HUD, and with every surface at its best.
     pub fn new(state: &'a State, blobs: &'a Blobs, player: PlayerId) -> Self {
         let pending_look = Default::default();
         Self {
             state,
             blobs,
+            game: game::standard(),
             player,
             previous: state,
             blend: 1.0,
@@ -148,6 +151,6 @@ impl<'a> Frame<'a> {
 impl Frame<'_> {
     /// A text of the level's or of the game's, in the player's language.
     pub(crate) fn read(&self, english: &str) -> String {
-        self.display_settings.language.read(english, self.state, self.blobs)
+        self.game.read(english, self.display_settings.language, self.state, self.blobs)
     }
 }

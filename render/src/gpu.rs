@@ -23,7 +23,7 @@ pub enum RenderError {
     #[error("{0}")]
     Blob(#[from] BlobError),
     #[error("a pocket world cannot be shown: {0}")]
-    Pocket(#[from] tintype_services::pocket::PocketError),
+    Pocket(#[from] tintype_services::inner::InnerError),
 }
 
 pub(crate) fn driver_error(error: impl ToString) -> RenderError {

@@ -74,7 +74,7 @@ impl Offscreen {
             instances: tally.instances.get(),
             captures: captures.count,
             capture_bytes: captures.pool.bytes(),
-            pocket_worlds: captures.reels.len(),
+            pocket_worlds: captures.looping_worlds.len(),
         }
     }
 

@@ -2,7 +2,7 @@
 //! that look at their neighbours.
 
 use glam::{Vec2, Vec3, Vec4};
-use tintype_services::capture::Tier;
+use tintype_services::viewer::Tier;
 use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp, TextureUsages};
 
 use crate::assets::{Assets, Cache};

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub use tintype_kernel::steers;
+
 /// Replaces whatever could steer a terminal, or reorder the line, with a visible escape.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(steers) {
@@ -9,11 +11,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let shown = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(shown).collect::<String>().into()
-}
-
-/// Whether a character is an instruction to a terminal instead of something to show.
-pub fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// What to tell someone who typed `word` where only `known` are allowed: the nearest one if it

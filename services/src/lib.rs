@@ -1,4 +1,4 @@
-//! Tintype's world: its services, and the levels, models and scripts that drive them.
+//! Tintype's [standard game](game::standard): the core's modules and each mechanic's, side by side.
 //!
 //! Nothing here touches a GPU, a window, a terminal or a clock. Each service has a module that
 //! exports its rows and messages, which is all that other services and the renderer may use.
@@ -29,51 +29,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod camera;
-pub mod capture;
-mod color;
-mod components;
-mod conditions;
-mod controls;
-mod curve;
-mod files;
-mod filter;
-mod finish;
 pub mod game;
-pub mod geometry;
-mod integrity;
-pub mod lantern;
 pub mod level;
-mod lookup;
-pub mod mesh;
-pub mod meshes;
-pub mod model;
-pub mod net;
-mod packed;
-pub mod photo;
-pub mod physics;
-pub mod ping;
-pub mod player;
-pub mod pocket;
-pub mod pool;
-pub mod projection;
-pub mod props;
-pub mod registrar;
-pub mod roster;
-pub mod script;
-pub mod signals;
-pub mod soak;
-mod source;
-mod space;
-mod stand_ins;
-pub mod steps;
-pub mod surface;
-pub mod words;
 
-pub use color::Color;
-pub use controls::{Action, Key, Keys, Turn};
-pub use files::{Disk, Files};
-pub use filter::Filter;
-pub use finish::Finish;
-pub use source::{Problem, Problems, Source};
-pub use space::{Bounds, Pose};
+pub use game::Standard;
+pub use tintype_mechanics::*;
+pub use tintype_world::*;

@@ -6,10 +6,11 @@ use clap::Args;
 use tintype_services::Files;
 use tintype_services::registrar::Object;
 
+use crate::command_files::{self, CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::{self, Level, Library};
 use crate::output::{self, counted};
 use crate::simulation;
+use crate::stderr;
 
 #[derive(Args)]
 pub(crate) struct Check {
@@ -33,16 +34,16 @@ struct Followed {
 
 impl Check {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let library = Library::default();
-        let level = library.level(&self.level)?;
+        let files = CommandFiles::default();
+        let level = files.level(&self.level)?;
         let script =
-            library.exists(&level.solution_path()).then(|| library.solution(&level)).transpose()?;
+            files.exists(&level.solution_path()).then(|| files.solution(&level)).transpose()?;
         let solution = if script.is_some() { "a solution that was not run" } else { "no solution" };
         let (path, warnings) = (level.file.source.path().to_owned(), level.file.warnings.len());
         let Opened { objects, next } = open(level)?;
         // The exits of a level that came from a recording lead nowhere.
-        let next = if library::is_recording(&path) { Vec::new() } else { next };
-        let Followed { opened, missing } = follow(&library, &path, next)?;
+        let next = if crate::product::is_recording(&path) { Vec::new() } else { next };
+        let Followed { opened, missing } = follow(&files, &path, next)?;
         let leads = match opened {
             0 => String::new(),
             count => format!("; it also opened {} that it leads to", counted(count, "level")),
@@ -67,24 +68,24 @@ fn open(level: Level) -> Outcome<Opened> {
 }
 
 /// Opens every level that a player can come to from the first, and reports each that is broken.
-fn follow(library: &Library, first: &Path, next: Vec<PathBuf>) -> Outcome<Followed> {
+fn follow(files: &CommandFiles, first: &Path, next: Vec<PathBuf>) -> Outcome<Followed> {
     let mut pending = VecDeque::from_iter(next.into_iter().map(|next| (first.to_owned(), next)));
     let (mut seen, mut followed, mut broken) =
-        (BTreeSet::from([library::identity(first)]), Followed::default(), Vec::new());
+        (BTreeSet::from([command_files::identity(first)]), Followed::default(), Vec::new());
     while let Some((from, path)) = pending.pop_front() {
-        if !seen.insert(library::identity(&path)) {
+        if !seen.insert(command_files::identity(&path)) {
             continue;
         }
-        if !library.exists(&path) {
+        if !files.exists(&path) {
             // Reading the first has warned of its own.
             if from != first {
                 let (from, path) = (from.display(), path.display());
-                output::tell(format_args!("warning: {from}: the next level, {path}, is missing"));
+                stderr::tell(format_args!("warning: {from}: the next level, {path}, is missing"));
                 followed.missing += 1;
             }
             continue;
         }
-        match library.level_at(&path).and_then(open) {
+        match files.level_at(&path).and_then(open) {
             Ok(Opened { next, .. }) => {
                 pending.extend(next.into_iter().map(|next| (path.clone(), next)));
                 followed.opened += 1;

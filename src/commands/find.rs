@@ -8,6 +8,7 @@ use tintype_kernel::Tick;
 use super::Stretch;
 use crate::failure::{Outcome, Status};
 use crate::output::{self, counted};
+use crate::stderr;
 
 #[derive(Args)]
 pub(crate) struct Find {
@@ -52,7 +53,7 @@ impl Find {
         }
         output::report(&found, self.json)?;
         if let Some(last) = last.filter(|_| found.count == 0) {
-            output::tell(format_args!(
+            stderr::tell(format_args!(
                 "in tick {}, found {}",
                 last.record.tick,
                 condition.test(&last.state).found

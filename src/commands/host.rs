@@ -6,8 +6,9 @@ use tintype_kernel::Tick;
 use super::Play;
 use crate::failure::{Outcome, Status};
 use crate::net::{Code, Hosting, Party};
-use crate::play::{Display, Game, Programme};
-use crate::{cli, output};
+use crate::play::{Display, PlayOptions, Played};
+use crate::stderr;
+use crate::{arguments, output};
 
 #[derive(Args)]
 pub(crate) struct Host {
@@ -23,7 +24,7 @@ pub(crate) struct Host {
     #[arg(long, value_name = "HOST:PORT")]
     address: Option<String>,
     /// What the others see over your head [default: Host]
-    #[arg(long, value_parser = cli::name)]
+    #[arg(long, value_parser = arguments::name)]
     name: Option<String>,
     /// Let nobody else rewind
     #[arg(long)]
@@ -35,26 +36,26 @@ pub(crate) struct Host {
 
 impl Host {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let programme = self.play.programme()?;
+        let options = self.play.options()?;
         let display = (!self.headless).then(|| Display::require("`--headless`")).transpose()?;
         let name = (!self.headless).then(|| self.name.as_deref().unwrap_or("Host").into());
         let party = Party::open(
             Hosting { listen: self.listen, name, guests_rewind: !self.own_rewind },
-            programme.machine.meter.clone(),
+            options.machine.meter.clone(),
         )?;
         if self.listen.ip().is_unspecified() && self.address.is_none() {
-            output::tell(format_args!(
+            stderr::tell(format_args!(
                 "warning: nobody can reach {}; give --address, or put this machine's address in the code",
                 self.listen.ip()
             ));
         }
-        output::tell("Others join with `tintype join CODE`. The code is:");
+        stderr::tell("Others join with `tintype join CODE`. The code is:");
         output::say(Code {
             address: self.address.unwrap_or(party.code().address.clone()),
             ..party.code().clone()
         })?;
-        let game = Game::Own(
-            Programme { party: Some(party), last_tick: self.ticks.map(Tick), ..programme }.into(),
+        let game = Played::Own(
+            PlayOptions { party: Some(party), last_tick: self.ticks.map(Tick), ..options }.into(),
         );
         match display {
             Some(display) => display.play(game, crate::profile::Profile::load()),

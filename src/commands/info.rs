@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 use indicatif::HumanBytes;
 use serde::Serialize;
-use tintype_kernel::{Blobs, StateHash, Tick, WorldTick};
+use tintype_kernel::{StateHash, Tick, WorldTick};
 use tintype_replay::text::printable;
 use tintype_replay::{Crash, Damage, Label, Recording, Sizes};
 use tintype_services::game;
 
 use crate::failure::{Outcome, Status};
 use crate::output::{self, counted};
+use crate::program;
 
 #[derive(Args)]
 pub(crate) struct Info {
@@ -43,6 +44,7 @@ pub(super) struct Summary<'a> {
     build: &'a str,
     format: u32,
     simulation: u32,
+    mechanics: &'a [String],
     complete: bool,
     /// Whether it is what a client saw.
     replica: bool,
@@ -103,14 +105,15 @@ impl<'a> Summary<'a> {
             build: &header.build,
             format: recording.format(),
             simulation: header.simulation,
+            mechanics: &header.mechanics,
             complete: recording.is_complete(),
             replica: recording.is_replica(),
             ticks: timeline.last(),
             world_tick: timeline.lineage().world_tick(timeline.last()),
             hash: state.as_ref().map(|state| state.hash()),
-            solved: state.filter(|_| game::is_own(timeline.schema())).map(|state| {
-                game::is_solved(&state.conformed(&game::kernel(&Blobs::default()).schema()))
-            }),
+            solved: state
+                .filter(|_| game::is_own(timeline.schema()))
+                .map(|state| game::is_solved(&state.conformed(program::game().schema()))),
             rewinds: timeline.lineage().jumps().chunk_by(|a, b| a.tick.0 + 1 == b.tick.0).count(),
             inherited: timeline.inherited().iter().map(|run| [*run.start(), *run.end()]).collect(),
             marks: timeline.marks(),
@@ -148,6 +151,9 @@ impl fmt::Display for Summary<'_> {
         line("ends at", format!("world tick {world_tick}, hash {hash}"))?;
         for [first, last] in &self.inherited {
             line("inherits", format!("ticks {first} to {last}, from another simulation"))?;
+        }
+        if !self.mechanics.is_empty() {
+            line("with", self.mechanics.join(", "))?;
         }
         line("marks", listed(self.marks))?;
         line("moments", listed(self.moments))?;

@@ -3,18 +3,18 @@ use std::path::PathBuf;
 use clap::Args;
 use tintype_services::script::Driver;
 
-use crate::cli;
+use crate::arguments;
+use crate::command_files::CommandFiles;
 use crate::failure::{Outcome, Status};
-use crate::library::Library;
 use crate::net::{Code, HostConnection};
-use crate::play::{Display, Game, Visit};
+use crate::play::{Display, Played, Visit};
 
 #[derive(Args)]
 pub(crate) struct Join {
     /// What `tintype host` has printed
     code: Code,
     /// What the others see over your head. Joining again with it makes you the same player
-    #[arg(long, value_parser = cli::name)]
+    #[arg(long, value_parser = arguments::name)]
     name: Option<String>,
     /// Let this script play, with no window, and leave when it ends
     #[arg(long, value_name = "S")]
@@ -26,15 +26,15 @@ pub(crate) struct Join {
 
 impl Join {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let library = Library::default();
+        let files = CommandFiles::default();
         let driver = self
             .script
-            .map(|path| Outcome::Ok(Driver::new(library.script(&path)?.for_client()?)))
+            .map(|path| Outcome::Ok(Driver::new(files.script(&path)?.for_client()?)))
             .transpose()?;
-        library.check_live_output(&self.output)?;
+        files.check_live_output(&self.output)?;
         let display = driver.is_none().then(|| Display::require("`--script`")).transpose()?;
         let connection = HostConnection::open(&self.code, &self.name.unwrap_or_default())?;
-        let game = Game::Visited(
+        let game = Played::Visited(
             Visit {
                 connection,
                 driver,

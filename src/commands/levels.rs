@@ -1,9 +1,9 @@
 use clap::Args;
 use serde::Serialize;
 
+use crate::built_in;
 use crate::campaign::CHAPTERS;
 use crate::failure::{Outcome, Status};
-use crate::library::{self};
 use crate::output;
 
 #[derive(Args)]
@@ -25,8 +25,8 @@ struct Listed {
 impl Levels {
     pub(crate) fn run(self) -> Outcome<Status> {
         let mut levels = Vec::new();
-        for path in library::built_in_levels() {
-            let (name, title) = (library::stem(&path), library::title(&path, Default::default()));
+        for path in built_in::levels() {
+            let (name, title) = (built_in::stem(&path), built_in::title(&path, Default::default()));
             let chapter = CHAPTERS
                 .iter()
                 .find(|chapter| chapter.levels.contains(&name.as_str()))

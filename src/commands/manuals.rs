@@ -1,11 +1,10 @@
 //! What a package installs beside the program.
 
-use clap::{Arg, Args, CommandFactory};
+use clap::{Arg, Args, Command};
 use clap_complete::Shell;
-use tintype_services::capture::Tier;
 use tintype_services::geometry::Cutter;
+use tintype_services::viewer::Tier;
 
-use crate::cli::Cli;
 use crate::failure::{Failure, Outcome, Status};
 use crate::output;
 
@@ -17,7 +16,7 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> Outcome<Status> {
+    pub(crate) fn run(self, program: Command) -> Outcome<Status> {
         // These have parsers of their own, for their messages.
         let with_choices = |flag: Arg| match flag.get_id().as_str() {
             "captures" => {
@@ -28,7 +27,7 @@ impl Completions {
             }
             _ => flag,
         };
-        let mut program = Cli::command().mut_subcommands(|command| command.mut_args(with_choices));
+        let mut program = program.mut_subcommands(|command| command.mut_args(with_choices));
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, "tintype", &mut script);
         output::write_result(&String::from_utf8_lossy(&script)).map(|()| Status::Success)
@@ -36,9 +35,9 @@ impl Completions {
 }
 
 /// One page, with a section for each command.
-pub(crate) fn man() -> Outcome<Status> {
+pub(crate) fn man(program: Command) -> Outcome<Status> {
     let write = || {
-        let (mut page, mut program) = (Vec::new(), Cli::command().disable_help_subcommand(true));
+        let (mut page, mut program) = (Vec::new(), program.disable_help_subcommand(true));
         program.build();
         let whole = clap_mangen::Man::new(program.clone());
         whole.render_title(&mut page)?;

@@ -9,12 +9,14 @@ use tintype_replay::{Condition, Recording, Session, SessionError, SessionOptions
 use tintype_services::game;
 use tintype_services::script::Writer;
 
+use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
-use crate::library::{Level, Library};
 use crate::output::{self, counted};
 use crate::product::Product;
+use crate::program;
 use crate::simulation;
+use crate::stderr;
 
 #[derive(Args)]
 pub(crate) struct Minimize {
@@ -56,13 +58,13 @@ struct Shrunk {
 
 impl Minimize {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let (library, recording) = (Library::default(), super::open(&self.file)?);
-        library.protect(&self.file);
+        let (files, recording) = (CommandFiles::default(), super::open(&self.file)?);
+        files.protect(&self.file);
         let level = Level::of_recording(&recording)?;
-        let destination = library.optional_output(&self.output, Product::Script)?;
+        let destination = files.optional_output(&self.output, Product::Script)?;
         let mut goal = match (&self.until, recording.crashes().first()) {
             (Some(text), _) => {
-                let condition = super::condition(text, &game::kernel(&level.blobs).schema())?;
+                let condition = super::condition(text, program::game().schema())?;
                 super::check_names(recording.timeline(), [&condition])?;
                 Goal::Condition(condition)
             }
@@ -101,7 +103,7 @@ impl Minimize {
                 _ => None,
             });
         let Some(inputs) = shown else {
-            output::tell(format_args!(
+            stderr::tell(format_args!(
                 "{}: playing its inputs again never comes to that",
                 self.file.display()
             ));
@@ -134,7 +136,7 @@ impl Minimize {
         destination.map_or(Ok(()), |file| file.write(shrunk.script.as_bytes()))?;
         match (self.json, &self.output) {
             (false, None) => {
-                output::tell(&shrunk);
+                stderr::tell(&shrunk);
                 output::say(&shrunk.script)
             }
             (json, _) => output::report(&shrunk, json),
@@ -173,7 +175,7 @@ impl Goal {
         let mut options = SessionOptions::default();
         options.sync_test_ticks = self.sync_test_ticks();
         let mut session =
-            Session::new(simulation::build(game::kernel(&level.blobs)), options, None);
+            Session::new(simulation::build(program::game().kernel(&level.blobs)), options, None);
         let ticks = [game::opening(&level.file)].into_iter().chain(inputs.iter().cloned());
         for (count, inputs) in ticks.enumerate() {
             // A script could not give a `goto` that removing ticks has left pointing at the future.

@@ -25,12 +25,14 @@ mod why;
 
 use std::path::Path;
 
-use tintype_kernel::{Blobs, Schema, Tick};
+use tintype_kernel::{Schema, Tick};
 use tintype_replay::{Condition, FieldPath, Recording, Timeline, unseen_names};
 use tintype_services::game;
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
+use crate::program;
+use crate::stderr;
 
 pub(crate) use check::Check;
 pub(crate) use diff::Diff;
@@ -65,10 +67,10 @@ fn open(path: &Path) -> Outcome<Recording> {
 fn open_to_judge(path: &Path, allow_partial: bool) -> Outcome<Recording> {
     let mut recording = Recording::open(path)?;
     if game::is_own(recording.timeline().schema()) {
-        recording.assume_domains(&game::kernel(&Blobs::default()).schema());
+        recording.assume_domains(program::game().schema());
     }
     if recording.may_lack_marks() {
-        output::tell(format_args!(
+        stderr::tell(format_args!(
             "warning: {}: it is damaged, and marks may be missing; `info` says where",
             path.display()
         ));
@@ -81,7 +83,7 @@ fn open_to_judge(path: &Path, allow_partial: bool) -> Outcome<Recording> {
                 format!("{cause}; --allow-partial uses what is there"),
             ));
         }
-        output::tell(format_args!("warning: {}: {cause}", path.display()));
+        stderr::tell(format_args!("warning: {}: {cause}", path.display()));
     }
     Ok(recording)
 }
@@ -139,7 +141,7 @@ fn check_names<'a>(
 ) -> Outcome<()> {
     let unseen = unseen_names(timeline, conditions);
     let (slips, others): (Vec<_>, Vec<_>) = unseen.into_iter().partition(|name| name.is_slip);
-    others.iter().for_each(|name| output::tell(format_args!("warning: {}", name.message)));
+    others.iter().for_each(|name| stderr::tell(format_args!("warning: {}", name.message)));
     slips.first().map_or(Ok(()), |slip| Err(Failure::trouble(&slip.message)))
 }
 

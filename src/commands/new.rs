@@ -2,9 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::built_in;
 use crate::destination::{Destination, unwritten};
 use crate::failure::{Failure, Outcome, Status};
-use crate::{library, output};
+use crate::output;
+use crate::program;
+use crate::stderr;
 
 const LEVEL: &str = include_str!("new/level.toml");
 const SCRIPT: &str = include_str!("new/level.script");
@@ -31,9 +34,10 @@ impl New {
         if let Some(taken) = [&level, &script].into_iter().find(|path| path.exists()) {
             return Err(Failure::in_file(taken, "it exists already, and nothing was written"));
         }
-        let text = LEVEL.replace("\"NAME\"", &toml::Value::from(library::stem(&level)).to_string());
+        let text =
+            LEVEL.replace("\"NAME\"", &toml::Value::from(built_in::stem(&level)).to_string());
         let described = (!schema.exists())
-            .then(|| (&schema, format!("{:#}\n", tintype_services::level::schema())));
+            .then(|| (&schema, format!("{:#}\n", program::game().level_schema())));
         for (path, text) in [(&level, text), (&script, SCRIPT.into())].into_iter().chain(described)
         {
             let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
@@ -41,7 +45,7 @@ impl New {
             Destination::claim(path)?.write(text.as_bytes())?;
             output::say(format_args!("wrote {}", path.display()))?;
         }
-        output::tell(format_args!(
+        stderr::tell(format_args!(
             "Play it with `tintype play {0}`, and test it with `tintype run {0} --solution`.",
             super::soak::quoted(&level.to_string_lossy())
         ));

@@ -3,13 +3,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tintype_replay::text::suggest;
-use tintype_services::capture::Tier;
 use tintype_services::game::Machine;
+use tintype_services::viewer::Tier;
 
 use crate::campaign::CHAPTERS;
+use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::{Level, Library};
-use crate::play::{Display, Game, Past, Programme};
+use crate::play::{Display, Past, PlayOptions, Played};
 use crate::profile::Profile;
 
 #[derive(Args, Default)]
@@ -56,18 +56,18 @@ impl Play {
     }
 
     pub(crate) fn run(self) -> Outcome<Status> {
-        let programme = self.programme()?;
-        Display::require("`tintype run`")?.play(Game::Own(programme.into()), Profile::load())
+        let options = self.options()?;
+        Display::require("`tintype run`")?.play(Played::Own(options.into()), Profile::load())
     }
 
-    pub(super) fn programme(self) -> Outcome<Programme> {
-        let library = Library::default();
+    pub(super) fn options(self) -> Outcome<PlayOptions> {
+        let files = CommandFiles::default();
         if self.inspect && !std::io::stdout().is_terminal() {
             return Err(Failure::trouble(
                 "--inspect needs a terminal, and standard output is not one",
             ));
         }
-        self.from.iter().for_each(|path| library.protect(path));
+        self.from.iter().for_each(|path| files.protect(path));
         let past = self
             .from
             .map(|path| {
@@ -80,22 +80,22 @@ impl Play {
             .transpose()?;
         let level = match &past {
             Some(past) => Level::of_recording(&past.recording),
-            None => library.level(&self.level.unwrap_or(CHAPTERS[0].levels[0].into())),
+            None => files.level(&self.level.unwrap_or(CHAPTERS[0].levels[0].into())),
         }?;
-        let watch = library.watch();
+        let watch = files.watch();
         let script = match &self.script {
-            Some(path) => Some(library.script(path)?),
-            None => self.solution.then(|| library.solution(&level)).transpose()?,
+            Some(path) => Some(files.script(path)?),
+            None => self.solution.then(|| files.solution(&level)).transpose()?,
         };
-        library.check_live_output(&self.output)?;
+        files.check_live_output(&self.output)?;
         let machine = Machine::default();
-        machine.dial.turn(|settings| {
+        machine.settings.edit(|settings| {
             settings.cap = self.captures.unwrap_or(settings.cap);
             settings.budget_bytes = self
                 .capture_memory
                 .map_or(settings.budget_bytes, |megabytes| u64::from(megabytes) << 20);
         });
-        Ok(Programme {
+        Ok(PlayOptions {
             watch,
             at_title: false,
             machine,

@@ -10,11 +10,12 @@ use tintype_replay::text::printable;
 use tintype_replay::{Pace, SessionOptions};
 use tintype_services::game;
 
+use crate::command_files::CommandFiles;
 use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
-use crate::library::Library;
 use crate::output::{self, counted};
 use crate::product::Product;
+use crate::program;
 use crate::simulation;
 
 #[derive(Args, Default)]
@@ -74,21 +75,21 @@ impl Run {
     }
 
     pub(super) fn simulate(self, interrupt: Interrupt) -> Outcome<Summary> {
-        let library = Library::default();
-        let level = library.level(&self.level)?;
+        let files = CommandFiles::default();
+        let level = files.level(&self.level)?;
         let script = match &self.script {
-            Some(path) => Some(library.script(path)?),
-            None => self.solution.then(|| library.solution(&level)).transpose()?,
+            Some(path) => Some(files.script(path)?),
+            None => self.solution.then(|| files.solution(&level)).transpose()?,
         };
         // The recorder claims it again.
-        drop(library.optional_output(&self.output, Product::Recording)?);
+        drop(files.optional_output(&self.output, Product::Recording)?);
 
         simulation::block_on(self.threads.unwrap_or(NonZeroU8::MIN).into(), async move {
             let started = Instant::now();
             let kernel = self
                 .shuffle
                 .into_iter()
-                .fold(game::kernel(&level.blobs), |kernel, seed| kernel.shuffled(seed));
+                .fold(program::game().kernel(&level.blobs), |kernel, seed| kernel.shuffled(seed));
             let mut options = SessionOptions::default();
             options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
             let recording = self.output.as_deref().map(|path| (path, Pace::Patient));

@@ -7,12 +7,12 @@ use tintype_kernel::{Blobs, Tick};
 use tintype_render::Size;
 use tintype_replay::{Session, Timeline};
 
+use crate::command_files::{self, CommandFiles};
 use crate::failure::{Failure, Outcome, Status};
 use crate::headless::{self, HeadlessRenderer};
 use crate::interrupt::Interrupt;
-use crate::library::{self, Library};
 use crate::product::Product;
-use crate::{cli, simulation};
+use crate::{arguments, simulation};
 
 #[derive(Args)]
 pub(crate) struct Shot {
@@ -23,7 +23,7 @@ pub(crate) struct Shot {
     #[arg(long, value_name = "T", default_value = "end")]
     tick: String,
     /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = arguments::size)]
     size: Size,
     /// Hide the HUD, and what the player holds
     #[arg(long)]
@@ -32,10 +32,10 @@ pub(crate) struct Shot {
     #[arg(long, conflicts_with = "no_hud")]
     gizmos: bool,
     /// Look from here, instead of through the first player's eyes
-    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true, requires = "target")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true, requires = "target")]
     eye: Option<DVec3>,
     /// What --eye looks at
-    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true, requires = "eye")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true, requires = "eye")]
     target: Option<DVec3>,
     /// The PNG file to write
     #[arg(short, long, value_name = "X.png")]
@@ -44,12 +44,15 @@ pub(crate) struct Shot {
 
 impl Shot {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let eye =
-            self.eye.zip(self.target).map(|(eye, target)| cli::view(eye, target)).transpose()?;
+        let eye = self
+            .eye
+            .zip(self.target)
+            .map(|(eye, target)| arguments::view(eye, target))
+            .transpose()?;
 
-        let library = Library::default();
+        let files = CommandFiles::default();
         let draw = |timeline: &Timeline, tick, blobs: &Blobs| {
-            let destination = library.output(&self.output, Product::Picture)?;
+            let destination = files.output(&self.output, Product::Picture)?;
             if self
                 .output
                 .extension()
@@ -67,19 +70,19 @@ impl Shot {
                 .map_err(|error| Failure::in_file(&self.source, error))?;
             destination.write(&headless::png(&image)?).map(|()| Status::Success)
         };
-        if library::is_recording(&self.source) {
-            library.protect(&self.source);
+        if crate::product::is_recording(&self.source) {
+            files.protect(&self.source);
             let recording = super::open(&self.source)?;
-            library::check_is_own(&recording)?;
+            command_files::check_is_own(&recording)?;
             draw(recording.timeline(), super::resolve(&recording, &self.tick)?, recording.blobs())
         } else {
-            let session = self.simulated(&library)?;
+            let session = self.simulated(&files)?;
             draw(session.timeline(), session.timeline().last(), session.blobs())
         }
     }
 
-    fn simulated(&self, library: &Library) -> Outcome<Session> {
-        let level = library.level(&self.source)?;
+    fn simulated(&self, files: &CommandFiles) -> Outcome<Session> {
+        let level = files.level(&self.source)?;
         let until = if self.tick.eq_ignore_ascii_case("end") { Ok(0) } else { self.tick.parse() };
         let no_marks = |_| {
             Failure::in_file(

@@ -12,21 +12,22 @@ use tintype_services::geometry::{Cutter, Frustum, Keep, Lens};
 use tintype_services::mesh::Measures;
 use tintype_services::model::{self, Model};
 
+use crate::command_files::CommandFiles;
 use crate::destination::Ready;
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::Library;
 use crate::product::Product;
-use crate::{cli, output};
+use crate::stderr;
+use crate::{arguments, output};
 
 #[derive(Args)]
 pub(crate) struct Slice {
     /// A .glb or .gltf file
     model: PathBuf,
     /// The frustum's apex, in the model's own coordinates
-    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
     eye: DVec3,
     /// What it looks at
-    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
     target: DVec3,
     /// The horizontal field of view, in degrees
     #[arg(long, value_name = "D", default_value_t = Lens::default().fov, allow_negative_numbers = true)]
@@ -66,18 +67,20 @@ impl Slice {
     pub(crate) fn run(self) -> Outcome<Status> {
         let Self { fov, aspect, near, far, .. } = self;
         let lens = Lens { fov, aspect, near, far }.check().map_err(Failure::trouble)?;
-        let (library, blobs) = (Library::default(), Blobs::default());
-        let model = Model::load(&library, &self.model, &blobs).map_err(Failure::trouble)?;
+        let (files, blobs) = (CommandFiles::default(), Blobs::default());
+        let model = Model::load(&files, &self.model, &blobs).map_err(Failure::trouble)?;
         for warning in &model.warnings {
-            output::tell(format_args!("warning: {}: {warning}", self.model.display()));
+            stderr::tell(format_args!("warning: {}: {warning}", self.model.display()));
         }
         let destinations = [
-            library.optional_output(&self.inside, Product::Model)?,
-            library.optional_output(&self.outside, Product::Model)?,
+            files.optional_output(&self.inside, Product::Model)?,
+            files.optional_output(&self.outside, Product::Model)?,
         ];
 
-        let frustum =
-            Frustum { eye: cli::view(self.eye - model.origin, self.target - model.origin)?, lens };
+        let frustum = Frustum {
+            eye: arguments::view(self.eye - model.origin, self.target - model.origin)?,
+            lens,
+        };
         let started = Instant::now();
         let parts =
             self.cutter.split(&model.mesh, &frustum.region(Pose::default(), Vec3::ONE), Keep::Both);

@@ -9,11 +9,13 @@ use tintype_replay::{Condition, Pace, Session, SessionOptions, unseen_names};
 use tintype_services::game;
 use tintype_services::soak::{Invariants, Monkey};
 
+use crate::built_in;
+use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
-use crate::library::{self, Level, Library};
 use crate::output::{self, counted};
 use crate::product::Product;
+use crate::program;
 use crate::simulation;
 
 #[derive(Args)]
@@ -55,16 +57,16 @@ struct Report {
 
 impl Soak {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let library = Library::default();
-        let level = library.level(&self.level)?;
-        let schema = game::kernel(&level.blobs).schema();
+        let files = CommandFiles::default();
+        let level = files.level(&self.level)?;
+        let schema = program::game().schema().clone();
         let conditions = self
             .expect
             .iter()
             .map(|text| super::condition(text, &schema))
             .collect::<Outcome<Vec<_>>>()?;
         // The recorder claims it again.
-        drop(library.optional_output(&self.output, Product::Recording)?);
+        drop(files.optional_output(&self.output, Product::Recording)?);
         let seed = self
             .seed
             .unwrap_or_else(|| jiff::Timestamp::now().as_millisecond() as u64 % 1_000_000_000);
@@ -76,7 +78,7 @@ impl Soak {
             let path = self.output.clone().unwrap_or_else(|| scratch.path().join("soak.ttr"));
             let mut options = SessionOptions::default();
             options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
-            let kernel = game::kernel(&level.blobs);
+            let kernel = program::game().kernel(&level.blobs);
             let mut session =
                 simulation::session(&level, kernel, options, Some((&path, Pace::Patient)))?;
             let failure =
@@ -98,7 +100,7 @@ impl Soak {
             let saved = (failure.is_some() && self.output.is_none()).then(|| self.recording(seed));
             if let Some(saved) = &saved {
                 let bytes = std::fs::read(&path).map_err(|error| Failure::in_file(&path, error))?;
-                library.output(saved, Product::Recording)?.write(&bytes)?;
+                files.output(saved, Product::Recording)?.write(&bytes)?;
             }
             let recording =
                 self.output.as_ref().or(saved.as_ref()).map(|path| path.display().to_string());
@@ -129,8 +131,11 @@ impl Soak {
         conditions: &[Condition],
         interrupt: &Interrupt,
     ) -> Result<(), String> {
-        let (mut monkey, mut invariants, bar) =
-            (Monkey::new(seed), Invariants::default(), output::progress(Tick(self.ticks)));
+        let (mut monkey, mut invariants, bar) = (
+            Monkey::new(seed),
+            Invariants::new(program::game()),
+            output::progress(Tick(self.ticks)),
+        );
         for tick in (0..=self.ticks).take_while(|_| !interrupt.has_come()) {
             let inputs =
                 if tick == 0 { game::opening(&level.file) } else { monkey.next(session.state()) };
@@ -163,7 +168,7 @@ impl Soak {
 
     /// Where a failure is recorded.
     fn recording(&self, seed: u64) -> PathBuf {
-        let usual = || format!("soak-{}-{seed}.ttr", library::stem(&self.level)).into();
+        let usual = || format!("soak-{}-{seed}.ttr", built_in::stem(&self.level)).into();
         self.output.clone().unwrap_or_else(usual)
     }
 

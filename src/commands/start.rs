@@ -8,26 +8,28 @@ use tintype_services::Source;
 
 use super::info::Summary;
 use super::{Inspect, Play, Run};
+use crate::built_in;
 use crate::campaign::{DEMONSTRATION, HUB};
+use crate::command_files::Level;
+use crate::command_files::{self};
 use crate::failure::{Failure, Outcome, Status};
 use crate::interrupt::Interrupt;
-use crate::library::Level;
-use crate::library::{self};
 use crate::output;
 use crate::play::Display;
-use crate::play::{Game, Past, Programme};
+use crate::play::{Past, PlayOptions, Played};
 use crate::profile::{Place, Profile};
+use crate::stderr;
 
 pub(crate) fn start() -> Outcome<Status> {
     match Display::open() {
         Ok(display) => {
             let mut profile = Profile::load();
-            let programme = saved_game(&mut profile)
-                .map_or_else(|| Play::of(library::built_in_path(HUB)).programme(), Ok)?;
-            display.play(Game::Own(Programme { at_title: true, ..programme }.into()), profile)
+            let options = saved_game(&mut profile)
+                .map_or_else(|| Play::of(built_in::path(HUB)).options(), Ok)?;
+            display.play(Played::Own(PlayOptions { at_title: true, ..options }.into()), profile)
         }
         Err(cause) => {
-            output::tell(format_args!(
+            stderr::tell(format_args!(
                 "There is no display to play on ({cause}), so here is a recorded solution instead."
             ));
             demonstrate()
@@ -36,12 +38,11 @@ pub(crate) fn start() -> Outcome<Status> {
 }
 
 /// The level that was in play, with its past if that can still be read.
-fn saved_game(profile: &mut Profile) -> Option<Programme> {
+fn saved_game(profile: &mut Profile) -> Option<PlayOptions> {
     let Place { level, recording } = profile.progress.place.clone()?;
     const CANNOT_CONTINUE: &str = "The saved game cannot be continued: {}";
-    let programme = Play::of(level.clone()).programme();
-    let mut programme =
-        programme.map_err(|failure| profile.tell(CANNOT_CONTINUE, &[&failure])).ok()?;
+    let options = Play::of(level.clone()).options();
+    let mut options = options.map_err(|failure| profile.tell(CANNOT_CONTINUE, &[&failure])).ok()?;
     let past = Recording::open(&recording).map_err(Failure::from).and_then(|recording| {
         // Damage costs only the ticks from there on.
         let lost = recording.damage().into_iter().filter_map(|damage| Some(damage.ticks?[0])).min();
@@ -56,16 +57,16 @@ fn saved_game(profile: &mut Profile) -> Option<Programme> {
     if let Ok((mut recorded, past)) = past.map_err(tell) {
         // Its exits lead on from where the level is, and not from the recording.
         recorded.file.source = Source::new(level, recorded.file.source.text());
-        (programme.level, programme.past) = (recorded, Some(past));
+        (options.level, options.past) = (recorded, Some(past));
     }
-    Some(programme)
+    Some(options)
 }
 
 /// Records a solution, and shows that.
 fn demonstrate() -> Outcome<Status> {
     let level = DEMONSTRATION;
     let scratch;
-    let folder = match library::recordings_folder() {
+    let folder = match command_files::recordings_folder() {
         Ok(folder) => folder,
         Err(_) => {
             scratch = tempfile::tempdir().map_err(|error| {

@@ -17,7 +17,7 @@ pub(crate) struct Watch {
 impl Watch {
     pub(crate) fn run(self) -> Outcome<Status> {
         let recording = super::open(&self.file)?;
-        crate::library::check_is_own(&recording)?;
+        crate::command_files::check_is_own(&recording)?;
         let tick = self.tick.map(|name| super::resolve(&recording, &name)).transpose()?;
         let headless = |cause| {
             Failure::trouble(format!(

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use quinn::{ClientConfig, Connection, ConnectionError, Endpoint};
 use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs};
-use tintype_services::game;
-use tintype_services::net::wire::{Batch, Hello, News, Version};
+use tintype_services::net::wire::{Batch, Hello, HostMessage, Version};
 use tokio::sync::mpsc;
 
 use super::Code;
-use super::quic::{self, Parting, SERVER_NAME, WRONG_FINGERPRINT, Worker};
+use super::quic::{self, CloseReason, SERVER_NAME, WRONG_FINGERPRINT, Worker};
 use crate::failure::{Failure, Outcome};
+use crate::program;
 
 /// The longest news, which is a snapshot, and the largest blob.
 const MAX_NEWS_BYTES: usize = 128 << 20;
@@ -22,8 +22,8 @@ const MAX_BLOB_BYTES: usize = 1 << 30;
 const MAX_DEPOT_BYTES: usize = 3 << 30;
 
 /// What a client's game is told.
-pub(crate) enum Heard {
-    News(News),
+pub(crate) enum ClientEvent {
+    HostMessage(HostMessage),
     /// The host has ended the game.
     Farewell,
     /// The connection is over, for this reason.
@@ -48,9 +48,9 @@ impl BlobSource for BlobInbox {
 pub(crate) struct HostConnection {
     pub blobs: Blobs,
     blob_inbox: Arc<BlobInbox>,
-    heard: mpsc::Receiver<Heard>,
+    heard: mpsc::Receiver<ClientEvent>,
     /// What was heard before the game began.
-    first: Option<Heard>,
+    first: Option<ClientEvent>,
     batches: mpsc::Sender<Batch>,
     _worker: Worker,
 }
@@ -67,7 +67,7 @@ impl HostConnection {
             .and_then(|mut all| all.next().ok_or("it has no address".into()))
             .map_err(unreachable)?;
         let hello = Hello {
-            version: Version::of(&game::kernel(&Blobs::default()).schema()),
+            version: Version::of(program::game().schema()),
             secret: code.secret,
             name: name.into(),
         };
@@ -78,25 +78,25 @@ impl HostConnection {
         let worker = Worker::start(async move |stopped| {
             let (endpoint, connection) = match connect(address, config).await {
                 Ok(connected) => connected,
-                Err(cause) => return drop(tell.send(Heard::Lost(cause)).await),
+                Err(cause) => return drop(tell.send(ClientEvent::Lost(cause)).await),
             };
             let visit = async {
                 let cause = converse(&connection, &hello, &tell, unsent, &filled).await.err();
                 _ = tell
                     .send(match cause.filter(|_| connection.close_reason().is_none()) {
-                        Some(cause) => {
-                            Heard::Lost(format!("the host has sent what cannot be read: {cause}"))
-                        }
+                        Some(cause) => ClientEvent::Lost(format!(
+                            "the host has sent what cannot be read: {cause}"
+                        )),
                         None => ending(connection.closed().await),
                     })
                     .await;
             };
             tokio::select! { () = visit => {}, _ = stopped => {} }
-            quic::close(&connection, Parting::Done, "it has left");
+            quic::close(&connection, CloseReason::Done, "it has left");
             _ = tokio::time::timeout(Duration::from_secs(1), endpoint.wait_idle()).await;
         })?;
         match heard.blocking_recv() {
-            first @ Some(Heard::News(_)) => Ok(Self {
+            first @ Some(ClientEvent::HostMessage(_)) => Ok(Self {
                 blobs: Blobs::backed_by(blob_inbox.clone()),
                 blob_inbox,
                 heard,
@@ -104,12 +104,12 @@ impl HostConnection {
                 batches,
                 _worker: worker,
             }),
-            Some(Heard::Lost(cause)) => Err(unreachable(cause)),
+            Some(ClientEvent::Lost(cause)) => Err(unreachable(cause)),
             _ => Err(unreachable("the host has ended the game".into())),
         }
     }
 
-    pub(crate) fn next(&mut self) -> Option<Heard> {
+    pub(crate) fn next(&mut self) -> Option<ClientEvent> {
         self.first.take().or_else(|| self.heard.try_recv().ok())
     }
 
@@ -148,12 +148,12 @@ pub(super) async fn connect(
     }
 }
 
-fn ending(error: ConnectionError) -> Heard {
-    Heard::Lost(match error {
+fn ending(error: ConnectionError) -> ClientEvent {
+    ClientEvent::Lost(match error {
         ConnectionError::ApplicationClosed(close) => {
             match (close.error_code.into_inner(), String::from_utf8_lossy(&close.reason)) {
-                (code, _) if code == Parting::Done as u64 => return Heard::Farewell,
-                (code, reason) if code == Parting::Refused as u64 => {
+                (code, _) if code == CloseReason::Done as u64 => return ClientEvent::Farewell,
+                (code, reason) if code == CloseReason::Refused as u64 => {
                     format!("the host has refused: {reason}")
                 }
                 (_, reason) => format!("the host has dropped this client: {reason}"),
@@ -168,7 +168,7 @@ fn ending(error: ConnectionError) -> Heard {
 async fn converse(
     connection: &Connection,
     hello: &Hello,
-    tell: &mpsc::Sender<Heard>,
+    tell: &mpsc::Sender<ClientEvent>,
     mut unsent: mpsc::Receiver<Batch>,
     blob_inbox: &BlobInbox,
 ) -> Result<(), String> {
@@ -179,7 +179,11 @@ async fn converse(
     let mut news = connection.accept_uni().await.map_err(|error| failed(&error))?;
     let listen = async {
         while let Some(bytes) = quic::read_frame(&mut news, MAX_NEWS_BYTES).await? {
-            _ = tell.send(Heard::News(News::decode(&bytes).map_err(|error| failed(&error))?)).await;
+            _ = tell
+                .send(ClientEvent::HostMessage(
+                    HostMessage::decode(&bytes).map_err(|error| failed(&error))?,
+                ))
+                .await;
         }
         Ok(())
     };

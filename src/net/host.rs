@@ -15,7 +15,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::Code;
-use super::quic::{self, Parting, SILENCE, Worker};
+use super::quic::{self, CloseReason, SILENCE, Worker};
 use crate::failure::{Failure, Outcome};
 
 /// Connections, with those that have yet to say hello.
@@ -25,7 +25,7 @@ const DATAGRAMS_PER_SECOND: f32 = 240.0;
 const BURST: f32 = 600.0;
 /// Inputs that wait for their tick.
 const MAX_QUEUED_INPUTS: usize = 120;
-/// News that waits for a client, beyond its largest message.
+/// What waits for a client, beyond its largest message.
 const MAX_BACKLOG_BYTES: usize = 8 << 20;
 /// How long a host that is ending waits for its last news to arrive.
 const FAREWELL: Duration = Duration::from_secs(2);
@@ -76,7 +76,7 @@ impl Guest {
         if self.shared.backlog_bytes.fetch_add(news.len(), Ordering::Relaxed)
             > MAX_BACKLOG_BYTES + self.largest_bytes
         {
-            return quic::close(&self.connection, Parting::Dropped, "it has stopped reading");
+            return quic::close(&self.connection, CloseReason::Dropped, "it has stopped reading");
         }
         // If these fail the connection has ended, which its owner sees.
         _ = self.news.send(news);
@@ -105,7 +105,7 @@ impl Listener {
             ) {
                 Ok(endpoint) => endpoint,
                 Err(error) => {
-                    return crate::output::tell(format_args!("error: nobody can join: {error}"));
+                    return crate::stderr::tell(format_args!("error: nobody can join: {error}"));
                 }
             };
             let mut clients = JoinSet::new();
@@ -118,7 +118,7 @@ impl Listener {
                 }
             }
             _ = timeout(FAREWELL, clients.join_all()).await;
-            endpoint.close((Parting::Done as u32).into(), b"the host has ended the game");
+            endpoint.close((CloseReason::Done as u32).into(), b"the host has ended the game");
             _ = timeout(FAREWELL, endpoint.wait_idle()).await;
         })?;
         Ok(Self { code, arrivals, _worker: worker })
@@ -132,7 +132,7 @@ async fn serve(incoming: Incoming, version: Version, secret: [u8; 16], admitted:
         .unwrap_or(Err("it said no hello".into()))
     {
         Ok(name) => name,
-        Err(reason) => return quic::close(&connection, Parting::Refused, &reason),
+        Err(reason) => return quic::close(&connection, CloseReason::Refused, &reason),
     };
     let ((news, unsent_news), (blobs, unsent_blobs), shared) =
         (mpsc::unbounded_channel(), mpsc::unbounded_channel(), Arc::<Shared>::default());
@@ -149,14 +149,14 @@ async fn serve(incoming: Incoming, version: Version, secret: [u8; 16], admitted:
         ended = speak(&connection, &shared, unsent_news, unsent_blobs) => ended,
     };
     match ended {
-        Ok(()) => quic::close(&connection, Parting::Done, "the host has ended the game"),
+        Ok(()) => quic::close(&connection, CloseReason::Done, "the host has ended the game"),
         Err(reason) => {
             if connection.close_reason().is_none() {
-                crate::output::tell(format_args!(
+                crate::stderr::tell(format_args!(
                     "{} is dropped: {reason}",
                     connection.remote_address()
                 ));
-                quic::close(&connection, Parting::Dropped, &reason);
+                quic::close(&connection, CloseReason::Dropped, &reason);
             }
         }
     }

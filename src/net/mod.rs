@@ -11,6 +11,6 @@ mod quic;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use client::{Heard, HostConnection};
+pub(crate) use client::{ClientEvent, HostConnection};
 pub(crate) use code::Code;
 pub(crate) use party::{Hosting, Party};

@@ -6,16 +6,17 @@ use std::time::{Duration, Instant};
 
 use tintype_kernel::{BlobId, Blobs, Command, Input, Inputs, PlayerId, TableId, Text, Tick};
 use tintype_replay::{Entry, Session};
-use tintype_services::game::{self, FIRST_PLAYER};
-use tintype_services::net::wire::{News, Version};
+use tintype_services::game::FIRST_PLAYER;
+use tintype_services::net::wire::{HostMessage, Version};
 use tintype_services::net::{self, MAX_PLAYERS, Meter, Sender, Update};
 use tintype_services::{Action, Key, Keys, roster};
 
 use super::Code;
 use super::host::{Guest, Listener};
-use super::quic::{self, Parting};
+use super::quic::{self, CloseReason};
 use crate::failure::Outcome;
-use crate::output;
+use crate::program;
+use crate::stderr;
 
 /// A client that has been silent for this long gives up its seat to one of the same name.
 const LAPSE: Duration = Duration::from_secs(1);
@@ -33,7 +34,7 @@ pub(crate) struct Hosting {
     pub guests_rewind: bool,
 }
 
-struct Seat {
+struct PartyMember {
     name: Text,
     /// Whether the host made the name up.
     is_nameless: bool,
@@ -52,7 +53,7 @@ struct Client {
 }
 
 pub(crate) struct Party {
-    seats: BTreeMap<PlayerId, Seat>,
+    seats: BTreeMap<PlayerId, PartyMember>,
     /// Those who have asked for a name that is still in use, and since when.
     waiting: Vec<(Guest, Instant)>,
     commands: Vec<Command>,
@@ -66,13 +67,12 @@ pub(crate) struct Party {
 
 impl Party {
     pub(crate) fn open(hosting: Hosting, meter: Meter) -> Outcome<Self> {
-        let listener =
-            Listener::open(hosting.listen, Version::of(&game::kernel(&Blobs::default()).schema()))?;
+        let listener = Listener::open(hosting.listen, Version::of(program::game().schema()))?;
         let seats = hosting
             .name
             .iter()
             .map(|name| {
-                (FIRST_PLAYER, Seat { name: name.clone(), is_nameless: false, client: None })
+                (FIRST_PLAYER, PartyMember { name: name.clone(), is_nameless: false, client: None })
             })
             .collect();
         Ok(Self {
@@ -128,7 +128,7 @@ impl Party {
                 .take_if(|client| client.guest.connection.close_reason().is_some())
                 .is_some()
             {
-                output::tell(format_args!("{} has left", seat.name));
+                stderr::tell(format_args!("{} has left", seat.name));
                 self.commands.push(roster::leave(player));
             }
         }
@@ -140,7 +140,7 @@ impl Party {
         let own = inputs.players.get(&FIRST_PLAYER).copied().filter(|_| !self.is_headless());
         let forbidden =
             if self.hosting.guests_rewind { Keys::default() } else { Key::Rewind.into() };
-        let of_seat = |(&player, seat): (&PlayerId, &mut Seat)| {
+        let of_seat = |(&player, seat): (&PlayerId, &mut PartyMember)| {
             Some((player, seat.client.as_mut()?.next(forbidden)?))
         };
         inputs.players = self
@@ -154,13 +154,13 @@ impl Party {
     }
 
     fn seat(&mut self, guest: Guest, since: Instant) {
-        let is_free = |player: PlayerId, seat: &Seat| {
+        let is_free = |player: PlayerId, seat: &PartyMember| {
             !self.is_host(player)
                 && seat.client.as_ref().is_none_or(|client| {
                     client.guest.inbox().heard.is_some_and(|heard| heard.elapsed() > LAPSE)
                 })
         };
-        let find = |wanted: &dyn Fn(PlayerId, &Seat) -> bool| {
+        let find = |wanted: &dyn Fn(PlayerId, &PartyMember) -> bool| {
             self.seats
                 .iter()
                 .find(|&(&player, seat)| wanted(player, seat))
@@ -173,7 +173,7 @@ impl Party {
             Some(_) => {
                 return quic::close(
                     &guest.connection,
-                    Parting::Refused,
+                    CloseReason::Refused,
                     &format!("someone called {} is playing", guest.name),
                 );
             }
@@ -186,14 +186,14 @@ impl Party {
         let Some(player) = player else {
             return quic::close(
                 &guest.connection,
-                Parting::Refused,
+                CloseReason::Refused,
                 &format!("the game is full, with {MAX_PLAYERS} players"),
             );
         };
         let is_nameless = guest.name.is_empty();
         let name: Text =
             if is_nameless { format!("Player {}", player.0).into() } else { guest.name.clone() };
-        output::tell(format_args!("{name} has joined as player {}", player.0));
+        stderr::tell(format_args!("{name} has joined as player {}", player.0));
         self.commands.push(roster::enrol(player, &name));
         let client = Client {
             guest,
@@ -204,17 +204,17 @@ impl Party {
             blobs: BTreeSet::new(),
             bytes_by_table: BTreeMap::new(),
         };
-        if let Some(Seat { client: Some(old), .. }) =
-            self.seats.insert(player, Seat { name, is_nameless, client: Some(client) })
+        if let Some(PartyMember { client: Some(old), .. }) =
+            self.seats.insert(player, PartyMember { name, is_nameless, client: Some(client) })
         {
-            quic::close(&old.guest.connection, Parting::Dropped, "its player has joined again");
+            quic::close(&old.guest.connection, CloseReason::Dropped, "its player has joined again");
         }
     }
 
     /// Sends what a tick has changed.
     pub(crate) fn publish(&mut self, session: &Session, entry: &Entry) {
         let schema = session.timeline().schema();
-        let sender = self.sender.get_or_insert_with(|| Sender::new(schema, entry));
+        let sender = self.sender.get_or_insert_with(|| Sender::new(program::game(), schema, entry));
         let Some(update) = sender.follow(entry) else { return self.measure(session, entry) };
         for (&player, client) in
             self.seats.iter_mut().filter_map(|(player, seat)| Some((player, seat.client.as_mut()?)))
@@ -222,7 +222,7 @@ impl Party {
             if std::mem::replace(&mut client.has_started, true) {
                 client.send(&update, session.blobs());
             } else {
-                client.guest.send(News::start(player, &self.level), Vec::new());
+                client.guest.send(HostMessage::start(player, &self.level), Vec::new());
                 client.send(&sender.snapshot(), session.blobs());
             }
         }
@@ -295,8 +295,10 @@ impl Client {
             *self.bytes_by_table.entry(table).or_default() += bytes as u64
         });
         match net::blobs_for(update, &mut self.blobs, blobs) {
-            Ok(blobs) => self.guest.send(News::update(self.confirmed, &update.bytes), blobs),
-            Err(error) => quic::close(&self.guest.connection, Parting::Dropped, &error.to_string()),
+            Ok(blobs) => self.guest.send(HostMessage::update(self.confirmed, &update.bytes), blobs),
+            Err(error) => {
+                quic::close(&self.guest.connection, CloseReason::Dropped, &error.to_string())
+            }
         }
     }
 }

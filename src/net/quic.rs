@@ -25,14 +25,14 @@ pub(super) const WRONG_FINGERPRINT: &str =
 
 /// Why a connection was closed.
 #[derive(Clone, Copy)]
-pub(super) enum Parting {
+pub(super) enum CloseReason {
     Done,
     Refused,
     Dropped,
 }
 
-pub(super) fn close(connection: &Connection, parting: Parting, reason: &str) {
-    connection.close((parting as u32).into(), reason.as_bytes());
+pub(super) fn close(connection: &Connection, reason: CloseReason, why: &str) {
+    connection.close((reason as u32).into(), why.as_bytes());
 }
 
 #[expect(

@@ -10,7 +10,7 @@ use tintype_services::Pose;
 use tintype_services::game::FIRST_PLAYER;
 use tintype_services::surface::Past;
 
-use super::motions::{Motion, Odometer};
+use super::motions::{LookTotal, Motion};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
 use crate::profile::{Place, Reloading};
@@ -30,7 +30,7 @@ pub(super) struct View {
     /// When the tick was due.
     pub at: Instant,
     /// How much of the player's looking the state has; `None` while looking does nothing.
-    pub looked: Option<Odometer>,
+    pub looked: Option<LookTotal>,
     /// A free camera.
     pub eye: Option<Pose>,
     pub notice: Option<String>,

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use tintype_render::{Menu, MenuRow};
 use tintype_services::words::Language;
+use tintype_services::words::Translate;
 
 use super::link::Request;
+use crate::built_in;
 use crate::campaign::{self, CHAPTERS};
-use crate::library;
-use crate::profile::{Bindings, Button, Control, Knob, Profile};
+use crate::profile::{Bindings, Button, Control, Profile, SettingLine};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Page {
@@ -49,7 +50,7 @@ enum Item {
     Restart,
     Level(PathBuf),
     Page(Page),
-    Knob(Knob),
+    Setting(SettingLine),
     Bind(Control),
     ResetKeys,
     Back,
@@ -121,11 +122,11 @@ impl Menus {
                 choice = matches!(page, Page::Pause { .. }).then_some(Choice::Resume)
             }
             (Steer::Back, _) | (Steer::Accept, Item::Back) => drop(self.stack.pop()),
-            (Steer::Turn(_) | Steer::Accept, Item::Knob(knob)) => {
+            (Steer::Turn(_) | Steer::Accept, Item::Setting(setting)) => {
                 profile
                     .settings
                     .value
-                    .turn(knob, if let Steer::Turn(step) = steer { step } else { 1 });
+                    .turn(setting, if let Steer::Turn(step) = steer { step } else { 1 });
                 profile.save_settings();
             }
             (Steer::Turn(_), _) | (_, Item::Heading) => {}
@@ -194,7 +195,7 @@ fn rows(
         let mut row = MenuRow::default();
         [row.label, row.value] = [label, value].map(|text| language.translate(text).into());
         row.is_heading = matches!(item, Item::Heading);
-        if matches!(item, Item::Knob(_)) {
+        if matches!(item, Item::Setting(_)) {
             row.value = format!("‹ {} ›", row.value);
         }
         (item, row)
@@ -202,8 +203,8 @@ fn rows(
     let plain = |item, label| valued(item, label, "");
     let level = |path: PathBuf| {
         let (title, is_solved) = (
-            library::title(&path, language),
-            profile.progress.solved.contains(&library::stem(&path)),
+            built_in::title(&path, language),
+            profile.progress.solved.contains(&built_in::stem(&path)),
         );
         valued(Item::Level(path), &title, if is_solved { "solved" } else { "" })
     };
@@ -222,8 +223,7 @@ fn rows(
         ],
         Page::Pause { is_guest: true } => vec![plain(Item::Resume, "Resume"), to_settings, quit],
         Page::Pause { is_guest: false } => {
-            let hub =
-                plain(Item::Level(library::built_in_path(campaign::HUB)), "Back to the garden");
+            let hub = plain(Item::Level(built_in::path(campaign::HUB)), "Back to the garden");
             vec![
                 plain(Item::Resume, "Resume"),
                 plain(Item::Restart, "Restart the level"),
@@ -237,9 +237,9 @@ fn rows(
             let chapters = CHAPTERS.iter().flat_map(|chapter| {
                 [plain(Item::Heading, chapter.title)]
                     .into_iter()
-                    .chain(chapter.levels.iter().map(|name| level(library::built_in_path(name))))
+                    .chain(chapter.levels.iter().map(|name| level(built_in::path(name))))
             });
-            let gallery = library::built_in_levels()
+            let gallery = built_in::levels()
                 .into_iter()
                 .filter(|path| path.parent().is_some_and(|folder| folder.ends_with("gallery")));
             chapters
@@ -249,10 +249,10 @@ fn rows(
                 .collect()
         }
         Page::Settings => {
-            let knobs = Knob::ALL
-                .iter()
-                .map(|&knob| valued(Item::Knob(knob), knob.name(), &settings.reading(knob)));
-            knobs.chain([plain(Item::Page(Page::Keys), "Keys"), back]).collect()
+            let lines = SettingLine::ALL.iter().map(|&setting| {
+                valued(Item::Setting(setting), setting.name(), &settings.reading(setting))
+            });
+            lines.chain([plain(Item::Page(Page::Keys), "Keys"), back]).collect()
         }
         Page::Keys => {
             let button = |control| {

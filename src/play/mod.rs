@@ -5,7 +5,7 @@
 
 mod devices;
 mod flight;
-mod game;
+mod game_loop;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod link;
@@ -13,8 +13,8 @@ mod menus;
 mod motions;
 mod recordings;
 mod remote;
+mod replay_viewer;
 mod router;
-mod screening;
 mod visit;
 mod window;
 
@@ -25,21 +25,22 @@ use std::path::PathBuf;
 
 use tintype_kernel::Tick;
 use tintype_replay::{Recording, Session};
-use tintype_services::capture::Dial;
 use tintype_services::game::Machine;
 use tintype_services::script::Script;
+use tintype_services::viewer::SharedSettings;
 use winit::event_loop::EventLoop;
 
 use self::router::Role;
+use crate::command_files::Level;
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::Level;
 use crate::net::Party;
 use crate::profile::Profile;
+use crate::stderr;
 use crate::watch::Watch;
 use crate::{output, simulation};
 
 /// What to play.
-pub(crate) struct Programme {
+pub(crate) struct PlayOptions {
     pub level: Level,
     /// The files that it was read from.
     pub watch: Watch,
@@ -63,16 +64,16 @@ pub(crate) struct Programme {
 }
 
 /// A game, wherever it is simulated.
-pub(crate) enum Game {
-    Own(Box<Programme>),
+pub(crate) enum Played {
+    Own(Box<PlayOptions>),
     Visited(Box<Visit>),
 }
 
-impl Game {
+impl Played {
     fn feeder(self) -> link::Feeder {
         Box::new(|feed| match self {
-            Self::Own(programme) => {
-                simulation::block_on(NonZeroUsize::MIN, game::Game::run(feed, *programme))
+            Self::Own(options) => {
+                simulation::block_on(NonZeroUsize::MIN, game_loop::GameLoop::run(feed, *options))
             }
             Self::Visited(visit) => simulation::block_on(NonZeroUsize::MIN, visit.run(feed)),
         })
@@ -99,7 +100,7 @@ impl Past {
         let taken = session.take_over(&self.recording, self.until, |tick| bar.set_position(tick.0));
         if let Some(tick) = taken.await? {
             bar.finish_and_clear();
-            output::tell(format_args!(
+            stderr::tell(format_args!(
                 "tick {tick} comes out differently in this build, so from there the past is kept as it was recorded"
             ));
         }
@@ -127,16 +128,16 @@ impl Display {
     }
 
     /// Plays until the window is closed, or the script ends.
-    pub(crate) fn play(self, game: Game, profile: Profile) -> Outcome<Status> {
+    pub(crate) fn play(self, game: Played, profile: Profile) -> Outcome<Status> {
         let (role, machine) = match &game {
-            Game::Own(own) if own.at_title => {
+            Played::Own(own) if own.at_title => {
                 (Role::Campaign { has_save: profile.progress.place.is_some() }, &own.machine)
             }
-            Game::Own(own) => (Role::Own, &own.machine),
-            Game::Visited(visit) => (Role::Guest, &visit.machine),
+            Played::Own(own) => (Role::Own, &own.machine),
+            Played::Visited(visit) => (Role::Guest, &visit.machine),
         };
-        let dial = machine.dial.clone();
-        self.show(window::App::new(game.feeder(), profile, role, dial))
+        let settings = machine.settings.clone();
+        self.show(window::App::new(game.feeder(), profile, role, settings))
     }
 
     /// Connects, or fails and names what a command could do `instead`.
@@ -151,10 +152,10 @@ impl Display {
     /// Shows a recording until the window is closed, starting paused if there is a `tick`.
     pub(crate) fn watch(self, recording: Recording, tick: Option<Tick>) -> Outcome<Status> {
         self.show(window::App::new(
-            Box::new(move |feed| screening::run(feed, recording, tick)),
+            Box::new(move |feed| replay_viewer::run(feed, recording, tick)),
             Profile::load(),
             Role::Watching,
-            Dial::default(),
+            SharedSettings::default(),
         ))
     }
 

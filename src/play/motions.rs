@@ -37,9 +37,9 @@ pub(super) enum Transport {
 /// All the looking so far. The window counts what it sent, and the simulation what it used, so the
 /// window can show the difference at once.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Odometer([i32; 2]);
+pub(super) struct LookTotal([i32; 2]);
 
-impl Odometer {
+impl LookTotal {
     pub(super) fn count(&mut self, motion: Motion) {
         if let Motion::Look { yaw, pitch } = motion {
             self.0 = [self.0[0].wrapping_add(yaw.0), self.0[1].wrapping_add(pitch.0)];
@@ -56,7 +56,7 @@ impl Odometer {
 pub(super) struct Backlog {
     waiting: VecDeque<Motion>,
     down: Keys,
-    pub used: Odometer,
+    pub used: LookTotal,
 }
 
 impl Backlog {

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use crate::built_in;
+use crate::command_files;
 use crate::failure::{Failure, Outcome};
-use crate::library;
 
 /// How much the automatic recordings may take in all.
 const BUDGET_BYTES: u64 = 500_000_000;
@@ -16,8 +17,8 @@ const SPARED: usize = 3;
 /// the user's data folder.
 pub(super) fn claim(level: &str, first: Option<&Path>) -> Outcome<PathBuf> {
     let start = match first.filter(|first| first.is_file()) {
-        Some(first) => first.with_file_name(library::stem(first)),
-        None => library::recordings_folder()?
+        Some(first) => first.with_file_name(built_in::stem(first)),
+        None => command_files::recordings_folder()?
             .join(jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S").to_string()),
     };
     // A host chooses the name of a client's level.
@@ -72,7 +73,7 @@ fn enter(recording: &Path, budget_bytes: u64) -> std::io::Result<()> {
             kept.push(format!("{name}\n"));
         }
     }
-    library::write_whole(&ledger, String::from_iter(kept.into_iter().rev()).as_bytes())
+    command_files::write_whole(&ledger, String::from_iter(kept.into_iter().rev()).as_bytes())
 }
 
 #[cfg(test)]
@@ -92,7 +93,7 @@ mod tests {
             enter(&path, 450).unwrap();
         }
         let mut left = Vec::from_iter(
-            folder.read_dir().unwrap().map(|entry| library::stem(&entry.unwrap().path())),
+            folder.read_dir().unwrap().map(|entry| built_in::stem(&entry.unwrap().path())),
         );
         left.sort();
         assert_eq!(left, ["0-mine", "2", "5", "6", "7", "8"]);

@@ -4,17 +4,20 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use tintype_render::{Frame, Legend, Menu};
-use tintype_services::capture::Tier;
 use tintype_services::player::Player;
+use tintype_services::viewer::Tier;
+use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
 
 use super::devices::DEGREES_PER_NOTCH;
 use super::flight::Flight;
 use super::link::{Link, Request, TICK, View};
 use super::menus::{Choice, Menus, Page, Steer};
-use super::motions::{Motion, Odometer};
+use super::motions::{LookTotal, Motion};
+use crate::built_in;
+use crate::output;
 use crate::profile::{Button, Control, Profile};
-use crate::{library, output};
+use crate::program;
 
 /// How long a notice about the profile stays, if there is no menu to show it.
 const NOTICE: Duration = Duration::from_secs(8);
@@ -46,7 +49,7 @@ pub(super) struct InputRouter {
     /// Whether raising is toggled on, and whether the key for doing things slowly is down.
     raised: bool,
     slow: bool,
-    sent: Odometer,
+    sent: LookTotal,
     opened: Instant,
 }
 
@@ -70,7 +73,7 @@ impl InputRouter {
             hint: false,
             raised: false,
             slow: false,
-            sent: Odometer::default(),
+            sent: LookTotal::default(),
             opened: Instant::now(),
         }
     }
@@ -85,8 +88,8 @@ impl InputRouter {
         if let Some(place) = &view.place {
             let is_won = view.looked.is_some()
                 && game::is_solved(&view.state)
-                && library::is_built_in(&place.level);
-            let mut is_news = is_won && progress.solved.insert(library::stem(&place.level));
+                && built_in::has(&place.level);
+            let mut is_news = is_won && progress.solved.insert(built_in::stem(&place.level));
             if matches!(self.role, Role::Campaign { .. }) && progress.place.as_ref() != Some(place)
             {
                 (progress.place, is_news) = (Some(place.clone()), true);
@@ -240,6 +243,7 @@ impl InputRouter {
             (self.view.as_ref()?, &self.profile.settings.value, self.legend());
         let eye = self.flight.as_ref().map(Flight::eye).or(view.eye);
         let mut frame = Frame::new(&view.state, &view.blobs, view.player);
+        frame.game = program::game();
         (frame.previous, frame.blend) =
             (&view.previous, view.at.elapsed().div_duration_f32(TICK).min(1.0));
         frame.pending_look = view.looked.map(|used| self.sent.since(used)).unwrap_or_default();

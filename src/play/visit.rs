@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tintype_kernel::{Input, Inputs, PlayerId};
 use tintype_replay::{Pace, Recorder, Session, SessionOptions};
 use tintype_services::game::{self, Machine};
-use tintype_services::net::wire::News;
+use tintype_services::net::wire::HostMessage;
 use tintype_services::net::{Presenter, Replica};
 use tintype_services::script::Driver;
 use tintype_services::surface::Past;
@@ -14,7 +14,9 @@ use super::link::{Feed, View};
 use super::motions::Backlog;
 use super::recordings;
 use crate::failure::{Failure, Outcome};
-use crate::net::{Heard, HostConnection};
+use crate::net::{ClientEvent, HostConnection};
+use crate::program;
+use crate::stderr;
 use crate::{output, simulation};
 
 /// A game that somebody else hosts.
@@ -29,7 +31,7 @@ pub(crate) struct Visit {
 }
 
 /// One level of it.
-struct Stay {
+struct VisitedLevel {
     player: PlayerId,
     session: Session,
     replica: Replica,
@@ -60,7 +62,7 @@ impl Visit {
     async fn follow(
         &mut self,
         feed: &mut Feed,
-        stay: &mut Option<Stay>,
+        stay: &mut Option<VisitedLevel>,
         view: &mut Option<View>,
     ) -> Outcome<()> {
         let mut backlog = Backlog::default();
@@ -72,10 +74,13 @@ impl Visit {
             let mut is_over = false;
             while let Some(heard) = self.connection.next() {
                 match (heard, &mut *stay) {
-                    (Heard::News(News::Start { player, level }), _) => {
+                    (ClientEvent::HostMessage(HostMessage::Start { player, level }), _) => {
                         *stay = Some(self.start(player, &level, stay.take())?)
                     }
-                    (Heard::News(News::Update { confirmed, delta }), Some(stay)) => {
+                    (
+                        ClientEvent::HostMessage(HostMessage::Update { confirmed, delta }),
+                        Some(stay),
+                    ) => {
                         stay.replica.apply(&delta).map_err(|cause| {
                             Failure::trouble(format!(
                                 "the host has sent what cannot be read: {cause}"
@@ -83,7 +88,7 @@ impl Visit {
                         })?;
                         stay.confirmed = Some(confirmed);
                     }
-                    (Heard::Lost(cause), _) => return Err(Failure::trouble(cause)),
+                    (ClientEvent::Lost(cause), _) => return Err(Failure::trouble(cause)),
                     _ => is_over = true,
                 }
             }
@@ -130,8 +135,8 @@ impl Visit {
         Ok(())
     }
 
-    fn input(&mut self, stay: &mut Stay, backlog: &mut Backlog) -> Outcome<Option<Input>> {
-        let Stay { session, presenter, player, .. } = stay;
+    fn input(&mut self, stay: &mut VisitedLevel, backlog: &mut Backlog) -> Outcome<Option<Input>> {
+        let VisitedLevel { session, presenter, player, .. } = stay;
         match &mut self.driver {
             _ if !presenter.has_room() => Ok(None),
             Some(_)
@@ -147,11 +152,17 @@ impl Visit {
         }
     }
 
-    fn start(&mut self, player: PlayerId, level: &str, earlier: Option<Stay>) -> Outcome<Stay> {
-        self.machine.dial.turn(|settings| settings.player = player);
-        let kernel = simulation::build(game::kernel_for(&self.connection.blobs, &self.machine));
+    fn start(
+        &mut self,
+        player: PlayerId,
+        level: &str,
+        earlier: Option<VisitedLevel>,
+    ) -> Outcome<VisitedLevel> {
+        self.machine.settings.edit(|settings| settings.player = player);
+        let kernel =
+            simulation::build(program::game().on(&self.machine).kernel(&self.connection.blobs));
         let (replica, path) = (
-            Replica::new(kernel.schema()),
+            Replica::new(program::game(), kernel.schema()),
             match (&self.output, &earlier) {
                 (Some(first), Some(_)) => Some(recordings::claim(level, Some(first))?),
                 (output, _) => output.clone(),
@@ -162,16 +173,16 @@ impl Visit {
                 let presenter = earlier.presenter.for_level(replica.state().clone());
                 earlier.finish(true).map(|()| presenter)?
             }
-            None => Presenter::new(player, replica.state().clone()),
+            None => Presenter::new(program::game(), player, replica.state().clone()),
         };
-        let mut header = game::header_named(level);
+        let mut header = program::game().header(level);
         header.build = simulation::BUILD.into();
         let recorder = path
             .as_ref()
             .map(|path| Recorder::create(path, header, &kernel, Pace::RealTime))
             .transpose()?;
-        output::tell(format_args!("joined {level} as player {}", player.0));
-        Ok(Stay {
+        stderr::tell(format_args!("joined {level} as player {}", player.0));
+        Ok(VisitedLevel {
             player,
             session: Session::new(kernel, SessionOptions::default(), recorder),
             replica,
@@ -182,11 +193,11 @@ impl Visit {
     }
 }
 
-impl Stay {
+impl VisitedLevel {
     fn finish(self, went_well: bool) -> Outcome<()> {
         let (state, tick) = (self.replica.state(), self.replica.tick());
         simulation::complete(self.session, went_well)?;
-        self.path.iter().for_each(|path| output::tell(format_args!("recorded {}", path.display())));
+        self.path.iter().for_each(|path| stderr::tell(format_args!("recorded {}", path.display())));
         output::say(format_args!(
             "{} at the host's tick {tick} (hash {})",
             if game::is_solved(state) { "solved" } else { "not solved" },

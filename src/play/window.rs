@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
 use tintype_render::{Quality, RenderError, Screen, Size};
-use tintype_services::capture::Dial;
+use tintype_services::viewer::SharedSettings;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, MouseButton, WindowEvent};
@@ -28,7 +28,7 @@ pub(super) struct App {
     /// Taken when the window opens.
     waiting: Option<(Feeder, Profile)>,
     role: Role,
-    dial: Dial,
+    settings: SharedSettings,
     open: Option<Open>,
     failure: Option<Failure>,
 }
@@ -55,8 +55,13 @@ struct Open {
 }
 
 impl App {
-    pub(super) fn new(feeder: Feeder, profile: Profile, role: Role, dial: Dial) -> Self {
-        Self { waiting: Some((feeder, profile)), role, dial, open: None, failure: None }
+    pub(super) fn new(
+        feeder: Feeder,
+        profile: Profile,
+        role: Role,
+        settings: SharedSettings,
+    ) -> Self {
+        Self { waiting: Some((feeder, profile)), role, settings, open: None, failure: None }
     }
 
     /// Completes the recording, and says how play ended.
@@ -119,7 +124,7 @@ impl ApplicationHandler for App {
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => events.exit(),
         }
-        self.dial.turn(|settings| {
+        self.settings.edit(|settings| {
             settings.aspect = open.size.width.max(1) as f32 / open.size.height.max(1) as f32
         });
         if open.last_frame.elapsed() >= SHORTEST_FRAME {

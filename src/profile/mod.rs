@@ -12,11 +12,14 @@ use std::path::PathBuf;
 pub(crate) use bindings::{Bindings, Button, Control};
 pub(crate) use save::Place;
 use save::Save;
-pub(crate) use settings::{Knob, Reloading, Settings};
+pub(crate) use settings::{Reloading, SettingLine, Settings};
 use settings_file::SettingsFile;
-use stored::Mishap;
+use stored::FileProblem;
 
-use crate::{library, output};
+use tintype_services::words::Translate;
+
+use crate::command_files;
+use crate::stderr;
 
 pub(crate) struct Profile {
     pub settings: SettingsFile,
@@ -27,7 +30,7 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub(crate) fn load() -> Self {
-        let folders = library::folders();
+        let folders = command_files::folders();
         Self::at(
             folders.as_ref().map(|folders| folders.config_dir().join("settings.toml")),
             folders.map(|folders| folders.data_dir().join("save.toml")),
@@ -39,39 +42,39 @@ impl Profile {
         let (settings, of_settings) = settings.map(SettingsFile::load).unwrap_or_default();
         let (progress, of_progress) = progress.map(Save::load).unwrap_or_default();
         let mut profile = Self { settings, progress, notices: Vec::new() };
-        of_settings.into_iter().chain(of_progress).for_each(|mishap| profile.report(mishap));
+        of_settings.into_iter().chain(of_progress).for_each(|problem| profile.report(problem));
         profile
     }
 
     pub(crate) fn save_settings(&mut self) {
-        self.settings.store().unwrap_or_else(|mishap| self.report(mishap));
+        self.settings.store().unwrap_or_else(|problem| self.report(problem));
     }
 
     pub(crate) fn save_progress(&mut self) {
-        self.progress.store().unwrap_or_else(|mishap| self.report(mishap));
+        self.progress.store().unwrap_or_else(|problem| self.report(problem));
     }
 
     pub(crate) fn tell(&mut self, english: &str, values: &[&dyn Display]) {
         let notice = self.settings.value.legible_language().fill(english, values);
         if !self.notices.contains(&notice) {
-            output::tell(format_args!("warning: {notice}"));
+            stderr::tell(format_args!("warning: {notice}"));
             self.notices.push(notice);
         }
     }
 
-    fn report(&mut self, mishap: Mishap) {
-        match mishap {
-            Mishap::SetAside { path, to, cause } => self.tell(
+    fn report(&mut self, problem: FileProblem) {
+        match problem {
+            FileProblem::SetAside { path, to, cause } => self.tell(
                 "{} is damaged, and has been set aside as {}: {}",
                 &[&path.display(), &to.file_name().unwrap_or_default().display(), &cause],
             ),
-            Mishap::LeftAlone { path, cause } => {
+            FileProblem::LeftAlone { path, cause } => {
                 self.tell("{} cannot be used, and is left as it is: {}", &[&path.display(), &cause])
             }
-            Mishap::Unwritten { path, cause } => {
+            FileProblem::Unwritten { path, cause } => {
                 self.tell("{} cannot be written: {}", &[&path.display(), &cause])
             }
-            Mishap::BadLine { path, line, cause } => {
+            FileProblem::BadLine { path, line, cause } => {
                 self.tell("{}, line {}: {}", &[&path.display(), &line, &cause])
             }
         }

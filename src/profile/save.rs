@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::stored::{self, Flaw, Mishap};
-use crate::library::RECORDINGS;
+use super::stored::{self, FileProblem, Flaw};
+use crate::command_files::RECORDINGS;
 
 /// Format 1 named the recording by its whole path, so it was lost when the folder moved.
 const FORMAT_VERSION: i64 = 2;
@@ -45,18 +45,18 @@ struct StoredPlace {
 }
 
 impl Save {
-    pub(super) fn load(path: PathBuf) -> (Self, Option<Mishap>) {
+    pub(super) fn load(path: PathBuf) -> (Self, Option<FileProblem>) {
         let read = read(&path).map_err(|flaw| flaw.deal_with(&path));
-        let (Contents { solved, place, .. }, mishap) = match read {
+        let (Contents { solved, place, .. }, problem) = match read {
             Ok(contents) => (contents, None),
-            Err(mishap) => (Contents::default(), Some(mishap)),
+            Err(problem) => (Contents::default(), Some(problem)),
         };
         let place = place.map(|place| place.beside(&path));
-        (Self { solved, stored_place: place.clone(), place, path: Some(path) }, mishap)
+        (Self { solved, stored_place: place.clone(), place, path: Some(path) }, problem)
     }
 
     /// Keeps what another running game has saved since, unless this one has a newer place.
-    pub(super) fn store(&mut self) -> Result<(), Mishap> {
+    pub(super) fn store(&mut self) -> Result<(), FileProblem> {
         let Some(path) = &self.path else { return Ok(()) };
         let Contents { solved, mut place, .. } = read(path).map_err(|flaw| flaw.deal_with(path))?;
         self.solved.extend(solved);
@@ -153,16 +153,16 @@ mod tests {
         for (attempt, damage) in (1..).zip([&b"solved = 7"[..], b"", b"\xff\x00", b"format = 1\n["])
         {
             fs::write(&path, damage).unwrap();
-            let (mut save, mishap) = Save::load(path.clone());
-            assert!(matches!(mishap, Some(Mishap::SetAside { .. })), "{mishap:?}");
+            let (mut save, problem) = Save::load(path.clone());
+            assert!(matches!(problem, Some(FileProblem::SetAside { .. })), "{problem:?}");
             save.store().unwrap();
             let aside = path.with_added_extension(format!("damaged-{attempt}"));
             assert_eq!(fs::read(aside).unwrap(), damage);
         }
 
         fs::write(&path, "format = 3").unwrap();
-        let (mut save, mishap) = Save::load(path.clone());
-        assert!(matches!(mishap, Some(Mishap::LeftAlone { .. })) && save.store().is_err());
+        let (mut save, problem) = Save::load(path.clone());
+        assert!(matches!(problem, Some(FileProblem::LeftAlone { .. })) && save.store().is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "format = 3");
     }
 }

@@ -48,7 +48,7 @@ choice! {
 
 choice! {
     /// A line of the settings' menu.
-    pub(crate) enum Knob {
+    pub(crate) enum SettingLine {
         Sensitivity = "Sensitivity",
         Invert = "Invert looking",
         Fov = "Field of view",
@@ -102,41 +102,41 @@ impl Settings {
         }
     }
 
-    /// Turns a knob one step up or down.
-    pub(crate) fn turn(&mut self, knob: Knob, step: i32) {
+    /// Turns a setting one step up or down.
+    pub(crate) fn turn(&mut self, setting: SettingLine, step: i32) {
         fn cycle<T: Copy + PartialEq>(choice: &mut T, all: &[T], step: i32) {
             let place = all.iter().position(|other| other == choice).unwrap_or(0) as i32;
             *choice = all[(place + step).rem_euclid(all.len() as i32) as usize];
         }
-        match knob {
-            Knob::Sensitivity => self.sensitivity += 10 * step,
-            Knob::Invert => self.invert ^= true,
-            Knob::Fov => self.fov += 2 * step,
-            Knob::Raising => self.raise_toggles ^= true,
-            Knob::Quality => cycle(&mut self.quality, Detail::ALL, step),
-            Knob::Volume => self.volume += 10 * step,
-            Knob::Language => cycle(&mut self.language, Language::ALL, step),
-            Knob::ReducedMotion => self.reduced_motion ^= true,
-            Knob::Reload => cycle(&mut self.reload, Reloading::ALL, step),
+        match setting {
+            SettingLine::Sensitivity => self.sensitivity += 10 * step,
+            SettingLine::Invert => self.invert ^= true,
+            SettingLine::Fov => self.fov += 2 * step,
+            SettingLine::Raising => self.raise_toggles ^= true,
+            SettingLine::Quality => cycle(&mut self.quality, Detail::ALL, step),
+            SettingLine::Volume => self.volume += 10 * step,
+            SettingLine::Language => cycle(&mut self.language, Language::ALL, step),
+            SettingLine::ReducedMotion => self.reduced_motion ^= true,
+            SettingLine::Reload => cycle(&mut self.reload, Reloading::ALL, step),
         }
         self.confine();
     }
 
-    /// Where a knob stands, in English.
-    pub(crate) fn reading(&self, knob: Knob) -> String {
+    /// Where a setting stands, in English.
+    pub(crate) fn reading(&self, setting: SettingLine) -> String {
         let flag = |on| if on { "on" } else { "off" }.into();
-        match knob {
-            Knob::Sensitivity => format!("{}%", self.sensitivity),
-            Knob::Invert => flag(self.invert),
-            Knob::Fov => format!("{}°", self.fov),
-            Knob::Raising => if self.raise_toggles { "toggle" } else { "hold" }.into(),
-            Knob::Quality => self.quality.name().into(),
-            Knob::Volume => format!("{}%", self.volume),
-            Knob::Language => {
+        match setting {
+            SettingLine::Sensitivity => format!("{}%", self.sensitivity),
+            SettingLine::Invert => flag(self.invert),
+            SettingLine::Fov => format!("{}°", self.fov),
+            SettingLine::Raising => if self.raise_toggles { "toggle" } else { "hold" }.into(),
+            SettingLine::Quality => self.quality.name().into(),
+            SettingLine::Volume => format!("{}%", self.volume),
+            SettingLine::Language => {
                 if self.language == Language::English { "English" } else { "Chinese" }.into()
             }
-            Knob::ReducedMotion => flag(self.reduced_motion),
-            Knob::Reload => self.reload.name().into(),
+            SettingLine::ReducedMotion => flag(self.reduced_motion),
+            SettingLine::Reload => self.reload.name().into(),
         }
     }
 }

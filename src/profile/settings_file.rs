@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tintype_replay::text::suggest;
 use toml_edit::{Document, DocumentMut, Item, TableLike};
 
-use super::stored::{self, Flaw, Mishap};
+use super::stored::{self, FileProblem, Flaw};
 use super::{Button, Settings};
 
 const FORMAT_VERSION: i64 = 1;
@@ -33,21 +33,22 @@ struct Parsed {
 }
 
 impl SettingsFile {
-    pub(super) fn load(path: PathBuf) -> (Self, Vec<Mishap>) {
-        let (value, mishaps) = match Parsed::read(&path) {
+    pub(super) fn load(path: PathBuf) -> (Self, Vec<FileProblem>) {
+        let (value, problems) = match Parsed::read(&path) {
             Ok(mut parsed) => {
                 let value = parsed.settings();
                 parsed.mistakes.sort();
-                let named = |(line, cause)| Mishap::BadLine { path: path.clone(), line, cause };
+                let named =
+                    |(line, cause)| FileProblem::BadLine { path: path.clone(), line, cause };
                 (value, parsed.mistakes.into_iter().map(named).collect())
             }
             Err(flaw) => (Settings::default(), vec![flaw.deal_with(&path)]),
         };
-        (Self { stored: keys_of(&value), value, path: Some(path) }, mishaps)
+        (Self { stored: keys_of(&value), value, path: Some(path) }, problems)
     }
 
     /// Writes what has changed into the file as it is now.
-    pub(super) fn store(&mut self) -> Result<(), Mishap> {
+    pub(super) fn store(&mut self) -> Result<(), FileProblem> {
         let Some(path) = &self.path else { return Ok(()) };
         let document = Parsed::read(path).map_err(|flaw| flaw.deal_with(path))?.document;
         if let Some(at) = document.raw().find(char::REPLACEMENT_CHARACTER) {
@@ -211,9 +212,9 @@ mod tests {
     fn load(text: impl AsRef<[u8]>) -> (tempfile::TempDir, SettingsFile, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("settings.toml"), text).unwrap();
-        let (file, mishaps) = SettingsFile::load(folder.path().join("settings.toml"));
-        let told = mishaps.into_iter().map(|mishap| match mishap {
-            Mishap::BadLine { line, cause, .. } => format!("{line}: {cause}"),
+        let (file, problems) = SettingsFile::load(folder.path().join("settings.toml"));
+        let told = problems.into_iter().map(|problem| match problem {
+            FileProblem::BadLine { line, cause, .. } => format!("{line}: {cause}"),
             other => format!("{other:?}"),
         });
         (folder, file, told.collect())

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use tintype_services::{Disk, Files};
 
-use crate::library;
+use crate::command_files;
 
 const MAX_BYTES: u64 = 1 << 20;
 
 /// What went wrong with one.
 #[derive(Debug)]
-pub(super) enum Mishap {
+pub(super) enum FileProblem {
     SetAside {
         path: PathBuf,
         to: PathBuf,
@@ -49,13 +49,13 @@ impl Flaw {
     }
 
     /// Moves a damaged file out of the way. Any other stays, and must not be written.
-    pub(super) fn deal_with(self, path: &Path) -> Mishap {
+    pub(super) fn deal_with(self, path: &Path) -> FileProblem {
         match self {
             Self::Damaged(cause) if let Some(to) = set_aside(path) => {
-                Mishap::SetAside { path: path.into(), to, cause }
+                FileProblem::SetAside { path: path.into(), to, cause }
             }
             Self::Damaged(cause) | Self::Unusable(cause) => {
-                Mishap::LeftAlone { path: path.into(), cause }
+                FileProblem::LeftAlone { path: path.into(), cause }
             }
         }
     }
@@ -70,14 +70,14 @@ pub(super) fn read(path: &Path) -> Result<Option<String>, Flaw> {
     }
 }
 
-pub(super) fn write(path: &Path, text: &str) -> Result<(), Mishap> {
+pub(super) fn write(path: &Path, text: &str) -> Result<(), FileProblem> {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let written = folder.and_then(|()| library::write_whole(path, text.as_bytes()));
+    let written = folder.and_then(|()| command_files::write_whole(path, text.as_bytes()));
     written.map_err(|error| unwritten(path, error))
 }
 
-pub(super) fn unwritten(path: &Path, cause: impl Display) -> Mishap {
-    Mishap::Unwritten { path: path.into(), cause: cause.to_string() }
+pub(super) fn unwritten(path: &Path, cause: impl Display) -> FileProblem {
+    FileProblem::Unwritten { path: path.into(), cause: cause.to_string() }
 }
 
 /// The line that a byte is in, from 1.

@@ -1,24 +1,27 @@
 //! Sound. It follows from the tables alone, so a replay and a client have it too.
 
-mod cues;
 mod synth;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use glam::Vec3;
 use kira::sound::static_sound::StaticSoundData;
 use kira::{AudioManager, Decibels, DefaultBackend, Frame, Panning};
 use tintype_kernel::{PlayerId, State};
 use tintype_services::Pose;
 use tintype_services::player::Player;
+use tintype_services::sound::Cue;
 
-use cues::Cue;
-use synth::Voice;
+use crate::program;
+
+/// Within this many metres, a sound is at its full strength.
+const NEAR: f32 = 3.0;
 
 pub(crate) struct Speaker {
     /// `None` if there is no device.
     output: Option<AudioManager>,
-    voices: BTreeMap<Voice, StaticSoundData>,
+    voices: BTreeMap<&'static str, StaticSoundData>,
     heard: Option<State>,
 }
 
@@ -48,11 +51,14 @@ impl Speaker {
         };
         let ear =
             ear.unwrap_or_else(|| state.get::<Player>(player.into()).unwrap_or_default().eye());
-        for cue @ Cue { voice, semitones, .. } in cues::between(&before, state) {
-            let (gain, pan) = cue.at(ear);
-            let sound = self.voices.entry(voice).or_insert_with(|| StaticSoundData {
+        for Cue { sound, place, semitones, .. } in program::game().heard(&before, state) {
+            let (gain, pan) = gain_and_pan(place, ear);
+            let sound = self.voices.entry(sound.name).or_insert_with(|| StaticSoundData {
                 sample_rate: synth::RATE,
-                frames: voice.samples().into_iter().map(Frame::from_mono).collect(),
+                frames: synth::samples((sound.layers)())
+                    .into_iter()
+                    .map(Frame::from_mono)
+                    .collect(),
                 settings: Default::default(),
                 slice: None,
             });
@@ -69,6 +75,12 @@ impl Speaker {
     }
 }
 
+/// A sound's gain from 0 to 1, and how far to the right it is from -1 to 1.
+fn gain_and_pan(place: Option<Vec3>, ear: Pose) -> (f32, f32) {
+    let own = place.map_or(Vec3::ZERO, |place| ear.untransform(place));
+    (NEAR / own.length().max(NEAR), 0.85 * own.x / own.length().max(1.0))
+}
+
 /// Asked for a device where there is neither a card nor a sound server, ALSA fills the terminal with errors.
 fn may_have_device() -> bool {
     let serves = |socket| {
@@ -82,4 +94,53 @@ fn may_have_device() -> bool {
         || Path::new("/dev/snd").exists()
         || is_set
         || ["pulse", "pipewire-0"].into_iter().any(serves)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use tintype_kernel::Tick;
+
+    use super::*;
+    use crate::command_files::CommandFiles;
+    use crate::interrupt::Interrupt;
+    use crate::simulation;
+
+    fn heard_in(name: &str) -> Vec<&'static str> {
+        let files = CommandFiles::default();
+        let level = files.level(Path::new(name)).unwrap();
+        let script = files.solution(&level).unwrap();
+        let states = simulation::block_on(NonZeroUsize::MIN, async move {
+            let mut session = simulation::unrecorded(&level);
+            simulation::open(&mut session, &level).await?;
+            simulation::play_out(&mut session, Some(script), Tick(0), &Interrupt::default())
+                .await?;
+            Ok(Vec::from_iter(
+                (0..=session.timeline().last().0)
+                    .map(|tick| session.timeline().at(Tick(tick)).unwrap().state),
+            ))
+        });
+        states
+            .unwrap()
+            .windows(2)
+            .flat_map(|pair| program::game().heard(&pair[0], &pair[1]))
+            .map(|cue| cue.sound.name)
+            .collect()
+    }
+
+    #[test]
+    fn a_replay_has_each_event_once() {
+        let heard = heard_in("gap");
+        let count = |name| heard.iter().filter(|&&heard| heard == name).count();
+        assert_eq!(["paper", "unfold", "fanfare", "tape"].map(count), [1, 1, 1, 0]);
+        assert!(count("step") > 5 && heard_in("fall").contains(&"tape"));
+    }
+
+    #[test]
+    fn a_sound_is_on_its_side_and_fades_with_distance() {
+        let at = |x, yaw| gain_and_pan(Some(Vec3::X * x), Pose::new(Vec3::ZERO, yaw, 0.0, 0.0));
+        assert_eq!((at(2.0, 0.0), at(-12.0, 0.0).0), ((1.0, 0.85), 0.25));
+        assert!(at(2.0, 180.0).1 < -0.8);
+    }
 }

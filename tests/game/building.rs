@@ -3,6 +3,7 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
+use crate::mechanics;
 use crate::workshop::{Workshop, named};
 
 fn loaded(shop: &Workshop, level: &str) -> Value {
@@ -183,13 +184,11 @@ fn the_schema_has_every_key_of_every_level_with_its_type() {
     }
     let (schema, mut missing) = (Workshop::new().ends(0, "schema").json(), Vec::new());
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = ["levels", "levels/kit", "levels/gallery", "tests/mechanics"]
-        .into_iter()
-        .flat_map(|folder| root.join(folder).read_dir().unwrap());
-    for path in files
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
-    {
+    let own = ["levels", "levels/kit", "levels/gallery", "tests/mechanics"]
+        .map(|folder| root.join(folder));
+    let folders =
+        own.into_iter().chain(["gallery", "tests"].into_iter().flat_map(mechanics::folders));
+    for path in folders.flat_map(|folder| mechanics::levels_in(&folder)) {
         check(&toml::from_slice(&std::fs::read(path).unwrap()).unwrap(), &schema, "", &mut missing);
     }
     assert_eq!(missing, [""; 0]);

@@ -3,10 +3,11 @@
 use tintype_kernel::{Blobs, Command, Declaration, RowId, Service};
 use tintype_render::{Frame, Offscreen, Quality, Size, Usage};
 use tintype_replay::{Session, SessionOptions};
-use tintype_services::capture::{Budget, Capture, Settings, Tier};
 use tintype_services::level::LevelFile;
 use tintype_services::script::Driver;
 use tintype_services::surface::Recapture;
+use tintype_services::surface::capture::{Budget, Capture};
+use tintype_services::viewer::{Settings, Tier};
 use tintype_services::{Disk, Source, game, registrar};
 
 use crate::yard::Yard;
@@ -38,7 +39,7 @@ struct Cinema {
 impl Cinema {
     fn new(level: &str, settings: impl FnOnce(&mut Settings)) -> Self {
         let (blobs, machine) = (Blobs::default(), game::Machine::default());
-        machine.dial.turn(settings);
+        machine.settings.edit(settings);
         let level =
             LevelFile::load(Source::new("a.toml", &format!("{level}\n{FLOOR}")), &Disk, &blobs)
                 .unwrap();

@@ -195,7 +195,7 @@ fn minimize_shrinks_a_crash() {
     // The crate has a stand-in that is no object, so photographing it breaks down.
     let first = Yard::new(SessionOptions::default(), |kernel| kernel.service(|| Forger));
     let mut yard = Yard::recorded(
-        &level.starting_from(first.session.state()),
+        &level.0.starting_from(first.session.state()),
         first.session.blobs(),
         &shop.path("a.ttr"),
         |_| {},

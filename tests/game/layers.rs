@@ -1,17 +1,9 @@
 //! The crates and the services depend on one another only as `docs/architecture.md` says.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    paths
-        .flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] })
-        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
-        .collect()
 }
 
 #[test]
@@ -20,7 +12,14 @@ fn each_crate_knows_only_those_below_it() {
     for (folder, allowed) in [
         ("kernel", &[][..]),
         ("replay", &["tintype-kernel"]),
-        ("services", &["tintype-kernel", "tintype-replay"]),
+        ("services/geometry", &["tintype-kernel"]),
+        ("services/level", &["tintype-kernel", "tintype-replay", "tintype-geometry"]),
+        (
+            "services/world",
+            &["tintype-kernel", "tintype-replay", "tintype-geometry", "tintype-level"],
+        ),
+        ("services/mechanics", &["tintype-kernel", "tintype-replay", "tintype-world"]),
+        ("services", &["tintype-kernel", "tintype-geometry", "tintype-world", "tintype-mechanics"]),
         ("tui", &["tintype-kernel", "tintype-replay", "ratatui"]),
         ("render", &["tintype-kernel", "tintype-services", "wgpu", "egui"]),
     ] {
@@ -42,38 +41,12 @@ fn each_crate_knows_only_those_below_it() {
 }
 
 #[test]
-fn no_service_imports_another_and_the_manual_lists_each() {
-    let files = Vec::from_iter(
-        sources(&root().join("services/src"))
-            .into_iter()
-            .map(|path| (std::fs::read_to_string(&path).unwrap(), path)),
+fn the_manual_lists_each_service() {
+    let manual = std::fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let names =
+        tintype_services::game::standard().schema().services.iter().map(|service| &*service.name);
+    assert_eq!(
+        Vec::from_iter(names.filter(|name| !manual.contains(&format!("`{name}`")))),
+        [""; 0]
     );
-    let (manual, mut count) =
-        (std::fs::read_to_string(root().join("docs/architecture.md")).unwrap(), 0);
-    for (text, home) in &files {
-        for block in text.split("\nimpl Service for ").skip(1) {
-            let (service, name) =
-                (block.split_whitespace().next().unwrap(), block.split('"').nth(1).unwrap());
-            let imports = |text: &str| {
-                text.split("\nuse crate::").skip(1).any(|rest| {
-                    rest.split(';')
-                        .next()
-                        .unwrap()
-                        .split(|c: char| !c.is_alphanumeric())
-                        .any(|word| word == service)
-                })
-            };
-            let strangers = files
-                .iter()
-                .filter(|(text, path)| imports(text) && !path.ends_with("game.rs") && path != home);
-            assert_eq!(
-                Vec::from_iter(strangers.map(|(_, path)| path.to_str().unwrap())),
-                [""; 0],
-                "{service}"
-            );
-            assert!(manual.contains(&format!("`{name}`")), "{name}");
-            count += 1;
-        }
-    }
-    assert!(count > 15);
 }

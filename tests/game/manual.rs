@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::workshop::Workshop;
 
-fn blocks(page: &str, language: &str) -> Vec<String> {
+pub(crate) fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/{page}.md")),
     )
@@ -56,7 +56,7 @@ fn every_snippet_is_a_level() {
         "props",
         "signals",
         "cameras",
-        "meshes",
+        "models",
         "building",
     ]
     .into_iter()

@@ -1,14 +1,29 @@
-//! Each mechanic is a small level and a script in `tests/mechanics`, which says what must happen.
+//! Each mechanic is a small level and a script, which says what must happen: the core's in
+//! `tests/mechanics`, and the others in the `tests` of their own folders.
 
 use std::path::{Path, PathBuf};
 
 use crate::workshop::{Ended, Workshop};
 
+include!(concat!(env!("OUT_DIR"), "/mechanics.rs"));
+
+/// The folder of this name in each mechanic that has one.
+pub(crate) fn folders(name: &str) -> Vec<PathBuf> {
+    let mechanics = Path::new(env!("CARGO_MANIFEST_DIR")).join("services/mechanics/src");
+    let folders = mechanics.read_dir().unwrap().map(|entry| entry.unwrap().path().join(name));
+    folders.filter(|folder| folder.is_dir()).collect()
+}
+
+pub(crate) fn levels_in(folder: &Path) -> Vec<PathBuf> {
+    let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect()
+}
+
 #[test]
 fn every_mechanic_does_what_its_script_expects_under_a_sync_test() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/mechanics");
-    let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let levels = Vec::from_iter(files.filter(|path| path.extension().unwrap() == "toml"));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut levels = levels_in(&root.join("tests/mechanics"));
+    levels.extend(folders("tests").iter().flat_map(|folder| levels_in(folder)));
     assert!(!levels.is_empty());
 
     let shop = Workshop::new();

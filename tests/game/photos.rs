@@ -14,8 +14,12 @@ use tintype_services::{Disk, Source};
 use crate::workshop::{Workshop, YARD};
 use crate::yard::Yard;
 
-fn gallery() -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/gallery")
+/// Where a built-in level's file is in the project.
+fn built_in(file: &str) -> std::path::PathBuf {
+    let own = ["levels", "levels/gallery"]
+        .map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    let folders = own.into_iter().chain(crate::mechanics::folders("gallery"));
+    folders.map(|folder| folder.join(file)).find(|path| path.exists()).unwrap()
 }
 
 #[test]
@@ -31,7 +35,7 @@ fn every_gallery_solution_rewinds_to_each_of_its_marks_with_an_equal_hash() {
     );
     assert!(levels.len() >= 10);
     for name in levels.iter().map(|level| level["name"].as_str().unwrap()) {
-        let solution = std::fs::read_to_string(gallery().join(format!("{name}.script"))).unwrap();
+        let solution = std::fs::read_to_string(built_in(&format!("{name}.script"))).unwrap();
         shop.ends(0, &format!("run {name} --solution -o a.ttr"));
         let solved = tintype_replay::Recording::open(&shop.path("a.ttr")).unwrap();
         let is_in_the_past = |mark: &&str| {
@@ -316,11 +320,7 @@ projection = [{ objects = 'crate', channel = 'red', after = 'a', volume = 'zone'
 fn every_built_in_level_can_be_drawn() {
     let mut screen = Offscreen::new(Quality::Plain).unwrap();
     for level in Workshop::new().json("levels").as_array().unwrap() {
-        let file = format!("{}.toml", level["name"].as_str().unwrap());
-        let path = [gallery().join(&file), gallery().with_file_name(file)]
-            .into_iter()
-            .find(|path| path.exists())
-            .unwrap();
+        let path = built_in(&format!("{}.toml", level["name"].as_str().unwrap()));
         let yard =
             Yard::of_source(Source::read(&Disk, &path).unwrap(), Default::default(), |kernel| {
                 kernel

@@ -4,7 +4,7 @@ use tintype_kernel::{
     Context, Declaration, Handled, Inputs, Kind, Notice, PlayerId, RowId, Service, State, row,
 };
 use tintype_replay::{Session, SessionOptions};
-use tintype_services::net::wire::{Delta, News};
+use tintype_services::net::wire::{Delta, HostMessage};
 use tintype_services::net::{Presenter, Replica, Sender, Update};
 use tintype_services::player::Player;
 use tintype_services::registrar::Object;
@@ -14,7 +14,9 @@ use crate::workshop::YARD;
 use crate::yard::Yard;
 
 fn delta(update: &Update) -> Delta {
-    let Ok(News::Update { delta, .. }) = News::decode(&News::update(0, &update.bytes)) else {
+    let Ok(HostMessage::Update { delta, .. }) =
+        HostMessage::decode(&HostMessage::update(0, &update.bytes))
+    else {
         panic!()
     };
     delta
@@ -24,8 +26,8 @@ fn start(level: &str) -> (Yard, Sender, Replica) {
     let yard = Yard::of(level, SessionOptions::default(), |kernel| kernel);
     let timeline = yard.session.timeline();
     let (sender, mut replica) = (
-        Sender::new(timeline.schema(), &timeline.at(timeline.last()).unwrap()),
-        Replica::new(timeline.schema()),
+        Sender::new(game::standard(), timeline.schema(), &timeline.at(timeline.last()).unwrap()),
+        Replica::new(game::standard(), timeline.schema()),
     );
     replica.apply(&delta(&sender.snapshot())).unwrap();
     (yard, sender, replica)
@@ -66,7 +68,7 @@ fn of_a_door_only_the_target_is_sent_and_at_once() {
     }
     assert_eq!(sent, [(5, "doors".to_owned())]);
     assert_eq!(
-        replica.state().rows::<tintype_services::props::Door>().iter().next().unwrap().1.angle,
+        replica.state().rows::<tintype_services::door::Door>().iter().next().unwrap().1.angle,
         100.0
     );
 }
@@ -76,8 +78,13 @@ fn a_walk_is_predicted_exactly_and_no_missing_blob_holds_it_up() {
     let (mut yard, _, replica) =
         start(&YARD.replace("dynamic", "fixed").replace("[0, 1.5, -6]", "[0, 0.5, -2]"));
     let blobs = yard.session.blobs().clone();
-    let [mut presenter, mut starved] = [(); 2]
-        .map(|()| Presenter::new(PlayerId(0), State::empty(yard.session.timeline().schema())));
+    let [mut presenter, mut starved] = [(); 2].map(|()| {
+        Presenter::new(
+            game::standard(),
+            PlayerId(0),
+            State::empty(yard.session.timeline().schema()),
+        )
+    });
     presenter.receive(replica.state(), 0, &blobs, |_| true);
     starved.receive(replica.state(), 0, &blobs, |_| false);
     for tick in 0..45 {

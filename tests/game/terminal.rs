@@ -5,7 +5,7 @@ use crate::workshop::{Ended, PROGRAM, Workshop, eventually};
 pub(crate) struct Terminal<'a>(&'a Workshop);
 
 impl<'a> Terminal<'a> {
-    fn open(shop: &'a Workshop, arguments: &str) -> Self {
+    pub(crate) fn open(shop: &'a Workshop, arguments: &str) -> Self {
         Self::running(shop, &format!("'{PROGRAM}' {arguments}"))
     }
 

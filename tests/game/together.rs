@@ -14,18 +14,18 @@ use crate::workshop::{Running, Workshop, YARD, eventually, named};
 /// The two halves of the built-in level `together`.
 const HOLDER: &str = "walk to -3 -2\nwait until signals[far].on\nwalk to 0 -3\nwait until doors[gate].angle > 80\nwalk to 0 -14\nwait until solved";
 const RUNNER: [&str; 2] = [
-    "walk to 0 -3\nping\n",
+    "walk to 0 -3\n",
     "wait until doors[gate].angle > 80\nwalk to 0 -8\nwalk to 3 -8\nwait until players[0].position.z < -9\nwalk to 3 -12\nwait until solved",
 ];
 
-struct Hosted {
+pub(crate) struct Hosted {
     shop: Workshop,
     host: Running,
-    code: String,
+    pub code: String,
 }
 
 impl Hosted {
-    fn start(shop: Workshop, arguments: &str) -> Self {
+    pub(crate) fn start(shop: Workshop, arguments: &str) -> Self {
         let mut host = Running::start(
             shop.command(&format!("host {arguments} --headless -o host.ttr"))
                 .stdout(Stdio::piped())
@@ -36,7 +36,7 @@ impl Hosted {
     }
 
     /// Starts a client, and waits until it is in the game.
-    fn join(&self, code: &str, name: &str, script: &str) -> Running {
+    pub(crate) fn join(&self, code: &str, name: &str, script: &str) -> Running {
         self.shop.write(&format!("{name}.script"), script);
         let told = std::fs::File::create(self.shop.path(&format!("{name}.told"))).unwrap();
         let client = Running::start(
@@ -54,12 +54,12 @@ impl Hosted {
     }
 
     #[track_caller]
-    fn succeeds(&self, name: &str, client: &mut Running) {
+    pub(crate) fn succeeds(&self, name: &str, client: &mut Running) {
         assert_eq!(client.status(), Some(0), "{}", self.told(name));
     }
 
     /// Ends the host, whose recording must verify and have each client's hash at every tick that it saw.
-    fn agrees_with(&mut self, names: &[&str]) -> Value {
+    pub(crate) fn agrees_with(&mut self, names: &[&str]) -> Value {
         self.host.terminate();
         assert_eq!(self.host.status(), Some(0));
         self.shop.ends(0, "verify host.ttr");
@@ -125,9 +125,15 @@ fn so_they_do_with_delay_and_loss_and_with_one_killed_and_back() {
     let relays = [1, 2, 3].map(|seed| Relay::before(&game.code, seed));
     let mut a = game.join(&relays[0].1, "a", HOLDER);
     let b = game.join(&relays[1].1, "b", &format!("{}wait 9999", RUNNER[0]));
-    eventually("the ping", || {
-        (game.shop.command("find host.ttr 'count(pings) == 1'").output().unwrap().status.success())
-            .then_some(())
+    eventually("the runner", || {
+        (game
+            .shop
+            .command("find host.ttr 'players[1].position.z < -2.9'")
+            .output()
+            .unwrap()
+            .status
+            .success())
+        .then_some(())
     });
     drop(b);
     let mut b = game.join(
@@ -142,17 +148,6 @@ fn so_they_do_with_delay_and_loss_and_with_one_killed_and_back() {
         (end["tables"]["players"].as_array().unwrap().len(), &end["tables"]["level"][0]["solved"]),
         (2, &true.into())
     );
-}
-
-#[test]
-fn a_player_has_one_ping_also_in_another_body_and_photos_replicate() {
-    let mut game = Hosted::start(Workshop::new().with("level.toml", YARD), "level.toml");
-    let script = "wait until count(pings) == 1\nlook -90 0\nwalk back 45\ntake\nlook 90 0\nplace\nwait until players[1].position.x < -5\nping\nexpect count(pings) == 2\nwait until players[1].pitch < -40\nwait 30\nexpect count(pings) == 2";
-    let mut a = game.join(&game.code, "a", script);
-    let mut b = game.join(&game.code, "b", "look 0 -30\nping\nwait until players[1].position.x < -5\nwait until count(pings) == 2\nlook 0 -45\nping\nexpect count(pings) == 2\nexpect pings[1].place.x < -4");
-    game.succeeds("a", &mut a);
-    game.succeeds("b", &mut b);
-    game.agrees_with(&["a", "b"]);
 }
 
 #[test]

@@ -141,10 +141,10 @@ fn actions_run_before_or_after_a_node_and_patches_fade() {
 }
 
 #[test]
-fn the_game_uses_views_for_ladders_and_projections() {
+fn the_game_uses_views_for_projections() {
     let shop = played(
-        "ladder = [{ height = 4, position = [4, 0, -1] }]\nprojection = [{ objects = 'left', eye = [8, 1.6, 0], target = [8, 1.6, -1], fov = 120 }]",
-        "walk to 4 0\nlook 0 0\nuse\nwait 40\nexpect views[ladder] exists\nuse\nwait 60\nwalk to 7.6 0\nlook 0 0\nmark snapped\nwait 30\nexpect views[first-person].position == none",
+        "projection = [{ objects = 'left', eye = [8, 1.6, 0], target = [8, 1.6, -1], fov = 120 }]",
+        "walk to 7.6 0\nlook 0 0\nmark snapped\nwait 30\nexpect views[first-person].position == none",
     );
     let dump = shop.json("dump a.ttr --tick snapped");
     assert_eq!(dump["tables"]["players"][0]["position"][0], 8.0);

@@ -19,7 +19,10 @@ object = [
 ]
 "##;
 
-pub(crate) struct Workshop(TempDir);
+pub(crate) struct Workshop {
+    folder: TempDir,
+    program: PathBuf,
+}
 
 /// How a command ended.
 #[derive(Debug)]
@@ -31,7 +34,12 @@ pub(crate) struct Ended {
 
 impl Workshop {
     pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::of(PROGRAM.into())
+    }
+
+    /// With another program than the standard one.
+    pub(crate) fn of(program: PathBuf) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), program }
     }
 
     pub(crate) fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
@@ -52,13 +60,13 @@ impl Workshop {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     /// Any program, in this folder, with no display and with its user's data kept here.
-    pub(crate) fn tool(&self, program: &str) -> Command {
+    pub(crate) fn tool(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path());
+        command.current_dir(self.folder.path());
         command
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_DATA_HOME", self.path("data"))
@@ -72,7 +80,7 @@ impl Workshop {
     }
 
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = self.tool(PROGRAM);
+        let mut command = self.tool(&self.program);
         // As in a shell, what is in single quotes is one word.
         let words = arguments.split('\'').zip([false, true].into_iter().cycle());
         command.args(words.flat_map(|(text, quoted)| {

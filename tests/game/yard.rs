@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tintype_kernel::{Blobs, KernelBuilder};
 use tintype_replay::{Header, Pace, Recorder, Session, SessionError, SessionOptions};
-use tintype_services::level::LevelFile;
+use tintype_services::level::{LevelFile, LoadedLevel};
 use tintype_services::script::{Driver, Script};
 use tintype_services::{Disk, Source, game};
 
@@ -49,7 +49,7 @@ impl Yard {
     }
 
     pub(crate) fn recorded(
-        level: &LevelFile,
+        level: &LoadedLevel,
         blobs: &Blobs,
         path: &Path,
         amend: fn(&mut Header),

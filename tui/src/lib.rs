@@ -21,7 +21,6 @@ mod app;
 mod atlas;
 mod branch;
 mod browser;
-mod census;
 mod command;
 mod comparison;
 mod event_reader;
@@ -45,6 +44,7 @@ mod survey;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod view;
 
 use std::io::{self, IsTerminal};

@@ -6,10 +6,10 @@ use tintype_kernel::{TableSchema, Tick};
 use tintype_replay::{RecordError, Recording, Timeline};
 
 use crate::branch::{Branch, branches};
-use crate::census::Census;
 use crate::landmark::{Landmark, landmarks};
 use crate::still::{Still, TableStill};
 use crate::survey::Survey;
+use crate::totals::Totals;
 
 pub(crate) struct Side {
     pub recording: Recording,
@@ -21,7 +21,7 @@ pub(crate) struct Side {
     pub is_live: bool,
     /// These two are kept up only while their panes are open.
     pub survey: Option<Survey>,
-    pub census: Census,
+    pub totals: Totals,
 
     /// What it has at the playhead.
     pub still: Result<Still, Gap>,
@@ -54,7 +54,7 @@ impl Side {
             branches,
             is_live: false,
             survey: None,
-            census: Census::default(),
+            totals: Totals::default(),
             still,
         }
     }
@@ -66,7 +66,7 @@ impl Side {
         if grown {
             (self.landmarks, self.branches) =
                 (landmarks(&self.recording), branches(self.timeline().lineage()));
-            (self.is_live, self.census.tick) = (true, None);
+            (self.is_live, self.totals.tick) = (true, None);
             self.survey.take_if(|_| self.recording.is_complete());
         }
         grown

@@ -8,7 +8,7 @@ pub(crate) const NAME_FIELD: &str = "name";
 
 /// What a tick did to a row or a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum ChangeKind {
     Added,
     Changed,
     Removed,
@@ -111,11 +111,11 @@ pub(crate) struct FieldStill<'a> {
 }
 
 impl<'a> RowStill<'a> {
-    pub(crate) fn fate(self) -> Option<Fate> {
+    pub(crate) fn change_kind(self) -> Option<ChangeKind> {
         Some(match self.writes.first()?.edit {
-            _ if self.now.is_none() => Fate::Removed,
-            Edit::Insert(_) if self.before.is_none() => Fate::Added,
-            _ => Fate::Changed,
+            _ if self.now.is_none() => ChangeKind::Removed,
+            Edit::Insert(_) if self.before.is_none() => ChangeKind::Added,
+            _ => ChangeKind::Changed,
         })
     }
 

@@ -30,14 +30,14 @@ impl Pin {
 
 /// What a survey is of.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Brief {
+pub(crate) struct SurveySubject {
     pub ruler: Ruler,
     pub row: Option<Spot>,
     pub paths: Vec<Option<FieldPath>>,
 }
 
 pub(crate) struct Survey {
-    pub brief: Brief,
+    pub brief: SurveySubject,
     /// For each service and column, the most mail and writes that it had in one tick.
     pub services: Vec<Vec<u32>>,
     /// For each column, the most writes to the selected row in one tick.
@@ -49,7 +49,7 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub(crate) fn new(brief: Brief, timeline: &Timeline) -> Self {
+    pub(crate) fn new(brief: SurveySubject, timeline: &Timeline) -> Self {
         let columns = brief.ruler.columns();
         Self {
             services: vec![vec![0; columns]; timeline.schema().services.len()],

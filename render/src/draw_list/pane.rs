@@ -4,9 +4,9 @@ use glam::{Vec3, Vec4};
 use tintype_kernel::{BlobError, Blobs, RowId, State, WorldTick};
 use tintype_services::Pose;
 use tintype_services::camera::{Shot, Viewing};
-use tintype_services::capture::{self, Rectangle};
 use tintype_services::photo::Camera;
 use tintype_services::registrar::Object;
+use tintype_services::surface::capture::{self, Rectangle};
 use tintype_services::surface::{Glazing, Haunt, Kind, Passage, Still, Surface};
 
 use super::{DrawList, Sight};
@@ -174,12 +174,12 @@ impl DrawList {
                     .pose()
                     .untransform(drawable.pose.transform(drawable.bounds.center()));
                 let plane = drawable.plane_beyond(portal.object.pose().reversed());
-                if portal.spans(middle.truncate())
+                if portal.gateway().spans(middle.truncate())
                     && middle.z > -0.1
                     && drawable.reach_across(plane).iter().all(|&reach| reach > 0.0)
                 {
                     emerging.push(Drawable {
-                        pose: portal.carry(drawable.pose),
+                        pose: portal.gateway().carry(drawable.pose),
                         clips: [-plane, Vec4::ZERO],
                         ..*drawable
                     });

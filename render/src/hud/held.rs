@@ -11,6 +11,7 @@ use tintype_services::photo::{Camera, Exposure, Hands, Item, Mode, Photo};
 use tintype_services::registrar::Copies;
 use tintype_services::steps::{Clock, Moment, Occasion};
 use tintype_services::words::Language;
+use tintype_services::words::Translate;
 
 use super::{AMBER, INK, MARGIN, PAPER, SHADE, label};
 use crate::Frame;

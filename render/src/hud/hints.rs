@@ -4,11 +4,9 @@ use egui::{FontId, Painter, Rect, vec2};
 use tintype_kernel::RowId;
 use tintype_services::Key;
 use tintype_services::photo::{Camera, Hands, Photo, movable_within_reach};
-use tintype_services::player::{Climb, Player};
-use tintype_services::props::Carry;
+use tintype_services::player::{self, Player};
 use tintype_services::registrar::Stage;
-
-use tintype_services::pocket::Pocket;
+use tintype_services::words::Translate;
 
 use super::{Held, INK, Kind, MARGIN, PAPER, SHADE};
 use crate::Frame;
@@ -66,11 +64,16 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
     let photo = held.is_some_and(|held| matches!(held.kind, Kind::Photo { .. }));
     let (camera, raised, lugging) =
         (held.is_some() && !photo, hands.raised, hands.lugging.is_some());
-    let climbing = frame.state.rows::<Climb>().contains(frame.player.into());
-    let carrying = frame.state.rows::<Carry>().contains(frame.player.into());
-    if Pocket::played_by(frame.state, frame.player).is_some() {
-        return vec![Hint { key: button(frame, Key::Drop), does: frame.read("stop playing") }];
+    let claims = Vec::from_iter(frame.game.claims(frame.state, frame.player));
+    let claimed = claims.iter().flat_map(|claim| claim.hints).map(|&player::Hint(keys, does)| {
+        (true, Vec::from_iter(keys.iter().map(|&key| button(frame, key))).join(" "), does)
+    });
+    let hint =
+        |(applies, key, does): (bool, _, _)| applies.then(|| Hint { key, does: frame.read(does) });
+    if claims.iter().any(|claim| claim.world.is_some()) {
+        return claimed.filter_map(hint).collect();
     }
+    let is_free = |key| held.is_none() && !claims.iter().any(|claim| claim.keys.has(key));
     let (legend, key) = (frame.display_settings.legend, |key| button(frame, key));
     let raise = if legend.is_some_and(|legend| legend.raise_toggles) {
         key(Key::Raise)
@@ -82,16 +85,14 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
     let has_hint = frame.state.rows().cell(RowId::ONLY, Stage::hint).flatten().is_some()
         && !frame.hint
         && !raised;
-    [
-        (held.is_none() && !climbing, feet.join(" "), "walk"),
-        (held.is_none() && !climbing, key(Key::Jump), "jump"),
-        (climbing, [Key::Forward, Key::Back].map(key).join(" "), "climb"),
-        (climbing, key(Key::Use), "push off"),
-        (carrying, key(Key::Use), "drop"),
-        (carrying && !raised, key(Key::Click), "throw"),
+    let of_feet = [
+        (is_free(Key::Forward), feet.join(" "), "walk"),
+        (is_free(Key::Jump), key(Key::Jump), "jump"),
+    ];
+    let of_hands = [
         (lugging, key(Key::Drop), "set down"),
         (
-            !lugging && movable_within_reach(frame.state, frame.player).is_some(),
+            !lugging && movable_within_reach(frame.game, frame.state, frame.player).is_some(),
             key(Key::Drop),
             "carry",
         ),
@@ -108,11 +109,8 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
         (true, key(Key::Rewind), "rewind"),
         (true, [Key::Rewind; 2].map(key).join(" "), "undo"),
         (has_hint, legend.map_or("H", |legend| &legend.hint).to_owned(), "hint"),
-    ]
-    .into_iter()
-    .filter(|(applies, ..)| *applies)
-    .map(|(_, key, does)| Hint { key, does: frame.read(does) })
-    .collect()
+    ];
+    of_feet.into_iter().chain(claimed).chain(of_hands).filter_map(hint).collect()
 }
 
 pub(super) fn draw(painter: &Painter, frame: &Frame, held: Option<&Held>) {

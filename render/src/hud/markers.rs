@@ -1,12 +1,10 @@
-//! What the HUD draws over places in the world: the outline and prompt of what can be used, and pings.
+//! What the HUD draws over places in the world: the outline and prompt of what can be used, and markers.
 
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{Vec2, Vec3};
+use tintype_services::hud::{Markers, Prompt, Prompts};
 use tintype_services::mesh::Mesh;
-use tintype_services::ping::Ping;
 use tintype_services::player::{Player, Reach, within_reach};
-use tintype_services::pocket::Pocket;
-use tintype_services::props::{Door, Ladder};
 
 use super::{AMBER, INK, PAPER, SHADE, label};
 use crate::Frame;
@@ -21,15 +19,19 @@ const INSET: f32 = 60.0;
 
 pub(crate) fn draw(painter: &Painter, frame: &Frame, view: View, raised: bool) {
     let Some(player) = frame.state.get::<Player>(frame.player.into()) else { return };
-    let is_free =
-        !raised && frame.eye.is_none() && Pocket::played_by(frame.state, frame.player).is_none();
-    if let Some(reach) = is_free.then(|| within_reach(frame.state, frame.player, &player)).flatten()
+    let is_free = !raised
+        && frame.eye.is_none()
+        && frame.game.world_played_by(frame.state, frame.player).is_none();
+    if let Some(reach) =
+        is_free.then(|| within_reach(frame.game, frame.state, frame.player, &player)).flatten()
     {
         outline(painter, frame, view, &reach);
         prompt(painter, frame, &reach);
     }
-    for (_, ping) in frame.state.rows::<Ping>().iter() {
-        let (position, [r, g, b]) = (ping.position(frame.state), ping.color.0);
+    for (position, color) in
+        frame.game.all::<Markers>().iter().flat_map(|markers| markers.0(frame.state))
+    {
+        let [r, g, b] = color.0;
         pin(
             painter,
             view,
@@ -88,16 +90,15 @@ fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
 }
 
 fn prompt(painter: &Painter, frame: &Frame, Reach { id, object, .. }: &Reach) {
-    let (text, color) = match object.prompt.as_deref() {
-        _ if frame.state.rows().cell(*id, Door::locked) == Some(true) => {
-            (frame.read("Locked"), AMBER)
-        }
-        _ if frame.state.rows::<Ladder>().contains(*id) && !Ladder::is_upright(object) => return,
-        prompt => (
+    let other = frame.game.all::<Prompts>().iter().find_map(|prompts| prompts.0(frame.state, *id));
+    let (text, color) = match other {
+        Some(Prompt::Refused(cause)) => (frame.read(cause), AMBER),
+        Some(_) => return,
+        None => (
             format!(
                 "{}  {}",
                 super::hints::button(frame, tintype_services::Key::Use),
-                frame.read(prompt.unwrap_or("use"))
+                frame.read(object.prompt.as_deref().unwrap_or("use"))
             ),
             PAPER,
         ),

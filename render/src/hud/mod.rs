@@ -16,6 +16,7 @@ use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
 use tintype_services::roster::Member;
 use tintype_services::steps::Clock;
+use tintype_services::words::Translate;
 
 use crate::Frame;
 use crate::palette::{AMBER, INK, PAPER};
@@ -128,7 +129,7 @@ pub(crate) fn draw(
         );
     }
     if let Some(speech) =
-        frame.state.rows().cell(RowId::ONLY, tintype_services::signals::Speech::text)
+        frame.state.rows().cell(RowId::ONLY, tintype_services::rules::Speech::text)
     {
         label(
             painter,

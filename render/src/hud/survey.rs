@@ -3,12 +3,10 @@
 use egui::Color32;
 use glam::Vec3;
 use tintype_services::geometry::Lens;
-use tintype_services::lantern::Lantern;
+use tintype_services::hud::{Gizmo, Gizmos};
 use tintype_services::mesh::{Mesh, Primitive};
 use tintype_services::photo::Camera;
-use tintype_services::projection::Projection;
-use tintype_services::registrar::{Body, Copies, Object};
-use tintype_services::signals::{Kind, Part};
+use tintype_services::registrar::{Body, Object};
 use tintype_services::{Bounds, Pose};
 
 use super::AMBER;
@@ -53,38 +51,14 @@ pub(super) fn draw<'a>(pen: impl Fn(Color32) -> Pen<'a>, frame: &Frame) {
             .into_iter()
             .for_each(|body| sight(body.pose(), camera.lens()));
     }
-    for (id, projection) in state.rows::<Projection>().iter() {
-        state
-            .get(id)
-            .map(|mark| projection.frustum(&mark))
-            .into_iter()
-            .for_each(|frustum| sight(frustum.eye, frustum.lens));
-    }
-    let place = |id| state.get::<Object>(id).map(|object| object.middle());
-    let parts = Vec::from_iter(state.rows::<Part>().iter());
-    for (middle, part) in parts.iter().filter_map(|(id, part)| Some((place(*id)?, part))).take(500)
-    {
-        // A gate has no place, so a line runs through it to what feeds it.
-        let (mut wanted, mut seen) = (part.power.clone(), Vec::new());
-        while let Some(signal) = wanted.pop() {
-            for (id, source) in parts.iter().filter(|(_, source)| {
-                Copies::source_of(&source.name) == &*signal && !seen.contains(&signal)
-            }) {
-                match place(*id) {
-                    Some(from) => pen(WIRE).line(from, middle),
-                    None => wanted.extend(source.power.iter().cloned()),
-                }
+    for gizmo in frame.game.all::<Gizmos>().iter().flat_map(|gizmos| gizmos.0(state)) {
+        match gizmo {
+            Gizmo::Line(from, to) => pen(WIRE).line(from, to),
+            Gizmo::Sphere(middle, radius) => {
+                rings(pen(VOLUME), Pose::at(middle), Vec3::splat(radius))
             }
-            seen.push(signal);
+            Gizmo::Frustum(frustum) => sight(frustum.eye, frustum.lens),
         }
-        if part.kind == Kind::Emitter {
-            rings(pen(VOLUME), Pose::at(middle), Vec3::splat(part.amount));
-        }
-    }
-    for (id, lantern) in state.rows::<Lantern>().iter() {
-        place(id)
-            .into_iter()
-            .for_each(|middle| rings(pen(VOLUME), Pose::at(middle), Vec3::splat(lantern.radius)));
     }
 }
 

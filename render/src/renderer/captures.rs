@@ -12,13 +12,14 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use tintype_kernel::{BlobId, Blobs, RowId, State, Tick, WorldTick};
 use tintype_services::Pose;
-use tintype_services::capture::{Budget, Capture, Outline, Rectangle, Settings, Tier};
 use tintype_services::game::FIRST_PLAYER;
+use tintype_services::inner::{self, LoopingWorld};
 use tintype_services::photo::Exposure;
 use tintype_services::player::Player;
-use tintype_services::pocket::{self, Pocket, Reel};
 use tintype_services::steps::Clock;
 use tintype_services::surface::Kind;
+use tintype_services::surface::capture::{Budget, Capture, Outline, Rectangle};
+use tintype_services::viewer::{Settings, Tier};
 
 use super::{BEAM_NESTING, Drawn, Renderer};
 use crate::assets::Cache;
@@ -39,7 +40,7 @@ const MARGIN: f32 = 1.25;
 #[derive(Default)]
 pub(crate) struct Captures {
     pub pool: Pool,
-    pub reels: Cache<BlobId, Reel>,
+    pub looping_worlds: Cache<BlobId, LoopingWorld>,
     pub count: u64,
     /// By surface, and whether it is the wrong reflection.
     kept: HashMap<(RowId, bool), Kept>,
@@ -131,23 +132,29 @@ impl Captures {
                 .cell(RowId::ONLY, Budget::budget_bytes)
                 .unwrap_or(Settings::default().budget_bytes),
         );
-        self.reels.sweep(number);
+        self.looping_worlds.sweep(number);
     }
 
     /// A pocket world that loops, at a tick of ours.
-    pub(crate) fn reel(
+    pub(crate) fn looping_world(
         &mut self,
         level: BlobId,
-        blobs: &Blobs,
+        frame: &Frame,
         (tick, loop_ticks): (WorldTick, u32),
         number: u64,
     ) -> Drawn<(State, Blobs)> {
-        if !self.reels.touch(level, number) {
-            self.reels.insert(level, Reel::new(level, blobs)?, number);
+        if !self.looping_worlds.touch(level, number) {
+            self.looping_worlds.insert(
+                level,
+                LoopingWorld::new(frame.game, level, frame.blobs)?,
+                number,
+            );
         }
-        let reel =
-            self.reels.get_mut(level).ok_or_else(|| driver_error("a pocket world is missing"))?;
-        Ok((reel.at(tick, loop_ticks)?, reel.blobs().clone()))
+        let looping_world = self
+            .looping_worlds
+            .get_mut(level)
+            .ok_or_else(|| driver_error("a pocket world is missing"))?;
+        Ok((looping_world.at(tick, loop_ticks)?, looping_world.blobs().clone()))
     }
 }
 
@@ -400,11 +407,9 @@ impl Renderer {
                 .as_ref()
                 .map(|camera| camera.fov)
                 .or(pane.fov)
-                .unwrap_or(pocket::LENS.fov),
+                .unwrap_or(inner::LENS.fov),
         };
-        let is_played = || {
-            pane.still.is_none() && frame.state.rows().cell(pane.id, Pocket::running) == Some(true)
-        };
+        let played = || frame.game.world_on(frame.state, pane.id).filter(|_| pane.still.is_none());
         Ok(match (pane.still.as_ref().and_then(|still| still.exposure), surface.pocket) {
             (Some(exposure), _) => {
                 let exposure = frame.blobs.get::<Exposure>(exposure)?;
@@ -414,18 +419,20 @@ impl Renderer {
                     ..source
                 }
             }
-            (_, Some(_)) if is_played() => {
-                let state = pocket::world_of(frame.state);
-                Source {
-                    anchor: state.get::<Player>(FIRST_PLAYER.into()).unwrap_or_default().eye(),
-                    world: Some((state, frame.blobs.clone())),
-                    ..source
-                }
-            }
+            (_, Some(_)) if let Some(state) = played() => Source {
+                anchor: state.get::<Player>(FIRST_PLAYER.into()).unwrap_or_default().eye(),
+                world: Some((state, frame.blobs.clone())),
+                ..source
+            },
             (_, Some(level)) => {
                 let time = (pane.frozen_at().unwrap_or(request.tick), surface.loop_ticks);
                 Source {
-                    world: Some(self.captures.reel(level, frame.blobs, time, self.assets.frame)?),
+                    world: Some(self.captures.looping_world(
+                        level,
+                        frame,
+                        time,
+                        self.assets.frame,
+                    )?),
                     ..source
                 }
             }

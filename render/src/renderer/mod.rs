@@ -6,11 +6,12 @@ mod lettering;
 use glam::{Quat, Vec2};
 use tintype_kernel::{BlobId, RowId};
 use tintype_services::Pose;
-use tintype_services::capture::{Budget, HALF_HEIGHT, Tier};
 use tintype_services::photo::{Camera, Exposure};
 use tintype_services::player::Player;
 use tintype_services::registrar::{Object, Stage};
 use tintype_services::steps::Clock;
+use tintype_services::surface::capture::Budget;
+use tintype_services::viewer::{HALF_HEIGHT, Tier};
 use tintype_services::words::Language;
 
 use self::captures::{CaptureRequest, Captures};
@@ -203,10 +204,14 @@ impl Renderer {
         const LOOP_TICKS: u32 = 600;
         let tick = frame.state.rows().cell(RowId::ONLY, Clock::world_tick).unwrap_or_default();
         let (state, blobs) =
-            self.captures.reel(level, frame.blobs, (tick, LOOP_TICKS), self.assets.frame)?;
+            self.captures.looping_world(level, frame, (tick, LOOP_TICKS), self.assets.frame)?;
         let (stage, frame) = (
             state.get::<Stage>(RowId::ONLY).unwrap_or_default(),
-            Frame { tier: frame.tier, ..Frame::new(&state, &blobs, frame.player) },
+            Frame {
+                tier: frame.tier,
+                game: frame.game,
+                ..Frame::new(&state, &blobs, frame.player)
+            },
         );
         let eye = Pose::new(
             stage.start + glam::Vec3::Y * Player::EYE_HEIGHT,

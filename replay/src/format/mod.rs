@@ -37,6 +37,9 @@ pub struct Header {
     pub level: String,
     /// The level as its author wrote it.
     pub level_source: String,
+    /// The names of the parts that the game was put together from, which simulating it needs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mechanics: Vec<String>,
 }
 
 impl Header {

@@ -78,6 +78,11 @@ impl Session {
         self.kernel.blobs()
     }
 
+    /// The kernel that it runs.
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
     /// Every tick so far.
     pub fn timeline(&self) -> &Timeline {
         &self.timeline

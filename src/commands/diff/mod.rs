@@ -11,8 +11,8 @@ use tintype_replay::text::{printable, suggest};
 use tintype_replay::{Alignment, DiffKind, DiffOptions, Recording};
 
 use super::Stretch;
+use crate::command_files::CommandFiles;
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::Library;
 use crate::output::{self, counted};
 use crate::product::Product;
 
@@ -68,9 +68,9 @@ impl Diff {
             super::open_to_judge(&self.a, self.allow_partial)?,
             super::open_to_judge(&self.b, self.allow_partial)?,
         );
-        let library = Library::default();
-        [&self.a, &self.b].into_iter().for_each(|path| library.protect(path));
-        let html = library.optional_output(&self.html, Product::Other)?;
+        let files = CommandFiles::default();
+        [&self.a, &self.b].into_iter().for_each(|path| files.protect(path));
+        let html = files.optional_output(&self.html, Product::Other)?;
 
         let (options, bar) = (self.options([&a, &b])?, output::progress(a.timeline().last()));
         let diff = tintype_replay::diff(&a, &b, &options, move |tick| bar.set_position(tick.0))?;

@@ -12,15 +12,16 @@ use serde::Serialize;
 use tintype_render::Size;
 use tintype_replay::Recording;
 use tintype_replay::output::is_descriptor;
-use tintype_services::{game, model};
+use tintype_services::model;
 
 use super::Stretch;
-use crate::cli;
+use crate::arguments;
+use crate::command_files::{self, CommandFiles};
 use crate::destination::{Destination, unwritten};
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::{self, Library};
 use crate::output::{self, counted};
 use crate::product::Product;
+use crate::program;
 
 #[derive(Args)]
 pub(crate) struct Export {
@@ -44,16 +45,16 @@ pub(crate) struct Export {
     #[arg(long, value_name = "N")]
     every: Option<NonZeroU8>,
     /// Their size in pixels [default: 640x360]
-    #[arg(long, value_name = "WxH", value_parser = cli::size)]
+    #[arg(long, value_name = "WxH", value_parser = arguments::size)]
     size: Option<Size>,
     /// Hide the HUD, and what the player holds
     #[arg(long)]
     no_hud: bool,
     /// Look from here, instead of through the first player's eyes
-    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true, requires = "target")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true, requires = "target")]
     eye: Option<DVec3>,
     /// What --eye looks at
-    #[arg(long, value_name = "X,Y,Z", value_parser = cli::point, allow_hyphen_values = true, requires = "eye")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true, requires = "eye")]
     target: Option<DVec3>,
     /// Print what was written as JSON
     #[arg(long)]
@@ -80,14 +81,14 @@ struct Written {
 
 impl Export {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let (library, recording, format) =
-            (Library::default(), super::open(&self.file)?, self.format()?);
+        let (files, recording, format) =
+            (CommandFiles::default(), super::open(&self.file)?, self.format()?);
         self.check_flags(format)?;
-        library.protect(&self.file);
+        files.protect(&self.file);
         if !matches!(format, Format::Csv | Format::Trace) {
-            library::check_is_own(&recording)?;
+            command_files::check_is_own(&recording)?;
         }
-        let to = |product| library.output(&self.output, product);
+        let to = |product| files.output(&self.output, product);
         let ticks = match format {
             Format::Script => self.script(&recording, to(Product::Script)?),
             Format::Csv => self.csv(&recording, to(Product::Other)?),
@@ -159,7 +160,7 @@ impl Export {
         let state = recording
             .at(super::resolve(recording, self.tick.as_deref().unwrap_or("end"))?)?
             .state
-            .conformed(&game::kernel(recording.blobs()).schema());
+            .conformed(program::game().schema());
         let glb = model::world_to_glb(&state, recording.blobs())
             .map_err(|error| Failure::in_file(&self.file, error))?;
         destination.write(&glb).map(|()| 1)

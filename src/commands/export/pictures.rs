@@ -9,7 +9,7 @@ use tintype_render::Size;
 use tintype_replay::Recording;
 
 use super::Export;
-use crate::cli;
+use crate::arguments;
 use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
 use crate::headless::{self, HeadlessRenderer};
@@ -93,8 +93,11 @@ impl Export {
         &self,
         recording: &Recording,
     ) -> Outcome<impl Iterator<Item = Outcome<(Tick, RgbaImage)>>> {
-        let eye =
-            self.eye.zip(self.target).map(|(eye, target)| cli::view(eye, target)).transpose()?;
+        let eye = self
+            .eye
+            .zip(self.target)
+            .map(|(eye, target)| arguments::view(eye, target))
+            .transpose()?;
         let (ticks, mut headless) =
             (self.stretch.ticks(recording, self.every().into())?, HeadlessRenderer::open()?);
         (headless.eye, headless.hud) = (eye, !self.no_hud);

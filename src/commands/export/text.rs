@@ -16,7 +16,7 @@ const USUAL_FIELDS: [&str; 3] = ["players[0].position", "players[0].yaw", "playe
 
 impl Export {
     pub(super) fn script(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
-        crate::library::check_can_be_simulated(recording)?;
+        crate::command_files::check_can_be_simulated(recording)?;
         // A name stands for the last mark that has it, and a script can give it only once.
         let (timeline, mut script, mut last) = (recording.timeline(), Writer::default(), Tick(0));
         let marks =
@@ -94,7 +94,7 @@ impl Export {
                 .sum()
         })?;
         for path in unseen {
-            crate::output::tell(format_args!(
+            crate::stderr::tell(format_args!(
                 "warning: `{path}` is empty, as its row is in none of those ticks"
             ));
         }

@@ -9,13 +9,14 @@ use std::time::Instant;
 use clap::Args;
 use indicatif::MultiProgress;
 use serde::Serialize;
-use tintype_services::game;
 
+use crate::command_files::CommandFiles;
 use crate::failure::{Failure, Outcome, Status};
-use crate::library::Library;
 use crate::output::{self, counted};
 use crate::product::Product;
-use trial::{Judge, Trial};
+use crate::program;
+use crate::stderr;
+use trial::{Trial, Verifier};
 
 #[derive(Args)]
 pub(crate) struct Verify {
@@ -75,29 +76,29 @@ impl Verdict {
 
 impl Verify {
     pub(crate) fn run(mut self) -> Outcome<Status> {
-        let library = Library::default();
-        let level = self.level.as_ref().map(|level| library.level(level)).transpose()?;
+        let files = CommandFiles::default();
+        let level = self.level.as_ref().map(|level| files.level(level)).transpose()?;
         if level.is_some() && self.expect.is_empty() {
             self.expect.push("solved".into());
         }
-        let schema = game::kernel(&Default::default()).schema();
+        let schema = program::game().schema().clone();
         let expected = self
             .expect
             .iter()
             .map(|text| Ok((text.clone(), super::condition(text, &schema)?)))
             .collect::<Outcome<_>>()?;
-        let files = self
+        let paths = self
             .files
             .iter()
             .map(|path| recordings_at(path))
             .collect::<Outcome<Vec<_>>>()?
             .concat();
-        files.iter().for_each(|file| library.protect(file));
-        let junit = library.optional_output(&self.junit, Product::Other)?;
+        paths.iter().for_each(|file| files.protect(file));
+        let junit = files.optional_output(&self.junit, Product::Other)?;
 
         let verdicts = self.try_all(
-            &files,
-            &Judge {
+            &paths,
+            &Verifier {
                 level,
                 expected,
                 allow_partial: self.allow_partial,
@@ -111,7 +112,7 @@ impl Verify {
                 }
                 Finding::Tried(_) => {}
                 Finding::Unreadable { message, .. } => {
-                    output::tell(format_args!("error: {message}"))
+                    stderr::tell(format_args!("error: {message}"))
                 }
             }
         }
@@ -130,7 +131,7 @@ impl Verify {
     }
 
     /// The verdicts come in the order of the files, however long each takes.
-    fn try_all(&self, files: &[PathBuf], judge: &Judge) -> Vec<Verdict> {
+    fn try_all(&self, files: &[PathBuf], verifier: &Verifier) -> Vec<Verdict> {
         let jobs =
             self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let next = AtomicUsize::new(0);
@@ -146,7 +147,8 @@ impl Verify {
                             result: "unreadable",
                             message: failure.to_string(),
                         };
-                        let finding = judge.try_out(path).map_or_else(unreadable, Finding::Tried);
+                        let finding =
+                            verifier.try_out(path).map_or_else(unreadable, Finding::Tried);
                         drop(done.send((
                             index,
                             Verdict {

@@ -9,13 +9,15 @@ use tintype_kernel::{State, Tick};
 use tintype_replay::{Condition, Recording, Timeline, Verification, unseen_names};
 use tintype_services::game::{self, SIMULATION_VERSION};
 
+use crate::command_files::{self, Level};
 use crate::commands::open_to_judge;
 use crate::failure::{Failure, Outcome};
-use crate::library::{self, Level};
 use crate::output::{self, counted};
+use crate::program;
 use crate::simulation;
+use crate::stderr;
 
-pub(super) struct Judge {
+pub(super) struct Verifier {
     /// In place of each recording's own.
     pub level: Option<Level>,
     /// Each with its text.
@@ -34,7 +36,7 @@ pub(super) struct Trial {
     #[serde(flatten)]
     gaps: Gaps,
     #[serde(flatten)]
-    ruling: Ruling,
+    conclusion: Conclusion,
 }
 
 /// What a comparison with the record leaves out.
@@ -52,7 +54,7 @@ struct Gaps {
 
 #[derive(Serialize)]
 #[serde(tag = "result", rename_all = "lowercase")]
-enum Ruling {
+enum Conclusion {
     /// On another level, all that was expected holds.
     Met,
     Unmet {
@@ -62,22 +64,22 @@ enum Ruling {
     Compared(Verification),
 }
 
-impl Judge {
+impl Verifier {
     pub(super) fn try_out(&self, path: &Path) -> Outcome<Trial> {
         let recording = open_to_judge(path, self.allow_partial)?;
-        library::check_can_be_simulated(&recording)?;
+        command_files::check_can_be_simulated(&recording)?;
         let (ticks, simulation) = (recording.timeline().last(), recording.header().simulation);
         let bar = self.bars.add(output::progress(ticks));
         let runtime =
             tokio::runtime::Builder::new_current_thread().build().map_err(Failure::trouble)?;
-        let ruling = runtime.block_on(async {
+        let conclusion = runtime.block_on(async {
             match &self.level {
                 Some(level) => self.on_level(&recording, level, &bar).await,
                 None => self.as_recorded(&recording, &bar).await,
             }
         })?;
         let gaps =
-            if self.level.is_some() { Gaps::default() } else { Gaps::of(&recording, &ruling) };
+            if self.level.is_some() { Gaps::default() } else { Gaps::of(&recording, &conclusion) };
         if gaps.inherited > ticks.0 {
             let cause = "all its ticks are inherited from another simulation, so there is nothing to verify";
             return Err(Failure::in_file(path, cause));
@@ -87,12 +89,12 @@ impl Judge {
             simulation,
             other_simulation: simulation != SIMULATION_VERSION,
             gaps,
-            ruling,
+            conclusion,
         })
     }
 
-    async fn as_recorded(&self, recording: &Recording, bar: &ProgressBar) -> Outcome<Ruling> {
-        let kernel = || game::kernel(recording.blobs());
+    async fn as_recorded(&self, recording: &Recording, bar: &ProgressBar) -> Outcome<Conclusion> {
+        let kernel = || program::game().kernel(recording.blobs());
         let verification = tintype_replay::verify(
             recording,
             || simulation::build(kernel()),
@@ -102,7 +104,7 @@ impl Judge {
         let end = recording.at(recording.timeline().last())?.state.conformed(&kernel().schema());
         let is_same = verification == Verification::Same;
         let unmet = is_same.then(|| self.unmet(recording, recording.timeline(), &end)).flatten();
-        Ok(unmet.unwrap_or(Ruling::Compared(verification)))
+        Ok(unmet.unwrap_or(Conclusion::Compared(verification)))
     }
 
     async fn on_level(
@@ -110,7 +112,7 @@ impl Judge {
         recording: &Recording,
         level: &Level,
         bar: &ProgressBar,
-    ) -> Outcome<Ruling> {
+    ) -> Outcome<Conclusion> {
         recording.check()?;
         let mut session = simulation::unrecorded(level);
         for tick in (0..=recording.timeline().last().0).map(Tick) {
@@ -120,7 +122,7 @@ impl Judge {
                 recording.at(tick)?.record.inputs.clone()
             };
             if let Err(error) = session.step(inputs).await {
-                return Ok(Ruling::Compared(Verification::Crashed {
+                return Ok(Conclusion::Compared(Verification::Crashed {
                     tick,
                     message: error.to_string(),
                     recorded: false,
@@ -128,11 +130,11 @@ impl Judge {
             }
             bar.set_position(tick.0);
         }
-        Ok(self.unmet(recording, session.timeline(), session.state()).unwrap_or(Ruling::Met))
+        Ok(self.unmet(recording, session.timeline(), session.state()).unwrap_or(Conclusion::Met))
     }
 
     /// Judges the `end` of a run of a recording's inputs.
-    fn unmet(&self, recording: &Recording, run: &Timeline, end: &State) -> Option<Ruling> {
+    fn unmet(&self, recording: &Recording, run: &Timeline, end: &State) -> Option<Conclusion> {
         let unmet = self.expected.iter().filter(|(_, condition)| !condition.holds(end));
         let mut unmet = Vec::from_iter(unmet.map(|(text, condition)| {
             format!("`{text}` does not hold at the end: found {}", condition.test(end).found)
@@ -143,7 +145,7 @@ impl Judge {
             for name in unseen_names(recording.timeline(), [condition]) {
                 match name.is_slip {
                     true => unmet.push(format!("`{text}` checks nothing: {}", name.message)),
-                    false => output::tell(format_args!(
+                    false => stderr::tell(format_args!(
                         "warning: {}: {}",
                         recording.path().display(),
                         name.message
@@ -151,14 +153,14 @@ impl Judge {
                 }
             }
         }
-        (!unmet.is_empty()).then(|| Ruling::Unmet { message: unmet.join("; ") })
+        (!unmet.is_empty()).then(|| Conclusion::Unmet { message: unmet.join("; ") })
     }
 }
 
 impl Gaps {
-    fn of(recording: &Recording, ruling: &Ruling) -> Self {
-        let (timeline, own) = (recording.timeline(), game::kernel(recording.blobs()).schema());
-        let is_same = matches!(ruling, Ruling::Compared(Verification::Same));
+    fn of(recording: &Recording, conclusion: &Conclusion) -> Self {
+        let (timeline, own) = (recording.timeline(), program::game().schema().clone());
+        let is_same = matches!(conclusion, Conclusion::Compared(Verification::Same));
         Self {
             only_recorded: timeline.schema().beyond(&own),
             only_simulated: own.beyond(timeline.schema()),
@@ -195,27 +197,27 @@ impl fmt::Display for Gaps {
 
 impl Trial {
     pub(super) fn passed(&self) -> bool {
-        matches!(self.ruling, Ruling::Met | Ruling::Compared(Verification::Same))
+        matches!(self.conclusion, Conclusion::Met | Conclusion::Compared(Verification::Same))
     }
 }
 
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.ruling {
-            Ruling::Met => write!(f, "ok on that level, {}", counted(self.ticks, "tick")),
-            Ruling::Unmet { message } => message.fmt(f),
-            Ruling::Compared(Verification::Same) => {
+        match &self.conclusion {
+            Conclusion::Met => write!(f, "ok on that level, {}", counted(self.ticks, "tick")),
+            Conclusion::Unmet { message } => message.fmt(f),
+            Conclusion::Compared(Verification::Same) => {
                 write!(f, "ok, {}", counted(self.ticks, "tick"))
             }
-            Ruling::Compared(Verification::Diverged(divergence)) => divergence.fmt(f),
-            Ruling::Compared(Verification::Crashed { tick, message, recorded }) => {
+            Conclusion::Compared(Verification::Diverged(divergence)) => divergence.fmt(f),
+            Conclusion::Compared(Verification::Crashed { tick, message, recorded }) => {
                 write!(
                     f,
                     "crashed in tick {tick}{}: {message}",
                     if *recorded { ", as recorded" } else { "" }
                 )
             }
-            Ruling::Compared(other) => write!(f, "{other:?}"),
+            Conclusion::Compared(other) => write!(f, "{other:?}"),
         }?;
         if self.other_simulation {
             write!(

@@ -141,11 +141,11 @@ impl App {
             self.load();
         }
         if self.focus == Pane::Actors {
-            for Side { recording, census, still, .. } in &mut self.sides {
+            for Side { recording, totals, still, .. } in &mut self.sides {
                 if let Some(still) =
-                    still.as_ref().ok().filter(|_| census.tick != Some(self.loaded))
+                    still.as_ref().ok().filter(|_| totals.tick != Some(self.loaded))
                 {
-                    census.take(recording, self.loaded, still.state());
+                    totals.take(recording, self.loaded, still.state());
                 }
             }
         }

@@ -6,7 +6,7 @@ use super::App;
 use crate::pane::Pane;
 use crate::screen::Screen;
 use crate::spot::Spot;
-use crate::survey::{Brief, Pin, Survey};
+use crate::survey::{Pin, Survey, SurveySubject};
 
 /// A plot's height in lines.
 pub(crate) const PLOT_LINES: usize = 3;
@@ -112,7 +112,7 @@ impl App {
             let spot = self.browser.listing().and_then(|listing| listing.spot_in(side));
             let (timeline, row) =
                 (side.recording.timeline(), spot.map(|spot| Spot { field: None, ..spot }));
-            let brief = Brief {
+            let brief = SurveySubject {
                 ruler: screen.ruler,
                 row,
                 paths: self.pins.iter().map(|pin| pin.path(timeline)).collect(),

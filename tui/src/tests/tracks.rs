@@ -30,10 +30,10 @@ fn the_actors_show_who_sent_what_to_whom() {
     let folder = Folder::new();
     let mut user = User::of(folder.eventful());
     user.types("naj");
-    assert!(user.app.sides[0].census.services.iter().all(|service| !service.time.tick.is_zero()));
+    assert!(user.app.sides[0].totals.services.iter().all(|service| !service.time.tick.is_zero()));
     // They are this machine's.
     user.app.sides[0]
-        .census
+        .totals
         .services
         .iter_mut()
         .for_each(|service| service.time = Default::default());

@@ -46,8 +46,8 @@ impl Painter<'_> {
             ),
         );
         let selected = moved(self.app.actor, 0, services.len());
-        self.list(frame, side.census.services.len(), selected..selected + 1, |slot| {
-            let load = &side.census.services[slot];
+        self.list(frame, side.totals.services.len(), selected..selected + 1, |slot| {
+            let load = &side.totals.services[slot];
             let text = format!(
                 "{} {:4} {:5} {:>7} {:>7}",
                 column(&services[slot].name, 11),
@@ -94,7 +94,7 @@ impl Painter<'_> {
 fn traffic(side: &Side, service: ServiceId) -> Vec<Line<'static>> {
     let schema = side.timeline().schema();
     let mut routes = Vec::from_iter(
-        side.census
+        side.totals
             .traffic
             .iter()
             .filter(|(route, _)| route.sender == Some(service) || route.receiver == service),
@@ -117,7 +117,7 @@ fn traffic(side: &Side, service: ServiceId) -> Vec<Line<'static>> {
 
 /// The totals, and then the kinds from the largest.
 fn heaps(side: &Side) -> Vec<Line<'static>> {
-    let mut heaps = Vec::from_iter(&side.census.heaps);
+    let mut heaps = Vec::from_iter(&side.totals.heaps);
     heaps.sort_by_key(|(_, heap)| std::cmp::Reverse(heap.bytes));
     let line = |blobs: usize, bytes: u64, what: &str| {
         Line::raw(format!("{blobs:5} {:>9} {what}", size(bytes)))

@@ -13,7 +13,7 @@ use crate::pane::Pane;
 use crate::screen::{Slot, Target};
 
 use crate::side::{Gap, Side};
-use crate::still::Fate;
+use crate::still::ChangeKind;
 
 const MAX_NAME_WIDTH: usize = 20;
 
@@ -29,13 +29,13 @@ const MAX_CAUSES: usize = 3;
 /// What one recording has to say on one line of a row.
 #[derive(PartialEq)]
 struct Reading {
-    fate: Option<Fate>,
+    change_kind: Option<ChangeKind>,
     phrases: Vec<Span<'static>>,
 }
 
 impl Reading {
     fn absent(why: Span<'static>) -> Self {
-        Self { fate: None, phrases: vec![why] }
+        Self { change_kind: None, phrases: vec![why] }
     }
 }
 
@@ -68,7 +68,8 @@ impl Painter<'_> {
             let name = field.unwrap_or("id");
             let readings: Vec<_> = app.sides.iter().map(|s| read(s, table, id, field)).collect();
             let differs = differing.is_some_and(|fields| fields.iter().any(|f| &**f == name));
-            let mut label = marks(app, differs, readings.iter().find_map(|reading| reading.fate));
+            let mut label =
+                marks(app, differs, readings.iter().find_map(|reading| reading.change_kind));
             let style = if differs { theme::DIFFERENT } else { theme::FAINT };
             label.push_span(Span::styled(column(name, name_width), style));
             for values in arrange(app, &readings, room) {
@@ -108,25 +109,25 @@ fn read(side: &Side, table: &Listing, id: RowId, field: Option<&str>) -> Reading
     };
     let Some(name) = field else {
         let write = row.arrival_or_departure();
-        let fate = write.and(row.fate());
+        let change_kind = write.and(row.change_kind());
         let mut phrases = vec![Span::raw(id.to_string())];
         if let Some(write) = write {
             let what = if write.edit == Edit::Remove { "removed" } else { "added" };
-            phrases.push(Span::styled(what, theme::fate(fate).style));
+            phrases.push(Span::styled(what, theme::change_kind(change_kind).style));
             phrases.extend(causes(write, still.record()));
         }
-        return Reading { fate, phrases };
+        return Reading { change_kind, phrases };
     };
     let Some(field) = row.field(name) else { return absent("no such field") };
-    let fate = field.write.map(|_| Fate::Changed);
-    let gone = row.fate() == Some(Fate::Removed);
-    let style = if gone { theme::FAINT } else { theme::fate(fate).style };
+    let change_kind = field.write.map(|_| ChangeKind::Changed);
+    let gone = row.change_kind() == Some(ChangeKind::Removed);
+    let style = if gone { theme::FAINT } else { theme::change_kind(change_kind).style };
     let mut phrases = vec![Span::styled(abridged(field.value, MAX_VALUE_BYTES), style)];
     if let Some(was) = field.was {
         phrases.push(Span::styled(format!("was {}", abridged(was, MAX_VALUE_BYTES)), theme::FAINT));
     }
     phrases.extend(field.write.and_then(|write| causes(write, still.record())));
-    Reading { fate, phrases }
+    Reading { change_kind, phrases }
 }
 
 /// As `← shove ← input`.

@@ -8,7 +8,7 @@ use super::text::{GAP, column, phrases, width};
 use super::{Painter, theme};
 use crate::app::{Mode, Prompt};
 use crate::command::{COMMANDS, Command};
-use crate::still::Fate;
+use crate::still::ChangeKind;
 
 impl Painter<'_> {
     pub(super) fn footer(&mut self, area: Rect) {
@@ -95,9 +95,9 @@ fn hints(commands: &[&Command], room: usize) -> Line<'static> {
 
 fn legend() -> Line<'static> {
     let entries = [
-        (theme::fate(Some(Fate::Added)), "added"),
-        (theme::fate(Some(Fate::Changed)), "changed"),
-        (theme::fate(Some(Fate::Removed)), "removed"),
+        (theme::change_kind(Some(ChangeKind::Added)), "added"),
+        (theme::change_kind(Some(ChangeKind::Changed)), "changed"),
+        (theme::change_kind(Some(ChangeKind::Removed)), "removed"),
         (theme::difference(true), "differs"),
         (Span::styled("←", theme::CAUSE), "caused by"),
     ];

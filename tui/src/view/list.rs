@@ -9,7 +9,7 @@ use super::text::{take_rows, wrap};
 use super::{Painter, theme};
 use crate::app::App;
 use crate::screen::{Slot, Target, Window};
-use crate::still::Fate;
+use crate::still::ChangeKind;
 
 /// The columns to the left of a list's lines, where the selection is pointed out.
 pub(super) const GUTTER: u16 = 1;
@@ -98,9 +98,9 @@ impl Painter<'_> {
 }
 
 /// The start of a line: whether two recordings differ in it, and what this tick did to it.
-pub(super) fn marks(app: &App, differs: bool, fate: Option<Fate>) -> Line<'static> {
+pub(super) fn marks(app: &App, differs: bool, change_kind: Option<ChangeKind>) -> Line<'static> {
     let difference = app.comparison.is_some().then(|| theme::difference(differs));
-    difference.into_iter().chain([theme::fate(fate), Span::raw(" ")]).collect()
+    difference.into_iter().chain([theme::change_kind(change_kind), Span::raw(" ")]).collect()
 }
 
 pub(super) fn right_of_gutter(area: Rect) -> Rect {

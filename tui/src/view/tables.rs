@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::browser::Listing;
 use crate::pane::Pane;
 use crate::screen::{Slot, Target};
-use crate::still::{Fate, NAME_FIELD};
+use crate::still::{ChangeKind, NAME_FIELD};
 
 /// A long id is cut to leave a row's name this much. The fields pane has the whole id.
 const MIN_NAME_WIDTH: usize = 9;
@@ -74,7 +74,7 @@ fn table_line(app: &App, table: &Listing, width: usize) -> Line<'static> {
     let counts = format!(" {}", counts.join("/"));
 
     let differs = app.differing(&table.path).is_some();
-    let mut line = marks(app, differs, written.then_some(Fate::Changed));
+    let mut line = marks(app, differs, written.then_some(ChangeKind::Changed));
     let room = width.saturating_sub(line.width() + counts.chars().count());
     line.extend([Span::raw(column(&table.path, room)), Span::styled(counts, theme::FAINT)]);
     line
@@ -83,7 +83,7 @@ fn table_line(app: &App, table: &Listing, width: usize) -> Line<'static> {
 fn row_line(app: &App, table: &Listing, id: RowId, id_width: usize) -> Line<'static> {
     let stills = || app.sides.iter().filter_map(|side| side.table(&table.schema)?.row(id));
     let differs = app.differing(&table.path).is_some_and(|rows| rows.contains_key(&id));
-    let mut line = marks(app, differs, stills().find_map(|row| row.fate()));
+    let mut line = marks(app, differs, stills().find_map(|row| row.change_kind()));
     let id = column(&format!("{id:>id_width$}"), id_width);
     match stills().find_map(|row| row.name()) {
         Some(name) => line.extend([Span::styled(id, theme::FAINT), format!(" {name}").into()]),

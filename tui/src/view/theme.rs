@@ -5,7 +5,7 @@ use ratatui::text::Span;
 
 use crate::landmark::LandmarkKind;
 use crate::side::{Gap, Side};
-use crate::still::Fate;
+use crate::still::ChangeKind;
 
 // The named colours follow the user's own scheme, light or dark.
 pub(super) const PLAIN: Style = Style::new();
@@ -21,12 +21,12 @@ pub(super) const SELECTED: Style = Style::new().reversed().not_dim().fg(Color::R
 pub(super) const KEPT: &str = "━";
 pub(super) const ABANDONED: &str = "┄";
 
-pub(super) fn fate(fate: Option<Fate>) -> Span<'static> {
-    match fate {
+pub(super) fn change_kind(change_kind: Option<ChangeKind>) -> Span<'static> {
+    match change_kind {
         None => Span::raw(" "),
-        Some(Fate::Added) => Span::styled("+", PLAIN.green()),
-        Some(Fate::Changed) => Span::styled("~", PLAIN.yellow()),
-        Some(Fate::Removed) => Span::styled("-", PLAIN.red()),
+        Some(ChangeKind::Added) => Span::styled("+", PLAIN.green()),
+        Some(ChangeKind::Changed) => Span::styled("~", PLAIN.yellow()),
+        Some(ChangeKind::Removed) => Span::styled("-", PLAIN.red()),
     }
 }
 

@@ -1,0 +1,17 @@
+//! Meshes, the frustums that cut them, and the glTF files that they come from.
+//!
+//! These are plain functions and values. Nothing here knows of a service, an object or a level.
+
+mod color;
+pub mod curve;
+pub mod cut;
+pub mod files;
+mod lookup;
+pub mod mesh;
+pub mod model;
+mod space;
+
+pub use color::Color;
+pub use files::{Disk, Files};
+pub use lookup::Lookup;
+pub use space::{Bounds, Pose, yaw_of};

@@ -1,0 +1,152 @@
+//! Working out which parts are on.
+//!
+//! Every part that is due reads the signals as the last tick left them, and only then do any change.
+//! So the order does not matter, each part takes one tick, and a loop cannot hang one.
+
+use std::collections::BTreeMap;
+
+use tintype_kernel::{Context, RowId, Text, WorldTick};
+
+use super::sensing::{self, Index};
+use super::{Due, Kind, Part, Signal};
+use tintype_world::motors::{Operate, Order};
+use tintype_world::registrar::{Alter, Alteration, Copies, Object};
+use tintype_world::rules::{Event, Happened};
+
+/// How far from where a wire's ends were laid they may be.
+const SPLICE: f32 = 0.75;
+
+pub(super) fn add(parts: impl Iterator<Item = (RowId, Part)>, cx: &mut Context) {
+    let mut listeners = BTreeMap::<Text, Vec<RowId>>::new();
+    for (id, part) in parts {
+        listeners.entry(Copies::source_of(&part.name).into()).or_default();
+        part.power.iter().for_each(|signal| listeners.entry(signal.clone()).or_default().push(id));
+        cx.put(id, &part);
+        Due::wake(id, cx.world_tick(), cx);
+    }
+    for (name, ids) in listeners {
+        let id = RowId::of_name(&name);
+        let mut signal = cx.get(id).unwrap_or(Signal { name, ..Signal::default() });
+        signal.listeners.extend(ids);
+        cx.put(id, &signal);
+    }
+}
+
+pub(super) fn remove(id: RowId, cx: &mut Context) {
+    let Some(part) = cx.get::<Part>(id) else { return };
+    cx.remove::<Part>(id);
+    cx.remove::<Due>(id);
+    for name in &part.power {
+        cx.edit(RowId::of_name(name), |signal: &mut Signal| {
+            signal.listeners.retain(|&listener| listener != id)
+        });
+    }
+    tally(Copies::source_of(&part.name), -i32::from(part.on), cx);
+}
+
+/// Sets a switch. Other parts are left alone.
+pub(super) fn throw(id: RowId, set: bool, cx: &mut Context) {
+    if let Some(switch) = cx.get::<Part>(id).filter(|part| part.kind == Kind::Switch) {
+        let ends = switch
+            .ticks
+            .filter(|_| set)
+            .map(|ticks| WorldTick(cx.world_tick().0 + u64::from(ticks)));
+        cx.put(id, &Part { set, flips: Vec::from_iter(ends), ..switch });
+        Due::wake(id, cx.world_tick(), cx);
+    }
+}
+
+pub(super) fn step(index: &Index, cx: &mut Context) {
+    let due = cx.state().rows::<Due>().iter().filter(|(_, due)| due.world_tick <= cx.world_tick());
+    let due = Vec::from_iter(due.filter_map(|(id, _)| {
+        let part = cx.get::<Part>(id)?;
+        Some((id, part.on, part.advanced(id, index, cx)))
+    }));
+    let (mut tallies, mut sound_changed) = (BTreeMap::<Text, i32>::new(), false);
+    for (id, was_on, part) in due {
+        cx.remove::<Due>(id);
+        part.flips.first().into_iter().for_each(|&next| Due::wake(id, next, cx));
+        *tallies.entry(Copies::source_of(&part.name).into()).or_default() +=
+            i32::from(part.on) - i32::from(was_on);
+        sound_changed |= part.kind == Kind::Emitter && part.on != was_on;
+        cx.put(id, &part);
+        show(id, &part, cx);
+    }
+    tallies.into_iter().for_each(|(name, change)| tally(&name, change, cx));
+    if sound_changed {
+        index.wake_receivers(cx);
+    }
+}
+
+fn tally(name: &str, change: i32, cx: &mut Context) {
+    let id = RowId::of_name(name);
+    let Some(signal) = cx.get::<Signal>(id).filter(|_| change != 0) else { return };
+    let sources = signal.sources.saturating_add_signed(change);
+    cx.set(id, Signal::sources, sources);
+    if signal.on != (sources > 0) {
+        cx.set(id, Signal::on, !signal.on);
+        signal.listeners.iter().for_each(|&listener| Due::wake(listener, cx.world_tick(), cx));
+        cx.send(Happened::named(name, if signal.on { Event::OFF } else { Event::ON }));
+    }
+}
+
+/// Has a part's object do what its being on or off means.
+fn show(id: RowId, &Part { kind, on, lamp, .. }: &Part, cx: &mut Context) {
+    let Some(object) = cx.get::<Object>(id) else { return };
+    let color = if on { lamp } else { Part::UNLIT };
+    if kind == Kind::Motor {
+        cx.send(Operate { object: id, order: if on { Order::Open } else { Order::Close } });
+    } else if kind == Kind::Exit && object.works != on {
+        cx.send(Alter { ids: vec![id], alteration: Alteration::new(move |exit| exit.works = on) });
+    } else if kind.has_lamp() && object.color != color {
+        cx.send(Alter {
+            ids: vec![id],
+            alteration: Alteration::new(move |object| object.color = color),
+        });
+    }
+}
+
+impl Part {
+    fn advanced(mut self, id: RowId, index: &Index, cx: &Context) -> Self {
+        let (state, now) = (cx.state(), cx.world_tick());
+        let lit = self
+            .power
+            .iter()
+            .filter(|name| state.rows().cell(RowId::of_name(name), Signal::on) == Some(true))
+            .count();
+        let powered = lit == self.power.len();
+        if self.kind == Kind::Delay && self.set != powered {
+            // Like any gate, it has taken one tick already.
+            self.flips
+                .push(WorldTick(now.0 + u64::from(self.ticks.unwrap_or(0).saturating_sub(1))));
+            self.set = powered;
+        }
+        let flipped = self.flips.extract_if(.., |tick| *tick <= now).count() % 2 == 1;
+        self.set &= !(self.kind == Kind::Switch && flipped);
+        self.on = match (self.kind, state.get::<Object>(id)) {
+            (Kind::And, _) => powered,
+            (Kind::Or, _) => lit > 0,
+            (Kind::Not, _) => lit == 0,
+            (Kind::Delay, _) => self.on != flipped,
+            (Kind::Exit, Some(exit)) => powered && exit.is_sound(),
+            (_, Some(object)) if powered && object.is_active() => match self.kind {
+                Kind::Switch => self.set,
+                Kind::Socket => self.bodies.len() as f32 >= self.amount,
+                Kind::Plate => sensing::weight(&self, state) >= self.amount,
+                Kind::Trigger => !(self.bodies.is_empty() && self.players.is_empty()),
+                Kind::Wire => self.is_in_place(&object),
+                Kind::Receiver => index.is_heard_at(object.middle(), state),
+                _ => true,
+            },
+            _ => false,
+        };
+        self
+    }
+
+    /// Whether a wire joins the places that it was laid between, either way round.
+    fn is_in_place(&self, wire: &Object) -> bool {
+        self.laid.iter().all(|laid| {
+            self.ends.iter().any(|&end| wire.pose().transform(end).distance(*laid) <= SPLICE)
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! The mechanics of the standard game. Each folder has all that is its mechanic's: the service and its
+//! rows, the level keys, meshes, words and sounds, its levels for the gallery, and its tests.
+//!
+//! They can use only what `tintype-world` offers to anybody. One imports another only for its rows and
+//! messages, and never in a circle.
+
+pub mod carrying;
+pub mod circuit;
+pub mod door;
+pub mod integrity;
+pub mod ladder;
+pub mod lantern;
+pub mod meshes;
+pub mod pane;
+pub mod ping;
+pub mod platform;
+pub mod pocket;
+pub mod projection;
+pub mod sign;
+pub mod stand_in;
+pub mod surface;

@@ -1,7 +1,0 @@
-//! Playing at random, and what must hold however one plays.
-
-mod invariants;
-mod monkey;
-
-pub use invariants::Invariants;
-pub use monkey::Monkey;

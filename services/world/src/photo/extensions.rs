@@ -1,0 +1,40 @@
+//! How a mechanic takes part in a photo before its first [hook](super::Hook) can.
+
+use tintype_kernel::{BlobError, Context, RowId};
+
+use super::{Camera, Scenery};
+use crate::registrar::{self, Object, RegionFilter};
+use crate::{Extension, Game, Pose};
+
+/// Objects with their ids, by rising id.
+type Found = Vec<(RowId, Object)>;
+
+/// Amends what a filter has found in the world, for objects whose shape is not their row's.
+#[derive(Clone)]
+pub struct Posing(pub fn(Found, &RegionFilter, &Context) -> Result<Found, BlobError>);
+
+impl Extension for Posing {}
+
+/// The objects that may reach into a region, each in its shape of this tick.
+pub(super) fn posed(filter: &RegionFilter, cx: &Context) -> Result<Found, BlobError> {
+    let found = registrar::sifted(cx.state(), filter);
+    Game::of(cx).all::<Posing>().iter().try_fold(found, |found, posing| posing.0(found, filter, cx))
+}
+
+/// A photo that is being taken.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Taking<'a> {
+    /// Where from.
+    pub eye: Pose,
+    /// With what.
+    pub camera: &'a Camera,
+    /// Of what.
+    pub scenery: &'a Scenery,
+}
+
+/// Adds to each copy as it is made, given its original's id if that is in the world.
+#[derive(Clone)]
+pub struct Copying(pub fn(Option<RowId>, &mut Object, Taking, &Context) -> Result<(), BlobError>);
+
+impl Extension for Copying {}

@@ -1,0 +1,21 @@
+//! Which object a collider stands for.
+
+use rapier3d::prelude::Collider;
+use tintype_kernel::RowId;
+
+/// What a collider's user data says.
+#[derive(Clone, Copy)]
+pub(super) struct Owner {
+    pub object: RowId,
+    pub solid: bool,
+}
+
+impl Owner {
+    pub(super) fn of(collider: &Collider) -> Self {
+        Self { object: RowId(collider.user_data as u64), solid: collider.user_data >> 64 != 0 }
+    }
+
+    pub(super) fn to_user_data(self) -> u128 {
+        u128::from(self.object.0) | u128::from(self.solid) << 64
+    }
+}

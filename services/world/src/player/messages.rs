@@ -1,0 +1,133 @@
+use glam::{Quat, Vec3};
+use tintype_kernel::{Message, PlayerId, RowId, Text};
+
+use crate::{Filter, Keys, Pose, Turn};
+
+/// A player is waiting for the level to settle.
+pub(super) struct Arriving {
+    pub player: PlayerId,
+}
+
+/// A player has entered the world.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Joined {
+    /// Who.
+    pub player: PlayerId,
+}
+
+/// A player has pressed or released a key that is not for walking, or turned the wheel.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HandInput {
+    /// Who.
+    pub player: PlayerId,
+    /// Where they see from.
+    pub eye: Pose,
+    /// The keys that are down.
+    pub held: Keys,
+    /// Those that were not down in the tick before.
+    pub pressed: Keys,
+    /// How far the wheel turned.
+    pub roll: Turn,
+}
+
+/// A player has used an object that is within their reach and sight.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Used {
+    /// Who.
+    pub player: PlayerId,
+    /// What.
+    pub object: RowId,
+    /// The place on it that they aimed at.
+    pub at: Vec3,
+}
+
+/// Puts a player somewhere else, upright and at rest.
+#[derive(Clone, Copy, Debug)]
+pub struct Teleport {
+    /// Who.
+    pub player: PlayerId,
+    /// Where their feet go.
+    pub position: Vec3,
+    /// Their new yaw.
+    pub yaw: f32,
+    /// Their new pitch.
+    pub pitch: f32,
+}
+
+/// Throws a player, in place of any speed that they had.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    /// Who.
+    pub player: PlayerId,
+    /// In m/s.
+    pub velocity: Vec3,
+}
+
+/// Takes a player elsewhere, with their momentum.
+#[derive(Clone, Debug)]
+pub struct Cross {
+    /// Who.
+    pub player: PlayerId,
+    /// Where their eye comes out.
+    pub eye: Pose,
+    /// How they are turned on the way.
+    pub turn: Quat,
+    /// How far they moved in this tick, before the turn.
+    pub step: Vec3,
+    /// The way out of the far side.
+    pub outwards: Vec3,
+    /// How they see from then on, if that changes.
+    pub sight: Option<Sight>,
+}
+
+/// How a player sees the world.
+#[derive(Clone, Debug)]
+pub struct Sight {
+    /// The filters that they see through.
+    pub filters: Vec<Filter>,
+    /// The tags of what does not exist for them.
+    pub absent: Vec<Text>,
+}
+
+impl Message for Launch {
+    const NAME: &'static str = "launch";
+}
+
+impl Message for Cross {
+    const NAME: &'static str = "cross";
+}
+
+impl Message for Used {
+    const NAME: &'static str = "used";
+
+    fn detail(&self) -> Option<String> {
+        Some(self.object.to_string())
+    }
+}
+
+impl Message for Teleport {
+    const NAME: &'static str = "teleport";
+
+    fn detail(&self) -> Option<String> {
+        Some(format!("player {} to {:.2}", self.player.0, self.position))
+    }
+}
+
+impl Message for Arriving {
+    const NAME: &'static str = "arriving";
+}
+
+impl Message for Joined {
+    const NAME: &'static str = "joined";
+
+    fn detail(&self) -> Option<String> {
+        Some(format!("player {}", self.player.0))
+    }
+}
+
+impl Message for HandInput {
+    const NAME: &'static str = "handles";
+}

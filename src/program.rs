@@ -1,0 +1,16 @@
+//! The game that this process is the program of.
+
+use std::sync::OnceLock;
+
+use tintype_services::{Game, game};
+
+static GAME: OnceLock<Game> = OnceLock::new();
+
+pub(crate) fn install(game: Game) {
+    GAME.set(game).expect("a process is the program of one game");
+}
+
+/// The one that [`main`](crate::main) was given. A unit test has the standard one.
+pub(crate) fn game() -> &'static Game {
+    GAME.get().unwrap_or_else(game::standard)
+}
