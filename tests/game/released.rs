@@ -63,11 +63,14 @@ fn so_do_the_larger_ones() {
 fn released_levels_and_scripts_play_as_they_did() {
     let shop = Workshop::new();
     copy(&fixture("released"), &shop.path(""));
-    for name in ["ladder", "together", "meshes"] {
+    let scripts = shop.list("levels");
+    let names = Vec::from_iter(scripts.iter().filter_map(|file| file.strip_suffix(".script")));
+    assert!(!names.is_empty());
+    for name in names {
         assert_eq!(shop.ends(0, &format!("run levels/{name}.toml --solution -o a.ttr")).err, "");
         shop.ends(0, &format!("diff recordings/{name}.ttr a.ttr"));
     }
-    shop.ends(2, "find recordings/ladder.ttr 'item != camra'").tells(&["did you mean `camera`?"]);
+    shop.ends(2, "find recordings/meshes.ttr 'item != camra'").tells(&["did you mean `camera`?"]);
 }
 
 /// Paints an object in world tick 20, which this build does not.

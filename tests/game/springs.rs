@@ -6,7 +6,7 @@ use crate::desktop::Desktop;
 use crate::together::Hosted;
 use crate::workshop::{PROGRAM, Workshop, YARD, named};
 
-const LEVEL: &str = r#"
+pub(crate) const LEVEL: &str = r#"
 spring = [{ name = "pad", position = [0, 0, -2] }]
 rule = [{ when = "sprung", then = [{ say = "Boing" }] }]
 "#;
@@ -20,7 +20,7 @@ fn program() -> PathBuf {
     path
 }
 
-fn shop() -> Workshop {
+pub(crate) fn shop() -> Workshop {
     Workshop::of(program()).with("level.toml", format!("{LEVEL}{YARD}"))
 }
 
@@ -92,17 +92,6 @@ fn it_throws_a_co_op_client() {
     let script = "walk forward 30\nwait until players[0].position.y > 3";
     game.succeeds("a", &mut game.join(&game.code, "a", script));
     assert!(named(&game.agrees_with(&["a"]), "springs", "pad")["thrown"].is_u64());
-}
-
-#[test]
-fn it_works_in_a_pocket_world() {
-    let monitor =
-        "monitor = [{ position = [0, 1.6, -1.5], level = 'inner.toml', playable = true }]";
-    let shop = shop()
-        .with("inner.toml", format!("{LEVEL}{YARD}"))
-        .with("level.toml", format!("{monitor}{YARD}"));
-    shop.record("a", "use\nwalk forward 40\nexpect pocket/players[0].position.y > 1");
-    shop.ends(0, "verify a.ttr");
 }
 
 #[test]

@@ -189,7 +189,7 @@ impl<'a> Section<'a> {
         let tables = |value: &'a DeValue<'a>| {
             value.as_array()?.iter().map(section).collect::<Option<Vec<_>>>()
         };
-        let expected = if self.span == (0..0) {
+        let expected = if self.span == (0..0) && self.path.is_empty() {
             format!("a list of tables, each headed `[[{key}]]`")
         } else {
             format!("a list of tables, as in `{key} = [{{ … }}]`")

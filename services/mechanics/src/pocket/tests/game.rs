@@ -4,6 +4,7 @@ use tintype_kernel::Command;
 use tintype_replay::SessionOptions;
 use tintype_services::script::Driver;
 
+use crate::springs;
 use crate::workshop::{Workshop, YARD};
 use crate::yard::Yard;
 
@@ -49,3 +50,13 @@ fn a_game_on_a_monitor_goes_on_from_its_tables_alone() {
     yard.play("walk left 60\nexpect pocket/objects[crate].position.y < 0.6\nexpect pocket/players[0].position.x < -3.9\nexpect pocket/players[0].grounded").unwrap();
 }
 
+#[test]
+fn a_mechanic_from_outside_works_on_a_monitor() {
+    let monitor =
+        "monitor = [{ position = [0, 1.6, -1.5], level = 'inner.toml', playable = true }]";
+    let shop = springs::shop()
+        .with("inner.toml", format!("{}{YARD}", springs::LEVEL))
+        .with("level.toml", format!("{monitor}{YARD}"));
+    shop.record("a", "use\nwalk forward 40\nexpect pocket/players[0].position.y > 1");
+    shop.ends(0, "verify a.ttr");
+}
