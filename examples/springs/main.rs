@@ -59,6 +59,7 @@ impl Service for SpringService {
 
     fn declare(service: &mut Declaration<Self>) {
         service.component::<Spring>().on(Self::walked).only_while::<Spring>();
+        service.on(Self::stiffen);
     }
 }
 
@@ -80,6 +81,26 @@ impl SpringService {
     }
 }
 
+/// The rule action `{ stiffen = "pad" }`, on its way to the service.
+struct Stiffen(RowId);
+
+impl Message for Stiffen {
+    const NAME: &'static str = "stiffen";
+}
+
+fn stiffen() -> Verb {
+    Verb::new("stiffen")
+        .does(|_, objects, cx| objects.iter().for_each(|&id| cx.send(Stiffen(id))))
+        .needs("spring", Draft::has::<Spring>)
+}
+
+impl SpringService {
+    fn stiffen(&mut self, &Stiffen(id): &Stiffen, cx: &mut Context) -> Handled {
+        cx.edit(id, |spring: &mut Spring| spring.speed = (spring.speed * 1.5).min(40.0));
+        Ok(())
+    }
+}
+
 const BOING: Sound = Sound {
     name: "boing",
     layers: || vec![Layer { glide: 5.0, ..tone(0.0, 140.0, 0.09, 0.4) }],
@@ -97,6 +118,7 @@ impl Mechanic for Springs {
         game.service(|| SpringService)
             .add(LevelKind::new("spring", read))
             .add(SPRUNG.of("a spring", Draft::has::<Spring>))
+            .add(stiffen())
             .add(BOING)
             .add(Invariant::of_component::<Spring>("each spring is an object"))
             .add(gallery!["springs.toml", "springs.script"]);

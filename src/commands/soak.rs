@@ -174,7 +174,8 @@ impl Soak {
 
     fn command(&self, seed: u64) -> String {
         let mut command = format!(
-            "tintype soak {} --seed {seed} --ticks {}",
+            "{} soak {} --seed {seed} --ticks {}",
+            quoted(&program::name()),
             quoted(&self.level.to_string_lossy()),
             self.ticks
         );

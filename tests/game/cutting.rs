@@ -212,6 +212,7 @@ fn fifty_cuts_of_a_cube_neither_leak_nor_pile_up_triangles() {
 }
 
 #[test]
+#[cfg_attr(not(public_models), ignore = "it needs ../shared/models")]
 fn fifty_cuts_of_spot_neither_leak_nor_pile_up_triangles() {
     each_public_model(
         |model| model.file == "spot.glb",

@@ -95,6 +95,20 @@ fn it_throws_a_co_op_client() {
 }
 
 #[test]
+fn its_action_works_and_is_checked() {
+    let level = format!("{}{YARD}", LEVEL.replace("say = \"Boing\"", "stiffen = \"pad\""));
+    let shop = shop().with("level.toml", &level);
+    shop.record("a", "walk forward 40\nexpect springs[pad].speed == 18");
+    assert!(shop.ends(0, "soak level.toml --ticks 9").out.contains("springs soak level.toml"));
+    shop.write("level.toml", level.replace("stiffen = \"pad", "stiffen = \"floor"));
+    shop.ends(2, "check level.toml").tells(&["`floor`", "spring"]);
+    shop.write("level.toml", level.replace("stiffen", "stifen"));
+    let ended = shop.ends(2, "check level.toml");
+    ended.tells(&["did you mean `stiffen`?"]);
+    assert!(!ended.err.contains("one verb"), "{}", ended.err);
+}
+
+#[test]
 fn it_is_played_in_the_window() {
     let mut desk = Desktop::play(shop(), "vulkan", "play level.toml -o played.ttr");
     desk.focus();

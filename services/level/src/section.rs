@@ -144,6 +144,11 @@ impl<'a> Section<'a> {
         self.table.get(key).is_some_and(|value| value.get_ref().is_array())
     }
 
+    /// Whether it has no keys.
+    pub fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+
     /// Whether a key is there. It is then no longer unknown.
     pub fn has(&self, key: &'static str) -> bool {
         self.value(key).is_some()
@@ -189,15 +194,15 @@ impl<'a> Section<'a> {
         let tables = |value: &'a DeValue<'a>| {
             value.as_array()?.iter().map(section).collect::<Option<Vec<_>>>()
         };
-        let expected = if self.span == (0..0) && self.path.is_empty() {
-            format!("a list of tables, each headed `[[{key}]]`")
+        let (expected, title) = if self.span == (0..0) && self.path.is_empty() {
+            (format!("a list of tables, each headed `[[{key}]]`"), format!("`[[{key}]]`"))
         } else {
-            format!("a list of tables, as in `{key} = [{{ … }}]`")
+            (format!("a list of tables, as in `{key} = [{{ … }}]`"), format!("an item of `{key}`"))
         };
         let tables = self.read(key, &expected, tables);
         self.note(key, || json!({ "type": "array" }));
         let tables = tables.into_iter().flatten().chain(self.blank(key).map(|table| (table, 0..0)));
-        tables.map(|(table, span)| self.inner(key, table, span, format!("`[[{key}]]`"))).collect()
+        tables.map(|(table, span)| self.inner(key, table, span, title.clone())).collect()
     }
 
     /// A text for players: in English, or as a table with one for each language.

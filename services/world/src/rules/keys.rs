@@ -71,7 +71,10 @@ fn action(reader: &mut Reader, section: &Section) -> Option<Action> {
     let Some(&&Verb { name, is_of_objects, .. }) =
         given.first().filter(|first| given.iter().all(|verb| verb.name == first.name))
     else {
-        section.error("", "an action has one verb, as in `{ open = \"gate\" }`");
+        // A misspelt one is reported as an unknown key.
+        if !given.is_empty() || section.is_empty() {
+            section.error("", "an action has one verb, as in `{ open = \"gate\" }`");
+        }
         return None;
     };
     let mut action = Action { verb: name.into(), ..Action::default() };

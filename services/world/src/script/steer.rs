@@ -189,9 +189,12 @@ impl<'a> Steering<'a> {
     fn nearest_usable(&self) -> String {
         let eye = self.player.eye().position;
         let usable = registrar::tagged(&self.state, Object::USABLE)
-            .filter(|(_, object)| object.is_active())
+            .filter(|(_, object)| !object.flat)
             .map(|(_, object)| (object.middle().distance(eye), object));
         match usable.min_by(|(a, _), (b, _)| a.total_cmp(b)) {
+            Some((_, object)) if !object.works => {
+                format!("cuts have left too little of `{}` for it to work", object.name)
+            }
             Some((distance, object)) => format!(
                 "the nearest thing to use is `{}`, at {:.1}, {distance:.1} m from the eye",
                 object.name,
