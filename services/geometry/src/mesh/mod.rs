@@ -15,6 +15,7 @@ mod soup;
 mod subset;
 mod texture;
 mod triangulate;
+mod weld;
 
 use std::ops::Range;
 
@@ -301,6 +302,11 @@ impl Mesh {
     /// The exact shape that it stands for, until it is cut.
     pub fn primitive(&self) -> Option<Primitive> {
         self.primitive
+    }
+
+    /// How many triangles it has, with those that only close it.
+    pub fn triangle_count(&self) -> usize {
+        self.triangles.len()
     }
 
     /// Whether it has no triangles.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Material, Mesh, SharedMeshData, Triangle, Vertex, place_of, shells};
+use super::{Material, Mesh, SharedMeshData, Triangle, Vertex, place_of, shells, weld};
 use crate::lookup::Lookup;
 
 /// About how many triangles a collision chunk should have.
@@ -67,11 +67,26 @@ impl Soup {
 
     /// Welds the triangles, and sorts them into solids and sheets.
     pub fn finish(self, materials: Vec<Material>) -> Mesh {
-        let reach = self.points.iter().fold(Vec3::ZERO, |reach, point| reach.max(point.abs()));
-        let shared = SharedMeshData { materials, reach, chunk_size: 0.0 };
-        let mut loose = Mesh::new(self.points, self.vertices, self.triangles, Vec::new(), shared);
+        let mut loose = self.into_loose(materials);
+        let mends = weld::mends(&loose);
+        if !mends.is_empty() {
+            let corner = |vertex: u32| {
+                let Vertex { point, normal, uv, color } = loose.vertices[vertex as usize];
+                let position = *mends.get(&point).unwrap_or(&loose.points[point as usize]);
+                Corner { position, normal, uv, color: Vec4::from(color.map(f32::from)) / 65535.0 }
+            };
+            let mut mended = Self::default();
+            loose.triangles.iter().for_each(|t| mended.triangle(t.corners.map(corner), t.material));
+            loose = mended.into_loose(loose.shared.materials);
+        }
         loose.shared.chunk_size = chunk_size(&loose);
         shells::sort_into_shells(&loose)
+    }
+
+    fn into_loose(self, materials: Vec<Material>) -> Mesh {
+        let reach = self.points.iter().fold(Vec3::ZERO, |reach, point| reach.max(point.abs()));
+        let shared = SharedMeshData { materials, reach, chunk_size: 0.0 };
+        Mesh::new(self.points, self.vertices, self.triangles, Vec::new(), shared)
     }
 }
 
