@@ -13,7 +13,7 @@ pub use tintype_services::mesh::{Kit, Mesh};
 pub use tintype_services::net::Urgent;
 pub use tintype_services::physics::{Drive, Impacts, Knock, Motion, Walked};
 pub use tintype_services::player::{
-    Claim, Claims, Gait, HandInput, Hint, Intent, Launch, Player, Takeover, Teleport, Used,
+    Claim, Claims, Gait, Glide, HandInput, Hint, Intent, Launch, Player, Takeover, Teleport, Used,
 };
 pub use tintype_services::pool::{Despawn, Spawn};
 pub use tintype_services::registrar::{Alter, Alteration, Body, Moved, Object};

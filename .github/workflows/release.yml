@@ -14,10 +14,8 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v4
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libasound2-dev libudev-dev
       - run: rustup update stable
-      - run: cargo install --path . --locked --features sound,gamepad --root dist
+      - run: cargo install --path . --locked --root dist
       - run: |
           dist/bin/tintype run finale --solution
           dist/bin/tintype man > dist/tintype.1

@@ -42,6 +42,10 @@ impl<K: Copy + Eq + Hash, T> Cache<K, T> {
         self.0.get_mut(&id).map(|(item, _)| item)
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = K> {
+        self.0.keys().copied()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }

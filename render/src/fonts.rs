@@ -35,9 +35,15 @@ static CHINESE: LazyLock<Option<FontData>> = LazyLock::new(|| {
         .faces()
         .filter_map(|face| Some(((rank(face)?, face.weight.0.abs_diff(400)), face.id)))
         .min_by_key(|(rank, _)| *rank)?;
-    installed
-        .with_face_data(best, |bytes, index| FontData::from_blob(Arc::new(bytes.to_vec()), index))
+    installed.with_face_data(best, regular)
 });
+
+/// Left to itself, a variable font is drawn at its default weight, which for Noto Sans CJK is the thinnest.
+fn regular(bytes: &[u8], index: u32) -> FontData {
+    let mut font = FontData::from_blob(Arc::new(bytes.to_vec()), index);
+    font.tweak.coords.push(b"wght", 400.0);
+    font
+}
 
 /// Whether this machine has a font for a language.
 pub fn can_write(language: Language) -> bool {

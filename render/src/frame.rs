@@ -39,11 +39,6 @@ impl Quality {
         }
     }
 
-    /// How many placed photos in one view have shadows.
-    pub(crate) fn shadowed_lights(self) -> usize {
-        if self == Self::Top { 16 } else { 4 }
-    }
-
     /// Every how many frames a projection's image is brought up to date.
     pub(crate) fn projection_frames(self) -> u64 {
         if self == Self::Plain { 24 } else { 1 }

@@ -1,6 +1,7 @@
 //! Finding a GPU, and hearing of its errors.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use tintype_kernel::BlobError;
@@ -60,6 +61,8 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error that wgpu reported. Left to itself, it would panic.
     error: Arc<OnceLock<String>>,
+    /// Whether the driver has been reset, or the GPU unplugged.
+    is_lost: Arc<AtomicBool>,
     pub tally: Arc<Tally>,
 }
 
@@ -88,7 +91,30 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             drop(first.set(error.to_string()))
         }));
-        Ok(Self { adapter, device, queue, error, tally: Arc::default() })
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = is_lost.clone();
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Ok(Self { adapter, device, queue, error, is_lost, tally: Arc::default() })
+    }
+
+    /// Does some work, and gives `None` if the device is lost before it ends. All that it used must then be dropped.
+    pub(crate) fn unless_lost<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, RenderError>,
+    ) -> Option<Result<T, RenderError>> {
+        let is_lost = || self.is_lost.load(Ordering::Relaxed);
+        if is_lost() {
+            return None;
+        }
+        // wgpu's `poll` and egui's uploads panic if they are the first to meet the loss.
+        let done = catch_unwind(AssertUnwindSafe(work));
+        if !matches!(done, Ok(Ok(_))) && !is_lost() {
+            // A loss may be told of only once the queue has been looked at.
+            _ = catch_unwind(AssertUnwindSafe(|| {
+                self.device.poll(wgpu::PollType::wait_indefinitely())
+            }));
+        }
+        (!is_lost()).then(|| done.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     pub(crate) fn check(&self) -> Result<(), RenderError> {

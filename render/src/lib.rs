@@ -47,6 +47,7 @@ mod projection;
 mod renderer;
 mod scene;
 mod screen;
+mod shaders;
 mod shadows;
 mod size;
 mod targets;

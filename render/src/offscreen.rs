@@ -41,6 +41,8 @@ pub struct Usage {
     pub captures: u64,
     /// The memory of the surfaces' render targets now.
     pub capture_bytes: u64,
+    /// How many pixels the depth buffers that are kept have in all. Each has colour samples to match.
+    pub attachment_pixels: u64,
     /// How many pocket worlds are being shown.
     pub pocket_worlds: usize,
 }
@@ -74,12 +76,23 @@ impl Offscreen {
             instances: tally.instances.get(),
             captures: captures.count,
             capture_bytes: captures.pool.bytes(),
+            attachment_pixels: self.renderer.painter.attachment_pixels(),
             pocket_worlds: captures.looping_worlds.len(),
         }
     }
 
-    /// Draws one frame, and waits for it.
+    /// Draws one frame, and waits for it. If the GPU has been lost, it is opened again.
     pub fn draw(&mut self, frame: &Frame, size: Size) -> Result<RgbaImage, RenderError> {
+        let attempt =
+            |own: &mut Self| own.renderer.gpu.clone().unless_lost(|| own.read_back(frame, size));
+        if let Some(drawn) = attempt(self) {
+            return drawn;
+        }
+        *self = Self::new(self.renderer.painter.quality)?;
+        attempt(self).unwrap_or_else(|| Err(driver_error("it has lost the GPU twice running")))
+    }
+
+    fn read_back(&mut self, frame: &Frame, size: Size) -> Result<RgbaImage, RenderError> {
         let gpu = self.renderer.gpu.clone();
         let limit = gpu.max_size().min(MAX_SIZE);
         if ![size.width, size.height].iter().all(|side| (1..=limit).contains(side)) {
@@ -127,5 +140,43 @@ impl Offscreen {
         buffer.unmap();
         self.target = Some(Target { size, view: target, buffer });
         Ok(image)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tintype_kernel::Blobs;
+    use tintype_services::level::LevelFile;
+    use tintype_services::{Disk, Source, game};
+
+    use super::*;
+
+    fn with_frame(test: impl FnOnce(&Frame, &mut Offscreen)) {
+        let blobs = Blobs::default();
+        let source = Source::new("a.toml", "object = [{ box = [1, 1, 1], position = [0, 1, -3] }]");
+        let level = LevelFile::load(source, &Disk, &blobs).unwrap();
+        let mut world = game::kernel(&blobs).build_inner().unwrap();
+        world.tick(game::opening(&level)).unwrap();
+        let frame = Frame::new(world.state(), world.blobs(), game::FIRST_PLAYER);
+        test(&frame, &mut Offscreen::new(Quality::Plain).unwrap());
+    }
+
+    #[test]
+    fn the_same_picture_is_drawn_after_the_gpu_is_lost() {
+        with_frame(|frame, offscreen| {
+            let size = Size { width: 160, height: 90 };
+            let before = offscreen.draw(frame, size).unwrap();
+            offscreen.renderer.gpu.device.destroy();
+            assert!(offscreen.draw(frame, size).unwrap() == before);
+        });
+    }
+
+    #[test]
+    fn resizing_keeps_the_attachments_of_the_last_size_alone() {
+        with_frame(|frame, offscreen| {
+            (81..=100)
+                .for_each(|width| drop(offscreen.draw(frame, Size { width, height: 50 }).unwrap()));
+            assert_eq!(offscreen.usage().attachment_pixels, 100 * 50);
+        });
     }
 }

@@ -73,6 +73,7 @@ pub(crate) struct Painter {
     cascades: [Viewpoint; shadows::MAPS],
     instances: wgpu::Buffer,
     attachments: Cache<Size, Attachments>,
+    frame_size: Option<Size>,
     frame: u64,
 }
 
@@ -117,8 +118,20 @@ impl Painter {
             shadow_map,
             view,
             attachments: Cache::default(),
+            frame_size: None,
             frame: 0,
         }
+    }
+
+    /// Most sizes follow from the frame's, so a window that is being dragged would leave a trail of attachments.
+    pub(crate) fn begin_frame(&mut self, size: Size) {
+        if self.frame_size.replace(size) != Some(size) {
+            self.attachments = Cache::default();
+        }
+    }
+
+    pub(crate) fn attachment_pixels(&self) -> u64 {
+        self.attachments.keys().map(|size| u64::from(size.width) * u64::from(size.height)).sum()
     }
 
     pub(crate) fn end_frame(&mut self) {
@@ -145,22 +158,11 @@ impl Painter {
             self.no_image =
                 self.no_image.take().or_else(|| Some(self.target(Size { width: 1, height: 1 })));
         }
-        // Each light costs a shadow map, so only the level's and the latest get one.
-        let shadowed = scene
-            .layers
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, layer)| !layer.is_backdrop)
-            .map(|(i, _)| i)
-            .take(self.quality.shadowed_lights());
-        let shadowed = Vec::from_iter(shadowed.chain([0]));
-
         for (i, layer) in scene.layers.iter().enumerate() {
             let (first, last, shadowed) = (
                 i == 0,
                 i + 1 == scene.layers.len(),
-                shadowed.contains(&i)
+                !layer.is_backdrop
                     && !layer.drawables.is_empty()
                     && target.tier > Tier::Low
                     && self.quality.shadow_maps() > 0,
@@ -366,7 +368,7 @@ impl Painter {
         if retouched && attachments.intermediate.is_none() {
             attachments.intermediate = Some(self.intermediate(size));
         }
-        // A window that is being dragged larger would leave a trail of them.
+        // Pictures and captures come in many sizes.
         self.attachments.keep_latest(16);
         self.attachments.insert(size, attachments.clone(), self.frame);
         attachments

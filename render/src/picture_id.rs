@@ -9,7 +9,7 @@ use crate::filters::Filters;
 pub(crate) enum PictureId {
     Photo(BlobId, Filters),
     /// What the fixed camera that is this object sees.
-    Screen(RowId),
+    Screen(RowId, Filters),
     /// Some text, by a hash of it and of its shape.
     Lettering(u64),
     /// A sign.

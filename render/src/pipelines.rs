@@ -8,6 +8,7 @@ use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType};
 use crate::Quality;
 use crate::drawable::Drawable;
 use crate::gpu::Gpu;
+use crate::shaders;
 
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -189,18 +190,9 @@ impl Pipelines {
             min_binding_size: None,
         };
         let glass_layout = layout(device, &[of_each, color, samplers[0]]);
-        let source = concat!(
-            include_str!("scene.wgsl"),
-            include_str!("noise.wgsl"),
-            include_str!("finishes.wgsl"),
-            include_str!("sky.wgsl"),
-            include_str!("filters.wgsl"),
-            include_str!("decal.wgsl"),
-            include_str!("glass.wgsl")
-        );
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
+            source: wgpu::ShaderSource::Wgsl(shaders::SOURCE.into()),
         });
         let build = |spec| build(device, &module, quality, &spec);
         let surface = PipelineSpec {
@@ -368,10 +360,7 @@ fn build(
         bind_group_layouts: spec.layouts,
         immediate_size: 0,
     };
-    let constants = &[
-        ("SOFT", f64::from(quality == Quality::Top)),
-        ("PLAIN", f64::from(quality == Quality::Plain)),
-    ];
+    let constants = &shaders::constants(quality);
     let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: spec.fragment,

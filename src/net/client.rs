@@ -9,6 +9,7 @@ use quinn::{ClientConfig, Connection, ConnectionError, Endpoint};
 use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs};
 use tintype_services::net::wire::{Batch, Hello, HostMessage, Version};
 use tokio::sync::mpsc;
+use tokio::task::JoinSet;
 
 use super::Code;
 use super::quic::{self, CloseReason, SERVER_NAME, WRONG_FINGERPRINT, Worker};
@@ -60,12 +61,8 @@ impl HostConnection {
     pub(crate) fn open(code: &Code, name: &str) -> Outcome<Self> {
         let unreachable =
             |cause| Failure::trouble(format!("{} cannot be joined: {cause}", code.address));
-        let address = code
-            .address
-            .to_socket_addrs()
-            .map_err(|error| error.to_string())
-            .and_then(|mut all| all.next().ok_or("it has no address".into()))
-            .map_err(unreachable)?;
+        let addresses =
+            code.address.to_socket_addrs().map_err(|error| unreachable(error.to_string()))?;
         let hello = Hello {
             version: Version::of(program::game().schema()),
             secret: code.secret,
@@ -76,7 +73,7 @@ impl HostConnection {
             (mpsc::channel(64), mpsc::channel(64), Arc::<BlobInbox>::default());
         let filled = blob_inbox.clone();
         let worker = Worker::start(async move |stopped| {
-            let (endpoint, connection) = match connect(address, config).await {
+            let (endpoint, connection) = match connect_to_any(addresses, config).await {
                 Ok(connected) => connected,
                 Err(cause) => return drop(tell.send(ClientEvent::Lost(cause)).await),
             };
@@ -122,6 +119,23 @@ impl HostConnection {
         // The next one repeats it.
         _ = self.batches.try_send(batch);
     }
+}
+
+/// A name may stand for an IPv6 and an IPv4 address, of which the host has one. So all are tried at once.
+pub(super) async fn connect_to_any(
+    addresses: impl Iterator<Item = SocketAddr>,
+    config: ClientConfig,
+) -> Result<(Endpoint, Connection), String> {
+    let mut attempts =
+        JoinSet::from_iter(addresses.map(|address| connect(address, config.clone())));
+    let mut causes = Vec::new();
+    while let Some(attempt) = attempts.join_next().await {
+        match attempt.unwrap_or_else(|error| Err(error.to_string())) {
+            Ok(connected) => return Ok(connected),
+            Err(cause) => causes.extend((!causes.contains(&cause)).then_some(cause)),
+        }
+    }
+    Err(if causes.is_empty() { "it has no address".into() } else { causes.join("; ") })
 }
 
 pub(super) async fn connect(

@@ -102,3 +102,13 @@ async fn a_client_that_breaks_a_bound_is_dropped_alone() {
     }
     assert!(bystander.close_reason().is_none());
 }
+
+#[tokio::test]
+async fn a_name_whose_first_address_is_silent_is_joined_by_its_second() {
+    let (listener, silent) = (listener(), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let live = listener.code.address.parse().unwrap();
+    let config = quic::client(listener.code.fingerprint, |_| {}).unwrap();
+    let addresses = [silent.local_addr().unwrap(), live].into_iter();
+    let (_endpoint, connection) = client::connect_to_any(addresses, config).await.unwrap();
+    assert_eq!(connection.remote_address(), live);
+}

@@ -392,7 +392,7 @@ impl GameLoop {
     fn notice(&self, session: &Session) -> Option<String> {
         if let Some(StopReason::Fault(fault)) = &self.halt {
             return Some(format!(
-                "Paused, because of a fault in {fault}.\nHold R to rewind, or press a key to try again."
+                "Paused, because of a fault in {fault}.\nRewind, or press a key to try again."
             ));
         }
         let cause =

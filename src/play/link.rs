@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use tintype_kernel::{Blobs, PlayerId, State, Tick};
 use tintype_services::Pose;
 use tintype_services::game::FIRST_PLAYER;
@@ -139,12 +139,14 @@ impl Feed {
     /// Gives what the devices did until the next tick is due; `None` when the window has closed.
     pub(super) fn wait(&mut self) -> Option<Vec<Motion>> {
         self.due = (self.due + TICK).max(Instant::now().checked_sub(MAX_LAG).unwrap_or(self.due));
+        // On Windows a wait on a channel is rounded to 15.6 ms, and a sleep is not.
+        std::thread::sleep(self.due.saturating_duration_since(Instant::now()));
         let mut motions = Vec::new();
         while !self.interrupt.has_come() {
-            match self.motions.recv_deadline(self.due) {
+            match self.motions.try_recv() {
                 Ok(motion) => motions.push(motion),
-                Err(RecvTimeoutError::Timeout) => return Some(motions),
-                Err(RecvTimeoutError::Disconnected) => break,
+                Err(TryRecvError::Empty) => return Some(motions),
+                Err(TryRecvError::Disconnected) => break,
             }
         }
         None

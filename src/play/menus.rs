@@ -6,6 +6,7 @@ use tintype_render::{Menu, MenuRow};
 use tintype_services::words::Language;
 use tintype_services::words::Translate;
 
+use super::layout::Layout;
 use super::link::Request;
 use crate::built_in;
 use crate::campaign::{self, CHAPTERS};
@@ -69,6 +70,7 @@ pub(super) struct Menus {
     stack: Vec<Opened>,
     /// What the next button will be bound to.
     binding: Option<Control>,
+    pub layout: Layout,
 }
 
 impl Menus {
@@ -151,7 +153,8 @@ impl Menus {
     fn refresh(&mut self, profile: &Profile) {
         let Some(Opened { page, items, menu }) = self.stack.last_mut() else { return };
         let language = profile.settings.value.legible_language();
-        (*items, menu.rows) = rows(*page, profile, self.binding, language).into_iter().unzip();
+        (*items, menu.rows) =
+            rows(*page, profile, self.binding, &self.layout, language).into_iter().unzip();
         menu.selected += usize::from(matches!(items.get(menu.selected), Some(Item::Heading)));
         let solved =
             campaign::puzzles().filter(|&name| profile.progress.solved.contains(name)).count();
@@ -189,6 +192,7 @@ fn rows(
     page: Page,
     profile: &Profile,
     binding: Option<Control>,
+    layout: &Layout,
     language: Language,
 ) -> Vec<(Item, MenuRow)> {
     let valued = |item: Item, label: &str, value: &str| {
@@ -259,7 +263,7 @@ fn rows(
                 if binding == Some(control) {
                     "press a key…".into()
                 } else {
-                    settings.keys.button(control).0
+                    layout.label(settings.keys.button(control))
                 }
             };
             let controls = Control::ALL
@@ -287,8 +291,9 @@ mod tests {
             Page::Settings,
             Page::Keys,
         ] {
-            let labels =
-                rows(page, &profile, None, Language::Chinese).into_iter().map(|(_, row)| row.label);
+            let labels = rows(page, &profile, None, &Layout::default(), Language::Chinese)
+                .into_iter()
+                .map(|(_, row)| row.label);
             assert_eq!(Vec::from_iter(labels.filter(|label| label.is_ascii())), [""; 0]);
         }
     }

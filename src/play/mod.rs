@@ -3,14 +3,16 @@
 //! The window's thread sends what the devices do, and draws the latest view. The simulation has a
 //! thread of its own, so a slow frame never stalls a tick.
 
-mod devices;
 mod flight;
 mod game_loop;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+mod keys;
+mod layout;
 mod link;
 mod menus;
 mod motions;
+mod mouse;
 mod recordings;
 mod remote;
 mod replay_viewer;

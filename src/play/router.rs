@@ -9,7 +9,6 @@ use tintype_services::viewer::Tier;
 use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
 
-use super::devices::DEGREES_PER_NOTCH;
 use super::flight::Flight;
 use super::link::{Link, Request, TICK, View};
 use super::menus::{Choice, Menus, Page, Steer};
@@ -18,6 +17,8 @@ use crate::built_in;
 use crate::output;
 use crate::profile::{Button, Control, Profile};
 use crate::program;
+
+const DEGREES_PER_NOTCH: f32 = 15.0;
 
 /// How long a notice about the profile stays, if there is no menu to show it.
 const NOTICE: Duration = Duration::from_secs(8);
@@ -43,7 +44,7 @@ pub(super) struct InputRouter {
     pub wants_to_quit: bool,
     /// A gamepad's, if that was used last.
     pub pad_legend: Option<Legend>,
-    menus: Menus,
+    pub menus: Menus,
     flight: Option<Flight>,
     hint: bool,
     /// Whether raising is toggled on, and whether the key for doing things slowly is down.
@@ -56,6 +57,7 @@ pub(super) struct InputRouter {
 impl InputRouter {
     pub(super) fn new(link: Link, profile: Profile, role: Role) -> Self {
         let mut menus = Menus::default();
+        menus.layout.ask_system();
         if let Role::Campaign { has_save } = role {
             menus.open(Page::Title { has_save }, &profile);
         }
@@ -139,17 +141,30 @@ impl InputRouter {
     /// A button of the keyboard or the mouse. Only turning a photo repeats.
     pub(super) fn button(&mut self, button: &Button, is_down: bool, is_repeat: bool) {
         self.pad_legend = None;
-        match (self.profile.settings.value.keys.control(button), &self.flight) {
-            (Some(control), _)
-                if !is_repeat || matches!(control, Control::RollLeft | Control::RollRight) =>
-            {
-                self.work(control, is_down)
-            }
-            (None, Some(flight)) if is_down && !is_repeat && button.0 == "P" => {
-                _ = output::say(flight.as_toml() + "\n\n")
-            }
-            _ => {}
+        let repeats = |control: &Control| matches!(control, Control::RollLeft | Control::RollRight);
+        let control = self.profile.settings.value.keys.control(button);
+        if let Some(control) = control.filter(|control| !is_repeat || repeats(control)) {
+            self.work(control, is_down);
         }
+    }
+
+    /// Prints the pose of one who flies, and says whether they do.
+    pub(super) fn print_pose(&self) -> bool {
+        self.flight.as_ref().map(|flight| output::say(flight.as_toml() + "\n\n")).is_some()
+    }
+
+    /// Whether a button moves a free camera just now, and so is no shortcut.
+    pub(super) fn steers_camera(&self, button: &Button) -> bool {
+        use Control::{Back, Forward, Left, Right};
+        let keys = &self.profile.settings.value.keys;
+        self.view.as_ref().is_some_and(|view| view.eye.is_some())
+            && [Forward, Back, Left, Right]
+                .into_iter()
+                .any(|control| keys.button(control) == *button)
+    }
+
+    fn label(&self, control: Control) -> String {
+        self.menus.layout.label(self.profile.settings.value.keys.button(control))
     }
 
     pub(super) fn work(&mut self, control: Control, is_down: bool) {
@@ -218,7 +233,7 @@ impl InputRouter {
 
     fn legend(&self) -> Legend {
         let (settings, mut legend) = (&self.profile.settings.value, Legend::default());
-        let name = |control| settings.keys.button(control).0;
+        let name = |control| self.label(control);
         legend.keys = Control::ALL
             .iter()
             .filter_map(|&control| Some((control.key()?, name(control))))
@@ -256,7 +271,8 @@ impl InputRouter {
         (frame.past, frame.tier, frame.body) =
             (Some(&view.past), eye.map(|_| Tier::High), eye.is_some_and(is_outside));
         let pose = self.flight.as_ref().map(|flight| {
-            format!("{}\nSpace and C rise and sink. P prints this.", flight.as_toml())
+            let [rise, sink] = [Control::Jump, Control::Level].map(|control| self.label(control));
+            format!("{}\n{rise} and {sink} rise and sink. P prints this.", flight.as_toml())
         });
         (frame.eye, frame.caption, frame.gizmos) = (
             eye,

@@ -4,19 +4,24 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
+use glam::{DVec2, UVec2};
 use tintype_render::{Quality, RenderError, Screen, Size};
 use tintype_services::viewer::SharedSettings;
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalPosition};
 use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+use winit::raw_window_handle::HasDisplayHandle;
 use winit::window::{CursorGrabMode, Window, WindowId};
 
-use super::devices::{self, Mouse, Wheel};
+use super::keys;
+use super::layout;
 use super::link::{Feeder, Link};
 use super::menus::Steer;
 use super::motions::Motion;
+use super::mouse::{Mouse, System, Wheel};
 use super::router::{InputRouter, Role};
 use crate::failure::{Failure, Outcome};
 use crate::profile::Profile;
@@ -41,11 +46,12 @@ struct Open {
     /// Kept from events: asking a window that has been destroyed would panic.
     size: Size,
     has_focus: bool,
-    captured: bool,
+    system: System,
+    /// While it is captured.
+    mouse: Option<Mouse>,
     had_menu: bool,
     pointer: [f32; 2],
     modifiers: ModifiersState,
-    mouse: Mouse,
     wheel: Wheel,
     last_frame: Instant,
     #[cfg(feature = "gamepad")]
@@ -64,11 +70,17 @@ impl App {
         Self { waiting: Some((feeder, profile)), role, settings, open: None, failure: None }
     }
 
-    /// Completes the recording, and says how play ended.
-    pub(super) fn finish(self) -> Outcome<()> {
-        self.open
-            .map_or(Ok(()), |open| open.router.link.finish())
-            .and(self.failure.map_or(Ok(()), Err))
+    /// Says how play ended.
+    pub(super) fn finish(mut self) -> Outcome<()> {
+        self.close();
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    /// Completes the recording.
+    fn close(&mut self) {
+        if let Some(Err(failure)) = self.open.take().map(|open| open.router.link.finish()) {
+            self.failure = Some(failure);
+        }
     }
 
     fn fail(&mut self, events: &ActiveEventLoop, failure: Failure) {
@@ -99,12 +111,14 @@ impl ApplicationHandler for App {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event)
-            && open.captured
-            && let Some(degrees) = open.mouse.moved(delta.into())
-        {
-            open.router.look(degrees);
+        if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event) {
+            open.mouse_moved(delta.into());
         }
+    }
+
+    /// After Cmd+Q, the process ends without the event loop returning.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.close();
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
@@ -134,6 +148,9 @@ impl ApplicationHandler for App {
                 .min(0.25);
             #[cfg(feature = "gamepad")]
             open.gamepads.poll(&mut open.router, seconds, open.has_focus);
+            let at_edge =
+                open.mouse.as_ref().and_then(|mouse| mouse.at_edge(open.pixels(), seconds));
+            at_edge.into_iter().for_each(|degrees| open.router.look(degrees));
             open.router.advance(seconds);
             open.follow_menu();
             open.window.request_redraw();
@@ -158,6 +175,8 @@ impl Open {
                 .map_err(|error| Failure::trouble(format!("no window can be opened: {error}")))?,
         );
         let (size, quality) = (window.inner_size(), profile.settings.value.quality());
+        let system =
+            events.display_handle().map_or(System::Other, |display| display.as_raw().into());
         Ok(Self {
             screen: Screen::new(window.clone(), quality)?,
             quality,
@@ -165,12 +184,12 @@ impl Open {
             router: InputRouter::new(Link::start(feeder)?, profile, role),
             size: Size { width: size.width, height: size.height },
             has_focus: false,
-            captured: false,
+            system,
+            mouse: None,
             had_menu: false,
             pointer: [0.0; 2],
             modifiers: ModifiersState::empty(),
-            mouse: Mouse::default(),
-            wheel: Wheel::default(),
+            wheel: Wheel::new(system),
             last_frame: Instant::now(),
             #[cfg(feature = "gamepad")]
             gamepads: super::gamepad::Gamepads::open(),
@@ -189,20 +208,26 @@ impl Open {
             }
             WindowEvent::Focused(has_focus) => {
                 self.has_focus = has_focus;
-                if !has_focus {
+                if has_focus {
+                    // It may have been changed meanwhile.
+                    self.router.menus.layout.ask_system();
+                    if !has_menu && self.router.role != Role::Watching {
+                        self.capture();
+                    }
+                } else {
                     self.free();
                     self.router.let_go();
-                } else if !has_menu && self.router.role != Role::Watching {
-                    self.capture();
                 }
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat, .. },
-                ..
-            } => self.key(code, state.is_pressed(), repeat),
+            WindowEvent::KeyboardInput { event, .. } => self.key(&event),
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = position.into();
+                let turn = self
+                    .mouse
+                    .as_mut()
+                    .and_then(|mouse| mouse.pointed(DVec2::new(position.x, position.y)));
+                turn.into_iter().for_each(|degrees| self.router.look(degrees));
                 self.pointed()
                     .into_iter()
                     .for_each(|(row, _)| self.router.steer(Steer::Point(row)));
@@ -210,16 +235,18 @@ impl Open {
             WindowEvent::MouseInput { state: ElementState::Released, .. } if has_menu => {}
             WindowEvent::MouseInput { button, .. } if has_menu => self.click(button),
             WindowEvent::MouseInput { button, state, .. } => {
-                if state.is_pressed() && !self.captured {
+                if state.is_pressed() && self.mouse.is_none() {
                     self.capture();
                 }
                 self.router.button(&button.into(), state.is_pressed(), false);
             }
-            WindowEvent::MouseWheel { delta, .. } => match self.wheel.scroll(delta) {
-                0.0 => {}
-                notches if has_menu => self.router.steer(Steer::Move(-notches.signum() as i32)),
-                notches => self.router.roll(notches),
-            },
+            WindowEvent::MouseWheel { delta, .. } => {
+                match self.wheel.scroll(delta, self.modifiers.shift_key()) {
+                    0.0 => {}
+                    notches if has_menu => self.router.steer(Steer::Move(-notches.signum() as i32)),
+                    notches => self.router.roll(notches),
+                }
+            }
             _ => {}
         }
         if !events.exiting() {
@@ -228,26 +255,28 @@ impl Open {
         Ok(())
     }
 
-    fn key(&mut self, code: KeyCode, is_down: bool, is_repeat: bool) {
+    fn key(&mut self, event: &KeyEvent) {
+        let PhysicalKey::Code(code) = event.physical_key else { return };
+        self.router.menus.layout.learn(code, &event.key_without_modifiers());
+        let (is_down, is_repeat) = (event.state.is_pressed(), event.repeat);
         let (is_watching, is_new) = (self.router.role == Role::Watching, is_down && !is_repeat);
+        let typed = layout::character(code, &event.logical_key);
+        let is_free = self.router.profile.settings.value.keys.control(&code.into()).is_none();
+        let transport = keys::transport(code, typed, self.modifiers.shift_key())
+            .filter(|_| is_watching && is_down && !self.router.steers_camera(&code.into()));
         match code {
-            KeyCode::KeyQ if is_down && self.modifiers.control_key() => {
+            _ if is_down && typed == Some('q') && self.modifiers.control_key() => {
                 self.router.wants_to_quit = true
             }
             _ if is_new && self.router.bind(code.into()) => {}
             _ if self.router.menu().is_some() => {
-                let steer = devices::steer(code).filter(|steer| {
+                let steer = keys::steer(code).filter(|steer| {
                     is_new || is_down && matches!(steer, Steer::Move(_) | Steer::Turn(_))
                 });
                 steer.into_iter().for_each(|steer| self.router.steer(steer));
             }
-            _ if let Some(transport) =
-                devices::transport(code, self.modifiers.shift_key()).filter(|_| is_watching) =>
-            {
-                if is_down {
-                    self.router.send(Motion::Transport(transport));
-                }
-            }
+            _ if let Some(transport) = transport => self.router.send(Motion::Transport(transport)),
+            _ if is_new && is_free && typed == Some('p') && self.router.print_pose() => {}
             KeyCode::Escape if is_watching => self.free(),
             KeyCode::Escape if is_new => self.router.pause(),
             KeyCode::F3 => self.router.gizmos ^= is_new,
@@ -286,18 +315,37 @@ impl Open {
         }
     }
 
+    fn pixels(&self) -> DVec2 {
+        UVec2::new(self.size.width, self.size.height).as_dvec2()
+    }
+
     fn capture(&mut self) {
-        self.mouse = Mouse::default();
-        // X11 can only confine the pointer, and macOS can only lock it.
-        self.captured = [CursorGrabMode::Locked, CursorGrabMode::Confined]
-            .into_iter()
-            .any(|mode| self.window.set_cursor_grab(mode).is_ok());
-        self.window.set_cursor_visible(!self.captured);
+        // Windows and macOS lock it wherever it is, and a click there could hit another program.
+        let middle = self.pixels() / 2.0;
+        _ = self.window.set_cursor_position(PhysicalPosition::new(middle.x, middle.y));
+        self.mouse = self.grab(false).then(|| Mouse::new(self.system));
+        self.window.set_cursor_visible(self.mouse.is_none());
+    }
+
+    /// X11 can only confine the pointer, and macOS can only lock it.
+    fn grab(&self, must_move: bool) -> bool {
+        let modes = [CursorGrabMode::Locked, CursorGrabMode::Confined].into_iter();
+        modes.skip(must_move.into()).any(|mode| self.window.set_cursor_grab(mode).is_ok())
+    }
+
+    fn mouse_moved(&mut self, counts: DVec2) {
+        let Some(mouse) = &mut self.mouse else { return };
+        let was_absolute = mouse.is_absolute();
+        mouse.moved(counts).into_iter().for_each(|degrees| self.router.look(degrees));
+        if mouse.is_absolute() != was_absolute {
+            // Windows holds a hidden pointer still, however it is grabbed.
+            self.window.set_cursor_visible(!was_absolute && self.system == System::Windows);
+            self.grab(!was_absolute);
+        }
     }
 
     fn free(&mut self) {
-        if std::mem::take(&mut self.captured)
-            && self.window.set_cursor_grab(CursorGrabMode::None).is_ok()
+        if self.mouse.take().is_some() && self.window.set_cursor_grab(CursorGrabMode::None).is_ok()
         {
             self.window.set_cursor_visible(true);
         }
@@ -308,7 +356,7 @@ impl Open {
         if std::mem::replace(&mut self.quality, quality) != quality {
             self.screen.set_quality(quality)?;
         }
-        match self.router.show(self.captured, |frame| self.screen.draw(frame, self.size)) {
+        match self.router.show(self.mouse.is_some(), |frame| self.screen.draw(frame, self.size)) {
             // After a long stall, the simulation may have freed what this view still shows.
             Some(Err(RenderError::Blob(_)))
                 if self

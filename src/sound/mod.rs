@@ -1,13 +1,14 @@
 //! Sound. It follows from the tables alone, so a replay and a client have it too.
 
+#[cfg(target_os = "linux")]
+mod pulse;
 mod synth;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use glam::Vec3;
 use kira::sound::static_sound::StaticSoundData;
-use kira::{AudioManager, Decibels, DefaultBackend, Frame, Panning};
+use kira::{AudioManager, Decibels, Frame, Panning};
 use tintype_kernel::{PlayerId, State};
 use tintype_services::Pose;
 use tintype_services::player::Player;
@@ -15,12 +16,17 @@ use tintype_services::sound::Cue;
 
 use crate::program;
 
+#[cfg(target_os = "linux")]
+type Backend = pulse::PulseBackend;
+#[cfg(not(target_os = "linux"))]
+type Backend = kira::DefaultBackend;
+
 /// Within this many metres, a sound is at its full strength.
 const NEAR: f32 = 3.0;
 
 pub(crate) struct Speaker {
     /// `None` if there is no device.
-    output: Option<AudioManager>,
+    output: Option<AudioManager<Backend>>,
     voices: BTreeMap<&'static str, StaticSoundData>,
     heard: Option<State>,
 }
@@ -28,9 +34,7 @@ pub(crate) struct Speaker {
 impl Speaker {
     pub(crate) fn open() -> Self {
         Self {
-            output: may_have_device()
-                .then(|| AudioManager::<DefaultBackend>::new(Default::default()).ok())
-                .flatten(),
+            output: AudioManager::new(Default::default()).ok(),
             voices: BTreeMap::new(),
             heard: None,
         }
@@ -81,24 +85,10 @@ fn gain_and_pan(place: Option<Vec3>, ear: Pose) -> (f32, f32) {
     (NEAR / own.length().max(NEAR), 0.85 * own.x / own.length().max(1.0))
 }
 
-/// Asked for a device where there is neither a card nor a sound server, ALSA fills the terminal with errors.
-fn may_have_device() -> bool {
-    let serves = |socket| {
-        std::env::var_os("XDG_RUNTIME_DIR")
-            .is_some_and(|folder| Path::new(&folder).join(socket).exists())
-    };
-    let is_set = ["PULSE_SERVER", "ALSA_CONFIG_PATH"]
-        .into_iter()
-        .any(|name| std::env::var_os(name).is_some());
-    !cfg!(target_os = "linux")
-        || Path::new("/dev/snd").exists()
-        || is_set
-        || ["pulse", "pipewire-0"].into_iter().any(serves)
-}
-
 #[cfg(test)]
 mod tests {
     use std::num::NonZeroUsize;
+    use std::path::Path;
 
     use tintype_kernel::Tick;
 

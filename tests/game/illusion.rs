@@ -132,3 +132,40 @@ fn an_image_lands_on_the_first_surface_and_no_other() {
         [true, false, false]
     );
 }
+
+#[test]
+fn a_fixed_cameras_screen_is_in_the_viewfinder_and_in_the_photo() {
+    // It stands close before the player, and sees only what their own camera does not.
+    let level = "player = { holds = 'instant' }
+        camera = [
+            { name = 'instant', only = 'booth', cuts = false },
+            { name = 'booth', fixed = true, position = [0, 1.6, -1.3], far = 9 },
+        ]
+        object = [
+            { box = [9, 1, 9], position = [0, -0.5, 0] },
+            { box = [3, 3, 0.1], position = [0, 1.6, -3], color = '#ff00ff' },
+        ]";
+    let shop = Workshop::new().with("level.toml", level);
+    shop.record("a", "look 0 0\nmark seen\nhold raise\nwait 20\nmark aimed\nrelease raise\ntake\nlook 180 0\nhold raise\nwait 20");
+    let share = |arguments| {
+        let image = frame(&shop, "vulkan", arguments, false);
+        let is_magenta = |pixel: &&image::Rgb<u8>| pixel[0].min(pixel[2]) / 2 > pixel[1];
+        image.pixels().filter(is_magenta).count() as f32 / image.pixels().len() as f32
+    };
+    let [aimed, raised] = ["--tick aimed", "--tick end"].map(share);
+    assert!(raised > 0.02 && (aimed / raised - 1.0).abs() < 0.1, "{aimed} {raised}");
+}
+
+#[test]
+fn a_placed_photo_keeps_its_shadows_however_many_follow() {
+    let level = format!("camera = [{{ name = 'instant' }}, {{ name = 'picker', only = 'pebble', cuts = false }}]\n{STREET}")
+        .replace("holds = \"instant\"", "holds = ['instant', 'picker']")
+        .replace("object = [", "object = [{ name = 'pebble', sphere = 0.01, position = [0, 1.6, 3] },");
+    let shop = Workshop::new().with("level.toml", level);
+    let pebble = |yaw| format!("select picker\nlook 180 0\ntake\nlook {yaw} 0\nplace\n");
+    let pebbles = String::from_iter((80..100).map(pebble));
+    shop.record("a", &format!("wait 30\ntake\nlook 90 0\nplace\nmark first\n{pebbles}look 90 0"));
+    let [first, last] =
+        ["--tick first --no-hud", "--no-hud"].map(|tick| frame(&shop, "vulkan", tick, false));
+    assert!(likeness(&first, &last) > 0.99);
+}

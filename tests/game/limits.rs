@@ -2,7 +2,7 @@
 
 use crate::workshop::{Ended, PROGRAM, Workshop, YARD};
 
-fn under(shop: &Workshop, limit: &str, command: &str) -> Ended {
+pub(crate) fn under(shop: &Workshop, limit: &str, command: &str) -> Ended {
     let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {command}");
     shop.tool("sh").args(["-c", &script, PROGRAM]).output().unwrap().into()
 }

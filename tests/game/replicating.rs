@@ -1,5 +1,7 @@
 //! What a host sends and a client makes of it, with no sockets between.
 
+use std::collections::VecDeque;
+
 use tintype_kernel::{
     Context, Declaration, Handled, Inputs, Kind, Notice, PlayerId, RowId, Service, State, row,
 };
@@ -104,6 +106,66 @@ fn a_walk_is_predicted_exactly_and_no_missing_blob_holds_it_up() {
         starved.foreseen().rows::<Object>().is_empty()
             && player(&starved.foreseen()).position.z < -2.0
     );
+}
+
+/// Plays some keys, each for so many ticks, on a client whose news is always some ticks old. Gives the furthest that
+/// its player or any object was ever shown from where the host then had it, and that player at the end.
+pub(crate) fn worst_prediction(level: &str, keys: &[(&[Key], usize)]) -> (f32, Player) {
+    const DELAY_TICKS: usize = 12;
+    let (mut yard, mut sender, mut replica) = start(level);
+    let (blobs, schema) = (yard.session.blobs().clone(), yard.session.timeline().schema().clone());
+    let mut presenter = Presenter::new(game::standard(), PlayerId(0), State::empty(&schema));
+    presenter.receive(replica.state(), 0, &blobs, |_| true);
+    let player = |state: &State| state.get::<Player>(RowId(0)).unwrap();
+    let (mut on_the_way, mut worst) = (VecDeque::new(), 0.0f32);
+    for (keys, count) in
+        keys.iter().flat_map(|&(keys, ticks)| std::iter::repeat_n(keys, ticks)).zip(1..)
+    {
+        let mut action = Action::default();
+        action.keys = keys.iter().copied().collect();
+        presenter.play(action.into());
+        let entry = yard
+            .runtime
+            .block_on(yard.session.step(Inputs::of(PlayerId(0), action.into())))
+            .unwrap();
+        on_the_way.push_back(sender.follow(&entry).map(|update| (delta(&update), count)));
+        if on_the_way.len() > DELAY_TICKS
+            && let Some((delta, confirmed)) = on_the_way.pop_front().flatten()
+        {
+            replica.apply(&delta).unwrap();
+            presenter.receive(replica.state(), confirmed, &blobs, |_| true);
+        }
+        let shown = presenter.present(replica.state());
+        let objects = entry.state.rows::<Object>().iter();
+        let errors = objects.map(|(id, object)| {
+            shown.get::<Object>(id).unwrap().position.distance(object.position)
+        });
+        worst = errors
+            .fold(worst, f32::max)
+            .max(player(&shown).position.distance(player(&entry.state).position));
+    }
+    (worst, player(yard.session.state()))
+}
+
+#[test]
+fn a_ride_on_a_platform_with_a_jump_and_a_turn_is_predicted() {
+    let level = "player = { position = [0, 0.15, 0] }
+        platform = [{ name = 'deck', box = [4, 0.3, 4], travel = [9, 3, 0], speed = 6, pause = 0 }]
+        object = [{ parent = 'deck', box = [4, 2, 0.2], position = [0, 1, -1] }]";
+    let (worst, player) =
+        worst_prediction(level, &[(&[], 10), (&[Key::Jump], 1), (&[Key::Forward], 120)]);
+    assert!(worst < 0.01 && player.grounded && player.position.x > 3.0, "{worst} {player:?}");
+}
+
+#[test]
+fn a_walk_through_a_portal_in_a_wall_is_predicted() {
+    let level = "portal = [
+            { name = 'a', position = [0, 1.3, -2], to = 'b' },
+            { name = 'b', position = [20, 1.3, 0], rotation = [90, 0, 0] },
+        ]
+        object = [{ box = [80, 1, 80], position = [0, -0.5, 0] }, { box = [6, 4, 1], position = [0, 2, -2.55] }]";
+    let (worst, player) = worst_prediction(level, &[(&[Key::Forward], 70)]);
+    assert!(worst < 0.01 && player.position.x > 22.0, "{worst} {player:?}");
 }
 
 row! {

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
+use x11rb::protocol::xproto::MOTION_NOTIFY_EVENT;
+use x11rb::protocol::xtest::ConnectionExt;
 
 use crate::desktop::Desktop;
 use crate::terminal::Terminal;
@@ -172,4 +174,73 @@ fn a_full_disk_stops_the_recording_and_not_the_game() {
         let told = desk.shop.text("told");
         assert!(told.contains(warning) && told.contains("failed at tick 405"), "{told}");
     }
+}
+
+fn started(shop: Workshop) -> Desktop {
+    let desk =
+        Desktop::play(shop.with("level.toml", YARD), "vulkan", "play level.toml -o played.ttr");
+    desk.focus();
+    desk.until("the first ticks", |dump| dump["tick"] != 0);
+    desk
+}
+
+/// The player's yaw, once all that was done before has been recorded.
+fn yaw(desk: &Desktop) -> f64 {
+    for is_down in [true, false] {
+        desk.xdotool(if is_down { "keydown c" } else { "keyup c" });
+        desk.until("a key", |dump| {
+            (dump["tables"]["players"][0]["held"] == serde_json::json!(["level"])) == is_down
+        });
+    }
+    desk.until("a yaw", |_| true)["tables"]["players"][0]["yaw"].as_f64().unwrap()
+}
+
+#[test]
+fn the_mouse_is_centred_and_is_as_sensitive_after_it_moved_while_the_menu_closed() {
+    let desk = started(Workshop::new());
+    for _ in 0..3 {
+        let wiggle = "mousemove_relative 1 0 mousemove_relative -- -2 0 ".repeat(15);
+        desk.xdotool(&format!("key Escape sleep 0.3 {wiggle}key Escape {wiggle}sleep 0.3"));
+        let before = yaw(&desk);
+        desk.xdotool("mousemove_relative 60 0 mousemove_relative 60 0 mousemove_relative -- -20 0");
+        assert!((before - yaw(&desk) - 10.0).abs() < 0.01);
+    }
+    desk.xdotool("key Escape sleep 0.3 mousemove 3 3 key Escape");
+    eventually("the pointer to be centred", || {
+        desk.xdotool("getmouselocation").out.starts_with("x:160 y:90 ").then_some(())
+    });
+}
+
+#[test]
+fn an_absolute_pointer_turns_the_view_by_how_far_it_moves() {
+    let desk = started(Workshop::new());
+    // As a remote desktop's server does, and xdotool does not.
+    let (display, _) = x11rb::connect(Some(&desk.display)).unwrap();
+    for x in [160, 170, 185, 210] {
+        display.xtest_fake_input(MOTION_NOTIFY_EVENT, 0, 0, 0, x, 90, 0).unwrap().check().unwrap();
+    }
+    let yaw = yaw(&desk);
+    assert!((-10.01..=-7.99).contains(&yaw), "{yaw}");
+}
+
+#[test]
+fn on_a_french_keyboard_keys_go_by_their_place_and_shortcuts_by_their_print() {
+    let mut desk = started(Workshop::new());
+    // The keyboard that xdotool types on is made at its first key.
+    desk.xdotool("key c");
+    assert!(
+        desk.shop
+            .tool("setxkbmap")
+            .arg("fr")
+            .env("DISPLAY", &desk.display)
+            .status()
+            .unwrap()
+            .success()
+    );
+    desk.xdotool("key ctrl+a keydown z");
+    desk.until("a step forward", |dump| {
+        dump["tables"]["players"][0]["position"][2].as_f64() < Some(0.0)
+    });
+    desk.xdotool("keyup z key ctrl+q");
+    assert_eq!(desk.game.status(), Some(0));
 }

@@ -76,6 +76,8 @@ impl Workshop {
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "NO_COLOR", "TMUX"] {
             command.env_remove(name);
         }
+        // Only a sound server that a test has started here is ever heard.
+        command.env("PULSE_SERVER", format!("unix:{}", self.path("sound").display()));
         command
     }
 

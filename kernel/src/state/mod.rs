@@ -84,6 +84,13 @@ impl State {
         }
     }
 
+    /// Removes a row, from this copy alone.
+    pub fn remove<R: Row>(&mut self, id: RowId) {
+        if let Some(table) = self.id_of_rows::<R>() {
+            self.table_mut(table).remove(id);
+        }
+    }
+
     /// This state, with the local tables of another of the same schema.
     pub fn with_local(&self, other: &Self) -> Self {
         let mut state = self.clone();

@@ -10,7 +10,7 @@ use tintype_kernel::{BlobError, Blobs, PlayerId, Row, RowId, State, Text};
 use tintype_services::geometry::Frustum;
 use tintype_services::lantern::{self};
 use tintype_services::meshes::Animation;
-use tintype_services::photo::{Backdrop, Camera, Exposure, Portrait};
+use tintype_services::photo::{Backdrop, Camera, Exposure, Portrait, ScreenStill};
 use tintype_services::projection::Projection;
 use tintype_services::registrar::{Body, Copies, Light, Object};
 use tintype_services::{Filter, Pose};
@@ -64,7 +64,8 @@ impl DrawList {
             state
                 .rows::<Camera>()
                 .iter()
-                .filter(|(_, camera)| camera.fixed)
+                // Screens that showed one another would each be drawn many times over.
+                .filter(|(_, own)| own.fixed && camera.is_none_or(|camera| !camera.fixed))
                 .filter_map(|(_, camera)| camera.object),
         );
         let filter =
@@ -85,8 +86,10 @@ impl DrawList {
             {
                 continue;
             }
-            let may_move =
-                object.body == Body::Dynamic || object.parent.is_some() || object.prompt.is_some();
+            let may_move = object.body == Body::Dynamic
+                || object.parent.is_some()
+                || object.prompt.is_some()
+                || object.luggage.is_some();
             // After a rewind an id may be another object's, which it would be wrong to glide from.
             let before = may_move.then(|| earlier.get(id)).flatten();
             if let Some(before) = before.filter(|before| {
@@ -106,8 +109,8 @@ impl DrawList {
                 .copied()
                 .flatten()
                 .map_or(drawable, |halo| drawable.within(halo, frame));
-            let screen = (camera.is_none() && object.works && screens.contains(&id))
-                .then_some(PictureId::Screen(id));
+            let screen = (object.works && screens.contains(&id))
+                .then_some(PictureId::Screen(id, drawable.filters));
             let pane = has_glass.then(|| Pane::in_world(id, &object, state)).flatten();
             let drawable = Drawable {
                 picture: drawable.picture.or(screen),
@@ -157,6 +160,7 @@ impl DrawList {
         frame: &Frame,
     ) -> Result<Self, BlobError> {
         let exposure = exposure.unfolded(eye, filters);
+        let mut screens = BTreeMap::new();
         let mut draw_list = Self {
             sky_filters: Filters::new(&exposure.filters),
             backdrops: exposure.backdrops.clone(),
@@ -171,6 +175,9 @@ impl DrawList {
                 .panes
                 .extend(Pane::in_photo(id, &object, frame.blobs)?.map(|pane| (id, pane)));
             draw_list.labels.insert(id, labels(&object));
+            let screen =
+                object.unpack::<ScreenStill>(frame.blobs)?.and_then(|still| still.exposure);
+            screens.extend(screen.map(|exposure| (id, exposure)));
             if let Some(portrait) = object.unpack::<Portrait>(frame.blobs)? {
                 let body = draw_list.drawables.iter().find(|drawable| drawable.id == id).copied();
                 draw_list.drawables.extend(
@@ -178,11 +185,12 @@ impl DrawList {
                 );
             }
         }
-        draw_list
-            .drawables
-            .iter_mut()
-            .chain(&mut draw_list.unseen)
-            .for_each(|drawable| drawable.glass = draw_list.panes.contains_key(&drawable.id));
+        for drawable in draw_list.drawables.iter_mut().chain(&mut draw_list.unseen) {
+            drawable.glass = draw_list.panes.contains_key(&drawable.id);
+            if let Some(&exposure) = screens.get(&drawable.id) {
+                drawable.picture = Some(PictureId::Photo(exposure, drawable.filters));
+            }
+        }
         Ok(draw_list)
     }
 

@@ -76,6 +76,7 @@ impl DrawList {
                 PictureId::Photo(exposure, filters) => {
                     PictureId::Photo(exposure, sight.filter(filters))
                 }
+                PictureId::Screen(id, filters) => PictureId::Screen(id, sight.filter(filters)),
                 other => other,
             }),
             ..*drawable

@@ -81,6 +81,7 @@ impl Renderer {
         {
             self.assets.pictures = Default::default();
         }
+        self.painter.begin_frame(full_size);
         let small = self.small_target(full_size);
         let (size, canvas) = small
             .as_ref()
@@ -284,7 +285,7 @@ impl Renderer {
                     .for_each(|member| self.write_name(id, &member));
                 return Ok(());
             }
-            PictureId::Screen(object) => {
+            PictureId::Screen(object, filters) => {
                 let (Some((_, camera)), Some(body)) =
                     (Camera::of_object(frame.state, object), frame.state.get::<Object>(object))
                 else {
@@ -292,7 +293,12 @@ impl Renderer {
                 };
                 let half_size = camera.lens().check().unwrap_or_default().half_size();
                 (
-                    through(frame, &camera, View::new(body.pose(), half_size), Sight::default())?,
+                    through(
+                        frame,
+                        &camera,
+                        View::new(body.pose(), half_size),
+                        Sight { filters: filters.list(), ..Sight::default() },
+                    )?,
                     SCREEN_SIZE,
                 )
             }

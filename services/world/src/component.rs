@@ -6,7 +6,7 @@ use tintype_kernel::{Context, Declaration, Handled, Notice, Row, RowId, Service,
 
 use crate::object::{Object, unpack};
 use crate::photo::Hook;
-use crate::player::{Advanced, Cross, Gait, Teleport};
+use crate::player::{Advanced, Gait, Teleport};
 
 /// A row that belongs to an object, under that object's id. It is [packed](Object::pack) with it in a
 /// level or a photo, and is in its table for as long as the object is in the world. A field `name` is
@@ -29,8 +29,8 @@ pub trait Declare {
     /// Owns a component's table, and has it kept in step with the objects.
     fn component<C: Component>(&mut self) -> &mut Self;
 
-    /// Owns a gait's table, and has each row advanced in each tick. A player who is put elsewhere
-    /// loses theirs.
+    /// Owns a gait's table, and has each row advanced in each tick. A player who is teleported
+    /// loses theirs, and one who crosses a gateway keeps it.
     fn gait<G: Gait>(&mut self) -> &mut Self;
 }
 
@@ -56,7 +56,6 @@ impl<S: Service> Declare for Declaration<S> {
         self.owns::<G>()
             .on(|_, step: &Advanced<G>, cx| set(step.player.into(), step.next.as_ref(), cx))
             .on(|_, teleport: &Teleport, cx| set::<G>(teleport.player.into(), None, cx))
-            .on(|_, cross: &Cross, cx| set::<G>(cross.player.into(), None, cx))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use tintype_kernel::{Blobs, Context, Kernel, KernelBuilder, Kind, Limits, Schema, Service};
 
 /// Raised whenever the same level and inputs would give other hashes.
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;
 
 /// One feature of a game, whole. `docs/mechanics.md` builds one step by step.
 pub trait Mechanic {

@@ -4,13 +4,13 @@
 //! [`Operate`] is for whichever mechanic has the object.
 
 use tintype_kernel::{
-    Context, Declaration, Handled, Message, Notice, Row, RowId, Service, Text, WorldTick, choice,
-    row,
+    Context, Declaration, Handled, Message, Notice, Row, RowId, Service, State, Text, WorldTick,
+    choice, row,
 };
 
-use crate::registrar::{Feature, Object};
+use crate::registrar::{Body, Feature, Object, descendants};
 use crate::rules::Verb;
-use crate::{GameBuilder, Mechanic};
+use crate::{GameBuilder, Mechanic, Pose};
 
 /// The `stirring` table, and the actions `open` and `close`.
 pub struct Motors;
@@ -106,6 +106,27 @@ pub fn run<R: Row>(step: fn(RowId, &Object, &mut Context) -> bool, cx: &mut Cont
         }
     }
     Ok(())
+}
+
+/// Moves the stirring objects that have a row of `R` as some ticks will, for an
+/// [`Anticipation`](crate::net::Anticipation). `step` gives a row and a pose a tick later, if they change.
+pub fn anticipate<R: Row>(step: fn(R, Pose) -> Option<(R, Pose)>, state: &mut State, ticks: u8) {
+    let stirring = state.rows::<Stirring>().cells().map(|(id, _)| id);
+    let stirring = Vec::from_iter(stirring.filter(|_| Feature::Physics.is_on(state)));
+    for id in (0..ticks).flat_map(|_| stirring.iter().copied()) {
+        let Some(row) = state.get::<R>(id) else { continue };
+        let Some(object) = state.get::<Object>(id).filter(Object::is_active) else { continue };
+        let Some((row, pose)) = step(row, object.pose()) else { continue };
+        state.put(id, &row);
+        if pose != object.pose() {
+            let fixed_to = |id| state.get::<Object>(id).filter(|child| child.body != Body::Dynamic);
+            for (id, child) in descendants(&object, fixed_to) {
+                let pose = pose.compose(object.pose().relate(child.pose()));
+                state.put(id, &child.at(pose));
+            }
+            state.put(id, &object.at(pose));
+        }
+    }
 }
 
 /// Whether physics does in this tick. Then no row may move, as the rows must keep step with the objects.

@@ -73,7 +73,7 @@ impl Service for CarryService {
 
 impl CarryService {
     fn used(&mut self, used: &Used, cx: &mut Context) -> Handled {
-        carry::pick_up(used.player, used.object, cx);
+        carry::pick_up(used, cx);
         Ok(())
     }
 

@@ -87,9 +87,9 @@ impl Service for DoorService {
 }
 
 impl DoorService {
-    fn used(&mut self, &Used { player, object, .. }: &Used, cx: &mut Context) -> Handled {
-        if let Some(feet) = cx.state().rows().cell(player.into(), Player::position) {
-            swing::push(object, feet, Push::Use, cx);
+    fn used(&mut self, used: &Used, cx: &mut Context) -> Handled {
+        if let Some(player) = cx.get::<Player>(used.player.into()) {
+            swing::push(used.object, used.stance(&player).position, Push::Use, cx);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tintype_kernel::{Context, RowId, State, Text, Tick, row};
 
 use super::{CLOSED, OPENED};
-use tintype_world::motors::{self, Order, Stirring};
+use tintype_world::motors::{self, Order};
 use tintype_world::physics::Drive;
 use tintype_world::registrar::Object;
 use tintype_world::{Component, Pose};
@@ -113,16 +113,9 @@ impl Door {
 
 /// Swings a state's doors as some ticks will. Both ends of a network do, so only their targets are sent.
 pub(super) fn anticipate(state: &mut State, ticks: u8) {
-    let stirring = Vec::from_iter(state.rows::<Stirring>().cells().map(|(id, _)| id));
-    for id in (0..ticks).flat_map(|_| stirring.iter().copied()) {
-        if let Some((door, object)) = state
-            .get::<Door>(id)
-            .filter(|door| door.angle != door.target)
-            .zip(state.get::<Object>(id))
-        {
-            let (angle, pose) = door.swung(object.pose());
-            state.put(id, &Door { angle, ..door });
-            state.put(id, &object.at(pose));
-        }
-    }
+    let step = |door: Door, pose| {
+        let (angle, pose) = (door.angle != door.target).then(|| door.swung(pose))?;
+        Some((Door { angle, ..door }, pose))
+    };
+    motors::anticipate(step, state, ticks);
 }

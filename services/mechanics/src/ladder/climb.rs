@@ -4,9 +4,9 @@ use glam::Vec3;
 use tintype_kernel::{Context, Handled, State, Tick};
 
 use super::{Climb, Ladder, Leg, MOUNTED};
-use tintype_world::player::{Gait, Intent, Player, Used};
+use tintype_world::player::{Gait, Glide, Intent, Player, Used};
 use tintype_world::registrar::Object;
-use tintype_world::{Key, Turn, yaw_of};
+use tintype_world::{Game, Key, Pose, Turn, yaw_of};
 
 /// How far a climber moves in a tick.
 const PACE: f32 = 2.4 / Tick::RATE as f32;
@@ -22,6 +22,11 @@ const CLEARANCE: f32 = 0.15;
 const PATIENCE_TICKS: u32 = 75;
 /// The speed with which they push off, outwards and upwards, in m/s.
 const PUSH_OFF: f32 = 3.0;
+
+/// A climber who is this far from their place, as a gateway or a wall may have left them, lets go.
+const GRASP: f32 = 1.5;
+/// One who is getting on may have reached for it from as far as this.
+const MOUNTING_GRASP: f32 = 4.5;
 
 /// The line that a climber's feet follow.
 struct Rail {
@@ -58,44 +63,70 @@ impl Rail {
     }
 }
 
-/// Gets on with the eye level with the place that was aimed at, if that is a ladder.
-pub(super) fn mount(&Used { player, object, at, .. }: &Used, cx: &mut Context) -> Handled {
-    let ladder = cx.get::<Object>(object).filter(|_| cx.state().rows::<Ladder>().contains(object));
-    let (Some(ladder), Some(feet)) =
-        (ladder, cx.state().rows().cell(player.into(), Player::position))
-    else {
-        return Ok(());
-    };
-    // From the top, the way down is on the far side.
-    let from_above = feet.y > ladder.bounds().max.y - 0.5;
-    let in_front = (ladder.pose().untransform(feet).z > 0.0) != from_above;
-    if let Some(rail) = Rail::new(&ladder, in_front) {
+/// Gets on, if what was used is a ladder.
+pub(super) fn mount(used: &Used, cx: &mut Context) -> Handled {
+    if let Some(climb) = Climb::starting(used, cx.state()) {
+        cx.put(used.player.into(), &climb);
+        MOUNTED.announce(used.object, cx);
+    }
+    Ok(())
+}
+
+pub(super) fn predict_mount(state: &mut State, used: &Used) {
+    if let Some(climb) = Climb::starting(used, state) {
+        state.put(used.player.into(), &climb);
+    }
+}
+
+impl Climb {
+    /// One that gets on with the eye level with the place that was aimed at.
+    fn starting(used @ &Used { object, at, .. }: &Used, state: &State) -> Option<Self> {
+        let ladder =
+            state.get::<Object>(object).filter(|_| state.rows::<Ladder>().contains(object))?;
+        let feet = used.stance(&state.get(used.player.into())?).position;
+        // From the top, the way down is on the far side.
+        let from_above = feet.y > ladder.bounds().max.y - 0.5;
+        let in_front = (ladder.pose().untransform(feet).z > 0.0) != from_above;
+        let rail = Rail::new(&ladder, in_front)?;
         let along = if from_above {
             rail.length - 0.5
         } else {
             rail.along(at - Vec3::Y * Player::EYE_HEIGHT)
         };
         let goal = ladder.pose().untransform(rail.at(along));
-        cx.put(
-            player.into(),
-            &Climb { ladder: object, in_front, leg: Leg::Mounting, goal, ticks: 0 },
-        );
-        MOUNTED.announce(object, cx);
+        Some(Self { ladder: object, in_front, leg: Leg::Mounting, goal, ticks: 0 })
     }
-    Ok(())
+
+    /// Its ladder where the climber sees it. One who gets on through a gateway has that to pass first.
+    fn seen_ladder(&self, climber: &Player, game: &Game, state: &State) -> Option<Object> {
+        let ladder = state.get::<Object>(self.ladder)?;
+        let position = ladder.pose().transform(self.goal) + Vec3::Y * Player::EYE_HEIGHT;
+        let goal = Pose { position, ..ladder.pose() };
+        let seen =
+            (self.leg == Leg::Mounting).then(|| game.as_seen(state, climber.eye().position, goal));
+        let image =
+            seen.filter(|&seen| seen != goal).map(|seen| seen.compose(goal.relate(ladder.pose())));
+        let pose = image.unwrap_or(ladder.pose());
+        Some(ladder.at(pose))
+    }
 }
 
 impl Gait for Climb {
     fn advance(
         self,
         row: &mut Player,
-        Intent { pressed, yaw_before, .. }: Intent,
+        Intent { pressed, yaw_before, game, .. }: Intent,
         state: &State,
-    ) -> Option<(Self, Vec3)> {
-        let ladder = &state.get::<Object>(self.ladder)?;
+    ) -> Option<(Self, Glide)> {
+        let ladder = &self.seen_ladder(row, game, state)?;
         let (rail, feet) = (Rail::new(ladder, self.in_front)?, row.position);
+        let grasp = if self.leg == Leg::Mounting { MOUNTING_GRASP } else { GRASP };
+        if feet.distance(rail.at(rail.along(feet))) > grasp {
+            return None;
+        }
         if pressed.has(Key::Use) || pressed.has(Key::Jump) {
-            (row.drift, row.rise, row.grounded) = (rail.out * PUSH_OFF, PUSH_OFF, false);
+            (row.drift, row.rise) = (row.drift + rail.out * PUSH_OFF, row.rise + PUSH_OFF);
+            row.grounded = false;
             return None;
         }
         let facing = yaw_of(-rail.out.as_dvec3()) as f32;
@@ -116,20 +147,24 @@ impl Gait for Climb {
             }
             Leg::Climbing => (Leg::Climbing, rail.at(along + f32::from(way) * PACE)),
             Leg::Rising if arrived => (Leg::Leaving, feet - rail.out * 2.0 * STANDOFF),
-            Leg::Leaving if arrived => return None,
+            Leg::Leaving if arrived => {
+                // On the ground, a drift is from the ground's own velocity.
+                row.drift = if row.grounded { Vec3::ZERO } else { row.drift };
+                return None;
+            }
             leg => (leg, goal),
         };
-        // On a ladder that moves, a climber must be able to keep up.
         let step =
             (goal - feet).clamp_length_max(if matches!(leg, Leg::Mounting | Leg::Climbing) {
                 2.0 * PACE
             } else {
                 PACE
             });
+        let glide = Glide { step, anchor: Some(self.ladder) };
         Some(match leg {
-            Leg::Climbing => (Self { leg, ticks: 0, ..self }, step),
-            _ if leg == self.leg => (Self { ticks: self.ticks + 1, ..self }, step),
-            _ => (Self { leg, goal: ladder.pose().untransform(goal), ticks: 0, ..self }, step),
+            Leg::Climbing => (Self { leg, ticks: 0, ..self }, glide),
+            _ if leg == self.leg => (Self { ticks: self.ticks + 1, ..self }, glide),
+            _ => (Self { leg, goal: ladder.pose().untransform(goal), ticks: 0, ..self }, glide),
         })
     }
 }

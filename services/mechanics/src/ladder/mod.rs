@@ -11,6 +11,7 @@ use tintype_kernel::{Declaration, PlayerId, RowId, Service, State};
 use tintype_world::camera::BuiltInViews;
 use tintype_world::hud::{Prompt, Prompts};
 use tintype_world::level::LevelKind;
+use tintype_world::net::Prediction;
 use tintype_world::player::{Claim, Claims, Hint, Takeover, Used};
 use tintype_world::rules::Event;
 use tintype_world::soak::Invariant;
@@ -32,6 +33,7 @@ impl Mechanic for Ladders {
         game.service(|| LadderService)
             .add(LevelKind::new("ladder", keys::read))
             .add(Takeover::by::<Climb>())
+            .add(Prediction::Used(climb::predict_mount))
             .add(Claims(claim))
             .add(Prompts(prompt))
             .add(MOUNTED)

@@ -40,18 +40,21 @@ pub struct Halo {
 /// Every hidden object, with the light that it is in, if any.
 pub fn halos(state: &State) -> BTreeMap<RowId, Option<Halo>> {
     let mut best = BTreeMap::<RowId, (f32, Option<Halo>)>::new();
+    let mut hidden = BTreeMap::new();
     for (id, Lantern { reveals, radius, .. }) in state.rows::<Lantern>().iter() {
         let halo = state.get::<Object>(id).filter(Object::is_active).map(|lantern| Halo {
             lantern: id,
             middle: lantern.position,
             radius,
         });
-        for (id, object) in
-            registrar::tagged(state, &reveals).filter(|(_, object)| object.original.is_none())
-        {
-            let depth = halo.map_or(0.0, |halo| {
-                radius - object.own_bounds().distance(object.pose().untransform(halo.middle))
-            });
+        let hidden = hidden.entry(reveals).or_insert_with_key(|tag| {
+            let originals =
+                registrar::tagged(state, tag).filter(|(_, object)| object.original.is_none());
+            Vec::from_iter(originals.map(|(id, object)| (id, object.pose(), object.own_bounds())))
+        });
+        for &(id, pose, bounds) in &*hidden {
+            let depth =
+                halo.map_or(0.0, |halo| radius - bounds.distance(pose.untransform(halo.middle)));
             let best = best.entry(id).or_default();
             if depth > best.0 {
                 *best = (depth, halo);

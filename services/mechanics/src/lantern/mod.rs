@@ -54,24 +54,26 @@ impl Service for LanternService {
 
 impl LanternService {
     fn objects_changed(&mut self, notice: &Notice<Object>, cx: &mut Context) -> Handled {
+        let (mut gone, mut has_changed) = (Vec::new(), false);
         for change in notice.column(Object::luggage) {
             let packed =
                 change.new.map(|packed| unpack::<Lantern>(packed, cx.blobs())).transpose()?;
-            let name = cx.state().rows().cell(change.id, Object::name).unwrap_or_default();
             match packed {
                 Some(Some(lantern)) => {
+                    let name = cx.state().rows().cell(change.id, Object::name).unwrap_or_default();
                     cx.put(change.id, &Lantern { name, ..lantern });
-                    self.shine(cx)?;
+                    has_changed = true;
                 }
                 Some(None) => cx.remove::<Lantern>(change.id),
-                // What it showed goes dark before it is forgotten.
-                None if cx.state().rows::<Lantern>().contains(change.id) => {
-                    self.shine(cx)?;
-                    cx.remove::<Lantern>(change.id);
-                }
+                None if cx.state().rows::<Lantern>().contains(change.id) => gone.push(change.id),
                 None => {}
             }
         }
+        // What a lantern showed goes dark before it is forgotten.
+        if has_changed || !gone.is_empty() {
+            self.shine(cx)?;
+        }
+        gone.into_iter().for_each(|id| cx.remove::<Lantern>(id));
         Ok(())
     }
 

@@ -15,7 +15,7 @@ use tintype_world::level::LevelPart;
 use tintype_world::mesh::{Mesh, Rig};
 use tintype_world::photo::{Exposure, Hook, Posing, Stage, batch};
 use tintype_world::pool::{Despawn, Spawn};
-use tintype_world::registrar::{self, Alter, Alteration, Body, Object};
+use tintype_world::registrar::{self, Addition, Alter, Alteration, Body, Object};
 use tintype_world::{GameBuilder, Mechanic, gallery};
 
 pub use animation::Animation;
@@ -216,11 +216,7 @@ fn family(name: &str, cx: &Context) -> Result<Vec<Object>, tintype_kernel::BlobE
 
 /// Spawns copies, if the world has room for them.
 fn add(spawn: Spawn, cx: &mut Context) {
-    let limit =
-        cx.state().rows().cell(RowId::ONLY, registrar::Stage::object_limit).unwrap_or_default();
-    if !spawn.objects.is_empty()
-        && cx.state().rows::<Object>().len() + spawn.objects.len() <= limit as usize
-    {
+    if !spawn.objects.is_empty() && Addition::of(&spawn.objects).fits(cx.state(), cx.blobs()) {
         cx.send(Spawn { copies: true, ..spawn });
     }
 }

@@ -9,7 +9,7 @@ use tintype_world::Component;
 use tintype_world::geometry::hulls;
 use tintype_world::mesh::Mesh;
 use tintype_world::pool::{Despawn, Spawn};
-use tintype_world::registrar::{Body, Copies, Form, Object, Reshape};
+use tintype_world::registrar::{Addition, Body, Copies, Form, Object, Reshape};
 
 /// A body that rattles against a pane hits it only this often.
 const RECOVERY_TICKS: u64 = 12;
@@ -87,9 +87,11 @@ pub(super) fn hit(id: RowId, point: Vec3, cx: &mut Context) -> Handled {
             )
         }
     };
-    let shards = mesh::shards(&mesh, spot).into_iter().map(shard).collect();
+    let shards = Vec::from_iter(mesh::shards(&mesh, spot).into_iter().map(shard));
     // The shards come first, so that they still have their light.
-    cx.send(Spawn { copies: true, ..Spawn::new(shards) });
+    if Addition::of(&shards).fits(cx.state(), cx.blobs()) {
+        cx.send(Spawn { copies: true, ..Spawn::new(shards) });
+    }
     cx.send(Despawn { ids: vec![id] });
     SHATTERED.announce(id, cx);
     Ok(())

@@ -113,7 +113,7 @@ impl PingService {
 
     fn probed(
         &mut self,
-        &Probed { probe, object, distance, .. }: &Probed,
+        &Probed { probe, object, from, distance, .. }: &Probed,
         cx: &mut Context,
     ) -> Handled {
         let Some(player) =
@@ -130,16 +130,14 @@ impl PingService {
                 object.body == Body::None && object.shows() && player.meets(object)
             })
             .filter_map(|(id, object)| {
-                let eye = object.pose().relate(probe.eye);
+                let eye = object.pose().relate(from);
                 Some((Some(id), object.own_bounds().entry(eye.position, eye.forward())?))
             });
         let (id, distance) = airy
             .fold((object, distance), |first, next| if next.1 < first.1 { next } else { first });
 
-        let (point, object) = (
-            probe.eye.position + probe.eye.forward() * distance,
-            id.and_then(|id| cx.get::<Object>(id)),
-        );
+        let (point, object) =
+            (from.position + from.forward() * distance, id.and_then(|id| cx.get::<Object>(id)));
         cx.put(
             probe.player.into(),
             &Ping {

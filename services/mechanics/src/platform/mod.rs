@@ -8,6 +8,7 @@ use tintype_kernel::{Context, Declaration, Handled, Phase, Service, Text};
 
 use tintype_world::level::{Draft, LevelKind, Reader, Section};
 use tintype_world::motors::{self, Motorised, Operate, Order, Stirring};
+use tintype_world::net::{Anticipation, Urgent};
 use tintype_world::registrar::Body;
 use tintype_world::rules::Verb;
 use tintype_world::soak::Invariant;
@@ -26,6 +27,8 @@ impl Mechanic for Platforms {
             .add(LevelKind::new("platform", read))
             .add(Verb::new("open").needs("platform", Draft::has::<Platform>))
             .add(Verb::new("close").needs("platform", Draft::has::<Platform>))
+            .add(Urgent::field(Platform::running))
+            .add(Anticipation(travel::anticipate))
             .add(Invariant::of_component::<Platform>("each platform is an object"));
         game.add(gallery!["platforms.toml", "platforms.script"]);
     }

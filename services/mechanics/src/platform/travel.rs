@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{Context, RowId, Text, Tick, row};
+use tintype_kernel::{Context, RowId, State, Text, Tick, row};
 
 use tintype_world::physics::Drive;
 use tintype_world::registrar::Object;
@@ -43,29 +43,41 @@ impl Component for Platform {
     }
 }
 
+impl Platform {
+    /// It and its pose a tick later, if it has anywhere to go.
+    fn advanced(mut self, mut pose: Pose) -> Option<(Self, Pose)> {
+        self.returning = if self.lift { !self.running } else { self.returning };
+        let end = if self.returning { 0.0 } else { self.travel.length() };
+        let rests = if self.lift { self.along == end } else { !self.running };
+        if rests {
+            return None;
+        }
+        if self.along != end {
+            let step = self.speed / Tick::RATE as f32;
+            let along = end.clamp(self.along - step, self.along + step);
+            pose.position = pose.transform(self.travel.normalize_or_zero() * (along - self.along));
+            self.along = along;
+        } else if self.waited_ticks < self.pause_ticks {
+            self.waited_ticks += 1;
+        } else {
+            (self.returning, self.waited_ticks) = (!self.returning, 0);
+        }
+        Some((self, pose))
+    }
+}
+
 /// Moves a platform for a tick, and says whether it had anywhere to go.
 pub(super) fn travel(id: RowId, object: &Object, cx: &mut Context) -> bool {
-    let Some(mut row) = cx.get::<Platform>(id).filter(|row| row.running || row.lift) else {
-        return false;
-    };
-    row.returning = if row.lift { !row.running } else { row.returning };
-    let end = if row.returning { 0.0 } else { row.travel.length() };
-    if row.along != end {
-        let step = row.speed / Tick::RATE as f32;
-        let along = end.clamp(row.along - step, row.along + step);
-        let offset = row.travel.normalize_or_zero() * (along - row.along);
-        cx.send(Drive {
-            object: id,
-            to: Pose { position: object.pose().transform(offset), ..object.pose() },
-        });
-        row.along = along;
-    } else if row.lift {
-        return false;
-    } else if row.waited_ticks < row.pause_ticks {
-        row.waited_ticks += 1;
-    } else {
-        (row.returning, row.waited_ticks) = (!row.returning, 0);
+    let Some(before) = cx.get::<Platform>(id) else { return false };
+    let Some((row, to)) = before.clone().advanced(object.pose()) else { return false };
+    if row.along != before.along {
+        cx.send(Drive { object: id, to });
     }
     cx.put(id, &row);
     true
+}
+
+/// Moves a state's platforms as some ticks will. Both ends of a network do, so only their orders are sent.
+pub(super) fn anticipate(state: &mut State, ticks: u8) {
+    motors::anticipate(Platform::advanced, state, ticks);
 }

@@ -23,6 +23,7 @@ use tintype_kernel::{
 
 use tintype_world::camera::Feeds;
 use tintype_world::level::{Draft, LevelPart, LevelStep};
+use tintype_world::net::Prediction;
 use tintype_world::photo::Copying;
 use tintype_world::player::{Gateways, Used};
 use tintype_world::registrar::{self, Alter, Alteration, Body, Copies, Feature, Object};
@@ -53,6 +54,8 @@ impl Mechanic for Surfaces {
         game.service(SurfaceService::default)
             .service(|| capture::Manager)
             .add(Gateways(passage::gateways))
+            .add(Prediction::Openings(crossing::predict_openings))
+            .add(Prediction::Walked(crossing::predict_crossing))
             .add(Copying(stills::pack))
             .add(Feeds(feeds))
             .add(PASSED)

@@ -14,7 +14,7 @@ use tintype_world::{Game, Pose, inner};
 pub(super) fn pack(
     id: Option<RowId>,
     copy: &mut Object,
-    Taking { eye, camera, scenery, .. }: Taking,
+    taking @ Taking { eye, camera, scenery, .. }: Taking,
     cx: &Context,
 ) -> Result<(), BlobError> {
     let (state, blobs) = (cx.state(), cx.blobs());
@@ -35,7 +35,7 @@ pub(super) fn pack(
         .map(|camera| camera.lens());
     let eye = surface.equivalent_eye(copy.pose().relate(eye));
     let exposure = match id.and_then(|id| Game::of(cx).world_on(state, id)) {
-        _ if !surface.is_captured() => None,
+        _ if !surface.is_captured() || !taking.allows_still() => None,
         Some(world) => {
             let frustum = Frustum {
                 eye: world.get::<Player>(RowId(0)).unwrap_or_default().eye(),

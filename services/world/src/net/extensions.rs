@@ -1,8 +1,9 @@
 //! What a mechanic can say about how its tables are sent.
 
-use tintype_kernel::{Change, Column, Edit, Field, FieldSet, Row, State};
+use tintype_kernel::{Blobs, Change, Column, Edit, Field, FieldSet, PlayerId, Row, State};
 
-use crate::{Extension, Game};
+use crate::player::Used;
+use crate::{Extension, Game, Pose};
 
 /// Changes that are events, and are sent at once instead of with the next update.
 #[derive(Clone)]
@@ -33,7 +34,8 @@ impl Urgent {
     }
 }
 
-/// Changes a state as some ticks will. Both ends do, so what it foresees rightly is never sent.
+/// Changes a state as some ticks will. Both ends do, so what it foresees rightly is never sent. A client
+/// is also carried by the objects that it moves.
 #[derive(Clone)]
 pub struct Anticipation(pub fn(&mut State, u8));
 
@@ -42,3 +44,16 @@ impl Extension for Anticipation {}
 pub(super) fn anticipate(game: &Game, state: &mut State, ticks: u8) {
     game.all::<Anticipation>().iter().for_each(|anticipation| anticipation.0(state, ticks));
 }
+
+/// What a mechanic does to a player, as a function of the tables, so that a client need not wait to hear of it.
+#[derive(Clone)]
+pub enum Prediction {
+    /// Gives their [openings](crate::physics::Openings) as a tick begins.
+    Openings(fn(&State, &Blobs, PlayerId) -> Vec<Pose>),
+    /// Amends a state in which they have just moved, given the one that the tick began with.
+    Walked(fn(&mut State, &State, &Blobs, PlayerId)),
+    /// Amends one in which they have just used something.
+    Used(fn(&mut State, &Used)),
+}
+
+impl Extension for Prediction {}

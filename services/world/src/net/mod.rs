@@ -5,9 +5,11 @@
 //! for the `tintype` program. The local service `net` owns `traffic`, which it copies from a [`Meter`].
 
 mod extensions;
+mod predictor;
 mod presenter;
 mod replica;
 mod sender;
+mod smoothing;
 #[doc(hidden)]
 pub mod wire;
 
@@ -17,7 +19,7 @@ use tintype_kernel::{Context, Declaration, Handled, Kind, Phase, RowId, Service,
 
 use crate::{Extension, Game};
 
-pub use extensions::{Anticipation, Urgent};
+pub use extensions::{Anticipation, Prediction, Urgent};
 #[doc(hidden)]
 pub use presenter::Presenter;
 #[doc(hidden)]

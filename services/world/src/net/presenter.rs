@@ -1,55 +1,17 @@
 //! What a client shows: the replica, with its own player predicted and the rest smoothed.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use glam::Vec3;
-use tintype_kernel::{BlobId, Blobs, Change, Edit, Input, PlayerId, Row, RowId, State};
+use tintype_kernel::{BlobId, Blobs, Change, Edit, Input, PlayerId, Row, State};
 
-use super::sender::PERIOD_TICKS;
+use super::predictor::Predictor;
+use super::smoothing::{LEAP, LINGERING, Mover, Smoothing};
 use super::wire::{Batch, MAX_INPUTS};
 use crate::camera::Viewing;
-use crate::physics::Forecast;
-use crate::player::{Player, Takeover};
+use crate::player::Player;
 use crate::registrar::Object;
-use crate::steps::Clock;
-use crate::{Action, Game, Key, Keys, Pose};
-
-/// What is further than this from where it is shown was put there, and does not glide.
-const LEAP: f32 = 2.0;
-/// One more than an update takes to come, so that one which is a little late causes no stop.
-const GLIDE_TICKS: u8 = PERIOD_TICKS as u8 + 1;
-/// The share of a correction that is still to be shown after a tick.
-const LINGERING: f32 = 0.85;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Mover {
-    Object(RowId),
-    Player(RowId),
-}
-
-impl Mover {
-    fn pose(self, state: &State) -> Option<Pose> {
-        match self {
-            Self::Object(id) => Some(Pose {
-                position: state.rows().cell(id, Object::position)?,
-                rotation: state.rows().cell(id, Object::rotation)?,
-            }),
-            Self::Player(id) => state.get::<Player>(id).map(|player| player.stance()),
-        }
-    }
-
-    fn put(self, pose: Pose, state: &mut State) {
-        match self {
-            Self::Object(id) => state
-                .get::<Object>(id)
-                .into_iter()
-                .for_each(|object| state.put(id, &object.at(pose))),
-            Self::Player(id) => state.get::<Player>(id).into_iter().for_each(|player| {
-                state.put(id, &Player { position: pose.position, yaw: pose.yaw(), ..player })
-            }),
-        }
-    }
-}
+use crate::{Action, Game, Key, Keys};
 
 /// Keeps a client's inputs until the host has confirmed them, and makes the states that are drawn.
 pub struct Presenter {
@@ -59,12 +21,12 @@ pub struct Presenter {
     unconfirmed: VecDeque<Input>,
     /// The replica, with the rows whose blobs are still on their way as they were before.
     whole: State,
-    forecast: Forecast,
+    predictor: Predictor,
+    /// The predictor's player, or the last that it had.
     predicted: Option<Player>,
     /// From where the player is predicted to where they are shown.
     error: Vec3,
-    /// Where each is shown, and how many ticks it has left to arrive.
-    gliding: BTreeMap<Mover, (Pose, u8)>,
+    smoothing: Smoothing,
 }
 
 impl Presenter {
@@ -75,11 +37,11 @@ impl Presenter {
             player,
             confirmed: 0,
             unconfirmed: VecDeque::new(),
+            predictor: Predictor::new(game, player, empty.clone()),
             whole: empty,
-            forecast: Forecast::default(),
             predicted: None,
             error: Vec3::ZERO,
-            gliding: BTreeMap::new(),
+            smoothing: Smoothing::default(),
         }
     }
 
@@ -97,7 +59,7 @@ impl Presenter {
         self.unconfirmed.is_empty()
     }
 
-    /// Whether an input that the host has not had does more than walk and look, which cannot be predicted.
+    /// Whether an input that the host has not had does more than walk and look, and so may change the world.
     pub fn awaits_effects(&self) -> bool {
         let of_hands =
             |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET) | Key::Rewind | Key::Slow);
@@ -121,7 +83,8 @@ impl Presenter {
     /// Adds this tick's input.
     pub fn play(&mut self, input: Input) {
         self.unconfirmed.push_back(input);
-        self.predicted = self.predicted.take().map(|player| self.predict(player, input));
+        self.predictor.step(input);
+        self.follow_player(|_, error| error);
     }
 
     /// Takes in the replica, which has had so many inputs, and predicts from there afresh.
@@ -154,42 +117,34 @@ impl Presenter {
                 _ => None,
             });
         }
-        for mover in movers {
-            let shown =
-                self.gliding.remove(&mover).map(|(pose, _)| pose).or(mover.pose(&self.whole));
-            if let Some((from, _)) = shown
-                .zip(mover.pose(&whole))
-                .filter(|(from, to)| from != to && from.position.distance(to.position) < LEAP)
-            {
-                self.gliding.insert(mover, (from, GLIDE_TICKS));
-            }
-            if let Mover::Object(id) = mover {
-                self.forecast.set(id, whole.get(id), blobs);
-            }
-        }
+        movers.iter().for_each(|&mover| self.smoothing.glide(mover, &self.whole, &whole));
+        let objects = movers.into_iter().filter_map(|mover| match mover {
+            Mover::Object(id) => Some(id),
+            Mover::Player(_) => None,
+        });
+        let earlier = self.predictor.state.clone();
+        self.predictor.restart(&whole, objects, blobs);
+        self.unconfirmed.iter().for_each(|&input| self.predictor.step(input));
+        self.smoothing.correct(&earlier, &self.predictor.state, &self.predictor.moved);
+        self.follow_player(|correction, error| error - correction);
         self.whole = whole;
-        self.forecast.settle();
-
-        // One who joined after the tick that a rewind has reached has no row until play goes on.
-        if let Some(player) = self.whole.get::<Player>(self.player.into()) {
-            let now =
-                self.unconfirmed.iter().fold(player, |player, &input| self.predict(player, input));
-            let shown = self
-                .predicted
-                .as_ref()
-                .filter(|before| before.crossings == now.crossings)
-                .map(|before| before.position + self.error);
-            self.error = shown
-                .map(|shown| shown - now.position)
-                .filter(|error| error.length() < LEAP)
-                .unwrap_or_default();
-            self.predicted = Some(now);
-        }
     }
 
-    /// The replica with the predicted player, for a script to read.
+    /// Takes the predictor's player. `error` gives the new error from how far they have moved and the old one.
+    fn follow_player(&mut self, error: fn(Vec3, Vec3) -> Vec3) {
+        // One who joined after the tick that a rewind has reached has no row until play goes on.
+        let Some(now) = self.predictor.state.get::<Player>(self.player.into()) else { return };
+        let before = self.predicted.as_ref().filter(|before| before.crossings == now.crossings);
+        self.error = before
+            .map(|before| error(now.position - before.position, self.error))
+            .filter(|error| error.length() < LEAP)
+            .unwrap_or_default();
+        self.predicted = Some(now);
+    }
+
+    /// The replica as it is predicted to be after the last input, for a script to read.
     pub fn foreseen(&self) -> State {
-        let mut state = self.whole.clone();
+        let mut state = self.predictor.state.clone();
         self.predicted.iter().for_each(|player| state.put(self.player.into(), player));
         state
     }
@@ -197,12 +152,7 @@ impl Presenter {
     /// The state to draw in this tick. `own` has the replica with this machine's local tables.
     pub fn present(&mut self, own: &State) -> State {
         let mut state = self.whole.with_local(own);
-        self.gliding.retain(|mover, (pose, left)| {
-            let Some(goal) = mover.pose(&self.whole) else { return false };
-            (*pose, *left) = (pose.mix(goal, 1.0 / f32::from(*left)), *left - 1);
-            mover.put(*pose, &mut state);
-            *left > 0
-        });
+        self.smoothing.apply(&mut state, &self.predictor.state, &self.predictor.moved);
         self.error *= LINGERING;
         if let Some(player) = self
             .predicted
@@ -229,30 +179,5 @@ impl Presenter {
             state.put(self.player.into(), &player);
         }
         state
-    }
-
-    fn predict(&self, mut player: Player, input: Input) -> Player {
-        let (action, state) = (Action::from(input), &self.whole);
-        let is_rewinding = action.keys.has(Key::Rewind)
-            || state.rows().cell(RowId::ONLY, Clock::rewinding) == Some(true);
-        let pressed = action.keys.without(std::mem::replace(&mut player.held, action.keys));
-        if !is_rewinding && self.game.world_played_by(state, self.player).is_none() {
-            player.aim(action, pressed);
-            if !self
-                .game
-                .all::<Takeover>()
-                .iter()
-                .any(|takeover| (takeover.moves)(state, self.player))
-            {
-                player.set_walker(self.forecast.stride(
-                    &self.game,
-                    state,
-                    self.player,
-                    &player,
-                    pressed.has(Key::Jump),
-                ));
-            }
-        }
-        player
     }
 }

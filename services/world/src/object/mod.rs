@@ -5,6 +5,7 @@ mod find;
 mod level;
 mod light;
 mod names;
+mod room;
 mod row;
 mod stage;
 
@@ -16,6 +17,7 @@ pub use level::LevelPart;
 pub(crate) use level::{Level, Parts};
 pub use light::{Caster, Casters, Light};
 pub use names::{Copies, Group};
+pub use room::Addition;
 pub use row::{Body, Form, Object, Shown};
 pub use stage::{Feature, Stage};
 

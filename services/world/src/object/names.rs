@@ -28,6 +28,11 @@ impl Copies {
     /// What stands between a copy's name and its suffix.
     pub const SEPARATOR: char = '~';
 
+    /// Whether a name has a suffix.
+    pub fn is_copy(name: &str) -> bool {
+        name.contains(Self::SEPARATOR)
+    }
+
     /// A name without its suffix.
     pub fn source_of(name: &str) -> &str {
         name.split_once(Self::SEPARATOR).map_or(name, |(source, _)| source)

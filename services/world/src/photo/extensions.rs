@@ -1,5 +1,7 @@
 //! How a mechanic takes part in a photo before its first [hook](super::Hook) can.
 
+use std::cell::Cell;
+
 use tintype_kernel::{BlobError, Context, RowId};
 
 use super::{Camera, Scenery};
@@ -31,6 +33,14 @@ pub struct Taking<'a> {
     pub camera: &'a Camera,
     /// Of what.
     pub scenery: &'a Scenery,
+    pub(super) stills_left: &'a Cell<usize>,
+}
+
+impl Taking<'_> {
+    /// Whether it can afford one more picture within its own, as a mirror's is. Each may hold the whole world.
+    pub fn allows_still(&self) -> bool {
+        self.stills_left.replace(self.stills_left.get().saturating_sub(1)) > 0
+    }
 }
 
 /// Adds to each copy as it is made, given its original's id if that is in the world.

@@ -1,9 +1,11 @@
 //! What a player carries: picking up, choosing, using up and putting down.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use tintype_kernel::{BlobError, BlobId, Context, PlayerId, RowId, State, Text};
 
-use super::{Camera, Copier, Film, Hands, Item, Photo, Prefab, fixed, gear};
+use super::{Camera, Copier, Exposure, Film, Hands, Item, Photo, Prefab, fixed, gear};
 use crate::pool::{Despawn, Spawn};
 use crate::registrar::{self, Object};
 use crate::steps::{KeyMoment, Occasion};
@@ -53,8 +55,23 @@ pub(super) fn let_go_of_photo(holder: PlayerId, photo: RowId, cx: &mut Context) 
     });
 }
 
-/// Uses one shot of a camera's film, or of the player's spare film, if there is any.
+/// Whether the photos that are carried or lie about hold so much that another cannot be afforded.
+fn album_is_full(cx: &Context) -> bool {
+    const MAX_OBJECTS: usize = 500_000;
+    let carried = cx.state().rows::<Photo>().cells().map(|(_, cells)| Photo::exposure.read(cells));
+    let lying =
+        crate::registrar::tagged(cx.state(), Object::USABLE).filter_map(|(_, card)| card.photo);
+    let exposures = BTreeSet::from_iter(carried.chain(lying)).into_iter();
+    let held = exposures.filter_map(|id| cx.blobs().get::<Exposure>(id).ok());
+    held.map(|exposure| exposure.contents.len()).sum::<usize>() >= MAX_OBJECTS
+}
+
+/// Uses one shot of a camera's film, or of the player's spare film, if there is any and the photo has room.
 pub(super) fn use_film(player: PlayerId, camera: RowId, cx: &mut Context) -> bool {
+    if album_is_full(cx) {
+        tell(player, "There is no room for another photo", cx);
+        return false;
+    }
     let spare = cx.state().rows().cell(player.into(), Hands::film).unwrap_or(0);
     match cx.state().rows().cell(camera, Camera::film).flatten() {
         None => {}

@@ -44,8 +44,8 @@ pub use fixed::movable_within_reach;
 pub use hooks::{Amend, Hook, Stage, Subject};
 pub use place::{Unfold, Unfolded};
 pub(crate) use print::{CAMERAS, PRINTS, Print};
-pub use rows::Portrait;
 pub use rows::{Backdrop, Camera, Copier, Film, Filtering, Hands, Item, Mode, Photo, Prefab};
+pub use rows::{Portrait, ScreenStill};
 pub use scenery::{Scenery, snapshot};
 
 /// The mail has fallen quiet, so the first shot can take its next step.

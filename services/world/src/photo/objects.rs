@@ -20,13 +20,15 @@ pub(super) struct Member {
     pub object: Object,
     pub hidden: bool,
     pub excluded: bool,
+    /// Whether it is outside the frustum, and goes whole with its parent, in any shape.
+    pub follows: bool,
     /// How the frustum divides it. That holds only while it has the shape that was cut.
     pub division: Option<Division>,
 }
 
 impl Member {
     pub(super) fn new(key: Option<RowId>, id: Option<RowId>, object: Object) -> Self {
-        Self { key, id, object, hidden: false, excluded: false, division: None }
+        Self { key, id, object, hidden: false, excluded: false, follows: false, division: None }
     }
 
     /// Its pieces in the frustum.
@@ -37,10 +39,20 @@ impl Member {
             .map(|piece| shaped(&self.object, piece))
     }
 
+    /// Its other pieces.
+    pub(super) fn outside(&self) -> impl Iterator<Item = Object> {
+        let pieces = self.division.iter().flat_map(|division| &division.outside);
+        pieces.map(|piece| shaped(&self.object, piece))
+    }
+
     fn needs_cutting(&self) -> bool {
         let shape =
             |object: &Object| (object.mesh, object.hulls, object.pose(), object.scale, object.body);
-        self.division.as_ref().is_none_or(|division| shape(&division.object) != shape(&self.object))
+        !self.follows
+            && self
+                .division
+                .as_ref()
+                .is_none_or(|division| shape(&division.object) != shape(&self.object))
     }
 }
 

@@ -3,13 +3,13 @@
 use tintype_kernel::{BlobError, BlobId, Context, Message, PlayerId, RowId, Service};
 
 use super::exposure::batch;
-use super::objects::Member;
+use super::objects::{Member, ShotObjects};
 use super::shot::{Procedure, Step, Workspace};
 use super::{Backdrop, Exposure, Photography, Stage, hands};
 use crate::Pose;
 use crate::geometry::{Frustum, Keep};
 use crate::pool::Spawn;
-use crate::registrar::{self, Object};
+use crate::registrar::{self, Addition, Copies};
 use crate::steps::{KeyMoment, Occasion};
 
 /// The most backdrops that stand at once. A new one then takes the place of the oldest.
@@ -108,17 +108,7 @@ impl Place {
 
     fn find(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
         workspace.originals.drop_missed();
-        let change = workspace
-            .originals
-            .members
-            .iter()
-            .flat_map(|member| &member.division)
-            .map(|d| d.outside.len() as i64 - 1);
-        let count = (cx.state().rows::<Object>().len() + self.exposure.contents.len()) as i64
-            + change.sum::<i64>();
-        let limit =
-            cx.state().rows().cell(RowId::ONLY, registrar::Stage::object_limit).unwrap_or_default();
-        if count > limit.into() {
+        if !self.fits(&workspace.originals, cx) {
             match self.placer {
                 Placer::Player { player, .. } => hands::tell(
                     player,
@@ -132,6 +122,20 @@ impl Place {
         }
         workspace.originals().announce(Stage::BeforeClearing, self.player(), cx);
         Ok(())
+    }
+
+    fn fits(&self, originals: &ShotObjects, cx: &Context) -> bool {
+        let mut addition = Addition::of(&self.exposure.contents);
+        let mut pieces = Vec::new();
+        for original in &originals.members {
+            addition.gone.extend(original.id);
+            // What is left takes the place of the original, and further pieces are copies.
+            let own = usize::from(!Copies::is_copy(&original.object.name));
+            addition.others += original.outside().take(own).count();
+            pieces.extend(original.outside().skip(own));
+        }
+        addition.copies.extend(&pieces);
+        Addition { lights: self.exposure.lights.len(), ..addition }.fits(cx.state(), cx.blobs())
     }
 
     fn recut(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {

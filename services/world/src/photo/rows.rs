@@ -222,6 +222,19 @@ row! {
 tintype_kernel::layout!(Portrait, up to player);
 
 row! {
+    /// Packed with a fixed camera in a photo.
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
+    #[non_exhaustive]
+    pub struct ScreenStill in "screen_stills" {
+        /// An [`Exposure`](super::Exposure) of what its screen showed then, unless that was dark.
+        pub exposure: Option<BlobId>,
+    }
+}
+
+tintype_kernel::layout!(ScreenStill, up to exposure);
+
+row! {
     /// A photo that a player carries.
     #[non_exhaustive]
     pub struct Photo in "photos" {

@@ -140,6 +140,30 @@ impl Scenery {
         }
     }
 
+    /// What a fixed camera's screen shows: all that its photo would have, uncut.
+    pub(super) fn on_screen(
+        &self,
+        eye: Pose,
+        camera: &Camera,
+        state: &State,
+        blobs: &Blobs,
+    ) -> Exposure {
+        let frustum = Frustum { eye, lens: camera.lens() };
+        let mut exposure = self.uncut(&frustum, eye, camera, state, blobs);
+        exposure.contents.retain(|object| {
+            let is_near = object.bounds().max.z >= -camera.far;
+            camera.sees(object)
+                && if object.has_tag(Object::BACKGROUND) { camera.backdrop } else { is_near }
+        });
+        exposure.backdrops.retain(|_| camera.backdrop);
+        let objects = exposure.contents.iter_mut().map(|object| &mut object.filters);
+        let backdrops = exposure.backdrops.iter_mut().map(|backdrop| &mut backdrop.filters);
+        for filters in objects.chain(backdrops).chain([&mut exposure.filters]) {
+            *filters = camera.filter(filters);
+        }
+        exposure
+    }
+
     /// What a camera sees beyond its subjects: the sky, the background, and earlier backdrops.
     pub(super) fn backdrop(
         &self,

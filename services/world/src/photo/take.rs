@@ -1,5 +1,6 @@
 //! Taking a photo, stage by stage.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
@@ -10,7 +11,7 @@ use super::extensions::posed;
 use super::objects::{Member, ShotObjects};
 use super::scenery::Scenery;
 use super::shot::{Procedure, Step, Workspace};
-use super::{Camera, Copying, Exposure, Mode, Prefab, Stage, Taking, gear, hands};
+use super::{Camera, Copying, Exposure, Mode, Prefab, ScreenStill, Stage, Taking, gear, hands};
 use crate::geometry::{Division, Frustum, Keep, Piece};
 use crate::physics::Motion;
 use crate::player::Player;
@@ -18,6 +19,11 @@ use crate::pool::Spawn;
 use crate::registrar::{self, Object, RegionFilter, Shown};
 use crate::steps::{KeyMoment, Occasion};
 use crate::{Game, Pose};
+
+/// The pictures within one photo may hold this many objects in all, if each held the whole world.
+const STILLS_OBJECTS: usize = 200_000;
+/// In the largest world, a photo still has this many.
+const LEAST_STILLS: usize = 4;
 
 /// Where a new photo goes.
 pub(super) enum Delivery {
@@ -137,6 +143,7 @@ impl Take {
             };
             members.push(Member {
                 division: Some(division),
+                follows: true,
                 ..Member::new(Some(key), self.scenery.id(key), object)
             });
         }
@@ -153,6 +160,8 @@ impl Take {
 
     fn copy(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {
         workspace.originals.drop_excluded();
+        let stills = STILLS_OBJECTS / cx.state().rows::<Object>().len().max(1);
+        let stills_left = &Cell::new(stills.max(LEAST_STILLS));
         for original in &workspace.originals.members {
             let mut object = Object {
                 original: original.id,
@@ -164,8 +173,13 @@ impl Take {
                 (object.start_velocity, object.start_spin) = (velocity, spin);
                 gear::pack(id, &mut object, cx)?;
             }
-            let taking =
-                Taking { eye: self.frustum.eye, camera: &self.camera, scenery: &self.scenery };
+            let taking = Taking {
+                eye: self.frustum.eye,
+                camera: &self.camera,
+                scenery: &self.scenery,
+                stills_left,
+            };
+            pack_screen(&mut object, taking, cx)?;
             for copying in Game::of(cx).all::<Copying>() {
                 copying.0(original.id, &mut object, taking, cx)?;
             }
@@ -325,4 +339,15 @@ impl Take {
         workspace.copies().announce(Stage::CopyTaken, self.player(), cx);
         Ok(())
     }
+}
+
+/// Gives the copy of a fixed camera what its screen shows.
+fn pack_screen(copy: &mut Object, taking: Taking, cx: &Context) -> Result<(), BlobError> {
+    let Some(camera) = copy.unpack::<Camera>(cx.blobs())?.filter(|camera| camera.fixed) else {
+        return Ok(());
+    };
+    let exposure = (copy.works && taking.allows_still()).then(|| {
+        cx.blobs().put(taking.scenery.on_screen(copy.pose(), &camera, cx.state(), cx.blobs()))
+    });
+    copy.pack(&ScreenStill { exposure }, cx.blobs())
 }

@@ -3,22 +3,65 @@
 //! One costs a step nothing until it is first driven, when it gets a kinematic body. That has a
 //! velocity only during the step, so that walking sees it standing still.
 
+use std::collections::BTreeMap;
+use std::iter::successors;
+
 use glam::Vec3;
-use rapier3d::prelude::{QueryPipeline, RigidBodyBuilder, RigidBodyHandle};
-use tintype_kernel::{RowId, Tick};
+use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle};
+use tintype_kernel::{RowId, State, Tick};
 
 use super::world::World;
-use super::{Walker, walk};
 use crate::Pose;
+use crate::registrar::{Body, Object, descendants};
 
 /// How one object moves in one tick.
 #[derive(Clone, Copy)]
 pub(super) struct Ride {
-    /// What was asked to move: it, or what it is fixed to.
-    pub driven: RowId,
     pub object: RowId,
     pub from: Pose,
     pub to: Pose,
+}
+
+/// The rides of the objects that are driven to some poses, and of what is fixed to them, each after its parent's.
+/// One that is driven and is also fixed to another, as a door on a platform is, makes both moves.
+pub(super) fn rides(drives: BTreeMap<RowId, Pose>, state: &State) -> Vec<Ride> {
+    let fixed = |id| state.get::<Object>(id).filter(|object| object.body != Body::Dynamic);
+    let depth = |id| successors(Some(id), |&id| state.rows().cell(id, Object::parent)?).count();
+    let mut drives = Vec::from_iter(drives);
+    drives.sort_by_cached_key(|&(id, _)| depth(id));
+    let (mut rides, mut latest) = (Vec::<Ride>::new(), BTreeMap::new());
+    for (id, to) in drives {
+        let Some(object) = fixed(id) else { continue };
+        let from = object.pose();
+        let to =
+            latest.get(&id).map_or(to, |&index: &usize| rides[index].to.compose(from.relate(to)));
+        let children = descendants(&object, fixed).into_iter().map(|(object, child)| Ride {
+            object,
+            from: child.pose(),
+            to: to.compose(from.relate(child.pose())),
+        });
+        for ride in [Ride { object: id, from, to }].into_iter().chain(children) {
+            latest.insert(ride.object, rides.len());
+            rides.push(ride);
+        }
+    }
+    let last = rides.into_iter().enumerate().filter(|(index, ride)| latest[&ride.object] == *index);
+    last.map(|(_, ride)| ride).collect()
+}
+
+impl Ride {
+    /// Where it takes a point that moves with the object.
+    pub(super) fn carry(&self, point: Vec3) -> Vec3 {
+        self.to.transform(self.from.untransform(point))
+    }
+
+    /// The velocity of such a point.
+    pub(super) fn velocity_at(&self, point: Vec3) -> Vec3 {
+        if self.from.rotation == self.to.rotation {
+            return (self.to.position - self.from.position) * Tick::RATE as f32;
+        }
+        (self.carry(point) - point) * Tick::RATE as f32
+    }
 }
 
 impl World {
@@ -62,14 +105,4 @@ impl World {
         }
         presence.body
     }
-}
-
-/// A walker, moved along with what they stood on.
-pub(super) fn carried(world: QueryPipeline, walker: Walker, rides: &[Ride]) -> Walker {
-    let along = |ride: &Ride| {
-        let position = ride.to.transform(ride.from.untransform(walker.position));
-        (walk::support(world, position) == Some(ride.object)).then_some(position)
-    };
-    let position = rides.iter().filter(|_| walker.grounded).find_map(along);
-    Walker { position: position.unwrap_or(walker.position), ..walker }
 }

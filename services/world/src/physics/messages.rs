@@ -37,6 +37,20 @@ impl Message for Drive {
     const NAME: &'static str = "drive";
 }
 
+/// Adds the velocity of what a player stands on to a dynamic object's, as this tick's step begins. It is sent
+/// before the physics phase, with each [`Knock`] that sets the velocity of what they hold.
+#[derive(Clone, Copy, Debug)]
+pub struct Convey {
+    /// Which.
+    pub object: RowId,
+    /// With whom.
+    pub player: PlayerId,
+}
+
+impl Message for Convey {
+    const NAME: &'static str = "convey";
+}
+
 /// A body has hit something hard.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -79,7 +93,9 @@ pub struct Probed {
     pub probe: Probe,
     /// What it met.
     pub object: Option<RowId>,
-    /// How far it came.
+    /// Where its last stretch starts: at the eye, or at the far side of a gateway.
+    pub from: Pose,
+    /// How far it came from there.
     pub distance: f32,
 }
 

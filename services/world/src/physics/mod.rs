@@ -1,10 +1,11 @@
 //! Physics: the rapier world, walking, and lines of sight.
 //!
 //! Owns `bodies`, and watches `objects` to keep a collider for each. Receives [`Knock`], [`Drive`],
-//! [`Walk`], [`Look`] and [`Probe`], and answers with [`Walked`], [`Seen`] and [`Probed`]. Sends
+//! [`Convey`], [`Walk`], [`Look`] and [`Probe`], and answers with [`Walked`], [`Seen`] and [`Probed`]. Sends
 //! [`Moved`] and [`Impacts`] after each step. The rapier world is private state, and goes into
 //! resume points whole.
 
+mod cargo;
 mod chunk;
 mod driven;
 mod forecast;
@@ -12,31 +13,36 @@ mod hull;
 mod messages;
 mod openings;
 mod owner;
+mod riding;
 mod shapes;
 mod walk;
 mod world;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use glam::Vec3;
 use rapier3d::prelude::{Collider, Ray};
 use tintype_kernel::{
     Blobs, Context, Declaration, FieldSet, Handled, Notice, Phase, PlayerId, RowId, Saved, Service,
     State, WorldTick,
 };
 
-use crate::Game;
 use crate::player::Player;
 use crate::registrar::Feature;
 use crate::registrar::{Body, Displaced, Group, Moved, Object, Stage};
+use crate::{Game, Pose};
 use driven::Ride;
 use owner::Owner;
 use shapes::Shapes;
 use world::{Stepped, World};
 
 pub(crate) use forecast::Forecast;
-pub use messages::{Drive, Impact, Impacts, Knock, Motion, Mover, Openings, Probe, Probed};
+pub use messages::{Convey, Drive, Impact, Impacts, Knock, Motion, Mover, Openings, Probe, Probed};
 
 pub use crate::player::{Look, Seen, Walk, Walked, Walker};
+
+/// How many a line of sight goes through. Two that face each other would never end it.
+const MAX_GATEWAYS: u32 = 8;
 
 #[derive(Default)]
 pub(crate) struct Physics {
@@ -44,8 +50,12 @@ pub(crate) struct Physics {
     shapes: Shapes,
     /// Those of the next step, and then those of the walks that follow it.
     openings: [Openings; 2],
-    /// Those of the next step, and then those of the walks that follow it, as with `openings`.
-    rides: [Vec<Ride>; 2],
+    /// Where objects go in the next step.
+    drives: BTreeMap<RowId, Pose>,
+    /// Those of the last step, for the walks that follow it.
+    rides: Vec<Ride>,
+    /// The bodies that go along with a player in the next step.
+    conveyed: Vec<Convey>,
 }
 
 impl Service for Physics {
@@ -64,6 +74,7 @@ impl Service for Physics {
             .on(Self::look)
             .on(Self::knock)
             .on(Self::drive)
+            .on(Self::convey)
             .on(Self::probe)
             .on(Self::openings);
     }
@@ -73,7 +84,7 @@ impl Service for Physics {
     }
 
     fn restore(&mut self, saved: Option<&Saved>, state: &State, blobs: &Blobs) -> Handled {
-        (self.openings, self.rides) = Default::default();
+        (self.openings, self.drives, self.rides, self.conveyed) = Default::default();
         if let Some(saved) = saved.and_then(Saved::get) {
             self.world = World::from_copy(saved);
             return Ok(());
@@ -128,17 +139,25 @@ impl Physics {
 
     fn step(&mut self, cx: &mut Context) -> Handled {
         self.openings[1] = std::mem::take(&mut self.openings[0]);
-        self.rides[1] = std::mem::take(&mut self.rides[0]);
+        self.rides = driven::rides(std::mem::take(&mut self.drives), cx.state());
+        let conveyed = std::mem::take(&mut self.conveyed);
         // Tick 0 is the level as it was written.
         if cx.world_tick() == WorldTick(0) || !Feature::Physics.is_on(cx.state()) {
-            self.rides[1].clear();
+            self.rides.clear();
             return Ok(());
         }
-        self.rides[1].iter().for_each(|ride| self.world.set_off(ride));
+        let cargo = self.world.bear(&self.rides);
+        for Convey { object, player } in conveyed {
+            if let Some(velocity) = self.ground_velocity(player, cx) {
+                self.world.knock(object, velocity, Vec3::ZERO);
+            }
+        }
+        self.rides.iter().for_each(|ride| self.world.set_off(ride));
         let Stepped { mut poses, impacts } = self.world.step(limbo(cx), &self.openings[1]);
-        self.rides[1].iter().for_each(|ride| self.world.arrive(ride));
+        self.rides.iter().for_each(|ride| self.world.arrive(ride));
         poses.iter().for_each(|&(id, _)| self.report(id, cx));
-        poses.extend(self.rides[1].iter().map(|ride| (ride.object, ride.to)));
+        poses.extend(self.rides.iter().map(|ride| (ride.object, ride.to)));
+        self.rides.extend(self.world.rides_of(cargo));
         if !impacts.is_empty() {
             cx.send(Impacts(impacts));
         }
@@ -156,32 +175,31 @@ impl Physics {
         }
     }
 
-    fn walk(&mut self, &Walk { player, heading, jump, glide }: &Walk, cx: &mut Context) -> Handled {
+    /// That of the ride which a player stands on as the step begins.
+    fn ground_velocity(&self, player: PlayerId, cx: &Context) -> Option<Vec3> {
+        let row = cx.get::<Player>(player.into()).filter(|row| row.grounded)?;
+        let absent = absent_for(Game::of(cx), player, cx.state());
+        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let ground = walk::support(self.world.queries(&there), row.position, 0.0)?;
+        let ride = self.rides.iter().find(|ride| ride.object == ground);
+        ride.map(|ride| ride.velocity_at(row.position)).or(self.world.velocity_borne(ground))
+    }
+
+    fn walk(&mut self, walk @ &Walk { player, .. }: &Walk, cx: &mut Context) -> Handled {
         let Some(walker) = cx.get::<Player>(player.into()).map(|row| row.walker()) else {
             return Ok(());
         };
         if walker.position.y > limbo(cx) {
             let absent = absent_for(Game::of(cx), player, cx.state());
-            let there = |_, collider: &Collider| {
-                !absent.contains(&Owner::of(collider).object)
-                    && !self.openings[1].let_through(Mover::Player(player), collider)
-            };
-            let world = self.world.queries(&there);
-            let stride = match glide {
-                Some(wish) => walk::glide(world, walker.position, wish),
-                None => walk::stride(
-                    world,
-                    driven::carried(world, walker, &self.rides[1]),
-                    heading,
-                    jump,
-                ),
-            };
+            let stride = self.world.advance(walker, walk, &absent, &self.openings[1], &self.rides);
             for shove in &stride.shoves {
                 let pushed = self.world.shove(shove);
                 self.report(pushed, cx);
             }
             self.world.set_player(player.into(), stride.walker.position);
-            cx.send(Walked { player, walker: stride.walker, bumped: stride.bumped });
+            // Its listeners hold the player against the objects, whose rows must have had their rides first.
+            let walked = Walked { player, walker: stride.walker, bumped: stride.bumped };
+            if self.rides.is_empty() { cx.send(walked) } else { cx.send_when_quiet(walked) }
         }
         Ok(())
     }
@@ -193,54 +211,36 @@ impl Physics {
         Ok(())
     }
 
-    /// What is fixed to it is driven too.
-    fn drive(&mut self, &Drive { object: id, to }: &Drive, cx: &mut Context) -> Handled {
-        if let Some(object) = cx.get::<Object>(id).filter(|object| object.body != Body::Dynamic) {
-            let fixed_to =
-                |child| cx.get::<Object>(child).filter(|child| child.body != Body::Dynamic);
-            let children =
-                crate::registrar::descendants(&object, fixed_to).into_iter().map(|(child, row)| {
-                    Ride {
-                        driven: id,
-                        object: child,
-                        from: row.pose(),
-                        to: to.compose(object.pose().relate(row.pose())),
-                    }
-                });
-            // By id, so that it makes no difference which service has asked first.
-            let place = self.rides[0].partition_point(|ride| ride.driven <= id);
-            let own = Ride { driven: id, object: id, from: object.pose(), to };
-            self.rides[0].splice(place..place, [own].into_iter().chain(children));
-        }
+    fn drive(&mut self, &Drive { object, to }: &Drive, _: &mut Context) -> Handled {
+        self.drives.insert(object, to);
+        Ok(())
+    }
+
+    fn convey(&mut self, &convey: &Convey, _: &mut Context) -> Handled {
+        self.conveyed.push(convey);
         Ok(())
     }
 
     fn probe(&mut self, &probe: &Probe, cx: &mut Context) -> Handled {
-        let first = self.first_on(
-            Ray::new(probe.eye.position, probe.eye.forward()),
-            probe.range,
-            probe.player,
-            cx,
-        );
-        let (object, distance) = first.unzip();
-        cx.send(Probed { probe, object, distance: distance.unwrap_or(probe.range) });
+        let (game, state) = (Game::of(cx), cx.state());
+        let absent = absent_for(game, probe.player, state);
+        let (mut from, mut range) = (probe.eye, probe.range);
+        let mut gateways_left = MAX_GATEWAYS;
+        let (object, distance) = loop {
+            let (object, distance) = self
+                .world
+                .first_on(Ray::new(from.position, from.forward()), range, &absent)
+                .unzip();
+            let distance = distance.unwrap_or(range);
+            match game.first_gateway(state, from, distance).filter(|_| gateways_left > 0) {
+                Some((beyond, way)) => {
+                    (from, range, gateways_left) = (beyond, range - way, gateways_left - 1)
+                }
+                None => break (object, distance),
+            }
+        };
+        cx.send(Probed { probe, object, from, distance });
         Ok(())
-    }
-
-    /// The first object on a player's ray, and how many of its lengths away that is.
-    fn first_on(
-        &self,
-        ray: Ray,
-        reach: f32,
-        player: PlayerId,
-        cx: &Context,
-    ) -> Option<(RowId, f32)> {
-        let absent = absent_for(Game::of(cx), player, cx.state());
-        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
-        let world = self.world.queries(&there);
-        world
-            .cast_ray(&ray, reach, false)
-            .map(|(collider, along)| (Owner::of(&world.colliders[collider]).object, along))
     }
 
     fn knock(&mut self, knock: &Knock, cx: &mut Context) -> Handled {
@@ -250,7 +250,8 @@ impl Physics {
     }
 
     fn look(&mut self, look: &Look, cx: &mut Context) -> Handled {
-        let first = self.first_on(Ray::new(look.from, look.to - look.from), 1.0, look.player, cx);
+        let absent = absent_for(Game::of(cx), look.player, cx.state());
+        let first = self.world.first_on(Ray::new(look.from, look.to - look.from), 1.0, &absent);
         cx.send(Seen { look: *look, blocked_by: first.map(|(object, _)| object) });
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::{Collider, PairFilterContext, PhysicsHooks, Pose, SolverFlags};
 
+use super::driven::Ride;
 use super::owner::Owner;
 use super::{Mover, Openings};
 
@@ -9,8 +10,11 @@ use super::{Mover, Openings};
 const SLACK: f32 = 0.03;
 
 impl Openings {
-    pub(super) fn let_through(&self, mover: Mover, collider: &Collider) -> bool {
-        self.0.get(&mover).into_iter().flatten().any(|opening| {
+    /// Whether a collider was wholly behind one of a mover's openings before it made any of some rides.
+    pub(super) fn let_through(&self, mover: Mover, collider: &Collider, rides: &[Ride]) -> bool {
+        self.0.get(&mover).into_iter().flatten().any(|&opening| {
+            let ride = rides.iter().find(|ride| ride.object == Owner::of(collider).object);
+            let opening = ride.map_or(opening, |ride| ride.to.compose(ride.from.relate(opening)));
             let own = Pose::from_parts(opening.position, opening.rotation).inverse()
                 * *collider.position();
             collider.shape().compute_aabb(&own).maxs.z <= SLACK
@@ -23,7 +27,7 @@ impl PhysicsHooks for Openings {
         let [a, b] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
         let passes = |body: &Collider, other| {
             !body.active_hooks().is_empty()
-                && self.let_through(Mover::Body(Owner::of(body).object), other)
+                && self.let_through(Mover::Body(Owner::of(body).object), other, &[])
         };
         (!passes(a, b) && !passes(b, a)).then_some(SolverFlags::default())
     }

@@ -40,6 +40,9 @@ const SKIN: f32 = 0.01;
 /// ground, and be deflected by the noise in that contact.
 const HOVER: f32 = 2.0 * SKIN;
 
+/// How many things rapier's controller meets in one move before it gives up.
+const CONTROLLER_TRIES: usize = 20;
+
 /// How fast the ground stops a drift, in m/s².
 const BRAKING: f32 = 40.0;
 const PUSH_SPEED: f32 = 2.0;
@@ -103,15 +106,18 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
     rise = if grounded { 0.0 } else { (rise - GRAVITY * DT).max(-FALL_SPEED) };
 
     let wish = (heading * Walker::SPEED + walker.drift + Vec3::Y * rise) * DT;
-    let Slide { mut position, shoves, bumped_head, bumped } = slide(world, position, wish);
-    if bumped_head {
+    let Slide { mut position, shoves, normals, bumped } = slide(world, position, wish);
+    if normals.iter().any(|normal| normal.y < -STEEPEST_UP) {
         rise = rise.min(-f32::EPSILON);
     }
     let drifted = ((position - walker.position) / DT - heading * Walker::SPEED).dot(walker.drift);
-    let drift = match (drifted >= walker.drift.length_squared() / 2.0, grounded) {
-        (false, _) => Vec3::ZERO,
-        (true, true) => walker.drift.move_towards(Vec3::ZERO, BRAKING * DT),
-        (true, false) => walker.drift,
+    // Only what stands in its way stops a drift.
+    let is_stopped = drifted < walker.drift.length_squared() / 2.0
+        && normals.iter().any(|normal| normal.dot(walker.drift.normalize_or_zero()) < -0.1);
+    let drift = match (is_stopped, grounded) {
+        (true, _) => Vec3::ZERO,
+        (false, true) => walker.drift.move_towards(Vec3::ZERO, BRAKING * DT),
+        (false, false) => walker.drift,
     };
     let progress = |place: Vec3| (place - walker.position).dot(heading);
     let pushes = shoves.iter().any(|shove| world.bodies[shove.body].mass() < UNPUSHABLE);
@@ -162,23 +168,47 @@ pub(super) fn glide(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Stride {
     }
 }
 
-/// What is right under the feet.
-pub(super) fn support(world: QueryPipeline, feet: Vec3) -> Option<RowId> {
+/// What is right under the feet, or no more than a gap below.
+pub(super) fn support(world: QueryPipeline, feet: Vec3, gap: f32) -> Option<RowId> {
     let (collider, _) =
-        world.cast_shape(&center(feet), Vec3::NEG_Y, &capsule(), sweep(SKIN + HOVER))?;
+        world.cast_shape(&center(feet), Vec3::NEG_Y, &capsule(), sweep(SKIN + HOVER + gap))?;
     Some(Owner::of(&world.colliders[collider]).object)
+}
+
+/// Where a move ends, if it meets anything.
+pub(super) fn stopped(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Option<Vec3> {
+    let slide = slide(world, feet, wish);
+    (!slide.normals.is_empty()).then_some(slide.position)
 }
 
 struct Slide {
     position: Vec3,
     shoves: Vec<Shove>,
-    bumped_head: bool,
+    /// Of all that was met.
+    normals: Vec<Vec3>,
     bumped: Option<RowId>,
 }
 
 /// Moves as far as possible, along whatever is in the way.
 fn slide(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
-    let mut slide = Slide { position: feet, shoves: Vec::new(), bumped_head: false, bumped: None };
+    let mut slide = control(world, feet, wish);
+    // At the skin's distance, the controller may meet one wall again and again until it gives up. So the rest of
+    // the way is then made along that wall, from a little further off.
+    if let [.., before, wall] = slide.normals[..]
+        && slide.normals.len() >= CONTROLLER_TRIES
+        && wall.dot(before) > 0.999
+        && wall.y.abs() < 0.01
+    {
+        let left = (feet + wish - slide.position).reject_from_normalized(wall);
+        let rest = control(world, slide.position + wall * SKIN / 10.0, left);
+        slide.position = rest.position;
+        slide.normals.extend(rest.normals);
+    }
+    slide
+}
+
+fn control(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
+    let mut slide = Slide { position: feet, shoves: Vec::new(), normals: Vec::new(), bumped: None };
     if wish == Vec3::ZERO {
         return slide;
     }
@@ -194,7 +224,7 @@ fn slide(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
     let heading = wish.with_y(0.0).normalize_or_zero();
     let moved = controller.move_shape(DT, &world, &capsule(), &center(feet), wish, |collision| {
         let normal = collision.hit.normal1;
-        slide.bumped_head |= normal.y < -STEEPEST_UP;
+        slide.normals.push(normal);
         let into = -normal.with_y(0.0).normalize_or_zero();
         if normal.y >= STEEPEST_UP || heading.dot(into) <= 0.01 {
             return;

@@ -1,11 +1,11 @@
 //! The rapier world, and which of its parts stand for which object.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use rapier3d::prelude::{
     ActiveHooks, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, PhysicsWorld,
-    Pose, QueryFilter, QueryPipeline, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    Pose, QueryFilter, QueryPipeline, Ray, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 use tintype_kernel::{RowId, Text};
 use xxhash_rust::xxh3::Xxh3;
@@ -32,6 +32,13 @@ pub(super) struct Presence {
     pub colliders: BTreeMap<u64, ColliderHandle>,
 }
 
+/// What a body lay on in the last step.
+#[derive(Clone, Copy)]
+pub(super) struct Borne {
+    pub carrier: RowId,
+    pub velocity: Vec3,
+}
+
 /// What happened in a step.
 pub(super) struct Stepped {
     /// Of each body that was awake, by id.
@@ -51,6 +58,8 @@ pub(super) struct World {
     players: BTreeMap<RowId, RigidBodyHandle>,
     /// The objects that stood before an opening in the last step.
     in_openings: Vec<RowId>,
+    /// The bodies that lay on a ride in the last step.
+    pub borne: BTreeMap<RowId, Borne>,
 }
 
 /// A world in a resume point. The lock is only there because rapier's scratch space, which is
@@ -86,6 +95,7 @@ impl World {
             objects: self.objects.clone(),
             players: self.players.clone(),
             in_openings: self.in_openings.clone(),
+            borne: self.borne.clone(),
         }
     }
 
@@ -305,6 +315,18 @@ impl World {
                 .groups(InteractionGroups::all().with_filter(!PLAYERS))
                 .predicate(there),
         )
+    }
+
+    /// The first object on a ray that is not `absent`, and how many of the ray's lengths away it is.
+    pub(super) fn first_on(
+        &self,
+        ray: Ray,
+        reach: f32,
+        absent: &BTreeSet<RowId>,
+    ) -> Option<(RowId, f32)> {
+        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let (collider, along) = self.queries(&there).cast_ray(&ray, reach, false)?;
+        Some((Owner::of(&self.rapier.colliders[collider]).object, along))
     }
 
     /// Gives the object that was pushed.

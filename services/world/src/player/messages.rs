@@ -1,7 +1,8 @@
-use glam::{Quat, Vec3};
-use tintype_kernel::{Message, PlayerId, RowId, Text};
+use glam::Vec3;
+use tintype_kernel::{Message, PlayerId, RowId};
 
-use crate::{Filter, Keys, Pose, Turn};
+use super::{Gateway, Player};
+use crate::{Keys, Pose, Turn};
 
 /// A player is waiting for the level to settle.
 pub(super) struct Arriving {
@@ -42,6 +43,15 @@ pub struct Used {
     pub object: RowId,
     /// The place on it that they aimed at.
     pub at: Vec3,
+    /// The gateway that they reached through.
+    pub through: Option<Gateway>,
+}
+
+impl Used {
+    /// Where a player stands as the object has it, which is behind the far side of any gateway.
+    pub fn stance(&self, player: &Player) -> Pose {
+        self.through.map_or(player.stance(), |gateway| gateway.carry(player.stance()))
+    }
 }
 
 /// Puts a player somewhere else, upright and at rest.
@@ -66,38 +76,8 @@ pub struct Launch {
     pub velocity: Vec3,
 }
 
-/// Takes a player elsewhere, with their momentum.
-#[derive(Clone, Debug)]
-pub struct Cross {
-    /// Who.
-    pub player: PlayerId,
-    /// Where their eye comes out.
-    pub eye: Pose,
-    /// How they are turned on the way.
-    pub turn: Quat,
-    /// How far they moved in this tick, before the turn.
-    pub step: Vec3,
-    /// The way out of the far side.
-    pub outwards: Vec3,
-    /// How they see from then on, if that changes.
-    pub sight: Option<Sight>,
-}
-
-/// How a player sees the world.
-#[derive(Clone, Debug)]
-pub struct Sight {
-    /// The filters that they see through.
-    pub filters: Vec<Filter>,
-    /// The tags of what does not exist for them.
-    pub absent: Vec<Text>,
-}
-
 impl Message for Launch {
     const NAME: &'static str = "launch";
-}
-
-impl Message for Cross {
-    const NAME: &'static str = "cross";
 }
 
 impl Message for Used {

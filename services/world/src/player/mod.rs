@@ -24,14 +24,11 @@ use messages::Arriving;
 pub use claim::{Claim, Claims, Hint};
 pub(crate) use gait::Advanced;
 pub use gait::{Gait, Intent, Takeover};
-pub use gateway::{Gateway, Gateways};
-pub use messages::{Cross, HandInput, Joined, Launch, Sight, Teleport, Used};
+pub use gateway::{Cross, Gateway, Gateways, Sight};
+pub use messages::{HandInput, Joined, Launch, Teleport, Used};
 pub use reach::{Reach, within_reach};
 pub use rows::Player;
-pub use walking::{Look, Seen, Walk, Walked, Walker};
-
-/// How much of the way to something must be clear for it to be used.
-const SHORT: f32 = 0.95;
+pub use walking::{Glide, Look, Seen, Walk, Walked, Walker};
 
 #[derive(Default)]
 pub(crate) struct Players;
@@ -100,7 +97,7 @@ impl Players {
             cx.send_in(Phase::Physics, Walk::standing(player));
             return Ok(());
         }
-        let intent = Intent { pressed, yaw_before: row.yaw };
+        let intent = Intent { pressed, yaw_before: row.yaw, game: &game };
         row.aim(action, pressed);
         let reach =
             pressed.has(Key::Use).then(|| within_reach(&game, cx.state(), player, &row)).flatten();
@@ -110,8 +107,8 @@ impl Players {
             .find_map(|takeover| (takeover.advance)(player, &mut row, intent, cx));
         cx.put(player.into(), &row);
 
-        if let Some(Reach { id: object, from, at, .. }) = reach {
-            cx.send_in(Phase::Physics, Look { player, object, from, to: from.lerp(at, SHORT) });
+        if let Some(reach) = reach {
+            cx.send_in(Phase::Physics, reach.look(player));
         }
         let of_hands = |keys: Keys| keys.without(Keys::from_iter(Key::OF_FEET));
         if of_hands(keys) != of_hands(before) || roll != Turn(0) {
@@ -125,13 +122,9 @@ impl Players {
         Ok(())
     }
 
-    fn seen(
-        &mut self,
-        &Seen { look: Look { player, object, from, to }, blocked_by }: &Seen,
-        cx: &mut Context,
-    ) -> Handled {
-        if blocked_by.is_none_or(|first| first == object) {
-            cx.send_in(Phase::React, Used { player, object, at: from.lerp(to, 1.0 / SHORT) });
+    fn seen(&mut self, &Seen { look, blocked_by }: &Seen, cx: &mut Context) -> Handled {
+        if blocked_by.is_none_or(|first| first == look.object) {
+            cx.send_in(Phase::React, look.used());
         }
         Ok(())
     }

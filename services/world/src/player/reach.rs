@@ -3,7 +3,7 @@
 use glam::Vec3;
 use tintype_kernel::{PlayerId, RowId, State};
 
-use super::Player;
+use super::{Gateway, Look, Player, Used};
 use crate::registrar::{self, Object};
 use crate::{Game, Key, Pose};
 
@@ -13,6 +13,9 @@ const REACH: f32 = 2.5;
 const AIM: f32 = 0.7;
 /// Within this distance along the ground, something can be used without looking at it.
 const AT_HAND: f32 = 1.2;
+
+/// How much of the way to something must be clear for it to be used.
+const SHORT: f32 = 0.95;
 
 /// Something that a player can use.
 #[derive(Clone, Debug)]
@@ -26,6 +29,24 @@ pub struct Reach {
     pub from: Vec3,
     /// Where it ends.
     pub at: Vec3,
+    /// That gateway.
+    pub through: Option<Gateway>,
+}
+
+impl Reach {
+    /// The line that must be clear for it to be used.
+    pub(crate) fn look(&self, player: PlayerId) -> Look {
+        let &Self { id: object, from, at, through, .. } = self;
+        Look { player, object, from, to: from.lerp(at, SHORT), through }
+    }
+}
+
+impl Look {
+    /// What follows if the line is clear.
+    pub(crate) fn used(self) -> Used {
+        let Self { player, object, from, to, through } = self;
+        Used { player, object, at: from.lerp(to, 1.0 / SHORT), through }
+    }
 }
 
 /// The best aimed at of the usable objects that are within a player's reach, also through a gateway.
@@ -44,19 +65,19 @@ pub fn within_reach(game: &Game, state: &State, who: PlayerId, player: &Player) 
         let direct = gateways
             .iter()
             .all(|gateway| gateway.entry(eye.position, middle).is_none())
-            .then_some((eye, eye.position));
+            .then_some((eye, eye.position, None));
         let beyond = gateways.iter().filter_map(|gateway| {
             let entry = gateway.entry(
                 eye.position,
                 gateway.entrance.transform(gateway.exit.untransform(middle)),
             )?;
-            Some((gateway.carry(eye), gateway.exit.transform(entry.extend(-0.01))))
+            Some((gateway.carry(eye), gateway.exit.transform(entry.extend(-0.01)), Some(*gateway)))
         });
-        for (eye, from) in direct.into_iter().chain(beyond) {
+        for (eye, from, through) in direct.into_iter().chain(beyond) {
             if let Some((aim, at)) = aim(eye, &object, middle)
                 .filter(|(aim, _)| best.as_ref().is_none_or(|(best, _)| aim >= best))
             {
-                best = Some((aim, Reach { id, object: object.clone(), from, at }));
+                best = Some((aim, Reach { id, object: object.clone(), from, at, through }));
             }
         }
     }

@@ -100,10 +100,14 @@ impl Player {
         !self.absent.iter().any(|tag| object.has_tag(tag))
     }
 
-    pub(super) fn cross(&mut self, &Cross { eye, turn, step, outwards, ref sight, .. }: &Cross) {
+    /// Takes them through a gateway.
+    pub fn cross(&mut self, &Cross { eye, turn, step, gain, outwards, ref sight, .. }: &Cross) {
         /// Enough to lift the feet clear of glass that the eye has come up through.
         const LEAST_RISE: f32 = 8.2;
-        let momentum = turn * (self.drift + Vec3::Y * self.rise);
+        let mut momentum = turn * (self.drift + Vec3::Y * self.rise);
+        if !self.grounded && gain != Vec3::ZERO {
+            (momentum, self.rise) = (momentum + gain, self.rise + gain.y);
+        }
         if (turn * Vec3::Y).y > 0.9999 {
             self.look(Turn::of(Pose { rotation: turn, ..eye }.yaw()), Turn(0));
         } else {

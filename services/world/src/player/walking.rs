@@ -3,6 +3,8 @@
 use glam::Vec3;
 use tintype_kernel::{Message, PlayerId, RowId};
 
+use super::gateway::Gateway;
+
 /// All that walking needs to know of a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -30,19 +32,27 @@ impl Walker {
     pub const SPEED: f32 = 4.0;
 }
 
+/// How a gait moves a player in one tick: with no gravity, and as far as there is room.
+#[derive(Clone, Copy, Debug)]
+pub struct Glide {
+    /// How far.
+    pub step: Vec3,
+    /// The object that they hold on to. It carries them, and its velocity is left in their `drift` and `rise`.
+    pub anchor: Option<RowId>,
+}
+
 /// Moves a player for one tick. It is sent for the physics phase, and handled after the step.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Walk {
     /// Who.
     pub player: PlayerId,
-
     /// The way that they want to go: level, and of length 1 or 0.
     pub heading: Vec3,
     /// Whether they want to jump.
     pub jump: bool,
-    /// How far to move instead, with no gravity: a [gait](super::Gait)'s step.
-    pub glide: Option<Vec3>,
+    /// How to move instead, if a [gait](super::Gait) has taken over.
+    pub glide: Option<Glide>,
 }
 
 impl Walk {
@@ -75,6 +85,8 @@ pub struct Look {
     pub from: Vec3,
     /// Where it ends.
     pub to: Vec3,
+    /// The gateway that they reach through to its start.
+    pub through: Option<Gateway>,
 }
 
 /// The answer to a [`Look`].

@@ -118,7 +118,9 @@ fn rustles(listener: &mut Listener) {
 
 fn steps(listener: &mut Listener) {
     for (_, old, new) in listener.pairs::<Player>() {
-        if new.grounded && listener.beats(26) && old.position.distance(new.position) > 0.03 {
+        // One who rides a platform moves too, and makes no step.
+        let walks = new.heading() != glam::Vec3::ZERO && old.position.distance(new.position) > 0.03;
+        if new.grounded && listener.beats(26) && walks {
             listener.play(Some(new.position), (listener.world_ticks[1] / 26 % 3) as f32);
         }
     }

@@ -1,9 +1,17 @@
 //! What a gamepad means. Having none, or no way to find one, is no error.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod portable;
+
 use glam::Vec2;
 use tintype_render::Legend;
 
+#[cfg(target_os = "linux")]
+use self::linux::Pads;
+#[cfg(not(target_os = "linux"))]
+use self::portable::Pads;
 use super::menus::Steer;
 use super::router::InputRouter;
 use crate::profile::Control;
@@ -11,16 +19,18 @@ use crate::profile::Control;
 const DEGREES_PER_SECOND: f32 = 170.0;
 /// How far the left stick is pushed to count as a key.
 const THRESHOLD: f32 = 0.4;
+/// A stick that is let go of may rest this far from its middle.
+const DEAD_ZONE: f32 = 0.15;
 /// What each button does, and what hints call it.
 const BUTTONS: [(Button, Control, &str); 15] = [
     (Button::South, Control::Jump, "A"),
     (Button::West, Control::Use, "X"),
     (Button::East, Control::Drop, "B"),
     (Button::North, Control::NextItem, "Y"),
-    (Button::LeftTrigger2, Control::Raise, "LT"),
-    (Button::RightTrigger2, Control::Click, "RT"),
-    (Button::LeftTrigger, Control::Rewind, "LB"),
-    (Button::RightTrigger, Control::NextPhoto, "RB"),
+    (Button::LeftTrigger, Control::Raise, "LT"),
+    (Button::RightTrigger, Control::Click, "RT"),
+    (Button::LeftBumper, Control::Rewind, "LB"),
+    (Button::RightBumper, Control::NextPhoto, "RB"),
     (Button::DPadLeft, Control::RollLeft, "D-pad"),
     (Button::DPadRight, Control::RollRight, "D-pad"),
     (Button::DPadUp, Control::Ping, "D-pad"),
@@ -31,8 +41,47 @@ const BUTTONS: [(Button, Control, &str); 15] = [
 ];
 const FEET: [Control; 4] = [Control::Forward, Control::Back, Control::Left, Control::Right];
 
+/// By its place on the pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Button {
+    South,
+    East,
+    West,
+    North,
+    LeftBumper,
+    RightBumper,
+    LeftTrigger,
+    RightTrigger,
+    LeftThumb,
+    RightThumb,
+    DPadUp,
+    DPadDown,
+    DPadLeft,
+    DPadRight,
+    Select,
+    Start,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Axis {
+    LeftX,
+    LeftY,
+    RightX,
+    RightY,
+}
+
+/// What any of the pads has done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Event {
+    /// Whether it is down.
+    Button(Button, bool),
+    /// From -1 to 1, to the right or up.
+    Axis(Axis, f32),
+    Unplugged,
+}
+
 pub(super) struct Gamepads {
-    gilrs: Option<Gilrs>,
+    pads: Pads,
     left: Vec2,
     right: Vec2,
     /// Which of [`FEET`] the left stick holds down.
@@ -41,25 +90,26 @@ pub(super) struct Gamepads {
 
 impl Gamepads {
     pub(super) fn open() -> Self {
-        Self { gilrs: Gilrs::new().ok(), left: Vec2::ZERO, right: Vec2::ZERO, walking: [false; 4] }
+        Self { pads: Pads::open(), left: Vec2::ZERO, right: Vec2::ZERO, walking: [false; 4] }
     }
 
     pub(super) fn poll(&mut self, router: &mut InputRouter, seconds: f32, has_focus: bool) {
-        while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
-            match event.event {
-                _ if !has_focus => (self.left, self.right) = Default::default(),
-                EventType::ButtonPressed(button, _) => press(router, button, true),
-                EventType::ButtonReleased(button, _) => press(router, button, false),
-                EventType::AxisChanged(Axis::LeftStickX, value, _) => self.left.x = value,
-                EventType::AxisChanged(Axis::LeftStickY, value, _) => self.left.y = value,
-                EventType::AxisChanged(Axis::RightStickX, value, _) => self.right.x = value,
-                EventType::AxisChanged(Axis::RightStickY, value, _) => self.right.y = value,
-                EventType::Disconnected => {
+        while let Some(event) = self.pads.next() {
+            match event {
+                _ if !has_focus => {}
+                Event::Button(button, is_down) => press(router, button, is_down),
+                Event::Axis(Axis::LeftX, value) => self.left.x = value,
+                Event::Axis(Axis::LeftY, value) => self.left.y = value,
+                Event::Axis(Axis::RightX, value) => self.right.x = value,
+                Event::Axis(Axis::RightY, value) => self.right.y = value,
+                Event::Unplugged => {
                     (self.left, self.right) = Default::default();
                     router.let_go();
                 }
-                _ => {}
             }
+        }
+        if !has_focus {
+            (self.left, self.right) = Default::default();
         }
         let pushes =
             [self.left.y, -self.left.y, -self.left.x, self.left.x].map(|push| push > THRESHOLD);
@@ -75,7 +125,7 @@ impl Gamepads {
                 router.steer(steers[i]);
             }
         }
-        if self.right != Vec2::ZERO {
+        if self.right.length() > DEAD_ZONE {
             // Squared, a small push aims finely.
             router.look(
                 self.right

@@ -1,0 +1,65 @@
+//! The shaders' text, and what a quality sets in it.
+
+use crate::Quality;
+
+/// They are one module.
+pub(crate) const SOURCE: &str = concat!(
+    include_str!("scene.wgsl"),
+    include_str!("noise.wgsl"),
+    include_str!("finishes.wgsl"),
+    include_str!("sky.wgsl"),
+    include_str!("filters.wgsl"),
+    include_str!("decal.wgsl"),
+    include_str!("glass.wgsl")
+);
+
+pub(crate) fn constants(quality: Quality) -> [(&'static str, f64); 2] {
+    [("SOFT", f64::from(quality == Quality::Top)), ("PLAIN", f64::from(quality == Quality::Plain))]
+}
+
+#[cfg(test)]
+mod tests {
+    use naga::back::{hlsl, msl, pipeline_constants};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    use super::*;
+
+    #[test]
+    fn every_entry_point_translates_for_directx_and_metal_at_every_quality() {
+        let whole = naga::front::wgsl::parse_str(SOURCE).unwrap();
+        let info =
+            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&whole).unwrap();
+        assert!(whole.entry_points.len() > 10);
+        for quality in [Quality::Top, Quality::Fast, Quality::Plain] {
+            let constants =
+                constants(quality).into_iter().map(|(name, value)| (name.into(), value)).collect();
+            for entry in &whole.entry_points {
+                let only = Some((entry.stage, &*entry.name));
+                let (module, info) =
+                    pipeline_constants::process_overrides(&whole, &info, only, &constants).unwrap();
+
+                let options =
+                    hlsl::Options { shader_model: hlsl::ShaderModel::V5_1, ..Default::default() };
+                let mut text = String::new();
+                let written = hlsl::Writer::new(&mut text, &options, &Default::default())
+                    .write(&module, &info, None);
+                let names = written.unwrap().entry_point_names;
+                assert!(
+                    matches!(&names[..], [Ok(name)] if text.contains(name)),
+                    "{}: {names:?}",
+                    entry.name
+                );
+
+                let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+                let (text, written) =
+                    msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+                let names = written.entry_point_names;
+                assert!(
+                    matches!(&names[..], [Ok(name)] if text.contains(name)),
+                    "{}: {names:?}",
+                    entry.name
+                );
+            }
+        }
+    }
+}
