@@ -79,6 +79,17 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options));
         let adapter = adapter.map_err(|error| RenderError::NoDriver(error.to_string()))?;
+        // The best may have a broken driver, where another backend or a lesser GPU works.
+        Self::on(adapter).or_else(|error| {
+            let all =
+                pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
+            let mut fitting = all
+                .filter(|other| surface.is_none_or(|surface| other.is_surface_supported(surface)));
+            fitting.find_map(|other| Self::on(other).ok()).ok_or(error)
+        })
+    }
+
+    fn on(adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         let required_limits = wgpu::Limits {
             max_buffer_size: adapter.limits().max_buffer_size,
             ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits())

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
@@ -46,6 +46,9 @@ impl Output {
     pub fn claim(path: &Path) -> io::Result<Self> {
         if is_stdout(path) {
             return Ok(Self(Target::Stdout));
+        }
+        if is_windows_device(path) {
+            return Ok(Self(Target::Stream(path.into())));
         }
         let old = match fs::metadata(path) {
             Ok(old) if old.is_dir() => return Err(io::Error::other("it is a folder")),
@@ -163,7 +166,13 @@ impl Lock {
         // There a lock would keep readers out too, but a file can be opened as its only writer.
         #[cfg(windows)]
         std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, SHARE_READ_AND_DELETE);
-        let lock = Self::of_file(options.write(true).open(path)?)?;
+        let is_shared =
+            |error: &io::Error| cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION);
+        let file = options
+            .write(true)
+            .open(path)
+            .map_err(|error| if is_shared(&error) { busy() } else { error });
+        let lock = Self::of_file(file?)?;
         // Another command may have replaced the file between the opening and the locking.
         let is_in_place = Handle::from_file(lock.0.try_clone()?)? == Handle::from_path(path)?;
         if is_in_place { Ok(lock) } else { Err(busy()) }
@@ -178,6 +187,7 @@ impl Lock {
 
 #[cfg(windows)]
 const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
+const SHARING_VIOLATION: i32 = 32;
 
 impl Drop for Lock {
     /// Closing would leave it to any child process that has yet to close its copy.
@@ -233,6 +243,14 @@ pub fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
         .iter()
         .any(|known| path.starts_with(known))
+}
+
+/// Whether a path is `NUL` or the like, which has no metadata.
+fn is_windows_device(path: &Path) -> bool {
+    let whole = std::path::absolute(path).unwrap_or_default();
+    let is_device =
+        |part| matches!(part, Component::Prefix(it) if matches!(it.kind(), Prefix::DeviceNS(_)));
+    whole.file_name().is_none() && whole.components().any(is_device)
 }
 
 /// Whether a path is a name of standard output, or the file that that is redirected to.

@@ -218,5 +218,9 @@ fn breach(text: &str, schema: &Schema, state: &State) -> String {
 /// One word for a shell.
 pub(super) fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+    match is_plain {
+        true => word.to_owned(),
+        false if cfg!(windows) => format!("\"{}\"", word.replace('"', "\"\"")),
+        false => format!("'{}'", word.replace('\'', "'\\''")),
+    }
 }

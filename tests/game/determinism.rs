@@ -150,3 +150,11 @@ fn a_stale_id_is_refused_and_the_slots_new_object_is_left_alone() {
     assert!(is_refused(&mut yard, old));
     assert!(yard.session.state().rows::<Object>().contains(new));
 }
+
+#[test]
+fn the_maths_that_parry_asks_the_system_for_is_rounded_alike_everywhere() {
+    for x in (1..10_000).map(|i| std::hint::black_box(i as f32 / 10_000.0)) {
+        let exact = [f64::acos, f64::cos, f64::log2].map(|function| function(x.into()) as f32);
+        assert_eq!([x.acos(), x.cos(), x.log2()], exact, "{x}");
+    }
+}

@@ -12,7 +12,8 @@ fn each_crate_knows_only_those_below_it() {
     for (folder, allowed) in [
         ("kernel", &[][..]),
         ("replay", &["tintype-kernel"]),
-        ("services/geometry", &["tintype-kernel"]),
+        ("services/maths", &[]),
+        ("services/geometry", &["tintype-kernel", "tintype-maths"]),
         ("services/level", &["tintype-kernel", "tintype-replay", "tintype-geometry"]),
         (
             "services/world",

@@ -11,6 +11,9 @@ pub mod mesh;
 pub mod model;
 mod space;
 
+// It has only to be linked.
+use tintype_maths as _;
+
 pub use color::Color;
 pub use files::{Disk, Files};
 pub use lookup::Lookup;
