@@ -204,8 +204,10 @@ impl Open {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => self.draw()?,
             WindowEvent::Resized(size) => {
-                self.size = Size { width: size.width, height: size.height }
+                self.size = Size { width: size.width, height: size.height };
+                self.keep_pointer_inside();
             }
+            WindowEvent::Moved(_) => self.keep_pointer_inside(),
             WindowEvent::Focused(has_focus) => {
                 self.has_focus = has_focus;
                 if has_focus {
@@ -325,6 +327,16 @@ impl Open {
         _ = self.window.set_cursor_position(PhysicalPosition::new(middle.x, middle.y));
         self.mouse = self.grab(false).then(|| Mouse::new(self.system));
         self.window.set_cursor_visible(self.mouse.is_none());
+    }
+
+    /// A locked pointer stays where it is on the screen, wherever the window goes.
+    fn keep_pointer_inside(&mut self) {
+        if self.system != System::X11
+            && self.mouse.as_ref().is_some_and(|mouse| !mouse.is_absolute())
+        {
+            self.free();
+            self.capture();
+        }
     }
 
     /// X11 can only confine the pointer, and macOS can only lock it.
