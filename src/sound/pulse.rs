@@ -2,6 +2,7 @@
 //!
 //! A server may come and go while the game runs. With none, the mix is thrown away.
 
+use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -74,13 +75,25 @@ async fn play(mixer: &Mixer, is_wanted: &impl Fn() -> bool) -> Result<(), Client
         samples.iter_mut().zip(mixed).for_each(|(bytes, sample)| *bytes = sample.to_le_bytes());
         bytes.len()
     };
-    let client = Client::from_env(c"Tintype")?;
+    let client = connect()?;
     let stream = client.create_playback_stream(stream, fill.as_playback_source()).await?;
     while is_wanted() {
         std::thread::sleep(PATROL);
         stream.timing_info().await?;
     }
     Ok(())
+}
+
+/// PipeWire makes no cookie and reads none, yet refuses one of another length, such as `Client::from_env` would send.
+fn connect() -> Result<Client, ClientError> {
+    const COOKIE_BYTES: usize = 256;
+    let socket = pulseaudio::socket_path_from_env().ok_or(ClientError::ServerUnavailable)?;
+    let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
+    Client::new_unix(
+        c"Tintype",
+        UnixStream::connect(socket)?,
+        cookie.or(Some(vec![0; COOKIE_BYTES])),
+    )
 }
 
 fn mix(mixer: &Mixer, count: usize) -> Vec<f32> {

@@ -23,7 +23,7 @@ fn copies_that_coincide_are_refused_long_before_the_object_limit() {
             "object = [{ tags = 'it', box = [1, 1, 1], position = [0, 0.5, -4], body = 'dynamic' }]",
             100..2100,
         ),
-        ("mirror = [{ tags = 'it', position = [0, 1.5, -4] }]", 200..1100),
+        ("mirror = [{ tags = 'it', position = [0, 1.5, -4] }]", 17..35),
     ] {
         let level = format!(
             "player = {{ holds = 'instant' }}

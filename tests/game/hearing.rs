@@ -114,3 +114,26 @@ fn sounds_have_their_pitch_and_side_on_a_server_that_starts_late_and_on_the_next
     );
     assert!((left / right - 1.0).abs() < 0.1 && off < left / 4.0);
 }
+
+#[test]
+fn pipewire_lets_in_a_player_who_has_no_cookie() {
+    let shop = Workshop::new().with("level.toml", LEVEL);
+    std::os::unix::fs::symlink("pulse/native", shop.path("sound")).unwrap();
+    let serve = |program| {
+        let mut server = shop.tool(program);
+        server.env("XDG_RUNTIME_DIR", shop.path("")).env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        Running::start(server.env("DBUS_SYSTEM_BUS_ADDRESS", "disabled:").stderr(Stdio::null()))
+    };
+    let _core = serve("pipewire");
+    eventually("PipeWire", || shop.path("pipewire-0").exists().then_some(()));
+    let _server = serve("pipewire-pulse");
+    let desk = Desktop::start(shop, "vulkan", |shop| {
+        let mut game = shop.command("play level.toml");
+        game.env("HOME", shop.path("bare")).env_remove("PULSE_COOKIE");
+        game
+    });
+    eventually("the game among the clients", || {
+        let clients = desk.shop.tool("pactl").args(["list", "clients"]).output().unwrap().stdout;
+        String::from_utf8_lossy(&clients).contains("Tintype").then_some(())
+    });
+}

@@ -11,11 +11,11 @@ use crate::commands::JOIN;
 use crate::geometry::Geometry;
 use crate::level::{self, LoadedLevel};
 use crate::net::{Meter, Net, Urgent};
-use crate::photo::{Exposure, Hands, Photo, Photography, Prefab};
+use crate::photo::{Camera, Exposure, Hands, Photo, Photography, Prefab};
 use crate::physics::Physics;
 use crate::player::Players;
 use crate::pool::Pool;
-use crate::registrar::{self, Object, Registrar, Stage};
+use crate::registrar::{self, Object, Quota, Registrar, Stage};
 use crate::roster::{Member, Roster};
 use crate::rules::Speech;
 use crate::steps::Steps;
@@ -36,6 +36,7 @@ impl Mechanic for Core {
             .service(Photography::default)
             .service(Geometry::default)
             .service(Physics::default);
+        game.add(Quota::of::<Camera>(16));
         level::add_core_kinds(game);
         sound::add_core_sounds(game);
     }

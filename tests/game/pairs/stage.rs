@@ -123,8 +123,14 @@ impl Stage {
                 let travel = Vec3::new(dice.f32() - 0.5, dice.f32() * 0.3, dice.f32() - 0.5)
                     .normalize()
                     * 900.0;
-                let speed = dice.u8(1..=12);
-                self.add(&format!("platform = [{{ {deck}, position = [0, 20, 0], travel = {travel}, speed = {speed} }}]"));
+                let speed = dice.u8(1..=20);
+                // It starts when the bodies on it have settled.
+                self.add(&format!(
+                    "switch = [{{ name = 'mains', on = true, position = [0, 0, 90] }}]
+                    gate = [{{ name = 'go', kind = 'delay', inputs = 'mains', seconds = 0.3 }}]
+                    platform = [{{ {deck}, position = [0, 20, 0], travel = {travel}, speed = {speed}, power = 'go' }}]"
+                ));
+                self.script = "wait 25".into();
                 Some(Vec3::Y * -0.2)
             }
             Treatment::Swinging => {

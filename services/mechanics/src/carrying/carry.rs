@@ -48,7 +48,11 @@ fn release(player: PlayerId, throw: Vec3, cx: &mut Context) {
     cx.remove::<Carry>(player.into());
     if let Some((body, row)) = cx.get::<Object>(id).zip(cx.get::<Player>(player.into())) {
         let hands = hands(&row, grip, &body, cx);
-        steer(id, player, hands.turned(throw + hands.drift), Vec3::ZERO, cx);
+        match hands.turn {
+            // It is already keeping up with the gateway's far side, however that moves.
+            Some(turn) => cx.send(Knock { object: id, velocity: turn * throw, spin: Vec3::ZERO }),
+            None => steer(id, player, throw + hands.drift, Vec3::ZERO, cx),
+        }
         DROPPED.announce(id, cx);
     }
 }
@@ -97,7 +101,6 @@ fn hands(player: &Player, grip: Quat, body: &Object, cx: &Context) -> Hold {
     let radius = body.own_bounds().size().length() / 2.0;
     let position = eye.transform(Vec3::new(0.0, -0.3, -(Walker::RADIUS + 0.7 + radius)));
     let near = Pose { position, rotation: player.stance().rotation * grip };
-    // The hands are taken along to the body, by the way that it is seen.
     let own = Pose { position: body.middle(), rotation: body.rotation };
     let seen = Game::of(cx).as_seen(cx.state(), eye.position, own);
     let far = Game::of(cx).held_out(cx.state(), eye.position, near);
@@ -106,7 +109,8 @@ fn hands(player: &Player, grip: Quat, body: &Object, cx: &Context) -> Hold {
     } else if seen == own {
         near
     } else {
-        own.compose(seen.relate(near))
+        // It is drawn back along the line that it is seen by, or it would miss the gateway.
+        own.compose(seen.relate(Pose { position: eye.position, ..near }))
     };
     let turn = (goal != near).then(|| goal.rotation * near.rotation.inverse());
     Hold { goal, turn, drift: player.drift }

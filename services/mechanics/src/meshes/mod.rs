@@ -216,7 +216,7 @@ fn family(name: &str, cx: &Context) -> Result<Vec<Object>, tintype_kernel::BlobE
 
 /// Spawns copies, if the world has room for them.
 fn add(spawn: Spawn, cx: &mut Context) {
-    if !spawn.objects.is_empty() && Addition::of(&spawn.objects).fits(cx.state(), cx.blobs()) {
+    if !spawn.objects.is_empty() && Addition::of(&spawn.objects).fits(cx) {
         cx.send(Spawn { copies: true, ..spawn });
     }
 }

@@ -89,7 +89,7 @@ pub(super) fn hit(id: RowId, point: Vec3, cx: &mut Context) -> Handled {
     };
     let shards = Vec::from_iter(mesh::shards(&mesh, spot).into_iter().map(shard));
     // The shards come first, so that they still have their light.
-    if Addition::of(&shards).fits(cx.state(), cx.blobs()) {
+    if Addition::of(&shards).fits(cx) {
         cx.send(Spawn { copies: true, ..Spawn::new(shards) });
     }
     cx.send(Despawn { ids: vec![id] });

@@ -17,7 +17,7 @@ use tintype_world::level::{Draft, LevelKind, LevelStep};
 use tintype_world::photo::{self, Prefab, Unfold, Unfolded};
 use tintype_world::player::{Player, Teleport, Used};
 use tintype_world::pool::{Allotted, Released};
-use tintype_world::registrar::{Alter, Alteration, Object};
+use tintype_world::registrar::{Alter, Alteration, Object, Quota};
 use tintype_world::rules::{Event, Verb};
 use tintype_world::steps::{KeyMoment, Occasion};
 use tintype_world::{GameBuilder, Mechanic, gallery};
@@ -34,6 +34,7 @@ impl Mechanic for Projections {
         game.service(|| ProjectionService)
             .add(LevelKind::new("projection", keys::read).ranked(-1))
             .add(LevelStep::Link(keys::link))
+            .add(Quota::of::<Projection>(16))
             .add(Gizmos(gizmos));
         for change in Change::ALL {
             game.add(Event::new(change.name()).of("a projection", Draft::has::<Projection>));

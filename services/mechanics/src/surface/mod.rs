@@ -57,6 +57,7 @@ impl Mechanic for Surfaces {
             .add(Prediction::Openings(crossing::predict_openings))
             .add(Prediction::Walked(crossing::predict_crossing))
             .add(Copying(stills::pack))
+            .add(registrar::Quota::of::<Surface>(32))
             .add(Feeds(feeds))
             .add(PASSED)
             .add(SCARE)

@@ -81,19 +81,20 @@ impl Predictor {
         row.set_walker(self.forecast.walk(&game, &before, row.walker(), &walk, &openings));
         self.state.put(who.into(), &row);
 
-        let look = look.filter(|look| self.forecast.is_clear(&game, &before, look));
+        let used = look.and_then(|look| self.forecast.used(&game, &before, look));
         for prediction in predictions {
-            match (prediction, look) {
+            match (prediction, &used) {
                 (Prediction::Walked(walked), _) => {
                     walked(&mut self.state, &before, &self.blobs, who)
                 }
-                (Prediction::Used(used), Some(look)) => used(&mut self.state, &look.used()),
+                (Prediction::Used(amend), Some(used)) => amend(&mut self.state, used),
                 _ => {}
             }
         }
     }
 
     fn run_motors(&mut self, before: &State) {
+        self.forecast.begin_tick();
         anticipate(&self.game, &mut self.state, 1);
         let is_object =
             |table| before.table(table).is_some_and(|table| table.schema().path() == Object::TABLE);

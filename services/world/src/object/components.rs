@@ -71,3 +71,8 @@ pub fn unpack<R: Row + DeserializeOwned>(
     let row = components.0.get(R::TABLE).map(|component| packed::decode(&mut &component.bytes[..]));
     row.transpose().map_err(|cause| BlobError::Unreadable { id, cause })
 }
+
+/// Whether some components have a row of this table.
+pub(super) fn has(packed: BlobId, table: &str, blobs: &Blobs) -> bool {
+    blobs.get::<Components>(packed).is_ok_and(|components| components.0.contains_key(table))
+}

@@ -17,7 +17,7 @@ pub use level::LevelPart;
 pub(crate) use level::{Level, Parts};
 pub use light::{Caster, Casters, Light};
 pub use names::{Copies, Group};
-pub use room::Addition;
+pub use room::{Addition, Quota};
 pub use row::{Body, Form, Object, Shown};
 pub use stage::{Feature, Stage};
 

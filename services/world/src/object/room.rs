@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use tintype_kernel::{Blobs, Row, RowId, State};
+use tintype_kernel::{BlobId, Blobs, Context, Row, RowId, State};
 
-use super::{Body, Copies, Light, Object, Stage};
+use super::{Body, Copies, Light, Object, Stage, components};
 use crate::mesh::Mesh;
+use crate::{Extension, Game};
 
 /// Each is a pass of the renderer's, with shadows of its own.
 const MAX_LIGHTS: usize = 512;
@@ -30,13 +31,44 @@ const POSSIBLE_PAIR: usize = 5;
 /// A large mesh collides as chunks, which overlap their neighbours' too, and makes a pair for so many triangles.
 const TRIANGLES_A_PAIR: usize = 64;
 
+/// Allows only so many copies that have some component, or else as many as the level has of its own. It is for
+/// those that each need the world drawn again.
+#[derive(Clone)]
+pub struct Quota {
+    table: &'static str,
+    most: usize,
+}
+
+impl Extension for Quota {}
+
+impl Quota {
+    /// For one type of row.
+    pub fn of<R: Row>(most: usize) -> Self {
+        Self { table: R::TABLE, most }
+    }
+
+    fn allows(&self, costs: &[Cost], state: &State, blobs: &Blobs) -> bool {
+        let has = |packed: Option<BlobId>| {
+            packed.is_some_and(|packed| components::has(packed, self.table, blobs))
+        };
+        let count = costs.iter().filter(|cost| has(cost.components)).count();
+        let own = state.rows::<Object>().cells().map(|(_, cells)| cells);
+        let own = own.filter(|cells| {
+            !Copies::is_copy(&Object::name.read(cells)) && has(Object::luggage.read(cells))
+        });
+        count <= self.most || count <= own.count()
+    }
+}
+
 /// A change to a world that adds copies.
 #[derive(Default)]
 pub struct Addition<'a> {
     /// The copies, where they would be.
-    pub copies: Vec<&'a Object>,
+    pub copies: &'a [Object],
     /// How many lights they bring.
     pub lights: usize,
+    /// What cuts leave of the objects that go, as far as that is copies. They keep their lights.
+    pub pieces: Vec<Object>,
     /// The objects that go.
     pub gone: BTreeSet<RowId>,
     /// How many more come that are no copies, as what a cut leaves of a level's own objects.
@@ -46,29 +78,35 @@ pub struct Addition<'a> {
 impl<'a> Addition<'a> {
     /// One of copies alone.
     pub fn of(copies: &'a [Object]) -> Self {
-        Self { copies: copies.iter().collect(), ..Self::default() }
+        Self { copies, ..Self::default() }
     }
 
     /// Whether the world would stay within every limit.
-    pub fn fits(&self, state: &State, blobs: &Blobs) -> bool {
+    pub fn fits(&self, cx: &Context) -> bool {
+        let (state, blobs) = (cx.state(), cx.blobs());
         let objects = state.rows::<Object>();
         let limit = state.rows().cell(RowId::ONLY, Stage::object_limit).unwrap_or_default();
-        if objects.len() + self.copies.len() + self.others > limit as usize + self.gone.len() {
+        let added = self.copies.len() + self.pieces.len() + self.others;
+        if objects.len() + added > limit as usize + self.gone.len() {
             return false;
         }
+        let staying = objects.cells().filter(|(id, cells)| {
+            Copies::is_copy(&Object::name.read(cells)) && !self.gone.contains(id)
+        });
         let (mut costs, mut lights) = (Vec::new(), BTreeSet::new());
-        for (id, cells) in objects.cells() {
-            if Copies::is_copy(&Object::name.read(cells)) && !self.gone.contains(&id) {
-                let copy = Object::from_cells(cells);
-                lights.extend(Some(copy.light).filter(|&light| light != Light::OF_LEVEL));
-                costs.push(Cost::of(&copy, blobs));
-            }
+        for copy in
+            staying.map(|(_, cells)| Object::from_cells(cells)).chain(self.pieces.iter().cloned())
+        {
+            lights.extend(Some(copy.light).filter(|&light| light != Light::OF_LEVEL));
+            costs.push(Cost::of(&copy, blobs));
         }
         costs.extend(self.copies.iter().map(|copy| Cost::of(copy, blobs)));
         let bodies = costs.iter().filter(|cost| cost.moves).count();
         lights.len() + self.lights <= MAX_LIGHTS
             && bodies <= MAX_BODIES
-            && costs.iter().filter(|cost| cost.works).count() <= MAX_WORKING
+            && costs.iter().filter(|cost| cost.components.is_some() && !cost.moves).count()
+                <= MAX_WORKING
+            && Game::of(cx).all::<Quota>().iter().all(|quota| quota.allows(&costs, state, blobs))
             && costs.iter().map(|cost| cost.triangles).sum::<usize>() <= MAX_TRIANGLES
             && pairs_fit(&costs, bodies)
     }
@@ -77,7 +115,7 @@ impl<'a> Addition<'a> {
 struct Cost {
     bounds: Aabb,
     moves: bool,
-    works: bool,
+    components: Option<BlobId>,
     triangles: usize,
 }
 
@@ -87,7 +125,7 @@ impl Cost {
         Self {
             bounds: Aabb::new(bounds.min, bounds.max),
             moves: copy.body == Body::Dynamic,
-            works: copy.luggage.is_some() && copy.body != Body::Dynamic,
+            components: copy.luggage,
             triangles: blobs.get::<Mesh>(copy.mesh).map_or(0, |mesh| mesh.triangle_count()),
         }
     }

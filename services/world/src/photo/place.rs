@@ -126,16 +126,14 @@ impl Place {
 
     fn fits(&self, originals: &ShotObjects, cx: &Context) -> bool {
         let mut addition = Addition::of(&self.exposure.contents);
-        let mut pieces = Vec::new();
         for original in &originals.members {
             addition.gone.extend(original.id);
             // What is left takes the place of the original, and further pieces are copies.
             let own = usize::from(!Copies::is_copy(&original.object.name));
             addition.others += original.outside().take(own).count();
-            pieces.extend(original.outside().skip(own));
+            addition.pieces.extend(original.outside().skip(own));
         }
-        addition.copies.extend(&pieces);
-        Addition { lights: self.exposure.lights.len(), ..addition }.fits(cx.state(), cx.blobs())
+        Addition { lights: self.exposure.lights.len(), ..addition }.fits(cx)
     }
 
     fn recut(&mut self, workspace: &mut Workspace, cx: &mut Context) -> Done {

@@ -7,6 +7,7 @@ use super::driven::Ride;
 use super::shapes::Shapes;
 use super::world::World;
 use super::{Look, Openings, Walk, Walker, absent_for};
+use crate::player::Used;
 use crate::registrar::{Body, Object};
 use crate::{Game, Pose};
 
@@ -41,7 +42,12 @@ impl Forecast {
         self.is_stale = true;
     }
 
-    /// Ends a tick with a player's move.
+    /// Forgets the last tick's rides.
+    pub(crate) fn begin_tick(&mut self) {
+        self.rides.clear();
+    }
+
+    /// A player's move, after this tick's rides.
     pub(crate) fn walk(
         &mut self,
         game: &Game,
@@ -54,15 +60,14 @@ impl Forecast {
         if std::mem::take(&mut self.is_stale) {
             self.world.step(f32::NEG_INFINITY, &Default::default());
         }
-        let (absent, rides) =
-            (absent_for(game, walk.player, state), std::mem::take(&mut self.rides));
-        self.world.advance(walker, walk, &absent, openings, &rides).walker
+        let absent = absent_for(game, walk.player, state);
+        self.world.advance(walker, walk, &absent, openings, &self.rides).walker
     }
 
-    /// Whether a player has a clear line to an object, as of the last walk.
-    pub(crate) fn is_clear(&self, game: &Game, state: &State, look: &Look) -> bool {
-        let (line, absent) =
-            (Ray::new(look.from, look.to - look.from), absent_for(game, look.player, state));
-        self.world.first_on(line, 1.0, &absent).is_none_or(|(first, _)| first == look.object)
+    /// What a player uses, if their line to it is clear as of that walk.
+    pub(crate) fn used(&self, game: &Game, state: &State, look: Look) -> Option<Used> {
+        let (look, absent) = (look.carried(&self.rides), absent_for(game, look.player, state));
+        let first = self.world.first_on(Ray::new(look.from, look.to - look.from), 1.0, &absent);
+        first.is_none_or(|(first, _)| first == look.object).then(|| look.used())
     }
 }

@@ -224,7 +224,9 @@ impl Physics {
     fn probe(&mut self, &probe: &Probe, cx: &mut Context) -> Handled {
         let (game, state) = (Game::of(cx), cx.state());
         let absent = absent_for(game, probe.player, state);
-        let (mut from, mut range) = (probe.eye, probe.range);
+        let walker = cx.get::<Player>(probe.player.into()).unwrap_or_default().walker();
+        let (mut from, mut range) =
+            (self.world.carried_eye(probe.eye, walker, &absent, &self.rides), probe.range);
         let mut gateways_left = MAX_GATEWAYS;
         let (object, distance) = loop {
             let (object, distance) = self
@@ -232,7 +234,10 @@ impl Physics {
                 .first_on(Ray::new(from.position, from.forward()), range, &absent)
                 .unzip();
             let distance = distance.unwrap_or(range);
-            match game.first_gateway(state, from, distance).filter(|_| gateways_left > 0) {
+            match game
+                .first_gateway(state, from, distance + openings::SLACK)
+                .filter(|_| gateways_left > 0)
+            {
                 Some((beyond, way)) => {
                     (from, range, gateways_left) = (beyond, range - way, gateways_left - 1)
                 }
@@ -250,9 +255,10 @@ impl Physics {
     }
 
     fn look(&mut self, look: &Look, cx: &mut Context) -> Handled {
+        let look = look.carried(&self.rides);
         let absent = absent_for(Game::of(cx), look.player, cx.state());
         let first = self.world.first_on(Ray::new(look.from, look.to - look.from), 1.0, &absent);
-        cx.send(Seen { look: *look, blocked_by: first.map(|(object, _)| object) });
+        cx.send(Seen { look, blocked_by: first.map(|(object, _)| object) });
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::owner::Owner;
 use super::{Mover, Openings};
 
 /// How far something may stand out in front of an opening, and still be behind it.
-const SLACK: f32 = 0.03;
+pub(super) const SLACK: f32 = 0.03;
 
 impl Openings {
     /// Whether a collider was wholly behind one of a mover's openings before it made any of some rides.

@@ -11,13 +11,17 @@ use super::driven::Ride;
 use super::owner::Owner;
 use super::walk::{self, Stride};
 use super::world::World;
-use super::{Mover, Openings, Walk, Walker};
+use super::{Look, Mover, Openings, Walk, Walker};
+use crate::Pose;
 use crate::player::Glide;
 
 /// With some to spare.
 const JUMP_HEIGHT: f32 = 1.5;
 /// What is further than this from a player's feet, after the fastest ride and fall, does not carry them.
 const SURROUNDINGS: f32 = 3.0;
+
+/// In m/s. No door is as fast, unless its level says so.
+const RAMMING_SPEED: f32 = 6.0;
 
 impl World {
     /// A player's move in one tick, once the rides have arrived. A host and a client both make it here.
@@ -35,6 +39,31 @@ impl World {
         };
         advance(self.queries(&there), walker, walk, rides)
     }
+
+    /// Where the rides have taken the eye of a player who has yet to make their move.
+    pub(super) fn carried_eye(
+        &self,
+        eye: Pose,
+        walker: Walker,
+        absent: &BTreeSet<RowId>,
+        rides: &[Ride],
+    ) -> Pose {
+        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let ride = ride_under(self.queries(&there), walker, rides);
+        ride.map_or(eye, |(ride, _)| ride.to.compose(ride.from.relate(eye)))
+    }
+}
+
+impl Look {
+    /// It was aimed as the tick began, and goes along with its object.
+    pub(super) fn carried(self, rides: &[Ride]) -> Self {
+        let ride = rides.iter().find(|ride| ride.object == self.object);
+        ride.map_or(self, |ride| Self {
+            from: ride.carry(self.from),
+            to: ride.carry(self.to),
+            ..self
+        })
+    }
 }
 
 fn advance(world: QueryPipeline, walker: Walker, walk: &Walk, rides: &[Ride]) -> Stride {
@@ -48,6 +77,7 @@ fn advance(world: QueryPipeline, walker: Walker, walk: &Walk, rides: &[Ride]) ->
         (stride.walker.drift, stride.walker.rise) = (velocity.with_y(0.0), velocity.y);
         return stride;
     }
+    let walker = Walker { position: rammed(world, walker.position, rides), ..walker };
     let Some((ride, stands)) = ride_under(world, walker, rides) else {
         return walk::stride(world, walker, walk.heading, walk.jump);
     };
@@ -55,6 +85,7 @@ fn advance(world: QueryPipeline, walker: Walker, walk: &Walk, rides: &[Ride]) ->
     let level = velocity.with_y(0.0);
     let mut aboard =
         Walker { position: carry(world, walker.position, ride, rides, stands), ..walker };
+    aboard.escape = walker.escape.map(|place| ride.carry(place));
     if stands {
         aboard.grounded = true;
     } else {
@@ -93,12 +124,34 @@ fn ride_under<'a>(
         let feet = ride.carry(walker.position);
         let is_within = |gap| walk::support(world, feet, gap) == Some(ride.object);
         let closing = feet.distance(walker.position) + walker.rise.abs() / Tick::RATE as f32;
-        if is_at_rest && is_within(0.0) {
+        // A lift goes on under one whom it has lifted into a ledge.
+        let lifts = || {
+            let is_it = |_, collider: &Collider| Owner::of(collider).object == ride.object;
+            let alone = world.with_filter(QueryFilter { predicate: Some(&is_it), ..world.filter });
+            feet.y > walker.position.y && walk::support(alone, feet, 0.0).is_some()
+        };
+        if is_at_rest && (is_within(0.0) || lifts()) {
             Some((ride, true))
         } else {
             (!walker.grounded && is_within(closing + JUMP_HEIGHT)).then_some((ride, false))
         }
     })
+}
+
+/// Where a player is pushed by a ride that has run into their side. A slower one buries them a little, and
+/// they are eased out.
+fn rammed(world: QueryPipeline, feet: Vec3, rides: &[Ride]) -> Vec3 {
+    let mut fast =
+        rides.iter().filter(|ride| ride.velocity_at(feet).with_y(0.0).length() > RAMMING_SPEED);
+    let touching = |feet| walk::touching(world, feet);
+    let now = LazyCell::new(|| touching(feet));
+    let ram = fast.find(|ride| {
+        now.contains(&ride.object)
+            && !touching(ride.carry(feet)).contains(&ride.object)
+            && walk::support(world, ride.carry(feet), JUMP_HEIGHT)
+                .is_none_or(|under| rides.iter().all(|ride| ride.object != under))
+    });
+    ram.map_or(feet, |ride| carry(world, feet, ride, rides, false))
 }
 
 /// Where a ride takes a player's feet. What stands still stops them, and the ride goes on.

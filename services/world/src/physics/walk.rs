@@ -175,6 +175,15 @@ pub(super) fn support(world: QueryPipeline, feet: Vec3, gap: f32) -> Option<RowI
     Some(Owner::of(&world.colliders[collider]).object)
 }
 
+/// What reaches into the body.
+pub(super) fn touching(world: QueryPipeline, feet: Vec3) -> Vec<RowId> {
+    let capsule = capsule();
+    world
+        .intersect_shape(center(feet), &capsule)
+        .map(|(_, collider)| Owner::of(collider).object)
+        .collect()
+}
+
 /// Where a move ends, if it meets anything.
 pub(super) fn stopped(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Option<Vec3> {
     let slide = slide(world, feet, wish);
