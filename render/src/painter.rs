@@ -74,6 +74,8 @@ pub(crate) struct Painter {
     instances: wgpu::Buffer,
     attachments: Cache<Size, Attachments>,
     frame_size: Option<Size>,
+    /// How many layers beyond each scene's first have been drawn since the allowance was last renewed.
+    extra_layers: usize,
     frame: u64,
 }
 
@@ -119,15 +121,28 @@ impl Painter {
             view,
             attachments: Cache::default(),
             frame_size: None,
+            extra_layers: 0,
             frame: 0,
         }
     }
 
     /// Most sizes follow from the frame's, so a window that is being dragged would leave a trail of attachments.
     pub(crate) fn begin_frame(&mut self, size: Size) {
+        self.renew_allowance();
         if self.frame_size.replace(size) != Some(size) {
             self.attachments = Cache::default();
         }
+    }
+
+    /// Whether more views within views can be afforded. Each draws every placed photo again, so mirrors among photos
+    /// of mirrors would cost the product of the two.
+    pub(crate) fn has_allowance(&self) -> bool {
+        const EXTRA_LAYERS: usize = 128;
+        self.extra_layers < EXTRA_LAYERS
+    }
+
+    pub(crate) fn renew_allowance(&mut self) {
+        self.extra_layers = 0;
     }
 
     pub(crate) fn attachment_pixels(&self) -> u64 {
@@ -148,6 +163,7 @@ impl Painter {
         assets: &Assets,
         target: Canvas,
     ) {
+        self.extra_layers += scene.layers.iter().skip(1).filter(|layer| !layer.is_backdrop).count();
         let retouched = target.tier >= Tier::High && scene.needs_retouching();
         let (attachments, size) = (self.attachments(target.size, retouched), target.region);
         let intermediate = attachments.intermediate.as_ref().filter(|_| retouched);

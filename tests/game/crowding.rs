@@ -1,7 +1,12 @@
 //! Photos of photos double everything. What cannot be afforded is refused, and the player keeps the photo.
 
+use tintype_kernel::PlayerId;
+use tintype_render::{Frame, Offscreen, Quality, Size};
+use tintype_replay::SessionOptions;
+
 use crate::limits::under;
 use crate::workshop::Workshop;
+use crate::yard::Yard;
 
 /// Takes and places on one spot until that is refused, in two gigabytes of address space. Gives how many objects
 /// there then are.
@@ -54,4 +59,19 @@ fn a_rule_that_spawns_for_ever_stops_when_the_world_is_full() {
         ]";
     let shop = Workshop::new().with("level.toml", level);
     shop.record("a", "wait 1600\nexpect count(objects) > 600\nexpect count(objects) < 750");
+}
+
+#[test]
+fn photos_of_mirrors_are_not_each_drawn_in_every_mirror() {
+    let level = "player = { holds = 'instant' }
+        camera = [{ name = 'instant', cuts = false }]
+        mirror = [{ position = [-1, 1.3, -5] }, { position = [1, 1.3, -5], rotation = [-60, 0, 0] }]
+        object = [{ box = [40, 1, 40], position = [0, -0.5, 0], photographable = false }]";
+    let mut yard = Yard::of(level, SessionOptions::default(), |kernel| kernel);
+    yard.play(&"take\nplace\n".repeat(4)).unwrap();
+    let mut offscreen = Offscreen::new(Quality::Plain).unwrap();
+    let frame = Frame::new(yard.session.state(), yard.session.blobs(), PlayerId(0));
+    offscreen.draw(&frame, Size { width: 96, height: 54 }).unwrap();
+    // There are 32 mirrors, and each could have 13 views.
+    assert!((8..32).contains(&offscreen.usage().captures), "{:?}", offscreen.usage());
 }

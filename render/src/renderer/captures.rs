@@ -261,7 +261,11 @@ impl Renderer {
                 _ => self.captures.kept.remove(&key),
             };
         }
-        if tier == Tier::Off || request.depth == Some(0) || *allowance == 0 {
+        if tier == Tier::Off
+            || request.depth == Some(0)
+            || *allowance == 0
+            || !self.painter.has_allowance()
+        {
             return Ok(None);
         }
         *allowance -= 1;

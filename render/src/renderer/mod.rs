@@ -123,6 +123,7 @@ impl Renderer {
             CaptureRequest::new(frame, frame.tier, size, NESTING),
             &mut 0,
         )?;
+        self.painter.renew_allowance();
         let has_hud = frame.hud && frame.menu.is_none();
         small.iter().for_each(|(_, intermediate)| self.painter.stretch(intermediate, target));
         if has_hud || frame.menu.is_some() {
@@ -256,7 +257,14 @@ impl Renderer {
         }
         let mut pictures =
             scene.drawables().filter_map(|drawable| drawable.picture).filter(|_| nesting > 0);
-        pictures.try_for_each(|id| self.develop(frame, id, nesting - 1))
+        pictures.try_for_each(|id| match id {
+            // It stays as it is, until a frame has time for it.
+            PictureId::Photo(..) | PictureId::Screen(..) if !self.painter.has_allowance() => {
+                self.assets.pictures.touch(id, self.assets.frame);
+                Ok(())
+            }
+            _ => self.develop(frame, id, nesting - 1),
+        })
     }
 
     /// Draws the picture of a photo, unless that has been done, or of a screen. One that shows
@@ -377,13 +385,13 @@ impl Renderer {
             )
             .may_show(&clip_from_world)
         };
-        draw_list
-            .beams
-            .iter()
-            .filter(|_| nesting > 0)
-            .filter(may_show)
-            .map(|beam| self.decal(frame, draw_list, beam, nesting, outer))
-            .collect()
+        let mut decals = Vec::new();
+        for beam in draw_list.beams.iter().filter(|_| nesting > 0).filter(may_show) {
+            if self.painter.has_allowance() {
+                decals.push(self.decal(frame, draw_list, beam, nesting, outer)?);
+            }
+        }
+        Ok(decals)
     }
 
     /// A projection's image is its view as it would be if it were real. It is thrown wherever that
