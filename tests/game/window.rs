@@ -64,7 +64,11 @@ fn on_gl_an_exit_leads_to_the_next_level_and_each_is_recorded_in_the_data_folder
                 .path("data/tintype/recordings")
                 .read_dir()
                 .ok()?
-                .map(|entry| entry.unwrap().path()),
+                .map(|entry| entry.unwrap().path())
+                // A name is claimed by an empty file, and the recording starts beside that.
+                .filter(|path| {
+                    path.extension().is_some() && path.metadata().is_ok_and(|file| file.len() > 0)
+                }),
         ))
     };
     let mut files: Vec<PathBuf> =
