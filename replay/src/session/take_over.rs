@@ -12,7 +12,7 @@ impl Session {
     /// be on the [recording's blobs](Recording::blobs).
     ///
     /// Each tick is simulated for as long as it comes out as recorded. From the first that does
-    /// not, which is returned, they are [inherited](Timeline::inherited): a rewind reaches them all
+    /// not, which is returned, they are [inherited](crate::Timeline::inherited): a rewind reaches them all
     /// the same, and where play goes on from one, the services start cold from its tables.
     ///
     /// # Panics
