@@ -33,8 +33,7 @@ pub(super) fn rides(drives: BTreeMap<RowId, Pose>, state: &State) -> Vec<Ride> {
     for (id, to) in drives {
         let Some(object) = fixed(id) else { continue };
         let from = object.pose();
-        let to =
-            latest.get(&id).map_or(to, |&index: &usize| rides[index].to.compose(from.relate(to)));
+        let to = latest.get(&id).map_or(to, |&index: &usize| rides[index].carry_pose(to));
         let children = descendants(&object, fixed).into_iter().map(|(object, child)| Ride {
             object,
             from: child.pose(),
@@ -55,7 +54,12 @@ impl Ride {
         self.to.transform(self.from.untransform(point))
     }
 
-    /// The velocity of such a point.
+    /// Where it takes a pose that moves with the object.
+    pub(super) fn carry_pose(&self, pose: Pose) -> Pose {
+        self.to.compose(self.from.relate(pose))
+    }
+
+    /// The velocity of a point that it carries.
     pub(super) fn velocity_at(&self, point: Vec3) -> Vec3 {
         if self.from.rotation == self.to.rotation {
             return (self.to.position - self.from.position) * Tick::RATE as f32;

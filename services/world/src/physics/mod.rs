@@ -21,7 +21,7 @@ mod world;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use rapier3d::prelude::{Collider, Ray};
+use rapier3d::prelude::Ray;
 use tintype_kernel::{
     Blobs, Context, Declaration, FieldSet, Handled, Notice, Phase, PlayerId, RowId, Saved, Service,
     State, WorldTick,
@@ -32,7 +32,6 @@ use crate::registrar::Feature;
 use crate::registrar::{Body, Displaced, Group, Moved, Object, Stage};
 use crate::{Game, Pose};
 use driven::Ride;
-use owner::Owner;
 use shapes::Shapes;
 use world::{Stepped, World};
 
@@ -179,7 +178,7 @@ impl Physics {
     fn ground_velocity(&self, player: PlayerId, cx: &Context) -> Option<Vec3> {
         let row = cx.get::<Player>(player.into()).filter(|row| row.grounded)?;
         let absent = absent_for(Game::of(cx), player, cx.state());
-        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let there = owner::all_but(&absent);
         let ground = walk::support(self.world.queries(&there), row.position, 0.0)?;
         let ride = self.rides.iter().find(|ride| ride.object == ground);
         ride.map(|ride| ride.velocity_at(row.position)).or(self.world.velocity_borne(ground))

@@ -14,7 +14,7 @@ impl Openings {
     pub(super) fn let_through(&self, mover: Mover, collider: &Collider, rides: &[Ride]) -> bool {
         self.0.get(&mover).into_iter().flatten().any(|&opening| {
             let ride = rides.iter().find(|ride| ride.object == Owner::of(collider).object);
-            let opening = ride.map_or(opening, |ride| ride.to.compose(ride.from.relate(opening)));
+            let opening = ride.map_or(opening, |ride| ride.carry_pose(opening));
             let own = Pose::from_parts(opening.position, opening.rotation).inverse()
                 * *collider.position();
             collider.shape().compute_aabb(&own).maxs.z <= SLACK

@@ -1,6 +1,8 @@
 //! Which object a collider stands for.
 
-use rapier3d::prelude::Collider;
+use std::collections::BTreeSet;
+
+use rapier3d::prelude::{Collider, ColliderHandle};
 use tintype_kernel::RowId;
 
 /// What a collider's user data says.
@@ -18,4 +20,9 @@ impl Owner {
     pub(super) fn to_user_data(self) -> u128 {
         u128::from(self.object.0) | u128::from(self.solid) << 64
     }
+}
+
+/// Passes the colliders of all but some objects.
+pub(super) fn all_but(absent: &BTreeSet<RowId>) -> impl Fn(ColliderHandle, &Collider) -> bool {
+    |_, collider| !absent.contains(&Owner::of(collider).object)
 }

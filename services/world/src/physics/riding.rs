@@ -8,7 +8,7 @@ use rapier3d::prelude::{Aabb, Collider, QueryFilter, QueryPipeline};
 use tintype_kernel::{RowId, Tick};
 
 use super::driven::Ride;
-use super::owner::Owner;
+use super::owner::{Owner, all_but};
 use super::walk::{self, Stride};
 use super::world::World;
 use super::{Look, Mover, Openings, Walk, Walker};
@@ -48,9 +48,9 @@ impl World {
         absent: &BTreeSet<RowId>,
         rides: &[Ride],
     ) -> Pose {
-        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let there = all_but(absent);
         let ride = ride_under(self.queries(&there), walker, rides);
-        ride.map_or(eye, |(ride, _)| ride.to.compose(ride.from.relate(eye)))
+        ride.map_or(eye, |(ride, _)| ride.carry_pose(eye))
     }
 }
 

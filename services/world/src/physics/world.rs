@@ -10,7 +10,7 @@ use rapier3d::prelude::{
 use tintype_kernel::{RowId, Text};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::owner::Owner;
+use super::owner::{Owner, all_but};
 use super::shapes::Part;
 use super::walk::{self, Shove};
 use super::{Impact, Motion, Mover, Openings};
@@ -324,7 +324,7 @@ impl World {
         reach: f32,
         absent: &BTreeSet<RowId>,
     ) -> Option<(RowId, f32)> {
-        let there = |_, collider: &Collider| !absent.contains(&Owner::of(collider).object);
+        let there = all_but(absent);
         let (collider, along) = self.queries(&there).cast_ray(&ray, reach, false)?;
         Some((Owner::of(&self.rapier.colliders[collider]).object, along))
     }
