@@ -15,7 +15,7 @@ pub(crate) struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-LEVEL is a path, or the name of a built-in level. FILE is a recording (.ttr).
+LEVEL is a path, or the name of a built-in level. FILE is a recording (.ttr), or - for standard input.
 Exit status: 0 for success or \"same\"; 1 for \"different\" or a failed run; 2 for trouble; 130 if interrupted.
 NO_COLOR in the environment turns colour off.";
 
@@ -47,9 +47,9 @@ pub(crate) enum Command {
     Dump(commands::Dump),
     /// Simulate recordings again, and compare every tick
     Verify(commands::Verify),
-    /// Find where and how two recordings first differ
+    /// Find where and how two recordings first differ, or what the rollbacks of one get wrong
     Diff(commands::Diff),
-    /// Show the last change to a field, and the messages that led to it
+    /// Show the last change to a field, and what led to it
     Why(commands::Why),
     /// List the ticks in which a condition holds
     Find(commands::Find),

@@ -1,23 +1,23 @@
 //! Where levels, scripts and recordings are found: built in, or on the disk.
 
 use std::cell::RefCell;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tintype_kernel::Blobs;
-use tintype_replay::output::{Output, is_descriptor, is_one_file, is_stdout};
+use tintype_replay::Recording;
+use tintype_replay::output::{Output, is_descriptor};
 use tintype_replay::text::suggest;
-use tintype_replay::{Recording, is_backup_of};
 use tintype_services::level::{self, LoadedLevel};
 use tintype_services::script::Script;
 use tintype_services::{Disk, Files, Source, game};
+use tintype_tools::outputs::Outputs;
+use tintype_tools::product::{Product, is_recording};
 
 use crate::built_in::{self, stem};
-use crate::destination::Destination;
 use crate::failure::{self, Failure, Outcome};
-use crate::product::{Product, is_recording};
+use crate::program;
 use crate::watch::Watch;
-use crate::{output, program};
 
 /// Where recordings that nobody has named go, in the data folder.
 pub(crate) const RECORDINGS: &str = "recordings";
@@ -52,8 +52,7 @@ pub(crate) struct Level {
 /// Reads a command's inputs, and remembers them so that no output overwrites one.
 #[derive(Default)]
 pub(crate) struct CommandFiles {
-    read: RefCell<Vec<PathBuf>>,
-    written: RefCell<Vec<PathBuf>>,
+    pub outputs: Outputs,
     /// Those of its inputs that the user has named, which alone may be pipes.
     named: RefCell<Vec<PathBuf>>,
     watch: RefCell<Watch>,
@@ -64,7 +63,7 @@ impl CommandFiles {
     /// the level that it was started on.
     pub(crate) fn level(&self, named: &Path) -> Outcome<Level> {
         if is_recording(named) {
-            self.protect(named);
+            self.outputs.protect(named);
             return Level::of_recording(&Recording::open(named)?);
         }
         self.named.borrow_mut().push(named.into());
@@ -100,69 +99,9 @@ impl CommandFiles {
         self.watch.borrow().clone()
     }
 
-    /// Notes an input that is read by other means.
-    pub(crate) fn protect(&self, path: &Path) {
-        self.read.borrow_mut().push(path.into());
-    }
-
-    /// Claims one of a command's outputs. It must be none of the inputs and no other output, and hold no
-    /// other kind of work, as it would when `--junit *.ttr` lacks a name.
-    pub(crate) fn output(&self, path: &Path, product: Product) -> Outcome<Destination> {
-        let refuse = |cause: &str| Err(Failure::in_file(path, cause));
-        let is_among = |paths: &[PathBuf]| paths.iter().any(|other| is_one_file(path, other));
-        let is_redirected_to_input = is_stdout(path)
-            && self.read.borrow().iter().any(|read| read.is_file() && is_stdout(read));
-        if path.is_file() && is_among(&self.read.borrow()) || is_redirected_to_input {
-            return refuse("this command reads that file, so it will not write over it");
-        }
-        if product == Product::Recording
-            && let Some(backup) = self
-                .read
-                .borrow()
-                .iter()
-                .find(|read| is_recording(read) && is_backup_of(read, path))
-        {
-            let backup = backup.display();
-            return refuse(&format!(
-                "a run that ends well removes its backup, {backup}, which this command reads; rename that first"
-            ));
-        }
-        if is_among(&self.written.borrow()) {
-            return refuse("two of this command's outputs name that same file");
-        }
-        let destination = Destination::claim(path)?;
-        if destination.is_stdout() {
-            if !product.is_text() && io::stdout().is_terminal() {
-                return refuse(&format!(
-                    "a terminal cannot show a {product}; name a file, or use a pipe"
-                ));
-            }
-            return match output::give_up_stdout() {
-                true => Ok(destination),
-                false => refuse("only one of this command's outputs can be standard output"),
-            };
-        }
-        self.written.borrow_mut().push(path.into());
-        match Product::at(path) {
-            old if old == product || old == Product::Other => Ok(destination),
-            old => refuse(&format!(
-                "it is a {old}, and this would write another kind of file over it; choose another name, or delete it"
-            )),
-        }
-    }
-
-    /// Claims an output if one has been asked for.
-    pub(crate) fn optional_output(
-        &self,
-        path: &Option<PathBuf>,
-        product: Product,
-    ) -> Outcome<Option<Destination>> {
-        path.as_ref().map(|path| self.output(path, product)).transpose()
-    }
-
     /// Checks where a game in real time is to be recorded. Its recorder claims the file.
     pub(crate) fn check_live_output(&self, path: &Option<PathBuf>) -> Outcome<()> {
-        match self.optional_output(path, Product::Recording)? {
+        match self.outputs.claim_if_asked(path, Product::Recording)? {
             Some(destination) if destination.is_stdout() => Err(Failure::trouble(
                 "each level is recorded in a file of its own, so -o cannot be standard output",
             )),
@@ -229,7 +168,7 @@ impl Files for CommandFiles {
         if built_in::has(path) {
             return built_in::file(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into());
         }
-        self.protect(path);
+        self.outputs.protect(path);
         // As with `/dev/stdin` or `<(…)`, whose writer is there already. A named pipe may never get one.
         if is_descriptor(path) && self.named.borrow().iter().any(|named| named == path) {
             return Disk::read_stream(path, limit_bytes);

@@ -1,4 +1,4 @@
-//! How a command ends, and how what went wrong is shown.
+//! Why a command stopped short, which may be for problems in a level or a script, and how those are shown.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
@@ -11,20 +11,9 @@ use tintype_render::RenderError;
 use tintype_replay::text::{printable, steers};
 use tintype_replay::{RecordingError, SessionError};
 use tintype_services::{Problem, Problems};
+use tintype_tools::{failure as plain, stderr};
 
-use crate::stderr;
-
-/// The exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
-    Success = 0,
-    /// A difference, a divergence, or a run that failed.
-    Different = 1,
-    /// Bad arguments, or a file that cannot be used.
-    Trouble = 2,
-    /// What shells give for Ctrl-C.
-    Interrupted = 130,
-}
+pub(crate) use plain::Status;
 
 pub(crate) type Outcome<T> = Result<T, Failure>;
 
@@ -43,11 +32,11 @@ enum Cause {
 
 impl Failure {
     pub(crate) fn trouble(message: impl Display) -> Self {
-        Self { status: Status::Trouble, cause: Cause::Message(message.to_string()) }
+        plain::Failure::trouble(message).into()
     }
 
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::trouble(format!("{}: {cause}", path.display()))
+        plain::Failure::in_file(path, cause).into()
     }
 
     /// A script's line that was understood, but did not work out.
@@ -61,7 +50,7 @@ impl Failure {
     }
 
     pub(crate) fn interrupted() -> Self {
-        Self { status: Status::Interrupted, cause: Cause::Message("interrupted".into()) }
+        plain::Failure::interrupted().into()
     }
 
     /// Shows it on standard error.
@@ -80,6 +69,12 @@ impl Display for Failure {
             Cause::Message(message) => message.fmt(f),
             Cause::Problems(problems) => problems.fmt(f),
         }
+    }
+}
+
+impl From<plain::Failure> for Failure {
+    fn from(plain::Failure { status, message }: plain::Failure) -> Self {
+        Self { status, cause: Cause::Message(message) }
     }
 }
 

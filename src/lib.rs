@@ -10,23 +10,18 @@ mod campaign;
 mod cli;
 mod command_files;
 mod commands;
-mod destination;
 mod failure;
+mod game_view;
 mod headless;
-mod interrupt;
 mod map;
-mod markup;
 mod net;
-mod output;
 mod play;
 pub mod prelude;
-mod product;
 mod profile;
 mod program;
 mod simulation;
 #[cfg(feature = "sound")]
 mod sound;
-mod stderr;
 mod watch;
 
 use std::process::ExitCode;
@@ -35,6 +30,8 @@ use clap::{CommandFactory, Parser};
 
 use cli::{Cli, Command};
 use failure::{Outcome, Status};
+use game_view::OwnGame;
+use tintype_tools::output;
 
 pub use tintype_kernel as kernel;
 pub use tintype_services as services;
@@ -61,18 +58,19 @@ fn dispatch(cli: Cli) -> Outcome<Status> {
         Some(Command::Check(check)) => check.run(),
         Some(Command::New(new)) => new.run(),
         Some(Command::Schema) => {
-            output::say_json(&program::game().level_schema()).map(|()| Status::Success)
+            output::say_json(&program::game().level_schema())?;
+            Ok(Status::Success)
         }
         Some(Command::Completions(completions)) => completions.run(Cli::command()),
         Some(Command::Man) => commands::man(Cli::command()),
         Some(Command::Shot(shot)) => shot.run(),
-        Some(Command::Inspect(inspect)) => inspect.run(),
-        Some(Command::Info(info)) => info.run(),
-        Some(Command::Dump(dump)) => dump.run(),
+        Some(Command::Inspect(inspect)) => Ok(inspect.run(&OwnGame)?),
+        Some(Command::Info(info)) => Ok(info.run(&OwnGame)?),
+        Some(Command::Dump(dump)) => Ok(dump.run(&OwnGame)?),
         Some(Command::Verify(verify)) => verify.run(),
-        Some(Command::Diff(diff)) => diff.run(),
-        Some(Command::Why(why)) => why.run(),
-        Some(Command::Find(find)) => find.run(),
+        Some(Command::Diff(diff)) => Ok(diff.run(&OwnGame)?),
+        Some(Command::Why(why)) => Ok(why.run(&OwnGame)?),
+        Some(Command::Find(find)) => Ok(find.run(&OwnGame)?),
         Some(Command::Minimize(minimize)) => minimize.run(),
         Some(Command::Soak(soak)) => soak.run(),
         Some(Command::Export(export)) => export.run(),

@@ -11,9 +11,8 @@ use tintype_services::mesh::Mesh;
 use tintype_services::photo::{Camera, Hands, Item};
 use tintype_services::player::Player;
 use tintype_services::registrar::{Body, Object};
-use tintype_tui::{Cartographer, Inspector, Map, Marker, RowRef, Shape};
+use tintype_tui::{Cartographer, Map, Marker, RowRef, Shape};
 
-use crate::headless::LazyRenderer;
 use crate::program;
 
 const PLAYER: [u8; 3] = [110, 220, 255];
@@ -32,14 +31,6 @@ type Outline = Rc<[[Vec3; 2]]>;
 struct OrientedMesh {
     mesh: BlobId,
     up: I16Vec3,
-}
-
-/// An inspector with all that this game lends it.
-pub(crate) fn equipped(inspector: Inspector) -> Inspector {
-    inspector
-        .with_map(MapMaker::new())
-        .with_pictures(LazyRenderer::default())
-        .opening_on(Player::TABLE)
 }
 
 pub(crate) struct MapMaker {

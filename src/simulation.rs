@@ -8,12 +8,12 @@ use tintype_replay::{Pace, Recorder, RecordingError, Session, SessionOptions};
 use tintype_services::registrar::Object;
 use tintype_services::script::{Driver, Script};
 use tintype_services::{Problem, game};
+use tintype_tools::interrupt::Interrupt;
+use tintype_tools::stderr;
 
 use crate::command_files::Level;
 use crate::failure::{self, Failure, Outcome};
-use crate::interrupt::Interrupt;
 use crate::program;
-use crate::stderr;
 
 pub(crate) const BUILD: &str = env!("TINTYPE_BUILD");
 
@@ -36,17 +36,32 @@ pub(crate) fn build(kernel: KernelBuilder) -> Kernel {
     kernel.build().expect("the game's own services fit together")
 }
 
+/// What a recording is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keeping {
+    /// The same run gives the same bytes.
+    Repeatable,
+    /// A headless run, with its timings.
+    Timings,
+    /// Play, which never waits for the disk.
+    RealTime,
+}
+
 /// A session that is about to run a level's [opening](game::opening), and where it is recorded.
 pub(crate) fn session(
     level: &Level,
     kernel: KernelBuilder,
     options: SessionOptions,
-    recording: Option<(&Path, Pace)>,
+    recording: Option<(&Path, Keeping)>,
 ) -> Result<Session, RecordingError> {
     let kernel = build(kernel);
     let mut header = game::header(&level.file);
     header.build = BUILD.into();
-    let recorder = recording.map(|(path, pace)| Recorder::create(path, header, &kernel, pace));
+    let recorder = recording.map(|(path, keeping)| {
+        let pace = if keeping == Keeping::RealTime { Pace::RealTime } else { Pace::Patient };
+        let recorder = Recorder::create(path, header, &kernel, pace);
+        recorder.map(|it| if keeping == Keeping::Timings { it.with_timings() } else { it })
+    });
     Ok(Session::new(kernel, options, recorder.transpose()?))
 }
 

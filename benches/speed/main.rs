@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod campaign;
+mod entities;
 mod frames;
 mod hours;
 mod idle;
@@ -18,7 +19,7 @@ mod split;
 mod surfaces;
 mod traffic;
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 10] = [
     ("campaign", campaign::run),
     ("split", split::run),
     ("placing", placing::run),
@@ -27,6 +28,7 @@ const BENCHMARKS: [(&str, fn()); 9] = [
     ("scale", scale::run),
     ("idle", idle::run),
     ("traffic", traffic::run),
+    ("entities", entities::run),
     ("hours", hours::run),
 ];
 

@@ -4,12 +4,11 @@ use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kameo::actor::Spawn;
-
 use crate::context::ServiceEnv;
 use crate::host::{Host, Hosted, Supervised};
-use crate::kernel::{Placement, Slot};
+use crate::kernel::Slot;
 use crate::mail::{Route, Routes, Topic};
+use crate::placement::Placement;
 use crate::service::Subscription;
 use crate::{
     Blobs, BuildError, Controls, Declaration, FieldSet, InnerKernel, Kernel, Limits, Lineage,
@@ -109,14 +108,14 @@ impl KernelBuilder {
     /// Starts the services' actors.
     ///
     /// # Panics
-    /// Outside a Tokio runtime.
+    /// Outside a Tokio runtime, unless the feature `actors` is off.
     pub fn build(self) -> Result<Kernel, BuildError> {
-        self.placed(|host| Placement::Actor(Host::spawn(host)))
+        self.placed(Placement::usual)
     }
 
     /// Starts the services with no actors, for a world within another.
     pub fn build_inner(self) -> Result<InnerKernel, BuildError> {
-        self.placed(|host| Placement::Inline(host.into())).map(InnerKernel::new)
+        self.placed(Placement::inline).map(InnerKernel::new)
     }
 
     fn placed(self, placement: fn(Host) -> Placement) -> Result<Kernel, BuildError> {

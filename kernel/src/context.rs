@@ -7,8 +7,9 @@ use std::time::Duration;
 use crate::change::RowDelta;
 use crate::mail::{Delivery, Letter};
 use crate::{
-    Blobs, Cells, Change, Column, Edit, Field, FieldSet, Kind, Lineage, Message, MessageId, Phase,
-    Row, RowId, ServiceId, State, Table, TableId, Text, Tick, WorldTick,
+    Blobs, Cells, Change, Column, Edit, Field, FieldSet, Kind, Lineage, Message, MessageId,
+    MessageRecord, Phase, Read, Row, RowId, ServiceId, Spot, State, Table, TableId, Text, Tick,
+    WorldTick,
 };
 
 /// What is the same for a service in every round.
@@ -31,6 +32,27 @@ pub(crate) struct Outbox {
     pub horizon: WorldTick,
     /// How long that took.
     pub busy: Duration,
+    /// Until they are logged, their ids count down from the greatest.
+    pub grounds: Vec<MessageRecord>,
+}
+
+impl Outbox {
+    /// Gives its grounds their places among a tick's messages.
+    pub(crate) fn log_grounds(&mut self, log: &mut Vec<MessageRecord>) {
+        let (first, count) = (log.len() as u32, self.grounds.len() as u32);
+        if count == 0 {
+            return;
+        }
+        let changes = self.changes.iter_mut().map(|change| &mut change.cause);
+        let letters = self.letters.iter_mut().map(|letter| &mut letter.cause);
+        let grounds = self.grounds.iter_mut().map(|grounds| &mut grounds.cause);
+        for MessageId(id) in changes.chain(letters).chain(grounds).flatten() {
+            if u32::MAX - *id < count {
+                *id = first + (u32::MAX - *id);
+            }
+        }
+        log.append(&mut self.grounds);
+    }
 }
 
 /// The changes to one table that watchers have yet to be told of.
@@ -123,6 +145,35 @@ impl Context {
         self.post(message, Delivery::InPhase(phase));
     }
 
+    /// Records why `act` writes or sends what it does: for the fields that were read, and not just for the
+    /// message that is being handled. `why` goes on from a write to those fields' own last changes.
+    ///
+    /// `name` is a word for the record, such as `read` or `contact`. If `act` does nothing, nothing
+    /// is recorded, and `reads` is not gone through.
+    pub fn because<T>(
+        &mut self,
+        name: &'static str,
+        reads: impl IntoIterator<Item = Read>,
+        act: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let done = |outbox: &Outbox| outbox.changes.len() + outbox.letters.len();
+        let (index, before) = (self.outbox.grounds.len(), done(&self.outbox));
+        let cause = self.cause.replace(MessageId(u32::MAX - index as u32));
+        let (sender, blank) = (Some(self.env.service), MessageRecord::new(name, self.phase));
+        self.outbox.grounds.push(MessageRecord { sender, cause, ..blank });
+        let result = act(self);
+        self.cause = cause;
+        if done(&self.outbox) == before {
+            self.outbox.grounds.truncate(index);
+        } else {
+            let spot = |Read { table, row, field }| {
+                Some(Spot { table: self.state.id_of(table)?, row, field: Some(field) })
+            };
+            self.outbox.grounds[index].reads = reads.into_iter().filter_map(spot).collect();
+        }
+        result
+    }
+
     /// Marks this tick on the timeline.
     pub fn note_moment(&mut self, label: &str) {
         self.outbox.moments.push(label.into());
@@ -168,7 +219,7 @@ impl Context {
         self.outbox.changes.extend(dirty.indices().map(|field| Change {
             table,
             row: id,
-            edit: Edit::Set { field: field as u8, value: new[field].clone() },
+            edit: Edit::Set { field: field as u16, value: new[field].clone() },
             cause: self.cause,
         }));
         self.state.table_mut(table).replace(id, new, dirty);
@@ -187,7 +238,7 @@ impl Context {
 
     /// Changes one field, if the row exists and the value differs.
     pub fn set<R: Row, T: Field>(&mut self, id: RowId, column: Column<R, T>, value: T) {
-        let (field, value) = (column.index, value.to_value());
+        let (field, value) = (u16::from(column.index), value.to_value());
         let (table, rows) = self.own::<R>();
         if rows.get(id).is_some_and(|cells| cells[usize::from(field)] != value) {
             self.write::<R>(table, id, Edit::Set { field, value });
@@ -248,7 +299,7 @@ impl Context {
 
     fn write<R: Row>(&mut self, table: TableId, row: RowId, edit: Edit) {
         let dirty = match edit {
-            Edit::Set { field, .. } => FieldSet::of(field),
+            Edit::Set { field, .. } => FieldSet::of(field as u8),
             Edit::Insert(_) | Edit::Remove => FieldSet::ALL,
         };
         let watched = dirty.meets(self.env.watched[table.index()]);

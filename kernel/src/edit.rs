@@ -10,7 +10,7 @@ pub enum Edit {
     /// Changes one field.
     Set {
         /// The field's index.
-        field: u8,
+        field: u16,
         /// Its new value.
         value: Value,
     },
@@ -29,7 +29,7 @@ impl Edit {
     }
 
     pub(crate) fn between<'a>(old: &'a [Value], new: &'a [Value]) -> impl Iterator<Item = Self> {
-        let differing = old.iter().zip(new).zip(0..=u8::MAX).filter(|((old, new), _)| old != new);
+        let differing = old.iter().zip(new).zip(0..=u16::MAX).filter(|((old, new), _)| old != new);
         differing.map(|((_, new), field)| Self::Set { field, value: new.clone() })
     }
 }

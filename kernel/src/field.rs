@@ -4,23 +4,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BlobId, PlayerId, RowId, Text, Tick, Value, WorldTick};
-
-/// Which kind of [`Value`] a field holds when it is set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "each is the `Value` variant of the same name")]
-pub enum FieldType {
-    Bool,
-    Int,
-    Float,
-    Vec2,
-    Vec3,
-    Vec4,
-    Text,
-    Blob,
-    List,
-}
+use crate::{BlobId, FieldType, PlayerId, RowId, Text, Tick, Value, WorldTick};
 
 /// Which values of its [type](FieldType) a field can hold. With it, a tool can refuse a question
 /// whose answer is always the same.
@@ -54,10 +38,32 @@ impl Domain {
     }
 }
 
+/// What a field is for, which matters where two levels number their rows differently.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// It says something of its own.
+    #[default]
+    Plain,
+    /// It holds the ids of rows.
+    Reference,
+    /// It only counts or indexes what other fields say.
+    Bookkeeping,
+}
+
+impl Role {
+    pub(crate) fn is_plain(&self) -> bool {
+        *self == Self::Plain
+    }
+}
+
 /// A type that can be stored in a table.
 pub trait Field: Default {
     /// What [`Self::to_value`] gives.
     const TYPE: FieldType;
+    /// What its values are for.
+    const ROLE: Role = Role::Plain;
     /// Which values of that type it gives.
     fn domain() -> Domain {
         Domain::default()
@@ -69,9 +75,10 @@ pub trait Field: Default {
 }
 
 macro_rules! fields {
-    ($($type:ty: $variant:ident $($flag:ident)?, $x:ident => $to:expr, $from:expr;)*) => {$(
+    ($($type:ty: $variant:ident $($flag:ident)? $(+ $role:ident)?, $x:ident => $to:expr, $from:expr;)*) => {$(
         impl Field for $type {
             const TYPE: FieldType = FieldType::$variant;
+            $(const ROLE: Role = Role::$role;)?
 
             $(fn domain() -> Domain {
                 Domain { $flag: true, ..Domain::default() }
@@ -96,7 +103,7 @@ fields! {
     i32: Int, x => (*x).into(), (*x).try_into().ok()?;
     u32: Int, x => (*x).into(), (*x).try_into().ok()?;
     u64: Int unsigned, x => x.cast_signed(), x.cast_unsigned();
-    RowId: Int unsigned, x => x.0.cast_signed(), RowId(x.cast_unsigned());
+    RowId: Int unsigned + Reference, x => x.0.cast_signed(), RowId(x.cast_unsigned());
     Tick: Int unsigned, x => x.0.cast_signed(), Tick(x.cast_unsigned());
     WorldTick: Int unsigned, x => x.0.cast_signed(), WorldTick(x.cast_unsigned());
     PlayerId: Int, x => x.0.into(), PlayerId((*x).try_into().ok()?);
@@ -118,6 +125,7 @@ fields! {
 
 impl<T: Field> Field for Option<T> {
     const TYPE: FieldType = T::TYPE;
+    const ROLE: Role = T::ROLE;
 
     fn domain() -> Domain {
         Domain { optional: true, ..T::domain() }
@@ -134,6 +142,7 @@ impl<T: Field> Field for Option<T> {
 
 impl<T: Field> Field for Vec<T> {
     const TYPE: FieldType = FieldType::List;
+    const ROLE: Role = T::ROLE;
 
     fn to_value(&self) -> Value {
         Value::List(self.iter().map(T::to_value).collect())

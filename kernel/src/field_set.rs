@@ -30,6 +30,11 @@ impl FieldSet {
         rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
     }
 
+    /// Whether it has the field at an index.
+    pub fn contains(self, index: u16) -> bool {
+        self.0.checked_shr(index.into()).is_some_and(|bits| bits & 1 == 1)
+    }
+
     /// Whether the two sets share a field.
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0

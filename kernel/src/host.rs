@@ -1,11 +1,7 @@
-//! The kameo actor in which a service lives, and its supervision.
+//! A service of any type, and its supervision.
 
 use std::any::Any;
-use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use kameo::actor::{Actor, ActorRef};
-use kameo::message::{Context as ActorContext, Message as ActorMessage};
 
 use crate::mail::Envelope;
 use crate::service::Handler;
@@ -92,34 +88,13 @@ impl<S: Service> Hosted for Supervised<S> {
     }
 }
 
-/// The actor. It only ever gets `ask`s, so an error is a reply and does not stop it.
+/// A service, wherever it is [placed](crate::placement).
 pub(crate) struct Host(pub Box<dyn Hosted>);
-
-impl Actor for Host {
-    type Args = Self;
-    type Error = Infallible;
-
-    async fn on_start(host: Self, _: ActorRef<Self>) -> Result<Self, Infallible> {
-        Ok(host)
-    }
-}
 
 /// One round's mail for one service. The reply is the context, with the outbox in it.
 pub(crate) struct Deliver {
     pub mail: Vec<Envelope>,
     pub cx: Context,
-}
-
-impl ActorMessage<Deliver> for Host {
-    type Reply = Result<Context, Fault>;
-
-    async fn handle(
-        &mut self,
-        batch: Deliver,
-        _: &mut ActorContext<Self, Self::Reply>,
-    ) -> Self::Reply {
-        self.deliver(batch)
-    }
 }
 
 impl Host {
@@ -132,24 +107,5 @@ impl Host {
         self.0.deliver(&mail, &mut cx)?;
         cx.outbox.busy = started.elapsed();
         Ok(cx)
-    }
-}
-
-/// Work on the service itself, between ticks.
-pub(crate) struct RunOnService<F>(pub F);
-
-impl<T, F> ActorMessage<RunOnService<F>> for Host
-where
-    T: Send + 'static,
-    F: FnOnce(&mut dyn Hosted) -> Result<T, Fault> + Send + 'static,
-{
-    type Reply = Result<T, Fault>;
-
-    async fn handle(
-        &mut self,
-        work: RunOnService<F>,
-        _: &mut ActorContext<Self, Self::Reply>,
-    ) -> Self::Reply {
-        work.0(&mut *self.0)
     }
 }

@@ -19,6 +19,7 @@ pub struct Command {
 impl Command {
     const REBASE: &'static str = "rebase";
     const MIRROR: &'static str = "mirror";
+    const OWN_INPUTS: &'static str = "$inputs";
 
     /// A command with an argument.
     pub fn new(name: &str, argument: &impl Field) -> Self {
@@ -76,6 +77,18 @@ impl Inputs {
     /// In a replica's tick, the original's tick that it [mirrors](Command::mirror).
     pub fn mirrored(&self) -> Option<Tick> {
         self.commands.iter().find_map(|command| command.argument_of(Command::MIRROR))
+    }
+
+    /// The inputs of a game that has a type of its own for them.
+    pub fn of_value(argument: Value) -> Self {
+        let command = Command { name: Command::OWN_INPUTS.into(), argument };
+        Self { commands: vec![command], ..Self::default() }
+    }
+
+    /// What [`Self::of_value`] was given.
+    pub fn value(&self) -> Option<&Value> {
+        let command = self.commands.first();
+        command.filter(|command| &*command.name == Command::OWN_INPUTS).map(|it| &it.argument)
     }
 
     /// The inputs of a tick with one player and no commands.

@@ -1,17 +1,16 @@
 //! Running a tick: phases, rounds, and the commit.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use kameo::actor::ActorRef;
-use kameo::error::SendError;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::change::RowDelta;
 use crate::context::{Outbox, ServiceEnv};
-use crate::host::{Deliver, Host, Hosted, RunOnService};
+use crate::host::{Deliver, Hosted};
 use crate::mail::{Audience, Batches, Letter, Mailroom, Routes, Topic};
+use crate::placement::Placement;
 use crate::{
     Blobs, Change, Context, Fault, Inputs, Kind, Lineage, MessageRecord, Phase, PlayerInput, Saved,
     Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
@@ -31,18 +30,6 @@ impl Default for Limits {
     fn default() -> Self {
         Self { rounds: 1024, messages: 250_000 }
     }
-}
-
-/// Where a service runs.
-pub(crate) enum Placement {
-    Actor(ActorRef<Host>),
-    /// On the thread that ticks, in an [inner kernel](crate::InnerKernel).
-    Inline(Mutex<Host>),
-}
-
-enum Reply<P> {
-    Awaited(P),
-    Given(Box<Result<Context, Fault>>),
 }
 
 pub(crate) struct Slot {
@@ -415,29 +402,17 @@ impl Kernel {
         for (service, mail) in batches {
             let Slot { placement, env } = &self.slots[usize::from(service.0)];
             let cx = Context::new(env.clone(), &tick.state, phase, tick.world_tick, &self.lineage);
-            let batch = Deliver { mail, cx };
-            asked.push((
-                service,
-                match placement {
-                    Placement::Actor(actor) => Reply::Awaited(
-                        actor.ask(batch).enqueue().await.map_err(|_| self.stopped(service))?,
-                    ),
-                    Placement::Inline(host) => Reply::Given(
-                        host.lock().unwrap_or_else(PoisonError::into_inner).deliver(batch).into(),
-                    ),
-                },
-            ));
+            let reply = placement.deliver(Deliver { mail, cx }).await;
+            asked.push((service, reply.map_err(|fault| self.fault(service, fault))?));
         }
 
         // Answers are taken by slot, whoever finished first. That alone fixes the order of mail.
         asked.sort_by_key(|(service, _)| *service);
         let mut is_written = false;
         for (service, reply) in asked {
-            let cx = match reply {
-                Reply::Awaited(reply) => reply.await.map_err(|error| self.fault(service, error)),
-                Reply::Given(reply) => *reply,
-            }?;
-            let Outbox { letters, changes, moments, rewind_to, horizon, busy } = cx.outbox;
+            let mut cx = reply.received().await.map_err(|fault| self.fault(service, fault))?;
+            cx.outbox.log_grounds(&mut tick.mailroom.log);
+            let Outbox { letters, changes, moments, rewind_to, horizon, busy, .. } = cx.outbox;
             self.busy[usize::from(service.0)] += busy;
             if !changes.is_empty() {
                 // The first writer's tables are the round's as they are, which spares copying the list.
@@ -464,23 +439,10 @@ impl Kernel {
         slot: &Slot,
         work: impl FnOnce(&mut dyn Hosted) -> Result<T, Fault> + Send + 'static,
     ) -> Result<T, Fault> {
-        match &slot.placement {
-            Placement::Actor(actor) => actor
-                .ask(RunOnService(work))
-                .send()
-                .await
-                .map_err(|e| self.fault(slot.env.service, e)),
-            Placement::Inline(host) => {
-                work(&mut *host.lock().unwrap_or_else(PoisonError::into_inner).0)
-            }
-        }
+        slot.placement.run(work).await.map_err(|fault| self.fault(slot.env.service, fault))
     }
 
-    fn fault<M>(&self, service: ServiceId, error: SendError<M, Fault>) -> Fault {
-        error.err().unwrap_or_else(|| self.stopped(service))
-    }
-
-    fn stopped(&self, service: ServiceId) -> Fault {
-        Fault::Stopped(self.schema.service_name(service).into())
+    fn fault(&self, service: ServiceId, fault: Option<Fault>) -> Fault {
+        fault.unwrap_or_else(|| Fault::Stopped(self.schema.service_name(service).into()))
     }
 }

@@ -44,11 +44,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
 //! ```
 
+#[cfg(feature = "actors")]
+mod actor;
 mod blob;
 mod builder;
 mod change;
 mod context;
 mod controls;
+mod difference;
 mod edit;
 mod error;
 mod field;
@@ -62,21 +65,24 @@ mod lineage;
 mod mail;
 mod message;
 pub mod packed;
+mod placement;
 mod row;
 mod schema;
 mod service;
+mod spot;
 mod state;
 mod table;
 mod value;
 
 pub use blob::{Blob, BlobError, BlobId, BlobSource, Blobs, StoredBlob};
 pub use builder::KernelBuilder;
-pub use change::{Change, Difference, Notice, RowChange};
+pub use change::{Change, Notice, RowChange};
 pub use context::Context;
 pub use controls::{Controls, Input};
+pub use difference::{Difference, RowMatch};
 pub use edit::Edit;
 pub use error::{BuildError, ChangeError, Fault};
-pub use field::{Domain, Field, FieldType};
+pub use field::{Domain, Field, Role};
 pub use field_set::FieldSet;
 pub use id::{PlayerId, RowId};
 pub use inner::{InnerKernel, InnerPoint};
@@ -91,6 +97,7 @@ pub use schema::{
     FieldSchema, Kind, Schema, ServiceId, ServiceSchema, ServiceSet, TableId, TableSchema,
 };
 pub use service::{Declaration, Handled, Saved, Service};
+pub use spot::{Read, Spot};
 pub use state::{State, StateHash};
 pub use table::Table;
-pub use value::{Cells, Text, Value, steers};
+pub use value::{Cells, FieldType, Text, Value, steers};

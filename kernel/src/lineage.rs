@@ -46,7 +46,18 @@ pub struct Jump {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lineage {
     jumps: Arc<Vec<Jump>>,
+    /// One for each jump.
+    forks: Arc<Vec<Fork>>,
     len: u64,
+}
+
+/// The jumps that led to a jump's world, as a skew-binary list, which is searched in logarithmic time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Fork {
+    parent: Option<usize>,
+    /// The parent, or one further back.
+    skip: Option<usize>,
+    depth: usize,
 }
 
 impl Lineage {
@@ -77,6 +88,14 @@ impl Lineage {
         }
         let (equals, world_tick) = (self.origin(target), self.world_tick(target));
         let jump = Jump { tick: self.next(), equals, world_tick };
+        let parent = self.index_of_last_jump(equals);
+        let depth = |fork: Option<usize>| fork.map_or(0, |index| self.forks[index].depth);
+        let skip = |fork: Option<usize>| self.forks[fork?].skip;
+        let (near, far) = (skip(parent), skip(skip(parent)));
+        let is_even = depth(parent) - depth(near) == depth(near) - depth(far);
+        let fork =
+            Fork { parent, skip: if is_even { far } else { parent }, depth: depth(parent) + 1 };
+        Arc::make_mut(&mut self.forks).push(fork);
         Arc::make_mut(&mut self.jumps).push(jump);
         self.len += 1;
         Some(jump)
@@ -86,6 +105,7 @@ impl Lineage {
     pub(crate) fn forget_from(&mut self, tick: Tick) {
         if tick < self.next() {
             Arc::make_mut(&mut self.jumps).retain(|jump| jump.tick < tick);
+            Arc::make_mut(&mut self.forks).truncate(self.jumps.len());
             self.len = tick.0;
         }
     }
@@ -112,12 +132,13 @@ impl Lineage {
         if age > self.world_tick(tick) {
             return None;
         }
-        let mut tick = tick;
-        while let Some(jump) = self.last_jump(tick) {
+        let mut next = self.index_of_last_jump(tick);
+        while let Some(index) = next {
+            let (jump, Fork { parent, skip, .. }) = (self.jumps[index], self.forks[index]);
             if age > jump.world_tick {
                 return Some(Tick(jump.tick.0 + (age.0 - jump.world_tick.0)));
             }
-            tick = jump.equals;
+            next = skip.filter(|&skip| age <= self.jumps[skip].world_tick).or(parent);
         }
         Some(Tick(age.0))
     }
@@ -133,7 +154,11 @@ impl Lineage {
     }
 
     fn last_jump(&self, tick: Tick) -> Option<&Jump> {
-        self.jumps[..self.jumps.partition_point(|jump| jump.tick <= tick)].last()
+        self.index_of_last_jump(tick).map(|index| &self.jumps[index])
+    }
+
+    fn index_of_last_jump(&self, tick: Tick) -> Option<usize> {
+        self.jumps.partition_point(|jump| jump.tick <= tick).checked_sub(1)
     }
 }
 

@@ -201,6 +201,7 @@ impl Mailroom {
                 receivers,
                 cause,
                 detail,
+                reads: Vec::new(),
             });
         }
         Ok(Some(batches))

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::borrow::Cow;
 
-use crate::{ServiceId, ServiceSet, choice};
+use crate::{ServiceId, ServiceSet, Spot, choice};
 
 /// Something that services tell each other. Every service that subscribes to the type gets it.
 pub trait Message: Any + Send + Sync {
@@ -47,6 +47,7 @@ impl MessageId {
 
 /// What the record keeps of a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct MessageRecord {
     /// Its [name](Message::NAME).
     pub name: Cow<'static, str>,
@@ -60,4 +61,14 @@ pub struct MessageRecord {
     pub cause: Option<MessageId>,
     /// Its [detail](Message::detail).
     pub detail: Option<String>,
+    /// If it is no message but a service's [grounds](crate::Context::because), what that read.
+    pub reads: Vec<Spot>,
+}
+
+impl MessageRecord {
+    /// One that nobody sent or got, and that has no cause.
+    pub fn new(name: impl Into<Cow<'static, str>>, phase: Phase) -> Self {
+        let (name, receivers, reads) = (name.into(), ServiceSet::default(), Vec::new());
+        Self { name, phase, sender: None, receivers, cause: None, detail: None, reads }
+    }
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::{
-    Cells, Field, FieldSchema, FieldSet, Kind, RowId, ServiceId, Table, TableSchema, Value,
+    Cells, Field, FieldSchema, FieldSet, Kind, Read, RowId, ServiceId, Table, TableSchema, Value,
 };
 
 /// A struct that is stored as a table's row. Declare one with [`row!`](crate::row!).
@@ -20,7 +20,8 @@ pub trait Row: Sized + 'static {
 
 impl TableSchema {
     pub(crate) fn of<R: Row>(owner: ServiceId, kind: Kind) -> Self {
-        Self { world: "".into(), name: R::TABLE.into(), kind, owner, fields: R::fields() }
+        let (world, name, fields) = ("".into(), R::TABLE.into(), R::fields());
+        Self { world, name, kind, owner, fields, inferred: false }
     }
 }
 
@@ -114,6 +115,14 @@ impl<R, T: Field> Column<R, T> {
     /// This field's value in a row's cells.
     pub fn read(self, cells: &[Value]) -> T {
         cells.get(usize::from(self.index)).and_then(T::from_value).unwrap_or_default()
+    }
+
+    /// This field of one row, as the [ground](crate::Context::because) for a write.
+    pub fn of(self, row: RowId) -> Read
+    where
+        R: Row,
+    {
+        Read { table: R::TABLE, row, field: self.index.into() }
     }
 
     /// The set of just this field.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cells, Controls, Domain, Field, FieldType, Text, Value};
+use crate::{Cells, Controls, Domain, Field, FieldType, Role, Text, Value};
 
 /// How far a service, and the tables that it owns, take part in time.
 ///
@@ -81,16 +81,23 @@ impl Schema {
         self.services.get(usize::from(id.0)).map_or("?", |service| &service.name)
     }
 
+    /// Whether its tables were [inferred](TableSchema::inferred) from a game's own state.
+    pub fn is_inferred(&self) -> bool {
+        self.tables.first().is_some_and(|table| table.inferred)
+    }
+
     /// The table that has the path of one in another schema.
     pub fn counterpart(&self, other: &TableSchema) -> Option<(TableId, &TableSchema)> {
         let mut tables = (0..=u16::MAX).map(TableId).zip(self.tables.iter().map(|table| &**table));
         tables.find(|(_, table)| table.name == other.name && table.world == other.world)
     }
 
-    /// What it has and another lacks, each as `TABLE` or `TABLE.FIELD`. Local tables are left out.
+    /// What it has and another lacks, each as `TABLE` or `TABLE.FIELD`. Local tables are left out, and
+    /// so are inferred ones, in which what is lacking counts as empty.
     pub fn beyond(&self, other: &Self) -> Vec<String> {
         let mut names = Vec::new();
-        for table in self.tables.iter().filter(|table| table.kind != Kind::Local) {
+        for table in self.tables.iter().filter(|table| table.kind != Kind::Local && !table.inferred)
+        {
             let Some((_, theirs)) = other.counterpart(table) else {
                 names.push(table.path());
                 continue;
@@ -112,6 +119,13 @@ pub struct ServiceSchema {
     pub kind: Kind,
 }
 
+impl ServiceSchema {
+    /// A world service.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), kind: Kind::World }
+    }
+}
+
 /// One table. Tables are addressed by world path and name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -126,9 +140,39 @@ pub struct TableSchema {
     pub owner: ServiceId,
     /// Its fields, in the order of a row's cells.
     pub fields: Vec<FieldSchema>,
+    /// Whether it was worked out from a game's own state, and gained its fields as they first had a value.
+    /// A field that is not set is then the same as one that is not there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub inferred: bool,
 }
 
 impl TableSchema {
+    /// The inferred table whose one row has all that is in no collection.
+    pub const ROOT: &str = "state";
+    /// The field of an inferred table that has a map's keys, unless they serve as the ids.
+    pub const KEY: &str = "$key";
+
+    /// An [inferred](Self::inferred) table, with no fields yet.
+    pub fn inferred(name: &str) -> Self {
+        let (world, name, fields) = ("".into(), name.into(), Vec::new());
+        Self { world, name, kind: Kind::World, owner: ServiceId(0), fields, inferred: true }
+    }
+
+    /// Whether it is [`Self::ROOT`], whose fields go by their names alone.
+    pub fn is_root(&self) -> bool {
+        self.inferred && &*self.name == Self::ROOT
+    }
+
+    /// The field that says what a row is called.
+    pub fn name_field(&self) -> Option<usize> {
+        self.field_index(if self.inferred { Self::KEY } else { "name" })
+    }
+
+    /// What a row's id is listed as, beside its fields.
+    pub fn id_label(&self) -> &'static str {
+        if self.field_index("id").is_some() { "$id" } else { "id" }
+    }
+
     /// The name, behind the world's path and a slash if it is in an inner world.
     pub fn path(&self) -> String {
         match &*self.world {
@@ -177,6 +221,9 @@ pub struct FieldSchema {
     /// Which values of that type it holds, unless that was not recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub domain: Option<Domain>,
+    /// What it is for.
+    #[serde(default, skip_serializing_if = "Role::is_plain")]
+    pub role: Role,
     /// What it holds in a row that was stored without it. Only a running kernel's schema knows.
     #[serde(skip)]
     pub default: Value,
@@ -186,6 +233,11 @@ impl FieldSchema {
     /// A field of the type of its default.
     pub fn new<T: Field>(name: &str, default: &T) -> Self {
         let (holds, domain) = (T::TYPE, Some(T::domain()));
-        Self { name: name.into(), holds, domain, default: default.to_value() }
+        Self { name: name.into(), holds, domain, role: T::ROLE, default: default.to_value() }
+    }
+
+    /// A field of an [inferred](TableSchema::inferred) table.
+    pub fn inferred(name: &str, holds: FieldType) -> Self {
+        Self { name: name.into(), holds, domain: None, role: Role::Plain, default: Value::None }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::change::RowDelta;
 use crate::mail::Topic;
 use crate::{Blobs, Context, FieldSet, Kind, Message, Notice, Phase, Row, ServiceId};
-use crate::{Schema, State, TableSchema};
+use crate::{Role, Schema, State, TableSchema};
 
 /// What a handler returns. An error ends the tick as a panic would.
 pub type Handled = Result<(), Box<dyn std::error::Error + Send + Sync>>;
@@ -96,6 +96,15 @@ impl<S: Service> Declaration<S> {
     /// Makes this service the one that writes `R`'s table.
     pub fn owns<R: Row>(&mut self) -> &mut Self {
         self.tables.push(TableSchema::of::<R>(self.id, S::KIND));
+        self
+    }
+
+    /// Says that some fields of the table that was declared last are [bookkeeping](Role::Bookkeeping).
+    pub fn as_bookkeeping(&mut self, fields: FieldSet) -> &mut Self {
+        let table = self.tables.last_mut().map_or(&mut [][..], |table| &mut table.fields);
+        for index in fields.indices() {
+            table.get_mut(index).into_iter().for_each(|field| field.role = Role::Bookkeeping);
+        }
         self
     }
 

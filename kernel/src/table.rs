@@ -13,6 +13,8 @@ use crate::{Cells, Edit, FieldSet, RowId, TableSchema, Value};
 #[derive(Clone, Debug)]
 pub struct Table {
     schema: Arc<TableSchema>,
+    /// From its path.
+    seed: u64,
     /// One for each field, from its full name: the hash does not depend on the fields' order.
     seeds: Arc<[u64]>,
     rows: OrdMap<RowId, Cells>,
@@ -31,7 +33,12 @@ impl Table {
     pub(crate) fn new(schema: Arc<TableSchema>) -> Self {
         let table_seed = xxh3_64_with_seed(schema.path().as_bytes(), 0);
         let seeds = schema.fields.iter().map(|f| xxh3_64_with_seed(f.name.as_bytes(), table_seed));
-        Self { seeds: seeds.collect(), schema, rows: OrdMap::new(), hash: 0 }
+        Self { seed: table_seed, seeds: seeds.collect(), schema, rows: OrdMap::new(), hash: 0 }
+    }
+
+    /// One of the same fields, with no rows.
+    pub fn emptied(&self) -> Self {
+        Self { rows: OrdMap::new(), hash: 0, ..self.clone() }
     }
 
     /// The table's name and fields.
@@ -62,15 +69,16 @@ impl Table {
         self.rows.is_empty()
     }
 
-    /// What a row is called: its `name` field, if it has one.
+    /// What a row is called, if [anything](TableSchema::name_field).
     pub fn row_name(&self, id: RowId) -> Option<&str> {
-        match &self.get(id)?[self.schema.field_index("name")?] {
+        match &self.get(id)?[self.schema.name_field()?] {
             Value::Text(name) => Some(name),
             _ => None,
         }
     }
 
-    pub(crate) fn hash(&self) -> u64 {
+    /// The hash of its rows.
+    pub fn hash(&self) -> u64 {
         self.hash
     }
 
@@ -88,14 +96,15 @@ impl Table {
     }
 
     /// Returns whether that row and field exist.
-    pub(crate) fn set(&mut self, id: RowId, field: u8, value: Value) -> bool {
+    pub(crate) fn set(&mut self, id: RowId, field: u16, value: Value) -> bool {
         let field = usize::from(field);
         let (Some(&seed), Some(cells)) = (self.seeds.get(field), self.rows.get_mut(&id)) else {
             return false;
         };
-        let added = cell_hash(seed, id, &value);
+        let added = cell_hash(&self.schema, seed, id, &value);
         let old = std::mem::replace(&mut Arc::make_mut(cells)[field], value);
-        self.hash = self.hash.wrapping_add(added).wrapping_sub(cell_hash(seed, id, &old));
+        let gone = cell_hash(&self.schema, seed, id, &old);
+        self.hash = self.hash.wrapping_add(added).wrapping_sub(gone);
         true
     }
 
@@ -103,8 +112,8 @@ impl Table {
     pub(crate) fn replace(&mut self, id: RowId, cells: Cells, fields: FieldSet) {
         let Some(old) = self.rows.get_mut(&id) else { return };
         for field in fields.indices() {
-            let [added, gone] =
-                [&cells, &*old].map(|cells| cell_hash(self.seeds[field], id, &cells[field]));
+            let [added, gone] = [&cells, &*old]
+                .map(|cells| cell_hash(&self.schema, self.seeds[field], id, &cells[field]));
             self.hash = self.hash.wrapping_add(added).wrapping_sub(gone);
         }
         *old = cells;
@@ -144,11 +153,18 @@ impl Table {
     }
 
     fn row_hash(&self, id: RowId, cells: &[Value]) -> u64 {
-        let hashes = self.seeds.iter().zip(cells).map(|(&seed, value)| cell_hash(seed, id, value));
-        hashes.fold(0, u64::wrapping_add)
+        let cells = self.seeds.iter().zip(cells);
+        let hashes = cells.map(|(&seed, value)| cell_hash(&self.schema, seed, id, value));
+        // An inferred row may have nothing set.
+        let presence =
+            self.schema.inferred.then(|| xxh3_64_with_seed(&id.0.to_le_bytes(), self.seed));
+        hashes.fold(presence.unwrap_or(0), u64::wrapping_add)
     }
 }
 
-fn cell_hash(field_seed: u64, id: RowId, value: &Value) -> u64 {
-    value.hash_with(xxh3_64_with_seed(&id.0.to_le_bytes(), field_seed))
+fn cell_hash(table: &TableSchema, field_seed: u64, id: RowId, value: &Value) -> u64 {
+    match value {
+        Value::None if table.inferred => 0,
+        _ => value.hash_with(xxh3_64_with_seed(&id.0.to_le_bytes(), field_seed)),
+    }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::ser::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::BlobId;
@@ -14,6 +14,28 @@ pub type Text = Arc<str>;
 /// A row's values, one for each field.
 pub type Cells = Arc<[Value]>;
 
+/// Which kind of [`Value`] a field holds when it is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "each is the `Value` variant of the same name")]
+pub enum FieldType {
+    Bool,
+    Int,
+    Float,
+    Vec2,
+    Vec3,
+    Vec4,
+    Text,
+    Blob,
+    List,
+    Double,
+    Map,
+    /// Several of those.
+    Any,
+    /// It is an inferred field that has never been set.
+    Unset,
+}
+
 /// Whether a character is an instruction to a terminal instead of something to show.
 pub fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -21,7 +43,7 @@ pub fn steers(c: char) -> bool {
 
 /// What a field holds. Numbers are equal only if their bits are, as determinism demands.
 ///
-/// The variants are the whole vocabulary of a recording, so this list does not grow.
+/// The variants are the whole vocabulary of a recording, so this list grows only with its format.
 #[derive(Clone, Debug, Default)]
 pub enum Value {
     /// An optional field that is not set.
@@ -45,6 +67,12 @@ pub enum Value {
     Blob(BlobId),
     /// Several values.
     List(Arc<[Value]>),
+    /// A number of double precision.
+    Double(f64),
+    /// A whole number that is too large for [`Self::Int`].
+    Uint(u64),
+    /// Values by their keys: a struct's fields in their order, or a map's entries sorted.
+    Map(Arc<[(Value, Value)]>),
 }
 
 impl Value {
@@ -64,9 +92,51 @@ impl Value {
         match *self {
             Self::Bool(truth) => Some(truth.into()),
             Self::Int(n) => Some(n as f64),
+            Self::Uint(n) => Some(n as f64),
             Self::Float(x) => Some(x.into()),
+            Self::Double(x) => Some(x),
             _ => None,
         }
+    }
+
+    /// Which kind of value it is, unless it is not set.
+    pub fn field_type(&self) -> Option<FieldType> {
+        Some(match self {
+            Self::None => return None,
+            Self::Bool(_) => FieldType::Bool,
+            Self::Int(_) | Self::Uint(_) => FieldType::Int,
+            Self::Float(_) => FieldType::Float,
+            Self::Double(_) => FieldType::Double,
+            Self::Vec2(_) => FieldType::Vec2,
+            Self::Vec3(_) => FieldType::Vec3,
+            Self::Vec4(_) => FieldType::Vec4,
+            Self::Text(_) => FieldType::Text,
+            Self::Blob(_) => FieldType::Blob,
+            Self::List(_) => FieldType::List,
+            Self::Map(_) => FieldType::Map,
+        })
+    }
+
+    /// It as a map's key or a row's name is written: text with no quotes, and parts with commas between.
+    pub fn label(&self) -> String {
+        let joined = |parts: Vec<String>| parts.join(",");
+        match self {
+            Self::Text(text) => text.to_string(),
+            Self::List(items) => joined(items.iter().map(Self::label).collect()),
+            Self::Map(entries) => match &entries[..] {
+                [(key, value)] => format!("{}({})", key.label(), value.label()),
+                _ => joined(entries.iter().map(|(_, value)| value.label()).collect()),
+            },
+            Self::Vec2(_) | Self::Vec3(_) | Self::Vec4(_) => {
+                joined(self.floats().iter().map(f32::to_string).collect())
+            }
+            _ => self.to_string(),
+        }
+    }
+
+    /// A hash that is the same on every machine.
+    pub fn stable_hash(&self) -> u64 {
+        self.hash_with(0)
     }
 
     /// Calls `visit` with each blob that this value refers to.
@@ -95,6 +165,11 @@ impl Value {
             Self::Text(text) => tagged(4, text.as_bytes()),
             Self::Blob(id) => tagged(5, &id.0),
             Self::List(items) => items.iter().fold(tagged(6, &[]), |h, item| item.hash_with(h)),
+            Self::Double(x) => tagged(7, &x.to_le_bytes()),
+            Self::Uint(n) => tagged(8, &n.to_le_bytes()),
+            Self::Map(entries) => entries
+                .iter()
+                .fold(tagged(9, &[]), |h, (key, value)| value.hash_with(key.hash_with(h))),
         }
     }
 }
@@ -108,6 +183,9 @@ impl PartialEq for Value {
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Blob(a), Self::Blob(b)) => a == b,
             (Self::List(a), Self::List(b)) => a == b,
+            (Self::Double(a), Self::Double(b)) => a.to_bits() == b.to_bits(),
+            (Self::Uint(a), Self::Uint(b)) => a == b,
+            (Self::Map(a), Self::Map(b)) => a == b,
             _ => {
                 let (a, b) = (self.floats(), other.floats());
                 !a.is_empty() && a.iter().map(|x| x.to_bits()).eq(b.iter().map(|x| x.to_bits()))
@@ -141,6 +219,17 @@ impl fmt::Display for Value {
             Self::Text(text) => write!(f, "{text:?}"),
             Self::Blob(id) => write!(f, "#{:.8}", id.to_string()),
             Self::List(items) => list(f, items),
+            Self::Double(x) if x.abs() < 1e-5 && *x != 0.0 || x.abs() >= 1e21 => write!(f, "{x:e}"),
+            Self::Double(x) => x.fmt(f),
+            Self::Uint(n) => write!(f, "{n}"),
+            Self::Map(entries) => {
+                f.write_str("{")?;
+                for (i, (key, value)) in entries.iter().enumerate() {
+                    let comma = if i == 0 { "" } else { ", " };
+                    write!(f, "{comma}{}: {value}", key.label().escape_debug())?;
+                }
+                f.write_str("}")
+            }
         }
     }
 }
@@ -156,6 +245,11 @@ impl Serialize for Value {
             Self::Text(text) => text.serialize(serializer),
             Self::Blob(id) => id.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
+            Self::Double(x) => x.serialize(serializer),
+            Self::Uint(n) => n.serialize(serializer),
+            Self::Map(entries) => {
+                serializer.collect_map(entries.iter().map(|(key, value)| (key.label(), value)))
+            }
         }
     }
 }

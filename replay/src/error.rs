@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tintype_kernel::{Difference, Fault, Schema, Text, Tick};
+use tintype_kernel::{Difference, Fault, Schema, Text, Tick, WorldTick};
 
 /// Why part of a record could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,9 @@ pub enum RecordError {
     Io(#[from] std::io::Error),
     #[error("this is not a recording")]
     NotARecording,
-    #[error("this is a folder, a pipe or a device, and a recording is read from a file")]
+    #[error(
+        "this is a folder, a named pipe or a device; give a file, or `-` with a pipe on standard input"
+    )]
     NotAFile,
     #[error(
         "it is in format {found}, and this version reads up to format {}",
@@ -30,6 +32,10 @@ pub enum RecordError {
     Checksum(Damage),
     #[error("there is no tick {0}")]
     NoSuchTick(Tick),
+    #[error("{0}")]
+    Unrecordable(String),
+    #[error("the inputs of tick {tick} are not of this game's type: {cause}")]
+    OtherInputs { tick: Tick, cause: String },
     #[error("the disk cannot keep up")]
     Overrun,
     #[error("{cause}; an earlier recording is kept as {}", .copy.display())]
@@ -112,6 +118,9 @@ pub enum SessionError {
 pub struct Divergence {
     /// The first tick that differs.
     pub tick: Tick,
+    /// For a game with a loop of its own, that tick's frame.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<WorldTick>,
     /// The services whose state differs.
     pub services: Vec<Text>,
     /// The fields that differ, with the first run as `a`. It is empty if only private state does.
@@ -119,12 +128,13 @@ pub struct Divergence {
 }
 
 impl Divergence {
-    pub(crate) fn in_tables(tick: Tick, changes: Vec<Difference>, schema: &Schema) -> Self {
+    /// One in which some fields differ, whose owners are in that schema.
+    pub fn in_tables(tick: Tick, changes: Vec<Difference>, schema: &Schema) -> Self {
         let mut owners: Vec<_> = changes.iter().map(|change| change.owner).collect();
         owners.sort();
         owners.dedup();
         let services = owners.into_iter().map(|id| schema.service_name(id).into()).collect();
-        Self { tick, services, changes }
+        Self { tick, frame: None, services, changes }
     }
 }
 
@@ -133,7 +143,17 @@ impl fmt::Display for Divergence {
         const SHOWN: usize = 8;
         let state = if self.changes.is_empty() { "private state" } else { "tables" };
         let services = self.services.join("`, `");
-        write!(f, "tick {} diverged in the {state} of `{}`", self.tick, services.escape_debug())?;
+        match self.frame {
+            Some(frame) => write!(f, "frame {frame} diverged"),
+            None => {
+                write!(
+                    f,
+                    "tick {} diverged in the {state} of `{}`",
+                    self.tick,
+                    services.escape_debug()
+                )
+            }
+        }?;
         self.changes.iter().take(SHOWN).try_for_each(|change| write!(f, "\n  {change}"))?;
         if self.changes.len() > SHOWN {
             write!(f, "\n  and {} more", self.changes.len() - SHOWN)?;

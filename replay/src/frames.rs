@@ -82,11 +82,7 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     pub(crate) fn open(path: &Path) -> Result<Self, RecordError> {
-        // Opening a pipe would wait for its other end, and it could not be sought in anyway.
-        if !path.metadata()?.is_file() {
-            return Err(RecordError::NotAFile);
-        }
-        let mut file = File::open(path)?;
+        let mut file = crate::source::open(path)?;
         let mut start = Vec::new();
         (&mut file).take((PREFIX_BYTES + FrameHead::SIZE) as u64).read_to_end(&mut start)?;
         let has_magic =
@@ -129,6 +125,7 @@ impl Scanner {
     pub(crate) fn is_replaced_at(&self, path: &Path) -> bool {
         let own = self.file.lock().unwrap_or_else(PoisonError::into_inner).try_clone();
         path.is_file()
+            && !crate::source::is_stream(path)
             && matches!(
                 (own.and_then(Handle::from_file), Handle::from_path(path)),
                 (Ok(own), Ok(there)) if own != there

@@ -1,9 +1,13 @@
-//! Rewindable timelines and self-describing recordings, for any game on `tintype-kernel`.
+//! Records any game, and diffs, searches and verifies its recordings.
 //!
-//! A [`Session`] runs a kernel, keeps every tick in a [`Timeline`], carries out rewinds, and can
-//! write a file as it goes. A [`Recording`] reads such a file back as the same `Timeline`.
-//! Seeking, [`diff`] and [`Condition`]s only read the record, so they work on a recording from
-//! any version of any game; only [`verify`] simulates.
+//! A game that keeps its own loop gives its inputs and state to a [`StateRecorder`], and needs nothing else here.
+//! With a step function it also gets a [`Simulation`]. `docs/your-game.md` is the guide.
+//!
+//! A [`Recording`] reads a file back as a [`Timeline`]. Seeking, [`diff`], [`why`] and [`Condition`]s only read the
+//! record, so they work on a recording from any version of any game.
+//!
+//! For a game on `tintype-kernel`, a [`Session`] runs the kernel, keeps every tick, carries out rewinds, and can
+//! write a file as it goes, which [`verify`] simulates again:
 //!
 //! ```
 //! use tintype_kernel::{Declaration, Inputs, Kernel, Phase, RowId, Service, Tick, row};
@@ -55,17 +59,24 @@ mod dump;
 mod error;
 mod format;
 mod frames;
+mod inference;
 mod liveness;
 #[doc(hidden)]
 pub mod output;
 mod path;
+mod rate;
 mod recorder;
 mod recording;
 mod resume;
+mod seal;
 mod session;
 mod shrink;
+mod simulation;
+mod source;
 mod spill;
+mod state_recorder;
 mod stretch;
+mod tape;
 pub mod text;
 mod timeline;
 mod translation;
@@ -74,17 +85,26 @@ mod why;
 
 #[doc(hidden)]
 pub use backup::is_backup_of;
-pub use condition::{Condition, UnseenName, Verdict, unseen_names};
-pub use diff::{Alignment, Diff, DiffKind, DiffOptions, Extent, FirstDifference, Onset, diff};
+pub use condition::{Condition, Scene, UnseenName, Verdict, unseen_names};
+pub use diff::{
+    Alignment, Diff, DiffKind, DiffOptions, Extent, FirstDifference, LineDifference, Onset,
+    RollbackCheck, RollbackFault, RollbackFaultKind, check_rollbacks, diff,
+};
 pub use dump::Dump;
 pub use error::{ConditionError, Damage, Divergence, RecordError, RecordingError, SessionError};
 pub use format::{Crash, FORMAT_VERSION, Header, Label};
 pub use path::FieldPath;
+pub use rate::TickRate;
 pub use recorder::{Pace, Recorder};
 pub use recording::{Recording, Sizes};
 pub use session::{Session, SessionOptions};
 pub use shrink::{Trial, shrink};
+pub use simulation::Simulation;
+#[doc(hidden)]
+pub use source::is_stream;
+pub use state_recorder::{Notes, StateRecorder, row_name};
 pub use stretch::Entry;
 pub use timeline::{TickError, Timeline};
+pub use tintype_kernel::{Difference, Tick, Value, WorldTick};
 pub use verify::{Verification, verify};
 pub use why::{Explanation, why};

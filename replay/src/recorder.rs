@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use crossbeam_channel::{Receiver, Sender, TrySendError};
-use tintype_kernel::{BlobId, Blobs, Kernel, Schema, State, StoredBlob, Tick};
+use tintype_kernel::{BlobId, Blobs, Kernel, Schema, State, StoredBlob, Tick, WorldTick};
 
 use crate::backup::{self, Backup};
 use crate::format::{
@@ -15,7 +15,7 @@ use crate::format::{
 };
 use crate::liveness::{blobs_of_inputs, blobs_of_tick};
 use crate::output::Output;
-use crate::timeline::Sealed;
+use crate::seal::Sealed;
 use crate::{FORMAT_VERSION, RecordError, RecordingError};
 
 /// Batches that may wait for the disk. One is a second of play.
@@ -25,7 +25,8 @@ const QUEUED_BATCHES: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pace {
-    /// It waits, as suits a run at full speed.
+    /// It waits, as suits a run at full speed. The file has no [timings](Recorder::with_timings), so the
+    /// same run gives the same bytes.
     Patient,
     /// It gives up the recording, so that a player never waits.
     RealTime,
@@ -33,6 +34,7 @@ pub enum Pace {
 
 enum Item {
     Blob(BlobId, StoredBlob),
+    Schema(Schema),
     Events(Events),
     Packed(Arc<Frame>),
     Snapshot(Tick, State),
@@ -53,6 +55,9 @@ pub struct Recorder {
     late: Vec<BlobId>,
     batch: Vec<Item>,
     marks: Vec<Label>,
+    /// The last confirmed frame, if the file has yet to hear of it.
+    pub(crate) confirmed: Option<WorldTick>,
+    keeps_timings: bool,
     queue: Sender<Vec<Item>>,
     writer: Option<JoinHandle<io::Result<()>>>,
     /// Where the file that this one replaces is kept.
@@ -71,22 +76,39 @@ impl Recorder {
         kernel: &Kernel,
         pace: Pace,
     ) -> Result<Self, RecordingError> {
-        let schema = kernel.schema().clone();
+        Self::of_schema(path, header, kernel.schema(), kernel.blobs().clone(), pace)
+    }
+
+    /// Records how long each service worked, as [`Pace::RealTime`] does anyway.
+    #[must_use]
+    pub fn with_timings(self) -> Self {
+        Self { keeps_timings: true, ..self }
+    }
+
+    pub(crate) fn of_schema(
+        path: &Path,
+        header: Header,
+        schema: &Schema,
+        blobs: Blobs,
+        pace: Pace,
+    ) -> Result<Self, RecordingError> {
         let (queue, batches) = crossbeam_channel::bounded(QUEUED_BATCHES);
         let (out, backup) =
-            begin(path, header, &schema).map_err(|e| failure(path, None, e.into()))?;
+            begin(path, header, schema).map_err(|e| failure(path, None, e.into()))?;
         let thread = std::thread::Builder::new().name("recorder".into());
         let writer = thread
-            .spawn(move || write_all(BufWriter::new(out), &batches, &schema))
+            .spawn(move || write_all(BufWriter::new(out), &batches))
             .map_err(|e| failure(path, backup.as_deref(), e.into()))?;
         Ok(Self {
             path: path.into(),
             pace,
-            blobs: kernel.blobs().clone(),
+            blobs,
             written: BTreeSet::new(),
             late: Vec::new(),
             batch: Vec::new(),
             marks: Vec::new(),
+            confirmed: None,
+            keeps_timings: pace == Pace::RealTime,
             queue,
             writer: Some(writer),
             backup,
@@ -95,6 +117,11 @@ impl Recorder {
 
     pub(crate) fn mark(&mut self, mark: Label) {
         self.marks.push(mark);
+    }
+
+    /// Puts a schema that has grown before the next chunk. It goes in twice, as the header does.
+    pub(crate) fn grow(&mut self, schema: &Schema) {
+        self.batch.extend([schema, schema].map(|schema| Item::Schema(schema.clone())));
     }
 
     /// Writes a chunk behind all that it needs, so that a file cut off anywhere is whole up to there.
@@ -119,7 +146,8 @@ impl Recorder {
         }
         self.add_blobs(needed)?;
         self.add_events(events);
-        self.batch.extend([&chunk.timings, &chunk.frame].map(|frame| Item::Packed(frame.clone())));
+        let timings = chunk.timings.iter().filter(|_| self.keeps_timings);
+        self.batch.extend(timings.chain([&chunk.frame]).cloned().map(Item::Packed));
         if let Some((last, state)) = chunk.records.last().zip(chunk.snapshot.clone()) {
             self.batch.push(Item::Snapshot(last.tick, state));
         }
@@ -159,7 +187,8 @@ impl Recorder {
     }
 
     fn add_events(&mut self, events: Events) {
-        let events = Events { marks: std::mem::take(&mut self.marks), ..events };
+        let (marks, confirmed) = (std::mem::take(&mut self.marks), self.confirmed.take());
+        let events = Events { marks, confirmed, ..events };
         if events != Events::default() {
             self.batch.push(Item::Events(events));
         }
@@ -210,13 +239,14 @@ fn begin(
 ) -> io::Result<(Box<dyn Write + Send>, Option<PathBuf>)> {
     let output = Output::claim(path)?;
     let backup = output.replaced().map(Backup::of).transpose()?;
-    let replaces = backup.as_ref().map(|backup| backup.entry.clone());
-    let preamble = serde_json::to_vec(&Preamble { header, schema: schema.clone(), replaces })?;
+    let replaces = backup.as_ref().map(|backup| backup.entry).unwrap_or_default();
+    let preamble = serde_json::to_vec(&Preamble { header, schema: schema.clone() })?;
     let (mut draft, preamble) = (output.begin()?, Frame::pack(Part::Preamble, &preamble)?);
     draft.write_all(&MAGIC)?;
     draft.write_all(&FORMAT_VERSION.to_le_bytes())?;
     // Twice, as nothing can be read without it.
     [&preamble; 2].into_iter().try_for_each(|frame| frame.write_to(&mut draft))?;
+    Frame::pack(Part::Replaces(replaces), &[])?.write_to(&mut draft)?;
     let moved = backup.as_ref().filter(|backup| backup.is_new);
     let out = draft.publish(moved.map(|backup| &*backup.path))?;
     Ok((out, backup.map(|backup| backup.path)))
@@ -230,11 +260,7 @@ fn failure(path: &Path, replaced: Option<&Path>, cause: RecordError) -> Recordin
     RecordingError { path: path.into(), cause }
 }
 
-fn write_all(
-    mut out: impl Write,
-    batches: &Receiver<Vec<Item>>,
-    schema: &Schema,
-) -> io::Result<()> {
+fn write_all(mut out: impl Write, batches: &Receiver<Vec<Item>>) -> io::Result<()> {
     for batch in batches {
         for item in batch {
             let frame = match item {
@@ -243,9 +269,10 @@ fn write_all(
                     continue;
                 }
                 Item::Blob(id, blob) => Frame::pack(Part::Blob(id), &blob.to_bytes()),
+                Item::Schema(schema) => Frame::pack(Part::Schema, &serde_json::to_vec(&schema)?),
                 Item::Events(events) => Frame::pack(Part::Events, &serde_json::to_vec(&events)?),
                 Item::Snapshot(tick, state) => {
-                    Frame::pack(Part::Snapshot(tick), &format::encode_snapshot(&state, schema)?)
+                    Frame::pack(Part::Snapshot(tick), &format::encode_snapshot(&state)?)
                 }
                 Item::Crash(crash) => {
                     Frame::pack(Part::Crash(crash.tick), &format::encode_crash(&crash)?)

@@ -68,6 +68,8 @@ pub struct Recording {
 
 impl Recording {
     /// Opens a file. One that is cut off or damaged opens with every chunk that is whole.
+    ///
+    /// `-` is standard input. That, or a path such as `/dev/fd/3`, is read to its end first.
     pub fn open(path: &Path) -> Result<Self, RecordingError> {
         Self::read(path).map_err(|cause| RecordingError { path: path.into(), cause })
     }
@@ -81,8 +83,10 @@ impl Recording {
         let (bytes, modified, absorbed) =
             (self.scanner.file_bytes, self.scanner.modified, self.absorbed);
         let frames = self.scanner.advance().map_err(|error| self.error(error.into()))?;
-        // A file that has shrunk, or has changed after its end, is being written anew.
+        // A file that has shrunk, or has changed after its end, is being written anew. One that has
+        // gained fields has them in its earlier ticks too.
         if self.scanner.file_bytes < bytes
+            || frames.iter().any(|frame| frame.head.part == Part::Schema)
             || self.is_complete() && self.scanner.modified != modified
         {
             *self = Self::open(&self.path).inspect_err(|_| self.scanner.file_bytes = u64::MAX)?;
@@ -93,14 +97,18 @@ impl Recording {
         Ok(self.absorbed > absorbed)
     }
 
-    /// Takes from a game's schema which values each field can hold, where the file does not say.
+    /// Takes from a game's schema which values each field can hold and what it is for, where the file does
+    /// not say.
     pub fn assume_domains(&mut self, game: &Schema) {
         for table in &mut Arc::make_mut(&mut self.timeline.schema).tables {
             let Some((_, known)) = game.counterpart(table) else { continue };
-            for field in Arc::make_mut(table).fields.iter_mut().filter(|f| f.domain.is_none()) {
+            for field in &mut Arc::make_mut(table).fields {
                 let same =
                     known.fields.iter().find(|f| f.name == field.name && f.holds == field.holds);
-                field.domain = same.and_then(|same| same.domain.clone());
+                if let Some(same) = same {
+                    (field.domain, field.role) =
+                        (field.domain.take().or_else(|| same.domain.clone()), same.role);
+                }
             }
         }
     }
@@ -227,7 +235,9 @@ impl Recording {
 
     fn read(path: &Path) -> Result<Self, RecordError> {
         let mut scanner = Scanner::open(path)?;
-        let (Preamble { header, schema, .. }, frames) = scanner.start()?;
+        let (Preamble { header, schema }, frames) = scanner.start()?;
+        let mut grown = frames.iter().rev().filter(|frame| frame.head.part == Part::Schema);
+        let schema = grown.find_map(|frame| frame.json().ok()).unwrap_or(schema);
         let blob_frames = Arc::new(BlobFrames::default());
         let mut recording = Self {
             path: path.into(),
@@ -309,11 +319,12 @@ impl Recording {
                 Part::Crash(tick) => {
                     self.crashes.extend(frame.decode(|raw| format::decode_crash(raw, tick)))
                 }
-                Part::Preamble | Part::End | Part::Other => {}
+                Part::Preamble | Part::Replaces(_) | Part::Schema | Part::End | Part::Other => {}
             }
         }
         let next = self.timeline.lineage.next();
         self.timeline.marks.extend(events.marks.into_iter().filter(|mark| mark.tick < next));
+        self.timeline.confirmed = events.confirmed.or(self.timeline.confirmed);
         Ok(())
     }
 
@@ -331,6 +342,7 @@ impl Recording {
             timings: None,
         }));
         timeline.chunks.push(chunk);
+        timeline.confirmed = events.confirmed.or(timeline.confirmed);
         timeline.marks.extend(events.marks.into_iter().filter(|mark| mark.tick < end));
         timeline.moments.extend(events.moments.into_iter().filter(|moment| moment.tick < end));
         for [first, last] in events.inherited.into_iter().filter(|[_, last]| *last < end) {
@@ -354,6 +366,7 @@ impl Events {
         self.marks.extend(more.marks);
         self.moments.extend(more.moments);
         self.inherited.extend(more.inherited);
+        self.confirmed = more.confirmed.or(self.confirmed);
     }
 
     /// Takes a chunk's rewinds and moments from its ticks, which have them too.

@@ -79,14 +79,24 @@ impl Simplification {
 }
 
 /// Shrinks ticks that show something at their end. `play` tries others from the start.
-pub fn shrink(mut inputs: Vec<Inputs>, mut play: impl FnMut(&[Inputs]) -> Trial) -> Vec<Inputs> {
+pub fn shrink(inputs: Vec<Inputs>, play: impl FnMut(&[Inputs]) -> Trial) -> Vec<Inputs> {
     let ways = Simplification::all(&inputs);
+    shrink_by(inputs, &ways, |way, stretch| way.apply(stretch), play)
+}
+
+/// Tries each way on ever shorter stretches, until none changes anything.
+pub(crate) fn shrink_by<T: Clone + PartialEq, Way>(
+    mut inputs: Vec<T>,
+    ways: &[Way],
+    simplify: impl Fn(&Way, &[T]) -> Vec<T>,
+    mut play: impl FnMut(&[T]) -> Trial,
+) -> Vec<T> {
     loop {
         let before = inputs.clone();
         let sizes = std::iter::successors(Some(inputs.len().next_power_of_two()), |size| {
             (*size > 1).then_some(size / 2)
         });
-        for (size, way) in sizes.flat_map(|size| ways.iter().map(move |&way| (size, way))) {
+        for (size, way) in sizes.flat_map(|size| ways.iter().map(move |way| (size, way))) {
             // From the end, so that removing one stretch moves none that is still to be tried.
             for start in (0..inputs.len()).step_by(size).rev() {
                 if start >= inputs.len() {
@@ -94,7 +104,7 @@ pub fn shrink(mut inputs: Vec<Inputs>, mut play: impl FnMut(&[Inputs]) -> Trial)
                 }
                 let (earlier, rest) = inputs.split_at(start);
                 let (stretch, later) = rest.split_at(size.min(rest.len()));
-                let part = way.apply(stretch);
+                let part = simplify(way, stretch);
                 if part == stretch {
                     continue;
                 }

@@ -6,7 +6,7 @@ use std::io;
 use std::sync::{Arc, Mutex};
 
 use crossbeam_channel::{Receiver, Sender};
-use tintype_kernel::{Schema, State, Tick};
+use tintype_kernel::{State, Tick};
 
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Frame, Part};
@@ -37,17 +37,12 @@ struct SpillWriter {
 
 impl Spill {
     /// Hands over what has grown old, and lets go of what has been written since the last call.
-    pub(crate) fn tidy(
-        &mut self,
-        chunks: &mut [Chunk],
-        keyframes: &mut [Keyframe],
-        schema: &Arc<Schema>,
-    ) {
+    pub(crate) fn tidy(&mut self, chunks: &mut [Chunk], keyframes: &mut [Keyframe]) {
         let Some(horizon) = chunks.last().and_then(|chunk| chunk.last.0.checked_sub(RECENT_TICKS))
         else {
             return;
         };
-        let writer = self.writer.get_or_insert_with(|| SpillWriter::start(schema.clone()));
+        let writer = self.writer.get_or_insert_with(SpillWriter::start);
         for (index, frame) in writer.stored.try_iter() {
             match frame.head.part {
                 Part::Snapshot(_) => keyframes[index].state = Stored::OnDisk(frame),
@@ -76,13 +71,13 @@ impl Spill {
 }
 
 impl SpillWriter {
-    fn start(schema: Arc<Schema>) -> Self {
+    fn start() -> Self {
         let (loads, waiting) = crossbeam_channel::unbounded::<(usize, Load)>();
         let (done, stored) = crossbeam_channel::unbounded();
         _ = std::thread::Builder::new().name("spill".into()).spawn(move || {
             let file = Arc::new(Mutex::new(tempfile::tempfile()?));
             for (index, load) in waiting {
-                if let Ok(frame) = load.store(&file, &schema) {
+                if let Ok(frame) = load.store(&file) {
                     _ = done.send((index, frame));
                 }
             }
@@ -93,11 +88,11 @@ impl SpillWriter {
 }
 
 impl Load {
-    fn store(self, file: &Arc<Mutex<File>>, schema: &Schema) -> io::Result<FileFrame> {
+    fn store(self, file: &Arc<Mutex<File>>) -> io::Result<FileFrame> {
         match self {
             Self::Packed(frame) => FileFrame::append(file, &frame),
             Self::Snapshot(tick, state) => {
-                let raw = format::encode_snapshot(&state, schema)?;
+                let raw = format::encode_snapshot(&state)?;
                 FileFrame::append(file, &Frame::pack(Part::Snapshot(tick), &raw)?)
             }
         }

@@ -13,6 +13,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(shown).collect::<String>().into()
 }
 
+/// A key that sorts `ball-9` before `ball-10`.
+pub fn natural_order(name: &str) -> impl Ord + use<'_> {
+    let (stem, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
+    (stem, rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()), rest)
+}
+
 /// What to tell someone who typed `word` where only `known` are allowed: the nearest one if it
 /// looks like a slip, and otherwise the list.
 pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {

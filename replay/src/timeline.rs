@@ -5,40 +5,22 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tintype_kernel::{Lineage, Schema, State, Tick, TickRecord};
+use tintype_kernel::{Lineage, Schema, State, Tick, TickRecord, WorldTick};
 
 use crate::RecordError;
 use crate::chunk::{Chunk, Keyframe, Stored};
-use crate::format::{self, Depth, Frame, Label, Part, timings};
+use crate::format::{Depth, Frame, Label, Part, timings};
+use crate::seal::{Sealed, Sealer};
 use crate::spill::Spill;
 use crate::stretch::{Entry, Stretch};
 use crate::text::suggest;
 
-/// Ticks in a chunk. A killed process loses the unfinished one.
-const CHUNK_TICKS: usize = Tick::RATE as usize;
+/// The moment on a rollback that gave another state than its frame had.
+pub(crate) const NOT_RESTORED: &str = "not restored";
 
 const CACHED_CHUNKS: usize = 4;
-/// A chunk ends early once it has this many changes, which keeps it far within a frame's limits.
-const CHUNK_CHANGES: usize = 1 << 19;
-/// One with more than this is not cached as it ends, so that the next can have its memory.
+/// A chunk with more than this is not cached as it ends, so that the next can have its memory.
 const CACHED_CHANGES: usize = 1 << 15;
-
-/// A keyframe follows about this many changes, which bounds the cost of a seek and the reach of
-/// damage, or twice as many as the state has cells, which bounds the keyframes' share of a file.
-const KEYFRAME_CHANGES: usize = 4096;
-/// What reading a tick costs, beside its changes, counted in changes.
-const TICK_WEIGHT: usize = 8;
-
-/// A chunk that has just been completed, for the file.
-pub(crate) struct Sealed {
-    pub frame: Arc<Frame>,
-    pub timings: Arc<Frame>,
-    pub records: Vec<Arc<TickRecord>>,
-    /// The state after its last tick, if the file is to have that.
-    pub snapshot: Option<State>,
-    /// The first and the last of each run of its ticks that is inherited.
-    pub inherited: Vec<[Tick; 2]>,
-}
 
 /// A name for a tick that a timeline does not have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,6 +29,8 @@ pub(crate) struct Sealed {
 pub enum TickError {
     #[error("there is no tick {asked}: the last is {last}")]
     PastTheEnd { asked: Tick, last: Tick },
+    #[error("there is no frame {asked}: the last is {last}")]
+    NoSuchFrame { asked: WorldTick, last: WorldTick },
     #[error("`{name}` is not a tick number, `end` or a mark; among the marks, {suggestion}")]
     NoSuchMark { name: String, suggestion: String },
 }
@@ -60,11 +44,12 @@ pub struct Timeline {
     pub(crate) marks: Vec<Label>,
     pub(crate) moments: Vec<Label>,
     inherited: Vec<RangeInclusive<Tick>>,
+    pub(crate) confirmed: Option<WorldTick>,
     /// The ticks after the last chunk.
     open: Mutex<Stretch>,
     /// For each of those, a byte for each service.
     open_timings: Vec<u8>,
-    weight_since_keyframe: usize,
+    sealer: Sealer,
     /// Decoded chunks, most recently used first.
     cache: Mutex<VecDeque<Stretch>>,
     spill: Spill,
@@ -80,9 +65,10 @@ impl Timeline {
             marks: Vec::new(),
             moments: Vec::new(),
             inherited: Vec::new(),
+            confirmed: None,
             open: Mutex::default(),
             open_timings: Vec::new(),
-            weight_since_keyframe: 0,
+            sealer: Sealer::new(Tick::RATE as usize),
             cache: Mutex::default(),
             spill: Spill::default(),
         }
@@ -101,6 +87,30 @@ impl Timeline {
     /// The last tick; tick 0 if there is none yet.
     pub fn last(&self) -> Tick {
         self.lineage.latest().unwrap_or_default()
+    }
+
+    /// Whether it is of a game that [rolls back](crate::StateRecorder::rolled_back), or says what is confirmed.
+    pub fn has_rollback(&self) -> bool {
+        self.confirmed.is_some() || self.schema.is_inferred() && !self.lineage.jumps().is_empty()
+    }
+
+    /// The last frame that its game has [confirmed](crate::StateRecorder::confirm); the last of all, if
+    /// it never says.
+    pub fn confirmed(&self) -> WorldTick {
+        let last = self.lineage.world_tick(self.last());
+        self.confirmed.map_or(last, |confirmed| confirmed.min(last))
+    }
+
+    /// Whether a tick is a rollback that gave another state than its frame had.
+    pub fn is_unrestored(&self, tick: Tick) -> bool {
+        let moments = &self.moments[self.moments.partition_point(|moment| moment.tick < tick)..];
+        self.schema.is_inferred()
+            && moments.first().is_some_and(|it| it.tick == tick && &*it.name == NOT_RESTORED)
+    }
+
+    /// The tick that gave the world an age, and that nothing has undone.
+    pub fn kept(&self, age: WorldTick) -> Option<Tick> {
+        self.lineage.ancestor(self.last(), age)
     }
 
     /// The marks, in order.
@@ -131,7 +141,7 @@ impl Timeline {
         }
     }
 
-    /// The tick that a number, `end`, or the name of a mark stands for. Failing those, it is the
+    /// The tick that a number, `end`, `frame:N` or the name of a mark stands for. Failing those, it is the
     /// first moment of that name.
     pub fn resolve(&self, name: &str) -> Result<Tick, TickError> {
         let last = self.last();
@@ -142,6 +152,10 @@ impl Timeline {
             Ok(asked) if asked > last => Err(TickError::PastTheEnd { asked, last }),
             Ok(tick) => Ok(tick),
             Err(_) if name.eq_ignore_ascii_case("end") => Ok(last),
+            Err(_) if let Some(asked) = frame_named(name) => {
+                let last = self.lineage.world_tick(last);
+                self.kept(asked).ok_or(TickError::NoSuchFrame { asked, last })
+            }
             Err(_)
                 if let Some(moment) = self.moments.iter().find(|moment| &*moment.name == name) =>
             {
@@ -239,17 +253,11 @@ impl Timeline {
         busy: &[Duration],
     ) -> Result<Option<Sealed>, RecordError> {
         self.open_timings.extend(busy.iter().copied().map(timings::encode));
-        let TickRecord { tick, equals, ref moments, ref changes, .. } = *entry.record;
+        let TickRecord { tick, equals, ref moments, .. } = *entry.record;
         self.lineage.push(equals);
         self.moments.extend(moments.iter().map(|name| Label { name: name.clone(), tick }));
-        self.weight_since_keyframe += TICK_WEIGHT + changes.len();
-        let mut open = locked(&self.open);
-        open.push(entry);
-        // Tick 0 fills every table, so it gets a chunk that ordinary seeks need not decode.
-        let is_full = open.records().len() >= CHUNK_TICKS
-            || open.changes() >= CHUNK_CHANGES
-            || tick == Tick(0);
-        drop(open);
+        let is_full = self.sealer.fills(&entry.record);
+        locked(&self.open).push(entry);
         if is_full { self.seal() } else { Ok(None) }
     }
 
@@ -260,32 +268,26 @@ impl Timeline {
             return Ok(None);
         };
         let (first, last) = (records[0].tick, records[records.len() - 1].tick);
-        let raw = format::encode_ticks(records.iter().map(|record| &**record))?;
-        let frame = Arc::new(Frame::pack(Part::Ticks { first, last }, &raw)?);
+        let sealed = self.sealer.seal(records, &state)?;
         let timings =
             Arc::new(Frame::pack(Part::Timings(first), &std::mem::take(&mut self.open_timings))?);
         let [kept, kept_timings] =
-            [&frame, &timings].map(|frame| Some(Stored::InMemory(frame.clone())));
+            [&sealed.frame, &timings].map(|frame| Some(Stored::InMemory(frame.clone())));
         self.chunks.push(Chunk { first, last, frame: kept, timings: kept_timings });
-
-        let cells: usize = state.tables().map(|(_, t)| t.len() * t.schema().fields.len()).sum();
-        let due = self.weight_since_keyframe >= KEYFRAME_CHANGES.max(2 * cells);
-        if due || last == Tick(0) {
+        if sealed.snapshot.is_some() || last == Tick(0) {
             self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state.clone()) });
-            self.weight_since_keyframe = 0;
         }
-        self.spill.tidy(&mut self.chunks, &mut self.keyframes, &self.schema);
+        self.spill.tidy(&mut self.chunks, &mut self.keyframes);
         let mut stretch = std::mem::take(&mut *open);
         if stretch.changes() > CACHED_CHANGES {
             // The present is always at hand.
             stretch = Stretch::default();
-            stretch
-                .push(Entry { record: records[records.len() - 1].clone(), state: state.clone() });
+            stretch.push(Entry { record: sealed.records[sealed.records.len() - 1].clone(), state });
         }
         self.remember(stretch);
         let runs = self.inherited.iter().filter(|run| *run.end() >= first);
         let inherited = runs.map(|run| [first.max(*run.start()), *run.end()]).collect();
-        Ok(Some(Sealed { frame, timings, records, snapshot: due.then_some(state), inherited }))
+        Ok(Some(Sealed { timings: Some(timings), inherited, ..sealed }))
     }
 
     /// Reads from the open or cached stretch that has a tick, if one does, given its index there.
@@ -341,6 +343,11 @@ impl Timeline {
             .try_for_each(|c| c.replay(&mut state, Depth::WithoutMessages, |_, _| {}))?;
         Ok(state)
     }
+}
+
+fn frame_named(name: &str) -> Option<WorldTick> {
+    let (word, number) = name.split_once([':', ' '])?;
+    number.trim().parse().ok().filter(|_| word.eq_ignore_ascii_case("frame")).map(WorldTick)
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tintype_kernel::{
-    Cells, Change, Difference, Edit, Kind, MessageRecord, Schema, ServiceId, ServiceSet, State,
-    TableId, TickRecord, Value,
+    Cells, Change, Difference, Edit, Kind, MessageRecord, Schema, ServiceId, ServiceSet, Spot,
+    State, TableId, TickRecord, Value,
 };
 
 use crate::format::Depth;
@@ -37,7 +37,7 @@ type Conform = Box<dyn Fn(&[Value]) -> Cells + Send + Sync>;
 struct Route {
     table: TableId,
     /// For each recorded field, its index here.
-    fields: Vec<Option<u8>>,
+    fields: Vec<Option<u16>>,
     conform: Conform,
 }
 
@@ -52,7 +52,7 @@ impl<'a> Translation<'a> {
             let (table, new) = schema.counterpart(old)?;
             let names = old.field_names();
             let fields =
-                names.iter().map(|name| u8::try_from(new.field_index(name)?).ok()).collect();
+                names.iter().map(|name| u16::try_from(new.field_index(name)?).ok()).collect();
             Some(Route { table, fields, conform: Box::new(new.conforming(&names)) })
         });
         let slot = |name: &str| schema.services.iter().position(|service| &*service.name == name);
@@ -93,6 +93,11 @@ impl<'a> Translation<'a> {
             let applied = record.changes.iter().try_for_each(|change| state.apply(change));
             applied.map_err(|misfit| unreadable(chunk.damaged(misfit.to_string())))?;
             record.hash = state.hash();
+            for message in &mut record.messages {
+                let routed =
+                    |spot: &Spot| routes.get(usize::from(spot.table.0))?.as_ref()?.spot(*spot);
+                message.reads = message.reads.iter().filter_map(routed).collect();
+            }
         }
         record.messages.iter_mut().for_each(|message| readdress(message, &self.services));
         Ok(Some(record))
@@ -111,7 +116,7 @@ impl<'a> Translation<'a> {
             };
             difference.owner = table.owner;
             let is_shared = old.counterpart(table).is_some_and(|(_, old)| {
-                &*difference.field == "id" || old.field_index(&difference.field).is_some()
+                difference.is_of_row || old.field_index(&difference.field).is_some()
             });
             // The world cannot read a session's tables, so what is new in them changes nothing.
             is_shared || table.kind == Kind::World
@@ -136,6 +141,14 @@ impl<'a> Translation<'a> {
 }
 
 impl Route {
+    fn spot(&self, spot: Spot) -> Option<Spot> {
+        let field = match spot.field {
+            Some(field) => Some((*self.fields.get(usize::from(field))?)?),
+            None => None,
+        };
+        Some(Spot { table: self.table, field, ..spot })
+    }
+
     fn of(&self, change: &Change) -> Option<Change> {
         let edit = match &change.edit {
             Edit::Insert(cells) => Edit::Insert((self.conform)(cells)),

@@ -367,7 +367,7 @@ fn no_flipped_bit_goes_unnoticed() {
         );
     }
     let newer = altered(&path, |bytes| bytes[8] = 9).err().unwrap();
-    assert_eq!(newer, "it is in format 9, and this version reads up to format 1");
+    assert_eq!(newer, "it is in format 9, and this version reads up to format 2");
 }
 
 #[test]
@@ -402,7 +402,7 @@ fn conditions_are_tested_or_refused_with_a_reason() {
         ("carts[7].plase.x < 1", "`carts` has no field `plase`; did you mean `place`?"),
         ("carts[7].place.z < 1", "`place` has only `.x`, `.y`"),
         ("carts[7].place.x < one", "`one` is not a number"),
-        ("carts[7].name != 'a' or moving", "`or moving` does not belong after the closing quote"),
+        ("carts[7].name != 'a' moving", "`moving` does not belong after the closing quote"),
         ("carts[7].name != 'a", "the quote in `'a` is never closed"),
         ("carts[7].name != a==b", "`a==b` is not one value; if it is text, put it in quotes"),
         ("carts[7].name != 'a or b'", "true: \"old cart\""),

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use tintype_services::Files;
 use tintype_services::registrar::Object;
+use tintype_tools::output::{self, counted};
+use tintype_tools::stderr;
 
 use crate::command_files::{self, CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
-use crate::output::{self, counted};
 use crate::simulation;
-use crate::stderr;
 
 #[derive(Args)]
 pub(crate) struct Check {
@@ -42,7 +42,7 @@ impl Check {
         let (path, warnings) = (level.file.source.path().to_owned(), level.file.warnings.len());
         let Opened { objects, next } = open(level)?;
         // The exits of a level that came from a recording lead nowhere.
-        let next = if crate::product::is_recording(&path) { Vec::new() } else { next };
+        let next = if tintype_tools::product::is_recording(&path) { Vec::new() } else { next };
         let Followed { opened, missing } = follow(&files, &path, next)?;
         let leads = match opened {
             0 => String::new(),
@@ -53,8 +53,8 @@ impl Check {
         output::say(format_args!(
             "{}: ok, with {objects}, {solution} and {warnings}{leads}",
             path.display()
-        ))
-        .map(|()| Status::Success)
+        ))?;
+        Ok(Status::Success)
     }
 }
 

@@ -2,13 +2,14 @@ use std::net::SocketAddr;
 
 use clap::Args;
 use tintype_kernel::Tick;
+use tintype_tools::output;
+use tintype_tools::stderr;
 
 use super::Play;
+use crate::arguments;
 use crate::failure::{Outcome, Status};
 use crate::net::{Code, Hosting, Party};
 use crate::play::{Display, PlayOptions, Played};
-use crate::stderr;
-use crate::{arguments, output};
 
 #[derive(Args)]
 pub(crate) struct Host {

@@ -1,10 +1,10 @@
 use clap::Args;
 use serde::Serialize;
+use tintype_tools::output;
 
 use crate::built_in;
 use crate::campaign::CHAPTERS;
 use crate::failure::{Outcome, Status};
-use crate::output;
 
 #[derive(Args)]
 pub(crate) struct Levels {

@@ -4,9 +4,9 @@ use clap::{Arg, Args, Command};
 use clap_complete::Shell;
 use tintype_services::geometry::Cutter;
 use tintype_services::viewer::Tier;
+use tintype_tools::output;
 
 use crate::failure::{Failure, Outcome, Status};
-use crate::output;
 
 #[derive(Args)]
 pub(crate) struct Completions {
@@ -30,7 +30,8 @@ impl Completions {
         let mut program = program.mut_subcommands(|command| command.mut_args(with_choices));
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, "tintype", &mut script);
-        output::write_result(&String::from_utf8_lossy(&script)).map(|()| Status::Success)
+        output::write_result(&String::from_utf8_lossy(&script))?;
+        Ok(Status::Success)
     }
 }
 
@@ -61,6 +62,6 @@ pub(crate) fn man(program: Command) -> Outcome<Status> {
         }
         std::io::Result::Ok(page)
     };
-    output::write_result(&String::from_utf8_lossy(&write().map_err(Failure::trouble)?))
-        .map(|()| Status::Success)
+    output::write_result(&String::from_utf8_lossy(&write().map_err(Failure::trouble)?))?;
+    Ok(Status::Success)
 }

@@ -5,18 +5,18 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde::Serialize;
 use tintype_kernel::{Fault, Inputs, Text, Tick};
-use tintype_replay::{Condition, Recording, Session, SessionError, SessionOptions, Trial};
+use tintype_replay::{Condition, Recording, Scene, Session, SessionError, SessionOptions, Trial};
 use tintype_services::game;
 use tintype_services::script::Writer;
+use tintype_tools::interrupt::Interrupt;
+use tintype_tools::output::{self, counted};
+use tintype_tools::product::Product;
+use tintype_tools::stderr;
 
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
-use crate::interrupt::Interrupt;
-use crate::output::{self, counted};
-use crate::product::Product;
 use crate::program;
 use crate::simulation;
-use crate::stderr;
 
 #[derive(Args)]
 pub(crate) struct Minimize {
@@ -59,9 +59,9 @@ struct Shrunk {
 impl Minimize {
     pub(crate) fn run(self) -> Outcome<Status> {
         let (files, recording) = (CommandFiles::default(), super::open(&self.file)?);
-        files.protect(&self.file);
+        files.outputs.protect(&self.file);
         let level = Level::of_recording(&recording)?;
-        let destination = files.optional_output(&self.output, Product::Script)?;
+        let destination = files.outputs.claim_if_asked(&self.output, Product::Script)?;
         let mut goal = match (&self.until, recording.crashes().first()) {
             (Some(text), _) => {
                 let condition = super::condition(text, program::game().schema())?;
@@ -140,8 +140,8 @@ impl Minimize {
                 output::say(&shrunk.script)
             }
             (json, _) => output::report(&shrunk, json),
-        }
-        .map(|()| Status::Success)
+        }?;
+        Ok(Status::Success)
     }
 
     /// The ticks' inputs: without what rewinds undid, and then all of them.
@@ -183,7 +183,9 @@ impl Goal {
                 break;
             }
             match (session.step(inputs).await, &mut *self) {
-                (Ok(entry), Self::Condition(condition)) if condition.holds(&entry.state) => {
+                (Ok(entry), Self::Condition(condition))
+                    if condition.holds(Scene::at_end(session.timeline(), &entry.state)) =>
+                {
                     return Trial::Shown(count);
                 }
                 (Ok(_), _) => {}

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use tintype_tools::destination::{Destination, unwritten};
+use tintype_tools::output;
+use tintype_tools::stderr;
 
 use crate::built_in;
-use crate::destination::{Destination, unwritten};
 use crate::failure::{Failure, Outcome, Status};
-use crate::output;
 use crate::program;
-use crate::stderr;
 
 const LEVEL: &str = include_str!("new/level.toml");
 const SCRIPT: &str = include_str!("new/level.script");

@@ -67,7 +67,7 @@ impl Play {
                 "--inspect needs a terminal, and standard output is not one",
             ));
         }
-        self.from.iter().for_each(|path| files.protect(path));
+        self.from.iter().for_each(|path| files.outputs.protect(path));
         let past = self
             .from
             .map(|path| {

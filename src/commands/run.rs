@@ -6,17 +6,17 @@ use std::time::Instant;
 use clap::Args;
 use serde::Serialize;
 use tintype_kernel::{StateHash, Tick, WorldTick};
+use tintype_replay::SessionOptions;
 use tintype_replay::text::printable;
-use tintype_replay::{Pace, SessionOptions};
 use tintype_services::game;
+use tintype_tools::interrupt::Interrupt;
+use tintype_tools::output::{self, counted};
+use tintype_tools::product::Product;
 
 use crate::command_files::CommandFiles;
 use crate::failure::{Failure, Outcome, Status};
-use crate::interrupt::Interrupt;
-use crate::output::{self, counted};
-use crate::product::Product;
 use crate::program;
-use crate::simulation;
+use crate::simulation::{self, Keeping};
 
 #[derive(Args, Default)]
 pub(crate) struct Run {
@@ -34,6 +34,9 @@ pub(crate) struct Run {
     /// Record to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Record how long each service works too, so that no two files are the same
+    #[arg(long, requires = "output")]
+    timings: bool,
     /// Run the services on this many threads [default: 1]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU8>,
@@ -64,7 +67,13 @@ pub(super) struct Summary {
 
 impl Run {
     pub(super) fn of_solution(level: &str, output: PathBuf) -> Self {
-        Self { level: level.into(), solution: true, output: Some(output), ..Self::default() }
+        Self {
+            level: level.into(),
+            solution: true,
+            output: Some(output),
+            timings: true,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn run(self) -> Outcome<Status> {
@@ -82,7 +91,7 @@ impl Run {
             None => self.solution.then(|| files.solution(&level)).transpose()?,
         };
         // The recorder claims it again.
-        drop(files.optional_output(&self.output, Product::Recording)?);
+        drop(files.outputs.claim_if_asked(&self.output, Product::Recording)?);
 
         simulation::block_on(self.threads.unwrap_or(NonZeroU8::MIN).into(), async move {
             let started = Instant::now();
@@ -92,7 +101,9 @@ impl Run {
                 .fold(program::game().kernel(&level.blobs), |kernel, seed| kernel.shuffled(seed));
             let mut options = SessionOptions::default();
             options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
-            let recording = self.output.as_deref().map(|path| (path, Pace::Patient));
+            let recording = self.output.as_deref().map(|path| {
+                (path, if self.timings { Keeping::Timings } else { Keeping::Repeatable })
+            });
             let mut session = simulation::session(&level, kernel, options, recording)?;
 
             let until = Tick(self.ticks.unwrap_or(0));

@@ -6,12 +6,12 @@ use glam::DVec3;
 use tintype_kernel::{Blobs, Tick};
 use tintype_render::Size;
 use tintype_replay::{Session, Timeline};
+use tintype_tools::interrupt::Interrupt;
+use tintype_tools::product::Product;
 
 use crate::command_files::{self, CommandFiles};
 use crate::failure::{Failure, Outcome, Status};
 use crate::headless::{self, HeadlessRenderer};
-use crate::interrupt::Interrupt;
-use crate::product::Product;
 use crate::{arguments, simulation};
 
 #[derive(Args)]
@@ -52,7 +52,7 @@ impl Shot {
 
         let files = CommandFiles::default();
         let draw = |timeline: &Timeline, tick, blobs: &Blobs| {
-            let destination = files.output(&self.output, Product::Picture)?;
+            let destination = files.outputs.claim(&self.output, Product::Picture)?;
             if self
                 .output
                 .extension()
@@ -68,10 +68,11 @@ impl Shot {
             let image = headless
                 .draw_tick(timeline, tick, blobs, self.size)
                 .map_err(|error| Failure::in_file(&self.source, error))?;
-            destination.write(&headless::png(&image)?).map(|()| Status::Success)
+            destination.write(&headless::png(&image)?)?;
+            Ok(Status::Success)
         };
-        if crate::product::is_recording(&self.source) {
-            files.protect(&self.source);
+        if tintype_tools::product::is_recording(&self.source) {
+            files.outputs.protect(&self.source);
             let recording = super::open(&self.source)?;
             command_files::check_is_own(&recording)?;
             draw(recording.timeline(), super::resolve(&recording, &self.tick)?, recording.blobs())

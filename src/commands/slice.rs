@@ -11,13 +11,14 @@ use tintype_services::Pose;
 use tintype_services::geometry::{Cutter, Frustum, Keep, Lens};
 use tintype_services::mesh::Measures;
 use tintype_services::model::{self, Model};
+use tintype_tools::destination::Ready;
+use tintype_tools::output;
+use tintype_tools::product::Product;
+use tintype_tools::stderr;
 
+use crate::arguments;
 use crate::command_files::CommandFiles;
-use crate::destination::Ready;
 use crate::failure::{Failure, Outcome, Status};
-use crate::product::Product;
-use crate::stderr;
-use crate::{arguments, output};
 
 #[derive(Args)]
 pub(crate) struct Slice {
@@ -73,8 +74,8 @@ impl Slice {
             stderr::tell(format_args!("warning: {}: {warning}", self.model.display()));
         }
         let destinations = [
-            files.optional_output(&self.inside, Product::Model)?,
-            files.optional_output(&self.outside, Product::Model)?,
+            files.outputs.claim_if_asked(&self.inside, Product::Model)?,
+            files.outputs.claim_if_asked(&self.outside, Product::Model)?,
         ];
 
         let frustum = Frustum {

@@ -4,19 +4,19 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use tintype_kernel::{Schema, State, StateHash, Tick};
-use tintype_replay::{Condition, Pace, Session, SessionOptions, unseen_names};
+use tintype_kernel::{StateHash, Tick};
+use tintype_replay::{Condition, Scene, Session, SessionOptions, unseen_names};
 use tintype_services::game;
 use tintype_services::soak::{Invariants, Monkey};
+use tintype_tools::interrupt::Interrupt;
+use tintype_tools::output::{self, counted};
+use tintype_tools::product::Product;
 
 use crate::built_in;
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
-use crate::interrupt::Interrupt;
-use crate::output::{self, counted};
-use crate::product::Product;
 use crate::program;
-use crate::simulation;
+use crate::simulation::{self, Keeping};
 
 #[derive(Args)]
 pub(crate) struct Soak {
@@ -64,9 +64,9 @@ impl Soak {
             .expect
             .iter()
             .map(|text| super::condition(text, &schema))
-            .collect::<Outcome<Vec<_>>>()?;
+            .collect::<Result<Vec<_>, _>>()?;
         // The recorder claims it again.
-        drop(files.optional_output(&self.output, Product::Recording)?);
+        drop(files.outputs.claim_if_asked(&self.output, Product::Recording)?);
         let seed = self
             .seed
             .unwrap_or_else(|| jiff::Timestamp::now().as_millisecond() as u64 % 1_000_000_000);
@@ -80,7 +80,7 @@ impl Soak {
             options.sync_test_ticks = self.sync_test.map(NonZeroU64::get);
             let kernel = program::game().kernel(&level.blobs);
             let mut session =
-                simulation::session(&level, kernel, options, Some((&path, Pace::Patient)))?;
+                simulation::session(&level, kernel, options, Some((&path, Keeping::Repeatable)))?;
             let failure =
                 self.play(&mut session, &level, seed, &conditions, &interrupt).await.err();
             let (ticks, hash) = (session.timeline().last(), session.state().hash());
@@ -93,14 +93,14 @@ impl Soak {
             if failure.is_none()
                 && let Err(slip) = super::check_names(session.timeline(), &conditions)
             {
-                return simulation::finish(session, Err(slip));
+                return simulation::finish(session, Err(slip.into()));
             }
             simulation::complete(session, failure.is_none() && !interrupt.has_come())?;
 
             let saved = (failure.is_some() && self.output.is_none()).then(|| self.recording(seed));
             if let Some(saved) = &saved {
                 let bytes = std::fs::read(&path).map_err(|error| Failure::in_file(&path, error))?;
-                files.output(saved, Product::Recording)?.write(&bytes)?;
+                files.outputs.claim(saved, Product::Recording)?.write(&bytes)?;
             }
             let recording =
                 self.output.as_ref().or(saved.as_ref()).map(|path| path.display().to_string());
@@ -143,10 +143,9 @@ impl Soak {
             invariants
                 .check(&entry, session.blobs())
                 .map_err(|flaw| format!("tick {tick}: {flaw}"))?;
-            if let Some((condition, text)) = conditions
-                .iter()
-                .zip(&self.expect)
-                .find(|(condition, _)| !condition.holds(&entry.state))
+            let scene = || Scene::at_end(session.timeline(), &entry.state);
+            if let Some((condition, text)) =
+                conditions.iter().zip(&self.expect).find(|(condition, _)| !condition.holds(scene()))
             {
                 // There is nothing to shrink then.
                 if let Some(unseen) =
@@ -156,9 +155,9 @@ impl Soak {
                 }
                 return Err(format!(
                     "tick {tick}: `{text}` failed: found {}\nto shrink it: tintype minimize {} --until {}",
-                    condition.test(&entry.state).found,
+                    condition.test(scene()).found,
                     quoted(&self.recording(seed).to_string_lossy()),
-                    quoted(&breach(text, session.timeline().schema(), &entry.state))
+                    quoted(&condition.breach(scene()))
                 ));
             }
             bar.set_position(tick);
@@ -198,20 +197,6 @@ impl fmt::Display for Report {
         }?;
         self.recording.iter().try_for_each(|path| writeln!(f, "recorded {path}"))?;
         write!(f, "to repeat it: {}", self.repeat)
-    }
-}
-
-/// A condition that holds in a state in which this one has failed.
-fn breach(text: &str, schema: &Schema, state: &State) -> String {
-    let (plain, opposite) = match text.trim().split_once(char::is_whitespace) {
-        Some((word, rest)) if word.eq_ignore_ascii_case("not") => (rest, rest.to_owned()),
-        _ => (text, format!("not {text}")),
-    };
-    let holds = Condition::parse(&opposite, schema).is_ok_and(|opposite| opposite.holds(state));
-    match plain.split_once(']') {
-        // Nothing holds of a row that is not there.
-        Some((row, _)) if !holds => format!("{row}] missing"),
-        _ => opposite,
     }
 }
 

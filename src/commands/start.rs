@@ -5,20 +5,21 @@ use std::io::{self, IsTerminal};
 use tintype_kernel::Tick;
 use tintype_replay::Recording;
 use tintype_services::Source;
+use tintype_tools::commands::Summary;
+use tintype_tools::interrupt::Interrupt;
+use tintype_tools::output;
+use tintype_tools::stderr;
 
-use super::info::Summary;
 use super::{Inspect, Play, Run};
 use crate::built_in;
 use crate::campaign::{DEMONSTRATION, HUB};
 use crate::command_files::Level;
 use crate::command_files::{self};
 use crate::failure::{Failure, Outcome, Status};
-use crate::interrupt::Interrupt;
-use crate::output;
+use crate::game_view::OwnGame;
 use crate::play::Display;
 use crate::play::{Past, PlayOptions, Played};
 use crate::profile::{Place, Profile};
-use crate::stderr;
 
 pub(crate) fn start() -> Outcome<Status> {
     match Display::open() {
@@ -78,7 +79,8 @@ fn demonstrate() -> Outcome<Status> {
     let file = folder.join(format!("{level}-solution.ttr"));
     Run::of_solution(level, file.clone()).simulate(Interrupt::default())?;
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
-        return Inspect { file, other: None }.run();
+        return Ok(Inspect::of(file).run(&OwnGame)?);
     }
-    output::say(Summary::of(&super::open(&file)?)).map(|()| Status::Success)
+    output::say(Summary::of(&super::open(&file)?, &OwnGame))?;
+    Ok(Status::Success)
 }

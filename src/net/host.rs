@@ -105,7 +105,9 @@ impl Listener {
             ) {
                 Ok(endpoint) => endpoint,
                 Err(error) => {
-                    return crate::stderr::tell(format_args!("error: nobody can join: {error}"));
+                    return tintype_tools::stderr::tell(format_args!(
+                        "error: nobody can join: {error}"
+                    ));
                 }
             };
             let mut clients = JoinSet::new();
@@ -152,7 +154,7 @@ async fn serve(incoming: Incoming, version: Version, secret: [u8; 16], admitted:
         Ok(()) => quic::close(&connection, CloseReason::Done, "the host has ended the game"),
         Err(reason) => {
             if connection.close_reason().is_none() {
-                crate::stderr::tell(format_args!(
+                tintype_tools::stderr::tell(format_args!(
                     "{} is dropped: {reason}",
                     connection.remote_address()
                 ));

@@ -10,13 +10,13 @@ use tintype_services::game::FIRST_PLAYER;
 use tintype_services::net::wire::{HostMessage, Version};
 use tintype_services::net::{self, MAX_PLAYERS, Meter, Sender, Update};
 use tintype_services::{Action, Key, Keys, roster};
+use tintype_tools::stderr;
 
 use super::Code;
 use super::host::{Guest, Listener};
 use super::quic::{self, CloseReason};
 use crate::failure::Outcome;
 use crate::program;
-use crate::stderr;
 
 /// A client that has been silent for this long gives up its seat to one of the same name.
 const LAPSE: Duration = Duration::from_secs(1);

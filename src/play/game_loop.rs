@@ -5,12 +5,13 @@ use std::path::Path;
 use std::time::Instant;
 
 use tintype_kernel::{Inputs, RowId, Tick};
-use tintype_replay::{Pace, RecordError, Session, SessionOptions};
+use tintype_replay::{RecordError, Session, SessionOptions};
 use tintype_services::game::{self, FIRST_PLAYER, Machine};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
 use tintype_services::script::Driver;
 use tintype_services::surface;
+use tintype_tools::stderr;
 use tintype_tui::Order;
 
 use super::link::{Feed, Request, View};
@@ -23,7 +24,6 @@ use crate::net::Party;
 use crate::profile::{Place, Reloading};
 use crate::program;
 use crate::simulation;
-use crate::stderr;
 use crate::watch::Watch;
 
 /// How long a solved level stays before the next one loads.
@@ -157,7 +157,7 @@ impl GameLoop {
                 recording,
             )
         };
-        let mut session = match start(Some((path, Pace::RealTime))) {
+        let mut session = match start(Some((path, simulation::Keeping::RealTime))) {
             // A wrong path is the user's to mend, but a full disk is no reason not to play.
             Err(error) if !inspect && is_out_of_room(&error.cause) => {
                 self.unrecorded = Some(error.to_string());
@@ -245,7 +245,7 @@ impl GameLoop {
             if solved_ticks == APPLAUSE_TICKS {
                 match view.state.rows().cell(RowId::ONLY, Stage::next).flatten() {
                     // Or else a stranger's recording could name any file.
-                    Some(_) if crate::product::is_recording(level.file.source.path()) => {
+                    Some(_) if tintype_tools::product::is_recording(level.file.source.path()) => {
                         farewell = Some(
                             "This level came from a recording, so its exit leads no further."
                                 .to_owned(),

@@ -9,10 +9,10 @@ use tintype_kernel::{Blobs, PlayerId, State, Tick};
 use tintype_services::Pose;
 use tintype_services::game::FIRST_PLAYER;
 use tintype_services::surface::Past;
+use tintype_tools::interrupt::Interrupt;
 
 use super::motions::{LookTotal, Motion};
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
 use crate::profile::{Place, Reloading};
 
 pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);

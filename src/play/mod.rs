@@ -30,6 +30,8 @@ use tintype_replay::{Recording, Session};
 use tintype_services::game::Machine;
 use tintype_services::script::Script;
 use tintype_services::viewer::SharedSettings;
+use tintype_tools::output;
+use tintype_tools::stderr;
 use winit::event_loop::EventLoop;
 
 use self::router::Role;
@@ -37,9 +39,8 @@ use crate::command_files::Level;
 use crate::failure::{Failure, Outcome, Status};
 use crate::net::Party;
 use crate::profile::Profile;
-use crate::stderr;
+use crate::simulation;
 use crate::watch::Watch;
-use crate::{output, simulation};
 
 /// What to play.
 pub(crate) struct PlayOptions {

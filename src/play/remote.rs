@@ -8,10 +8,11 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use tintype_replay::Recording;
-use tintype_tui::{Inspector, Order, Remote};
+use tintype_tools::GameView;
+use tintype_tui::{Order, Remote};
 
 use crate::failure::{Failure, Outcome};
-use crate::map;
+use crate::game_view::OwnGame;
 
 /// The game's end.
 pub(super) struct Inspection {
@@ -48,10 +49,7 @@ impl Inspection {
                     .ok()
             });
             let recording = opened.map_or_else(|| Recording::open(&path), Ok)?;
-            map::equipped(Inspector::new(recording))
-                .controlling(controls)
-                .run()
-                .map_err(Failure::trouble)
+            OwnGame.inspector(recording).controlling(controls).run().map_err(Failure::trouble)
         };
         Ok(Self {
             orders,

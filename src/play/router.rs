@@ -8,13 +8,13 @@ use tintype_services::player::Player;
 use tintype_services::viewer::Tier;
 use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
+use tintype_tools::output;
 
 use super::flight::Flight;
 use super::link::{Link, Request, TICK, View};
 use super::menus::{Choice, Menus, Page, Steer};
 use super::motions::{LookTotal, Motion};
 use crate::built_in;
-use crate::output;
 use crate::profile::{Button, Control, Profile};
 use crate::program;
 

@@ -9,6 +9,8 @@ use tintype_services::net::wire::HostMessage;
 use tintype_services::net::{Presenter, Replica};
 use tintype_services::script::Driver;
 use tintype_services::surface::Past;
+use tintype_tools::output;
+use tintype_tools::stderr;
 
 use super::link::{Feed, View};
 use super::motions::Backlog;
@@ -16,8 +18,7 @@ use super::recordings;
 use crate::failure::{Failure, Outcome};
 use crate::net::{ClientEvent, HostConnection};
 use crate::program;
-use crate::stderr;
-use crate::{output, simulation};
+use crate::simulation;
 
 /// A game that somebody else hosts.
 pub(crate) struct Visit {
@@ -202,6 +203,7 @@ impl VisitedLevel {
             "{} at the host's tick {tick} (hash {})",
             if game::is_solved(state) { "solved" } else { "not solved" },
             state.hash()
-        ))
+        ))?;
+        Ok(())
     }
 }

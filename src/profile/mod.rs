@@ -17,9 +17,9 @@ use settings_file::SettingsFile;
 use stored::FileProblem;
 
 use tintype_services::words::Translate;
+use tintype_tools::stderr;
 
 use crate::command_files;
-use crate::stderr;
 
 pub(crate) struct Profile {
     pub settings: SettingsFile,

@@ -94,8 +94,8 @@ mod tests {
 
     use super::*;
     use crate::command_files::CommandFiles;
-    use crate::interrupt::Interrupt;
     use crate::simulation;
+    use tintype_tools::interrupt::Interrupt;
 
     fn heard_in(name: &str) -> Vec<&'static str> {
         let files = CommandFiles::default();

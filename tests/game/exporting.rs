@@ -85,7 +85,9 @@ fn pictures_come_as_frames_or_as_a_gif_that_keeps_real_time() {
 #[test]
 fn a_trace_has_a_track_for_each_service_with_its_time_and_mail() {
     let shop = played();
-    shop.ends(0, "export a.ttr -o trace.json");
+    shop.ends(0, "export a.ttr -o trace.json").tells(&["`run --timings` records them"]);
+    shop.ends(0, "run level.toml --script a.script -o a.ttr --timings");
+    assert_eq!(shop.ends(0, "export a.ttr -o trace.json").err, "");
     let trace: Value = serde_json::from_slice(&shop.read("trace.json")).unwrap();
     let event = |wanted: &dyn Fn(&Value) -> bool| {
         trace["traceEvents"].as_array().unwrap().iter().find(|event| wanted(event)).unwrap().clone()

@@ -22,6 +22,9 @@ fn each_crate_knows_only_those_below_it() {
         ("services/mechanics", &["tintype-kernel", "tintype-replay", "tintype-world"]),
         ("services", &["tintype-kernel", "tintype-geometry", "tintype-world", "tintype-mechanics"]),
         ("tui", &["tintype-kernel", "tintype-replay", "ratatui"]),
+        ("replay/tools", &["tintype-kernel", "tintype-replay", "tintype-tui"]),
+        ("replay/adapters/ggrs", &["tintype-replay"]),
+        ("replay/adapters/bevy", &["tintype-replay"]),
         ("render", &["tintype-kernel", "tintype-services", "wgpu", "egui"]),
     ] {
         let manifest: toml::Table = std::fs::read_to_string(root().join(folder).join("Cargo.toml"))
@@ -39,6 +42,30 @@ fn each_crate_knows_only_those_below_it() {
             "{folder}"
         );
     }
+}
+
+#[test]
+fn recording_and_reading_build_no_runtime_no_renderer_and_no_physics() {
+    let built_for = |package: &str| {
+        let mut cargo = std::process::Command::new(env!("CARGO"));
+        cargo.args([
+            "tree",
+            "--locked",
+            "--offline",
+            "--edges",
+            "normal",
+            "--prefix",
+            "none",
+            "--package",
+            package,
+        ]);
+        let tree = String::from_utf8(cargo.current_dir(root()).output().unwrap().stdout).unwrap();
+        assert!(tree.contains("\nzstd v"), "{tree}");
+        ["tokio", "kameo", "wgpu", "rapier3d", "ggrs", "bevy"]
+            .map(|name| tree.contains(&format!("\n{name} v")))
+    };
+    assert_eq!(["tintype-replay", "tintype-tools"].map(built_for), [[false; 6]; 2]);
+    assert_eq!(built_for("tintype"), [true, true, true, true, false, false]);
 }
 
 #[test]

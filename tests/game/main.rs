@@ -14,6 +14,7 @@ mod crowding;
 mod cutting;
 mod desktop;
 mod determinism;
+mod explaining;
 mod exporting;
 mod freeing;
 #[cfg(feature = "sound")]
@@ -21,6 +22,7 @@ mod hearing;
 mod hunting;
 mod illusion;
 mod importing;
+mod in_ci;
 mod inner_worlds;
 mod layers;
 mod limits;

@@ -40,8 +40,9 @@ fn a_condition_that_is_not_whole_or_can_never_differ_is_refused_everywhere() {
     for (condition, cause) in [
         ("hands[0].item !== camera", "`!==` is not one of"),
         ("not hands[0].item === camera", "`===` is not one of"),
-        ("hands[0].item != camera or solved", "it has no `or`"),
-        ("objects[crate].body != dynamic and solved", "it has no `and`"),
+        ("hands[0].item != camera or solvd", "did you mean `solved`?"),
+        ("(solved or yaw > 1", "never closed"),
+        ("objects[*].visible", "needs `any(…)`"),
         ("hands[0].item != camra", "did you mean `camera`?"),
         ("objects[crate].body != dinamic", "did you mean `dynamic`?"),
         ("objects[floor].name != “floor”", "straight quotes"),

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tintype_kernel::{Difference, RowId, TableId, TableSchema, Text};
+use tintype_kernel::{RowId, Spot, TableId, TableSchema, Text};
+use tintype_replay::text::natural_order;
 
 use crate::comparison::DifferingRows;
 use crate::filter::Filter;
 use crate::side::Side;
-use crate::spot::Spot;
 use crate::still::{RowStill, same_table};
 
 /// A table that either recording has.
@@ -23,6 +23,11 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    /// Whether its ids are only the hashes of a map's keys.
+    pub(crate) fn is_keyed(&self) -> bool {
+        self.schema.inferred && self.schema.name_field().is_some()
+    }
+
     /// The selected field; none if the row's id is selected.
     pub(crate) fn field(&self) -> Option<&str> {
         self.fields.get(self.line.checked_sub(1)?).map(|name| &**name)
@@ -33,10 +38,14 @@ impl Listing {
         let tables = &side.timeline().schema().tables;
         let index = tables.iter().position(|table| same_table(table, &self.schema))?;
         let field = match self.field() {
-            Some(name) => Some(tables[index].field_index(name)?),
+            Some(name) => Some(tables[index].field_index(name)? as u16),
             None => None,
         };
-        Some(Spot { table: TableId(index as u16), row: self.row?, field })
+        Some(Spot {
+            table: TableId(index as u16),
+            row: side.own_row(&self.schema, self.row?)?,
+            field,
+        })
     }
 
     /// The selected row, as one recording has it at the playhead.
@@ -50,7 +59,7 @@ pub(crate) struct Browser {
     /// Sorted by world, and then by kind.
     pub tables: Vec<Listing>,
     pub table: usize,
-    /// The listed rows of the selected table, by rising id. Nothing is formatted until it is seen.
+    /// The listed rows of the selected table, by rising id, or by their keys. Nothing is formatted until it is seen.
     pub rows: Vec<RowId>,
     pub filter: Filter,
     /// Whether only the rows that changed or differ are listed.
@@ -73,8 +82,22 @@ impl Browser {
                 }
             }
         }
+        tables.retain(|table| !(table.schema.is_root() && table.fields.is_empty()));
         tables.sort_by_key(|table| (table.schema.world.clone(), table.schema.kind));
         Self { tables, ..Self::default() }
+    }
+
+    /// Takes in the tables and fields that a recording has gained, and keeps the selection.
+    pub(crate) fn renew(&mut self, sides: &[Side]) {
+        let old = std::mem::replace(&mut self.tables, Self::new(sides).tables);
+        for table in &mut self.tables {
+            if let Some(old) = old.iter().find(|old| old.path == table.path) {
+                (table.row, table.line) = (old.row, old.line.min(table.fields.len()));
+            }
+        }
+        let selected = old.get(self.table).map(|table| &table.path);
+        self.table =
+            self.tables.iter().position(|table| Some(&table.path) == selected).unwrap_or(0);
     }
 
     /// The selected table, unless there are none at all.
@@ -84,7 +107,11 @@ impl Browser {
 
     /// Where the selected row is in [`Self::rows`], or where it would be.
     pub(crate) fn position(&self) -> Result<usize, usize> {
-        self.listing().and_then(|table| table.row).map_or(Err(0), |id| self.rows.binary_search(&id))
+        match self.listing().and_then(|table| Some((table.is_keyed(), table.row?))) {
+            Some((true, id)) => self.rows.iter().position(|row| *row == id).ok_or(0),
+            Some((false, id)) => self.rows.binary_search(&id),
+            None => Err(0),
+        }
     }
 
     /// Lists the selected table's rows again.
@@ -99,7 +126,7 @@ impl Browser {
             rows.extend(marked.filter(|&id| filter.admits_row(id, || name(id))));
             if !*only_marked {
                 let name = still.name_reader();
-                let all = still.now.iter();
+                let all = still.now.iter().map(|(id, cells)| (still.listed(id), cells));
                 rows.extend(
                     all.filter(|(id, cells)| filter.admits_row(*id, || name(cells)))
                         .map(|(id, _)| id),
@@ -109,6 +136,13 @@ impl Browser {
         // These are a few sorted runs, which the stable sort merges in linear time.
         rows.sort();
         rows.dedup();
+        if listing.is_keyed() {
+            let stills =
+                Vec::from_iter(sides.iter().filter_map(|side| side.table(&listing.schema)));
+            rows.sort_by_cached_key(|&id| {
+                stills.iter().find_map(|still| still.row(id)?.name()).map(natural_order)
+            });
+        }
         listing.row = listing.row.or(rows.first().copied());
     }
 
@@ -138,12 +172,11 @@ impl Browser {
         }
     }
 
-    pub(crate) fn select_difference(&mut self, difference: &Difference) {
+    pub(crate) fn select_field(&mut self, table: &str, row: RowId, field: Option<&str>) {
         self.filter = Filter::default();
-        self.select_path(&difference.table);
-        self.select_row(difference.row);
-        let field =
-            self.listing().and_then(|t| t.fields.iter().position(|f| *f == difference.field));
+        self.select_path(table);
+        self.select_row(row);
+        let field = self.listing().and_then(|t| t.fields.iter().position(|f| Some(&**f) == field));
         self.select_line(field.map_or(0, |index| index + 1));
     }
 

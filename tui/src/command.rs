@@ -3,7 +3,6 @@
 use std::fmt;
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use tintype_kernel::Tick;
 
 use crate::pane::Pane;
 
@@ -13,6 +12,7 @@ pub(crate) enum Action {
     PlayOrPause,
     /// Moves the playhead by so many ticks, and plays on.
     Seek(i64),
+    SeekSeconds(i64),
     /// Moves the playhead by so many ticks, and pauses.
     Step(i64),
     /// Doubles the speed so many times.
@@ -85,8 +85,6 @@ struct Binding {
     action: Action,
 }
 
-const SECOND: i64 = Tick::RATE as i64;
-
 pub(crate) const COMMANDS: &[Command] = {
     use Action::*;
     use Direction::{Next, Previous};
@@ -100,12 +98,12 @@ pub(crate) const COMMANDS: &[Command] = {
             help: "Play or pause",
         },
         Command {
-            bindings: &[key(Left, Seek(-SECOND)), key(Right, Seek(SECOND))],
+            bindings: &[key(Left, SeekSeconds(-1)), key(Right, SeekSeconds(1))],
             hint: Some("seek"),
             help: "Go back or forward a second",
         },
         Command {
-            bindings: &[shift(Left, Seek(-10 * SECOND)), shift(Right, Seek(10 * SECOND))],
+            bindings: &[shift(Left, SeekSeconds(-10)), shift(Right, SeekSeconds(10))],
             hint: None,
             help: "Go back or forward ten seconds",
         },

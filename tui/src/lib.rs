@@ -1,8 +1,8 @@
-//! A terminal inspector for the recordings of any game on `tintype-kernel`.
+//! A terminal inspector for the recordings of any game.
 //!
 //! It shows one tick at a time: the tables, what changed in them, and the messages that caused
-//! it. It only reads the record and never simulates, so it needs nothing from the game. A game
-//! that wants its world seen lends it a [`Cartographer`] or a [`Photographer`], and one that is
+//! it. It only reads the record and never simulates, so it needs nothing from the game. What has
+//! a position is drawn on a map. A game that wants more seen lends it a [`Cartographer`] or a [`Photographer`], and one that is
 //! still running can lend it a [`Remote`].
 //!
 //! ```no_run
@@ -17,8 +17,10 @@
 
 // Events change an `app::App`, which `view` draws. Only `terminal`, `event_reader` and `guard` have
 // a device or a clock.
+mod aliases;
 mod app;
 mod atlas;
+mod axis;
 mod branch;
 mod browser;
 mod command;
@@ -33,12 +35,12 @@ mod palette;
 mod pane;
 mod picture;
 mod playhead;
+mod positions;
 mod remote;
 mod ruler;
 mod screen;
 mod search;
 mod side;
-mod spot;
 mod still;
 mod survey;
 mod terminal;
@@ -49,10 +51,12 @@ mod view;
 
 use std::io::{self, IsTerminal};
 
-use tintype_replay::Recording;
+use tintype_kernel::Tick;
+use tintype_replay::{DiffOptions, Recording};
 
 pub use map::{Cartographer, Map, Marker, RowRef, Shape};
 pub use picture::Photographer;
+pub use positions::Positions;
 pub use remote::{Order, Remote};
 
 /// What to inspect. [`Self::run`] shows it.
@@ -64,6 +68,8 @@ pub struct Inspector {
     photographer: Option<Box<dyn Photographer>>,
     remote: Option<Box<dyn Remote>>,
     table: Option<String>,
+    tick: Option<Tick>,
+    options: Option<DiffOptions>,
 }
 
 impl Inspector {
@@ -76,6 +82,8 @@ impl Inspector {
             photographer: None,
             remote: None,
             table: None,
+            tick: None,
+            options: None,
         }
     }
 
@@ -84,7 +92,17 @@ impl Inspector {
         Self { other: Some(other), ..self }
     }
 
-    /// Adds a top-down map.
+    /// Lines two recordings up and compares them in this way, and not in [the usual one](DiffOptions::usual).
+    pub fn comparing(self, options: DiffOptions) -> Self {
+        Self { options: Some(options), ..self }
+    }
+
+    /// Opens at one of the first recording's ticks.
+    pub fn opening_at(self, tick: Tick) -> Self {
+        Self { tick: Some(tick), ..self }
+    }
+
+    /// Adds a top-down map, in place of that of [`Positions`].
     pub fn with_map(self, cartographer: impl Cartographer + 'static) -> Self {
         Self { cartographer: Some(Box::new(cartographer)), ..self }
     }

@@ -108,19 +108,16 @@ fn tree(messages: &[MessageRecord], admits: impl Fn(&MessageRecord) -> bool) -> 
 
 #[cfg(test)]
 mod tests {
-    use tintype_kernel::{Phase, ServiceSet};
+    use tintype_kernel::Phase;
 
     use super::*;
 
     /// Draws messages that are named by their index and have these causes.
     fn drawn(causes: &[Option<u32>], admits: fn(&str) -> bool) -> Vec<String> {
-        let message = |(index, cause): (usize, &Option<u32>)| MessageRecord {
-            name: index.to_string().into(),
-            phase: Phase::Act,
-            sender: None,
-            receivers: ServiceSet::default(),
-            cause: cause.map(MessageId),
-            detail: None,
+        let message = |(index, cause): (usize, &Option<u32>)| {
+            let mut message = MessageRecord::new(index.to_string(), Phase::Act);
+            message.cause = cause.map(MessageId);
+            message
         };
         let messages: Vec<_> = causes.iter().enumerate().map(message).collect();
         let nodes = tree(&messages, |message| admits(&message.name));

@@ -62,12 +62,19 @@ pub struct Marker {
     pub color: [u8; 3],
     /// The row that it shows.
     pub row: Option<RowRef>,
+    /// The same, for a table whose path was not known while compiling.
+    pub(crate) found_in: Option<(String, RowId)>,
 }
 
 impl Marker {
     /// A marker that belongs to no row.
     pub fn new(at: [f32; 2], symbol: char, label: &str, color: [u8; 3]) -> Self {
-        Self { at, symbol, label: label.to_owned(), color, row: None }
+        Self { at, symbol, label: label.to_owned(), color, row: None, found_in: None }
+    }
+
+    pub(crate) fn shown_row(&self) -> Option<(&str, RowId)> {
+        let found = self.found_in.as_ref().map(|(table, row)| (&**table, *row));
+        self.row.map(|it| (it.table, it.row)).or(found)
     }
 
     /// Highlights the marker while this row is selected.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use tintype_kernel::Tick;
+use tintype_replay::TickRate;
 
 /// Zooming in stops before the timeline has fewer ticks than this.
 const MIN_STRETCH_TICKS: u64 = 16;
@@ -70,6 +71,7 @@ impl Stretch {
 }
 
 pub(crate) struct Playhead {
+    rate: TickRate,
     tick: Tick,
     last: Tick,
     playing: bool,
@@ -81,10 +83,11 @@ pub(crate) struct Playhead {
 }
 
 impl Playhead {
-    pub(crate) fn new(last: Tick) -> Self {
+    pub(crate) fn new(rate: TickRate) -> Self {
         Self {
+            rate,
             tick: Tick(0),
-            last,
+            last: Tick(0),
             playing: false,
             carry_ticks: 0.0,
             speed: Speed(1.0),
@@ -140,6 +143,10 @@ impl Playhead {
         self.playing &= self.tick != self.terminus();
     }
 
+    pub(crate) fn seek_seconds(&mut self, seconds: i64) {
+        self.seek(seconds * self.rate.second_ticks().cast_signed());
+    }
+
     pub(crate) fn step(&mut self, ticks: i64) {
         self.seek(ticks);
         self.playing = false;
@@ -164,7 +171,7 @@ impl Playhead {
         if !self.playing {
             return false;
         }
-        let due = self.carry_ticks + time.as_secs_f64() * f64::from(Tick::RATE) * self.speed.0;
+        let due = self.carry_ticks + time.as_secs_f64() * self.rate.per_second() * self.speed.0;
         self.carry_ticks = due.fract();
         self.seek(due as i64);
         due.abs() >= 1.0 || !self.playing

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use tintype_kernel::{Kind, Tick, TickRecord};
-use tintype_replay::{Condition, RecordError, Timeline};
+use tintype_kernel::{Kind, Spot, Tick, TickRecord};
+use tintype_replay::{Condition, RecordError, Scene};
 
 use crate::command::Direction;
 use crate::side::Side;
-use crate::spot::Spot;
 
 const TICKS_PER_STEP: usize = 60;
 
@@ -63,7 +62,7 @@ impl Search {
             for trail in &mut self.trails {
                 let Some(tick) = trail.ticks.next() else { continue };
                 (self.reached, is_exhausted) = (tick, false);
-                if trail.is_at(tick, sides[trail.side].timeline()).unwrap_or(false) {
+                if trail.is_at(tick, &sides[trail.side]).unwrap_or(false) {
                     return Progress::Found(tick);
                 }
             }
@@ -86,11 +85,12 @@ impl Trail {
         way: Direction,
     ) -> Self {
         let timeline = sides[side].timeline();
-        let (lineage, last) = (timeline.lineage().clone(), timeline.last());
+        let (lineage, last) = (timeline.lineage().clone(), sides[side].last());
+        let has_branches = sides[side].axis.is_session();
         let rewinds =
             |spot: &Spot| timeline.schema().tables[usize::from(spot.table.0)].kind == Kind::World;
         let ticks: Box<dyn Iterator<Item = Tick>> = match (&target, way) {
-            (SearchTarget::Origin(spot), _) if rewinds(spot) => {
+            (SearchTarget::Origin(spot), _) if has_branches && rewinds(spot) => {
                 Box::new(std::iter::successors(Some(lineage.origin(now)), move |&tick| {
                     lineage.parent(tick)
                 }))
@@ -102,21 +102,26 @@ impl Trail {
         Self { side, target, ticks, records: Vec::new() }
     }
 
-    fn is_at(&mut self, tick: Tick, timeline: &Timeline) -> Result<bool, RecordError> {
+    fn is_at(&mut self, step: Tick, side: &Side) -> Result<bool, RecordError> {
+        let (timeline, Some(tick)) = (side.timeline(), side.tick_at(step)) else {
+            return Ok(false);
+        };
         match &self.target {
             SearchTarget::Change(spot) | SearchTarget::Origin(spot) => {
                 if !self.records.iter().any(|record| record.tick == tick) {
                     self.records = timeline.records_around(tick)?;
                 }
                 let record = self.records.iter().filter(|record| record.tick == tick);
-                Ok(record
-                    .flat_map(|record| &record.changes)
-                    .any(|change| spot.is_touched_by(change)))
+                Ok(record.flat_map(|record| &record.changes).any(|change| change.touches(*spot)))
             }
             SearchTarget::Onset(condition) => {
-                let holds =
-                    |tick| timeline.at(Tick(tick)).map(|entry| condition.holds(&entry.state));
-                Ok(holds(tick.0)? && (tick.0 == 0 || !holds(tick.0 - 1).unwrap_or(false)))
+                let holds = |tick| {
+                    timeline
+                        .at(tick)
+                        .map(|it| condition.holds(Scene::at(timeline, tick, &it.state)))
+                };
+                let before = step.0.checked_sub(1).and_then(|step| side.tick_at(Tick(step)));
+                Ok(holds(tick)? && before.is_none_or(|before| !holds(before).unwrap_or(false)))
             }
         }
     }

@@ -1,10 +1,11 @@
 //! One tick, arranged to answer "what happened to this table, row or field, and why?".
 
+use std::collections::BTreeMap;
+
 use tintype_kernel::{Cells, Change, Edit, RowId, State, Table, TableSchema, TickRecord, Value};
 use tintype_replay::Entry;
 
-/// The field that gives a row its name, as in [`Table::row_name`].
-pub(crate) const NAME_FIELD: &str = "name";
+use crate::aliases::Aliases;
 
 /// What a tick did to a row or a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,13 +21,15 @@ pub(crate) struct Still {
     before: Option<State>,
     /// The tick's changes by table and row, and for each row in the order written.
     writes: Vec<Change>,
+    /// By table path.
+    pub aliases: BTreeMap<String, Aliases>,
 }
 
 impl Still {
     pub(crate) fn new(entry: Entry, before: Option<State>) -> Self {
         let mut writes = entry.record.changes.clone();
         writes.sort_by_key(|write| (write.table, write.row));
-        Self { entry, before, writes }
+        Self { entry, before, writes, aliases: BTreeMap::new() }
     }
 
     pub(crate) fn record(&self) -> &TickRecord {
@@ -40,13 +43,20 @@ impl Still {
     pub(crate) fn table(&self, wanted: &TableSchema) -> Option<TableStill<'_>> {
         let (id, now) = self.state().tables().find(|(_, t)| same_table(t.schema(), wanted))?;
         let before = self.before.as_ref().and_then(|state| state.table(id));
-        Some(TableStill { now, before, writes: run_of(&self.writes, id, |write| write.table) })
+        let (writes, aliases) =
+            (run_of(&self.writes, id, |write| write.table), self.aliases.get(&wanted.path()));
+        Some(TableStill { now, before, writes, aliases })
     }
 }
 
 /// Whether two recordings mean the same table, whatever its fields and its place in the schema.
 pub(crate) fn same_table(a: &TableSchema, b: &TableSchema) -> bool {
     a.world == b.world && a.name == b.name
+}
+
+/// The field that says best what a row is, for a list of them.
+pub(crate) fn shown_name(table: &TableSchema) -> Option<usize> {
+    table.name_field().or(table.field_index("name"))
 }
 
 fn text_at(cells: &Cells, index: Option<usize>) -> Option<&str> {
@@ -67,35 +77,54 @@ pub(crate) struct TableStill<'a> {
     pub now: &'a Table,
     before: Option<&'a Table>,
     writes: &'a [Change],
+    aliases: Option<&'a Aliases>,
 }
 
+/// It takes and gives the ids under which rows are listed.
 impl<'a> TableStill<'a> {
+    pub(crate) fn listed(self, own: RowId) -> RowId {
+        self.aliases.map_or(own, |aliases| aliases.listed(own))
+    }
+
+    pub(crate) fn own(self, listed: RowId) -> Option<RowId> {
+        self.aliases.map_or(Some(listed), |aliases| aliases.own(listed))
+    }
+
     pub(crate) fn is_written(self) -> bool {
         !self.writes.is_empty()
     }
 
-    /// The rows that the tick added, changed or removed, by rising id.
+    /// The rows that the tick added, changed or removed.
     pub(crate) fn written_rows(self) -> impl Iterator<Item = RowId> {
-        self.writes.chunk_by(|a, b| a.row == b.row).map(|writes| writes[0].row)
+        self.writes.chunk_by(|a, b| a.row == b.row).map(move |writes| self.listed(writes[0].row))
     }
 
     /// Reads rows' names in a scan, without looking up each row or the field again.
     pub(crate) fn name_reader(self) -> impl Fn(&'a Cells) -> Option<&'a str> {
-        let index = self.now.schema().field_index(NAME_FIELD);
+        let index = shown_name(self.now.schema());
         move |cells| text_at(cells, index)
     }
 
     /// A row that is there, or that the tick removed.
     pub(crate) fn row(self, id: RowId) -> Option<RowStill<'a>> {
+        let id = self.own(id)?;
         let (now, writes) = (self.now.get(id), run_of(self.writes, id, |write| write.row));
         let before = self.before.and_then(|table| table.get(id));
         let schema = self.now.schema();
-        (now.is_some() || !writes.is_empty()).then_some(RowStill { schema, now, before, writes })
+        (now.is_some() || !writes.is_empty()).then_some(RowStill {
+            id,
+            schema,
+            now,
+            before,
+            writes,
+        })
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct RowStill<'a> {
+    /// Its own.
+    pub id: RowId,
     schema: &'a TableSchema,
     now: Option<&'a Cells>,
     before: Option<&'a Cells>,
@@ -129,7 +158,7 @@ impl<'a> RowStill<'a> {
     }
 
     pub(crate) fn name(self) -> Option<&'a str> {
-        text_at(self.cells()?, self.schema.field_index(NAME_FIELD))
+        text_at(self.cells()?, shown_name(self.schema))
     }
 
     pub(crate) fn field(self, name: &str) -> Option<FieldStill<'a>> {

@@ -1,11 +1,13 @@
 //! What the tracks show: activity and plots across the timeline. A long recording takes a while to
 //! read, so all columns get a first look before any gets a second.
 
-use tintype_kernel::{RowId, Tick, TickRecord, Value};
+use std::sync::Arc;
+
+use tintype_kernel::{RowId, Schema, Spot, TableSchema, Tick, TickRecord, Value};
 use tintype_replay::{FieldPath, Timeline};
 
+use crate::axis::Axis;
 use crate::ruler::Ruler;
-use crate::spot::Spot;
 
 /// A plot has this many samples in a column, as braille has dots.
 pub(crate) const SAMPLES_PER_COLUMN: u16 = 2;
@@ -22,9 +24,14 @@ pub(crate) struct Pin {
 }
 
 impl Pin {
-    pub(crate) fn path(&self, timeline: &Timeline) -> Option<FieldPath> {
-        FieldPath::parse(&format!("{}[{}].{}", self.table, self.row, self.field), timeline.schema())
-            .ok()
+    /// Its path in a schema, given how that recording numbers its row.
+    pub(crate) fn path(
+        &self,
+        schema: &Schema,
+        own_row: impl Fn(&TableSchema, RowId) -> Option<RowId>,
+    ) -> Option<FieldPath> {
+        let row = own_row(schema.tables.iter().find(|it| it.path() == self.table)?, self.row)?;
+        FieldPath::parse(&format!("{}[{row}].{}", self.table, self.field), schema).ok()
     }
 }
 
@@ -67,12 +74,14 @@ impl Survey {
     }
 
     /// Takes one sample, or reads one chunk. What cannot be read stays blank.
-    pub(crate) fn step(&mut self, timeline: &Timeline) {
+    pub(crate) fn step(&mut self, timeline: &Timeline, axis: &Axis) {
         let fine = self.brief.ruler.finer(SAMPLES_PER_COLUMN);
         if let Some(taken) =
             self.plots.first().map(Vec::len).filter(|&taken| taken < fine.columns())
         {
-            let entry = timeline.at(fine.tick(taken as u16)).ok();
+            let entry = axis
+                .tick(timeline, fine.tick(taken as u16))
+                .and_then(|tick| timeline.at(tick).ok());
             for (plot, path) in self.plots.iter_mut().zip(&self.brief.paths) {
                 let value = path
                     .as_ref()
@@ -83,13 +92,21 @@ impl Survey {
                 );
             }
         } else if let Some((column, from)) = self.unread.pop_front() {
-            let last = self.brief.ruler.ticks_of(column).last.min(timeline.last());
-            let records = timeline.records_around(from).unwrap_or_default();
-            for record in records.iter().filter(|record| (from..=last).contains(&record.tick)) {
+            let last = self.brief.ruler.ticks_of(column).last.min(axis.last(timeline));
+            let records =
+                axis.tick(timeline, from).and_then(|tick| timeline.records_around(tick).ok());
+            let is_in_column = |record: &&Arc<TickRecord>| {
+                axis.step(record.tick).is_some_and(|step| (from..=last).contains(&step))
+            };
+            for record in records.iter().flatten().filter(is_in_column) {
                 self.count(column, record, timeline);
             }
-            let next =
-                records.last().map_or(from.0 + u64::from(Tick::RATE), |record| record.tick.0 + 1);
+            let read = records
+                .iter()
+                .flatten()
+                .last()
+                .map(|record| axis.step_from(Tick(record.tick.0 + 1)));
+            let next = read.map_or(from.0 + u64::from(Tick::RATE), |next| next.0.max(from.0 + 1));
             self.unread.extend((next <= last.0).then_some((column, Tick(next))));
         }
     }
@@ -109,7 +126,7 @@ impl Survey {
         let writes = record
             .changes
             .iter()
-            .filter(|change| self.brief.row.is_some_and(|row| row.is_touched_by(change)));
+            .filter(|change| self.brief.row.is_some_and(|row| change.touches(row)));
         self.row[column] = self.row[column].max(writes.count() as u32);
     }
 }

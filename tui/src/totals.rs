@@ -66,7 +66,9 @@ impl Totals {
         self.tick = Some(now);
         self.services = vec![Workload::default(); timeline.schema().services.len()];
         self.traffic.clear();
-        for tick in (now.0.saturating_sub(u64::from(Tick::RATE) - 1)..=now.0).map(Tick) {
+        for tick in
+            (now.0.saturating_sub(recording.header().rate.second_ticks() - 1)..=now.0).map(Tick)
+        {
             if let Ok(entry) = timeline.at(tick) {
                 self.count_mail(&entry.record, tick == now);
             }

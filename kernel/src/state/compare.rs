@@ -18,34 +18,30 @@ impl State {
     /// Every field that differs between two states, in tables of kinds up to `up_to`.
     ///
     /// Tables and fields are matched by name. Those that only one side has are left out, so that
-    /// recordings from different versions can be compared on what they share.
+    /// recordings from different versions can be compared on what they share, unless they are
+    /// [inferred](crate::TableSchema::inferred).
     pub fn differences(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
-        self.differences_with(other, up_to, Difference::between)
-    }
-
-    /// The [differences](Self::differences) when rows that have a `name` are matched by that, whatever their ids.
-    pub fn differences_by_name(&self, other: &Self, up_to: Kind) -> Vec<Difference> {
-        self.differences_with(other, up_to, Difference::by_name)
-    }
-
-    fn differences_with(
-        &self,
-        other: &Self,
-        up_to: Kind,
-        between: fn(&Table, &Table) -> Vec<Difference>,
-    ) -> Vec<Difference> {
         let mut differences = Vec::new();
+        self.unequal_tables(other, up_to, |a, b| differences.extend(Difference::between(a, b)));
+        differences
+    }
+
+    /// Shows `visit` each two tables that have [differences](Self::differences).
+    pub fn unequal_tables(&self, other: &Self, up_to: Kind, mut visit: impl FnMut(&Table, &Table)) {
         for (id, ours) in self.tables().filter(|(_, table)| table.schema().kind <= up_to) {
             // This runs for every tick of a diff, and mostly both have the same tables.
             let in_place =
                 other.table(id).filter(|_| other.keys[id.index()] == self.keys[id.index()]);
-            let Some(theirs) = in_place.or_else(|| other.counterpart(ours.schema())) else {
-                continue;
-            };
-            if ours.hash() != theirs.hash() {
-                differences.extend(between(ours, theirs));
+            match in_place.or_else(|| other.counterpart(ours.schema())) {
+                Some(theirs) if ours.hash() != theirs.hash() => visit(ours, theirs),
+                None if ours.schema().inferred => visit(ours, &ours.emptied()),
+                _ => {}
             }
         }
-        differences
+        for (_, theirs) in other.tables().filter(|(_, table)| table.schema().inferred) {
+            if self.counterpart(theirs.schema()).is_none() {
+                visit(&theirs.emptied(), theirs);
+            }
+        }
     }
 }

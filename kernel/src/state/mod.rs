@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use crate::{
-    Change, ChangeError, Edit, Kind, Row, RowId, Rows, Schema, Table, TableId, TableSchema,
+    Change, ChangeError, Edit, Kind, Row, RowId, Rows, Schema, Table, TableId, TableSchema, Value,
 };
 
 /// A hash of the world's tables. Equal worlds have equal hashes, however they came about.
@@ -101,9 +101,15 @@ impl State {
     /// Replays a recorded change.
     pub fn apply(&mut self, change: &Change) -> Result<(), ChangeError> {
         let misfit = || ChangeError { table: change.table, row: change.row };
-        let fields = self.table(change.table).ok_or_else(misfit)?.schema().fields.len();
+        let schema = self.table(change.table).ok_or_else(misfit)?.schema();
+        let (fields, may_have_grown) = (schema.fields.len(), schema.inferred);
         let table = self.table_mut(change.table);
         let fits = match &change.edit {
+            Edit::Insert(cells) if cells.len() < fields && may_have_grown => {
+                let unset = std::iter::repeat_n(Value::None, fields - cells.len());
+                table.insert(change.row, cells.iter().cloned().chain(unset).collect());
+                true
+            }
             Edit::Insert(cells) if cells.len() != fields => false,
             Edit::Insert(cells) => {
                 table.insert(change.row, cells.clone());
@@ -124,7 +130,8 @@ impl State {
         Some((id, &self.tables[id.index()]))
     }
 
-    fn counterpart(&self, wanted: &TableSchema) -> Option<&Table> {
+    /// The table that has the path of one in another schema.
+    pub fn counterpart(&self, wanted: &TableSchema) -> Option<&Table> {
         self.housed(&wanted.world, &wanted.name).map(|(_, table)| table)
     }
 

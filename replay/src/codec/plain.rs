@@ -21,6 +21,10 @@ impl Encoder for Writer {
         self.0.extend(floats.iter().flat_map(|x| x.to_le_bytes()));
     }
 
+    fn double(&mut self, number: f64) {
+        self.0.extend(number.to_le_bytes());
+    }
+
     fn text(&mut self, text: &str) {
         varint::push_text(&mut self.0, text);
     }
@@ -76,6 +80,10 @@ impl Decoder for Reader<'_> {
             *x = f32::from_le_bytes(self.bytes()?);
         }
         Ok(floats)
+    }
+
+    fn double(&mut self) -> Result<f64, Malformed> {
+        self.bytes().map(f64::from_le_bytes)
     }
 
     fn text(&mut self) -> Result<Text, Malformed> {

@@ -10,6 +10,7 @@ pub trait Encoder {
     fn uint(&mut self, number: impl Into<u64>);
     fn int(&mut self, number: i64);
     fn floats(&mut self, floats: &[f32]);
+    fn double(&mut self, number: f64);
     fn text(&mut self, text: &str);
     fn blob(&mut self, id: BlobId);
 
@@ -29,6 +30,9 @@ pub trait Encoder {
             Value::Text(_) => 8,
             Value::Blob(_) => 9,
             Value::List(_) => 10,
+            Value::Double(_) => 11,
+            Value::Uint(_) => 12,
+            Value::Map(_) => 13,
         });
         match value {
             Value::None | Value::Bool(_) => {}
@@ -36,6 +40,12 @@ pub trait Encoder {
             Value::Text(text) => self.text(text),
             Value::Blob(id) => self.blob(*id),
             Value::List(items) => self.values(items),
+            Value::Double(number) => self.double(*number),
+            Value::Uint(number) => self.int(number.cast_signed()),
+            Value::Map(entries) => {
+                self.uint(entries.len() as u64);
+                entries.iter().flat_map(|(key, value)| [key, value]).for_each(|it| self.value(it));
+            }
             _ => self.floats(value.floats()),
         }
     }
@@ -44,13 +54,14 @@ pub trait Encoder {
 /// Gives the parts of values, from bytes that a stranger may have made.
 #[expect(missing_docs, reason = "each reads the part that it is named after")]
 pub trait Decoder {
-    /// How deep lists may lie within lists.
+    /// How deep lists and maps may lie within one another.
     const MAX_DEPTH: u32;
 
     fn allowance(&mut self) -> &mut Allowance;
     fn uint<T: TryFrom<u64>>(&mut self) -> Result<T, Malformed>;
     fn int(&mut self) -> Result<i64, Malformed>;
     fn floats<const N: usize>(&mut self) -> Result<[f32; N], Malformed>;
+    fn double(&mut self) -> Result<f64, Malformed>;
     fn text(&mut self) -> Result<Text, Malformed>;
     fn blob(&mut self) -> Result<BlobId, Malformed>;
 
@@ -78,6 +89,11 @@ pub trait Decoder {
             9 => Value::Blob(self.blob()?),
             10 if depth < Self::MAX_DEPTH => {
                 Value::List(self.several(|d| d.value(depth + 1))?.into())
+            }
+            11 => Value::Double(self.double()?),
+            12 => Value::Uint(self.int()?.cast_unsigned()),
+            13 if depth < Self::MAX_DEPTH => {
+                Value::Map(self.several(|d| Ok((d.value(depth + 1)?, d.value(depth + 1)?)))?.into())
             }
             _ => return Err(Malformed("a value is of no known kind, or lies too deep")),
         })

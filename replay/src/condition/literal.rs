@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use tintype_kernel::{Domain, FieldType, Text, Value};
 
 use crate::ConditionError;
-use crate::path::Word;
+use crate::path::word::Word;
 use crate::text::suggest;
 
 /// How far apart two fractional numbers may be and still be `==`.
-const TOLERANCE: f64 = 1e-4;
+pub(super) const TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Literal {
@@ -28,6 +28,8 @@ pub(super) enum Literal {
     Choice(Text),
     /// Text for a field that can hold any.
     Text(Word),
+    /// For a value whose type is not known, all that it could mean.
+    Either(Vec<Literal>),
 }
 
 impl Literal {
@@ -38,17 +40,34 @@ impl Literal {
         domain: Option<&Domain>,
     ) -> Result<Self, ConditionError> {
         let may_be_unset = domain.is_none_or(|domain| domain.optional);
-        let not_a_number = || format!("`{text}` is not a number").into();
+        let not_a_number = || match text.eq_ignore_ascii_case("nan") {
+            true => "nothing equals NaN; test for it with `nan(PATH)`".into(),
+            false => format!("`{text}` is not a number").into(),
+        };
         match (holds, text.to_lowercase().as_str()) {
             (_, "none") if may_be_unset => Ok(Self::Unset),
             (FieldType::Text, _) => Self::text(Word::parse(text)?, domain),
             (_, "none") => Err("this field is always set, so it is never `none`".into()),
             (FieldType::Int, _) => Self::exact(text, domain).ok_or_else(not_a_number),
-            (FieldType::Float, _) => finite(text).map(Self::Fractional).ok_or_else(not_a_number),
+            (FieldType::Float | FieldType::Double, _) => {
+                finite(text).map(Self::Fractional).ok_or_else(not_a_number)
+            }
+            (FieldType::Any | FieldType::Unset, word) => {
+                let types = [FieldType::Int, FieldType::Double, FieldType::Bool];
+                let mut meanings = Vec::from_iter(
+                    types.into_iter().flat_map(|holds| Self::parse(text, holds, None)),
+                );
+                if word == "nan" {
+                    return Err(not_a_number());
+                }
+                meanings.push(Self::text(Word::parse(text)?, None)?);
+                Ok(Self::Either(meanings))
+            }
             (FieldType::Bool, truth @ ("true" | "false")) => Ok(Self::Truth(truth == "true")),
             (FieldType::Bool, _) => Err(format!("`{text}` is not `true` or `false`").into()),
             _ if may_be_unset => Err("this field can only be compared with `none`".into()),
-            _ => Err("a list or a blob cannot be compared".into()),
+            _ => Err("a list or a blob cannot be compared; a list has `[N]`, `[*]` and `count(…)`"
+                .into()),
         }
     }
 
@@ -93,11 +112,15 @@ impl Literal {
     }
 
     pub(super) fn is_number(&self) -> bool {
-        matches!(self, Self::Exact { .. } | Self::Fractional(_))
+        match self {
+            Self::Either(meanings) => meanings.iter().any(Self::is_number),
+            _ => matches!(self, Self::Exact { .. } | Self::Fractional(_)),
+        }
     }
 
     pub(super) fn equals(&self, value: &Value) -> bool {
         match (self, value) {
+            (Self::Either(meanings), _) => meanings.iter().any(|meaning| meaning.equals(value)),
             (Self::Unset, Value::None) => true,
             // A choice may be called `none` too.
             (Self::Unset, Value::Text(text)) => &**text == "none",
@@ -111,8 +134,8 @@ impl Literal {
             {
                 true
             }
-            (Self::Fractional(wanted), &Value::Float(x))
-                if (f64::from(x) - wanted).abs() <= TOLERANCE =>
+            (Self::Fractional(wanted), Value::Float(_) | Value::Double(_))
+                if value.number().is_some_and(|x| (x - wanted).abs() <= TOLERANCE) =>
             {
                 true
             }
@@ -127,6 +150,11 @@ impl Literal {
                 let whole: i128 = if unsigned { bits.cast_unsigned().into() } else { bits.into() };
                 Some((whole, false).cmp(&(floor, has_fraction)))
             }
+            (&Self::Exact { floor, has_fraction, .. }, &Value::Uint(whole)) => {
+                Some((whole.into(), false).cmp(&(floor, has_fraction)))
+            }
+            (Self::Either(meanings), _) => meanings.iter().find_map(|it| it.order_of(value)),
+            (Self::Fractional(wanted), Value::Double(x)) => x.partial_cmp(wanted),
             // `0.1` means the `f32` that is shown as that.
             (&Self::Fractional(wanted), Value::Float(x)) if (wanted as f32).is_finite() => {
                 x.partial_cmp(&(wanted as f32))

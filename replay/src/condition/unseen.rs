@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tintype_kernel::{Edit, Schema, TableId, Text, Tick, TickRecord, Value};
+use tintype_kernel::{Edit, Schema, TableId, TableSchema, Text, Tick, TickRecord, Value};
 
-use super::{Condition, Literal, Subject};
+use super::Condition;
+use super::expression::Expression;
+use super::literal::Literal;
 use crate::Timeline;
-use crate::path::Word;
+use crate::path::Index;
+use crate::path::word::Word;
 use crate::text::{is_slip, suggest};
 
 /// A name in a condition that is in no tick.
@@ -22,6 +25,9 @@ pub struct UnseenName {
     /// What to tell its author.
     pub message: String,
 }
+
+/// Stands in for a field whose texts are the messages' names.
+const MESSAGE: &str = "$message";
 
 /// Text that a condition expects to find in some field.
 struct Mention<'a> {
@@ -59,17 +65,25 @@ pub fn unseen_names<'a>(
 }
 
 fn mentions((index, condition): (usize, &Condition)) -> Vec<Mention<'_>> {
-    let Subject::Value(path) = &condition.subject else { return Vec::new() };
-    let mention = |field, word, row_of| Mention { condition: index, field, word, row_of };
-    let is_named = path.row.text.parse::<u64>().is_err();
-    let row = is_named.then(|| mention("name", &path.row, Some(&path.table_path)));
-    let value = match (&path.column, &condition.literal) {
-        (Some(column), Literal::Text(word)) if !word.is_quoted => {
-            Some(mention(&column.name, word, None))
+    let mention = |field, word, row_of| Some(Mention { condition: index, field, word, row_of });
+    let mentions = condition.expression.walk().into_iter().filter_map(|part| match part {
+        Expression::Path(path) | Expression::Previous(path) | Expression::Changed(path) => {
+            match &path.row {
+                Index::One(row) if row.text.parse::<u64>().is_err() => {
+                    mention("name", row, Some(&*path.table_path))
+                }
+                _ => None,
+            }
         }
+        Expression::Test(_, subject, Literal::Text(word)) if !word.is_quoted => {
+            mention(&subject.path()?.column.as_ref()?.name, word, None)
+        }
+        Expression::Sent(name, _) => mention(MESSAGE, name, None),
         _ => None,
-    };
-    row.into_iter().chain(value).collect()
+    });
+    let mut mentions = Vec::from_iter(mentions);
+    mentions.sort_by_key(|mention| mention.row_of.is_none());
+    mentions
 }
 
 impl Mention<'_> {
@@ -85,12 +99,20 @@ impl Seen<'_> {
     /// Says whether there was anything new.
     fn note(&mut self, record: &TickRecord) -> bool {
         let mut is_news = false;
+        if let Some(names) = self.fields.get_mut(MESSAGE) {
+            for message in &record.messages {
+                if !names.contains_key(&*message.name) {
+                    is_news |= names.insert(Text::from(&*message.name), BTreeSet::new()).is_none();
+                }
+            }
+        }
         for change in &record.changes {
             let Some(table) = self.schema.tables.get(usize::from(change.table.0)) else { continue };
             let first = if let Edit::Set { field, .. } = change.edit { field.into() } else { 0 };
             for (field, value) in table.fields.iter().skip(first).zip(change.edit.values()) {
+                let name = if &*field.name == TableSchema::KEY { "name" } else { &field.name };
                 if let Value::Text(text) = value
-                    && let Some(texts) = self.fields.get_mut(&*field.name)
+                    && let Some(texts) = self.fields.get_mut(name)
                 {
                     is_news |= texts.entry(text.clone()).or_default().insert(change.table);
                 }
@@ -131,7 +153,8 @@ impl Seen<'_> {
         }
         let meant = texts.keys().find(|name| is_slip(source, name)).filter(|_| !is_quoted);
         // It may be a word with the start of another condition after it.
-        let is_several_words = row_of.is_none() && text.contains(char::is_whitespace);
+        let is_several_words =
+            row_of.is_none() && field != MESSAGE && text.contains(char::is_whitespace);
         let nearby = texts.iter().filter(|(_, tables)| {
             row_of.is_none_or(|table| self.paths(tables).iter().any(|path| path == table))
         });
@@ -142,6 +165,7 @@ impl Seen<'_> {
         };
         let message = match row_of {
             Some(_) => format!("in no tick is anything called `{text}`; {suggestion}"),
+            None if field == MESSAGE => format!("in no tick is `{text}` sent; {suggestion}"),
             None => format!("in no tick is any `{field}` `{text}`; {suggestion}"),
         };
         UnseenName { condition, is_slip: meant.is_some() || is_several_words, message }

@@ -50,6 +50,46 @@ impl Series {
     }
 }
 
+/// What is remembered of each series in a frame.
+#[derive(Default)]
+struct Memories {
+    all: Vec<Memory>,
+    places: FxHashMap<Series, usize>,
+    /// The place of the one that was asked for last.
+    last: usize,
+}
+
+struct Memory {
+    series: Series,
+    /// The one that followed it last time. One tick mostly writes what the one before did, which spares a search.
+    next: usize,
+    last_int: i64,
+    trend: Trend,
+    first_lane: Option<usize>,
+}
+
+impl Memories {
+    fn of(&mut self, series: Series) -> &mut Memory {
+        let guesses = self.all.get(self.last).map(|last| [last.next, self.last]);
+        let guessed = guesses.into_iter().flatten().find(|&place| self.all[place].series == series);
+        self.last = guessed.unwrap_or_else(|| {
+            let place = *self.places.entry(series).or_insert(self.all.len());
+            if place == self.all.len() {
+                self.all.push(Memory {
+                    series,
+                    next: place,
+                    last_int: 0,
+                    trend: Trend::default(),
+                    first_lane: None,
+                });
+            }
+            self.all[self.last].next = place;
+            place
+        });
+        &mut self.all[self.last]
+    }
+}
+
 /// A writer or a reader, while it is at one value.
 struct InSeries<'a, C> {
     columns: &'a mut C,
@@ -66,12 +106,25 @@ fn predict(lane: &[u32]) -> u32 {
     }
 }
 
+/// The last two bit patterns of a series' `f64`s, which are predicted as a lane is.
+#[derive(Clone, Copy, Default)]
+struct Trend(Option<[i64; 2]>);
+
+impl Trend {
+    fn next(self) -> i64 {
+        self.0.map_or(0, |[before, last]| last.wrapping_add(last.wrapping_sub(before)))
+    }
+
+    fn push(&mut self, bits: i64) {
+        self.0 = Some([self.0.map_or(bits, |[_, last]| last), bits]);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Writer {
     columns: Columns,
     text_ids: FxHashMap<String, u64>,
-    last_ints: FxHashMap<Series, i64>,
-    first_lanes: FxHashMap<Series, usize>,
+    memories: Memories,
     lanes: Vec<Vec<u32>>,
 }
 
@@ -132,19 +185,26 @@ impl Encoder for InSeries<'_, Writer> {
     }
 
     fn int(&mut self, number: i64) {
-        let last = self.columns.last_ints.insert(self.series, number).unwrap_or(0);
+        let last = std::mem::replace(&mut self.columns.memories.of(self.series).last_int, number);
         self.columns.int(self.stream, number.wrapping_sub(last));
     }
 
     fn floats(&mut self, floats: &[f32]) {
-        let Writer { first_lanes, lanes, .. } = self.columns;
-        let first = *first_lanes.entry(self.series).or_insert(lanes.len());
+        let Writer { memories, lanes, .. } = self.columns;
+        let first = *memories.of(self.series).first_lane.get_or_insert(lanes.len());
         if first == lanes.len() {
             lanes.resize(first + LANES, Vec::new());
         }
         for (lane, x) in lanes[first..].iter_mut().zip(floats) {
             lane.push(x.to_bits());
         }
+    }
+
+    fn double(&mut self, number: f64) {
+        let trend = &mut self.columns.memories.of(self.series).trend;
+        let (bits, predicted) = (number.to_bits().cast_signed(), trend.next());
+        trend.push(bits);
+        self.columns.int(self.stream, bits.wrapping_sub(predicted));
     }
 
     fn text(&mut self, text: &str) {
@@ -160,8 +220,8 @@ pub(super) struct Reader<'a> {
     streams: [&'a [u8]; 4],
     texts: Vec<Text>,
     words: std::slice::Iter<'a, rkyv::Archived<u64>>,
-    last_ints: FxHashMap<Series, i64>,
-    first_lanes: FxHashMap<Series, usize>,
+    memories: Memories,
+    claimed_lanes: usize,
     floats: Vec<u32>,
     /// For each lane, the part of `floats` that is still to be read.
     lanes: Vec<std::ops::Range<usize>>,
@@ -177,8 +237,8 @@ impl<'a> Reader<'a> {
             texts: Vec::new(),
             allowance: Allowance::FULL,
             words: columns.words.iter(),
-            last_ints: FxHashMap::default(),
-            first_lanes: FxHashMap::default(),
+            memories: Memories::default(),
+            claimed_lanes: 0,
             floats: Vec::new(),
             lanes: Vec::new(),
         };
@@ -228,9 +288,17 @@ impl<'a> Reader<'a> {
     pub(super) fn several<T>(
         &mut self,
         stream: Stream,
+        item: impl FnMut(&mut Self, usize) -> Result<T, Malformed>,
+    ) -> Result<Vec<T>, Malformed> {
+        let count = self.number(stream)?;
+        self.exactly(count, item)
+    }
+
+    pub(super) fn exactly<T>(
+        &mut self,
+        count: usize,
         mut item: impl FnMut(&mut Self, usize) -> Result<T, Malformed>,
     ) -> Result<Vec<T>, Malformed> {
-        let count: usize = self.number(stream)?;
         self.allowance.spend::<T>(count)?;
         (0..count).map(|i| item(self, i)).collect()
     }
@@ -255,7 +323,7 @@ impl<'a> Reader<'a> {
 }
 
 impl Decoder for InSeries<'_, Reader<'_>> {
-    const MAX_DEPTH: u32 = 16;
+    const MAX_DEPTH: u32 = 128;
 
     fn allowance(&mut self) -> &mut Allowance {
         &mut self.columns.allowance
@@ -267,21 +335,29 @@ impl Decoder for InSeries<'_, Reader<'_>> {
 
     fn int(&mut self) -> Result<i64, Malformed> {
         let step = self.columns.int(self.stream)?;
-        let last = self.columns.last_ints.entry(self.series).or_default();
+        let last = &mut self.columns.memories.of(self.series).last_int;
         *last = last.wrapping_add(step);
         Ok(*last)
     }
 
     fn floats<const N: usize>(&mut self) -> Result<[f32; N], Malformed> {
-        let Reader { first_lanes, lanes, floats, .. } = self.columns;
-        let unclaimed = first_lanes.len() * LANES;
-        let first = *first_lanes.entry(self.series).or_insert(unclaimed);
+        let Reader { memories, claimed_lanes, lanes, floats, .. } = self.columns;
+        let first = *memories.of(self.series).first_lane.get_or_insert(*claimed_lanes);
+        *claimed_lanes = (first + LANES).max(*claimed_lanes);
         let mut vector = [0.0; N];
         for (lane, x) in (first..).zip(&mut vector) {
             let next = lanes.get_mut(lane).and_then(Iterator::next).ok_or(SHORT)?;
             *x = f32::from_bits(floats[next]);
         }
         Ok(vector)
+    }
+
+    fn double(&mut self) -> Result<f64, Malformed> {
+        let miss = self.columns.int(self.stream)?;
+        let trend = &mut self.columns.memories.of(self.series).trend;
+        let bits = trend.next().wrapping_add(miss);
+        trend.push(bits);
+        Ok(f64::from_bits(bits.cast_unsigned()))
     }
 
     fn text(&mut self) -> Result<Text, Malformed> {

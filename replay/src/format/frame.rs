@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use tintype_kernel::{BlobId, Tick};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Malformed;
+use super::{Malformed, Replaced};
 
 const COMPRESSION_LEVEL: i32 = 3;
 
@@ -14,6 +14,10 @@ const COMPRESSION_LEVEL: i32 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
     Preamble,
+    /// Which backup is the file's own. It has no content, so that it can be struck out in place.
+    Replaces(Replaced),
+    /// One that has grown since the preamble's.
+    Schema,
     Blob(BlobId),
     Events,
     Ticks {
@@ -39,6 +43,8 @@ impl Part {
         let ticks = |a: Tick, b: Tick| (u128::from(a.0) | u128::from(b.0) << 64).to_le_bytes();
         match self {
             Self::Preamble => (*b"HEAD", [0; 16]),
+            Self::Replaces(old) => (*b"BKUP", ticks(Tick(old.number), Tick(old.hash))),
+            Self::Schema => (*b"SCHM", [0; 16]),
             Self::Blob(id) => (*b"BLOB", id.0),
             Self::Events => (*b"EVNT", [0; 16]),
             Self::Ticks { first, last } => (*b"TICK", ticks(first, last)),
@@ -55,6 +61,8 @@ impl Part {
         let (first, last) = (Tick(bits as u64), Tick((bits >> 64) as u64));
         match &tag {
             b"HEAD" => Self::Preamble,
+            b"BKUP" => Self::Replaces(Replaced { number: first.0, hash: last.0 }),
+            b"SCHM" => Self::Schema,
             b"BLOB" => Self::Blob(BlobId(key)),
             b"EVNT" => Self::Events,
             b"TICK" => Self::Ticks { first, last },
@@ -71,13 +79,14 @@ impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Preamble => write!(f, "the header"),
+            Self::Schema => write!(f, "the list of tables"),
             Self::Blob(id) => write!(f, "blob {id}"),
             Self::Events => write!(f, "a list of marks and rewinds"),
             Self::Ticks { first, last } => write!(f, "ticks {first} to {last}"),
             Self::Timings(tick) => write!(f, "the timings from tick {tick}"),
             Self::Snapshot(tick) => write!(f, "the snapshot of tick {tick}"),
             Self::Crash(tick) => write!(f, "the crash in tick {tick}"),
-            Self::End | Self::Other => write!(f, "a frame"),
+            Self::Replaces(_) | Self::End | Self::Other => write!(f, "a frame"),
         }
     }
 }

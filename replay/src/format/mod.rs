@@ -6,7 +6,9 @@ mod payload;
 pub(crate) mod timings;
 
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{Inputs, Schema, Text, Tick};
+use tintype_kernel::{Inputs, Schema, Text, Tick, WorldTick};
+
+use crate::TickRate;
 
 pub(crate) use frame::{Frame, FrameHead, Part};
 pub(crate) use payload::{
@@ -14,7 +16,7 @@ pub(crate) use payload::{
 };
 
 /// The version of the file format that this crate writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// How a file starts. As in PNG, it shows when a transfer has mangled high bits or line ends.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89TTR\r\n\x1a\n";
@@ -35,11 +37,16 @@ pub struct Header {
     pub simulation: u32,
     /// The level's name.
     pub level: String,
+    /// The name of the level's file, without its folder.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub level_file: String,
     /// The level as its author wrote it.
     pub level_source: String,
     /// The names of the parts that the game was put together from, which simulating it needs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mechanics: Vec<String>,
+    /// How fast the game ticks.
+    pub rate: TickRate,
 }
 
 impl Header {
@@ -54,17 +61,15 @@ impl Header {
 pub(crate) struct Preamble {
     pub header: Header,
     pub schema: Schema,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub replaces: Option<Replaced>,
 }
 
 /// The [backup](crate::backup) of the file that a recording replaced.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Replaced {
-    /// 1 for `.old`, 2 for `.old-2`, and so on.
-    pub number: u32,
+    /// 1 for `.old`, 2 for `.old-2`, and so on; 0 if there is none.
+    pub number: u64,
     /// Of its content.
-    pub hash: String,
+    pub hash: u64,
 }
 
 /// A file's last frame.
@@ -100,6 +105,9 @@ pub(crate) struct Events {
     /// The first and the last of each run of [inherited](crate::Timeline::inherited) ticks.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inherited: Vec<[Tick; 2]>,
+    /// The last [confirmed](crate::Timeline::confirmed) frame, if that has moved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirmed: Option<WorldTick>,
 }
 
 /// A tick in which a service broke down, or after which a sync test failed.

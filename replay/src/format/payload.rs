@@ -4,8 +4,8 @@ use std::io;
 
 use rkyv::util::AlignedVec;
 use tintype_kernel::{
-    Change, Command, Edit, Input, Inputs, MessageId, MessageRecord, Phase, PlayerId, RowId, Schema,
-    ServiceId, ServiceSet, State, StateHash, TableId, Tick, TickRecord,
+    Cells, Change, Command, Edit, Input, Inputs, MessageId, MessageRecord, Phase, PlayerId, RowId,
+    Schema, ServiceId, ServiceSet, Spot, State, StateHash, TableId, Tick, TickRecord,
 };
 
 use super::columns::Stream::{Changes, Inputs as In, Messages};
@@ -65,9 +65,18 @@ pub(crate) fn decode_ticks(
 }
 
 /// A snapshot is the changes that fill empty tables.
-pub(crate) fn encode_snapshot(state: &State, schema: &Schema) -> io::Result<AlignedVec> {
+pub(crate) fn encode_snapshot(state: &State) -> io::Result<AlignedVec> {
+    let rows = state.tables().flat_map(|(table, rows)| {
+        let add = move |(row, cells): (_, &Cells)| Change {
+            table,
+            row,
+            edit: Edit::Insert(cells.clone()),
+            cause: None,
+        };
+        rows.iter().map(add)
+    });
     let mut w = Writer::default();
-    write_changes(&mut w, &State::empty(schema).changes_to(state));
+    write_changes(&mut w, &Vec::from_iter(rows));
     w.finish()
 }
 
@@ -129,21 +138,29 @@ fn write_message(w: &mut Writer, message: &MessageRecord) {
     w.optional(Messages, message.sender.map(|sender| sender.0.into()));
     w.uint(Messages, message.receivers.0);
     w.optional(Messages, message.cause.map(|cause| cause.0.into()));
-    w.uint(Messages, message.detail.is_some().into());
+    w.count(Messages, usize::from(message.detail.is_some()) + 2 * message.reads.len());
     message.detail.iter().for_each(|detail| w.text(Messages, detail));
+    for Spot { table, row, field } in &message.reads {
+        w.uint(Messages, table.0.into());
+        w.uint(Messages, row.0);
+        w.optional(Messages, field.map(u64::from));
+    }
 }
 
 fn read_message(r: &mut Reader, index: usize) -> Result<MessageRecord, codec::Malformed> {
-    Ok(MessageRecord {
-        name: r.string(Messages)?.into(),
-        phase: *Phase::ALL
-            .get(r.number::<usize>(Messages)?)
-            .ok_or(codec::Malformed("a phase is unknown"))?,
-        sender: r.optional(Messages)?.map(ServiceId),
-        receivers: ServiceSet(r.uint(Messages)?),
-        cause: cause_among(index, r.optional(Messages)?)?,
-        detail: if r.uint(Messages)? == 0 { None } else { Some(r.string(Messages)?) },
-    })
+    let (name, phase) = (r.string(Messages)?, Phase::ALL.get(r.number::<usize>(Messages)?));
+    let mut message =
+        MessageRecord::new(name, *phase.ok_or(codec::Malformed("a phase is unknown"))?);
+    message.sender = r.optional(Messages)?.map(ServiceId);
+    message.receivers = ServiceSet(r.uint(Messages)?);
+    message.cause = cause_among(index, r.optional(Messages)?)?;
+    let parts: usize = r.number(Messages)?;
+    message.detail = (parts % 2 == 1).then(|| r.string(Messages)).transpose()?;
+    message.reads = r.exactly(parts / 2, |r, _| {
+        let (table, row) = (TableId(r.number(Messages)?), RowId(r.uint(Messages)?));
+        Ok(Spot { table, row, field: r.optional(Messages)? })
+    })?;
+    Ok(message)
 }
 
 /// Refusing later causes here lets every reader follow a chain without checking for cycles.
@@ -194,7 +211,7 @@ fn read_changes(r: &mut Reader, messages: usize) -> Result<Vec<Change>, codec::M
                 Edit::Insert(r.several(Changes, cell)?.into())
             }
             code => {
-                let field: u8 = narrow(code - FIRST_FIELD)?;
+                let field: u16 = narrow(code - FIRST_FIELD)?;
                 let value = r.value(Changes, Series::new(table, Some(row), field.into()))?;
                 Edit::Set { field, value }
             }
@@ -224,6 +241,8 @@ mod tests {
             Just(Value::None),
             any::<bool>().prop_map(Value::Bool),
             any::<i64>().prop_map(Value::Int),
+            any::<u64>().prop_map(Value::Uint),
+            any::<u64>().prop_map(|bits| Value::Double(f64::from_bits(bits))),
             float().prop_map(Value::Float),
             [float(), float()].prop_map(Value::Vec2),
             [float(), float(), float()].prop_map(Value::Vec3),
@@ -231,14 +250,19 @@ mod tests {
             ".{0,4}".prop_map(|text| Value::Text(text.into())),
             any::<[u8; 16]>().prop_map(|id| Value::Blob(BlobId(id))),
         ];
-        leaf.prop_recursive(2, 8, 4, |inner| vec(inner, 0..4).prop_map(|v| Value::List(v.into())))
+        leaf.prop_recursive(2, 8, 4, |inner| {
+            prop_oneof![
+                vec(inner.clone(), 0..4).prop_map(|items| Value::List(items.into())),
+                vec((inner.clone(), inner), 0..3).prop_map(|entries| Value::Map(entries.into())),
+            ]
+        })
     }
 
     fn ticks() -> impl Strategy<Value = Vec<TickRecord>> {
         let edit = prop_oneof![
             Just(Edit::Remove),
             vec(value(), 0..4).prop_map(|cells| Edit::Insert(cells.into())),
-            (0..2u8, value()).prop_map(|(field, value)| Edit::Set { field, value }),
+            (0..2u16, value()).prop_map(|(field, value)| Edit::Set { field, value }),
         ];
         let change =
             (0..2u16, prop_oneof![0..2u64, any::<u64>()], edit).prop_map(|(t, r, edit)| Change {

@@ -12,7 +12,7 @@ use tintype_kernel::{
 use crate::format::{Crash, Label};
 use crate::liveness::BlobLiveness;
 use crate::resume::{Point, ResumePoints};
-use crate::timeline::Sealed;
+use crate::seal::Sealed;
 use crate::{Divergence, Entry, RecordError, Recorder, RecordingError, SessionError, Timeline};
 
 /// How a [`Session`] keeps and tests its past.
@@ -284,6 +284,7 @@ impl Session {
                 if !services.is_empty() {
                     return Err(SessionError::Diverged(Divergence {
                         tick,
+                        frame: None,
                         services,
                         changes: Vec::new(),
                     }));

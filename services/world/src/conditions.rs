@@ -16,7 +16,7 @@ impl Conditions {
         let parse = || {
             let mut schema = Schema::default();
             schema.tables.extend(state.tables().map(|(_, table)| Arc::new(table.schema().clone())));
-            Condition::parse(text, &schema).ok()
+            Condition::parse_for_play(text, &schema).ok()
         };
         self.0
             .entry(text.clone())

@@ -1,13 +1,13 @@
 //! The core's own mechanics, and starting and recording a level of any game.
 
-use tintype_kernel::{BlobError, BlobId, Blobs, Inputs, Schema, Service, State};
+use tintype_kernel::{BlobError, BlobId, Blobs, Command, Inputs, Schema, Service, State};
 use tintype_replay::Header;
 
 pub use crate::commands::{FIRST_PLAYER, goes_to, going_to};
 pub use crate::mechanic::SIMULATION_VERSION;
 
 use crate::camera::Catalog;
-use crate::commands::JOIN;
+use crate::commands::{JOIN, LOAD};
 use crate::geometry::Geometry;
 use crate::level::{self, LoadedLevel};
 use crate::net::{Meter, Net, Urgent};
@@ -127,9 +127,18 @@ pub fn opening_empty(level: &LoadedLevel) -> Inputs {
     inputs
 }
 
+/// The inputs of some recording's tick 0, but loading this level. It is `None` if they load none.
+pub fn reopening(level: &LoadedLevel, recorded: &Inputs) -> Option<Inputs> {
+    let (mut inputs, is_load) = (recorded.clone(), |command: &Command| &*command.name == LOAD);
+    let load = level.opening.commands.iter().find(|it| is_load(it))?;
+    *inputs.commands.iter_mut().find(|it| is_load(it))? = load.clone();
+    Some(inputs)
+}
+
 /// The header for a recording of a level.
 pub fn header(level: &LoadedLevel) -> Header {
     let mut header = level.game.header(&level.name);
+    header.level_file.clone_from(&level.file_name);
     header.level_source = level.source.text().to_owned();
     header
 }

@@ -1,6 +1,5 @@
 mod pictures;
-mod text;
-mod trace;
+mod script;
 
 use std::fmt;
 use std::num::NonZeroU8;
@@ -13,14 +12,15 @@ use tintype_render::Size;
 use tintype_replay::Recording;
 use tintype_replay::output::is_descriptor;
 use tintype_services::model;
+use tintype_tools::arguments::Stretch;
+use tintype_tools::commands::{self as any_game, TextFormat};
+use tintype_tools::destination::{Destination, unwritten};
+use tintype_tools::output::{self, counted};
+use tintype_tools::product::Product;
 
-use super::Stretch;
 use crate::arguments;
 use crate::command_files::{self, CommandFiles};
-use crate::destination::{Destination, unwritten};
 use crate::failure::{Failure, Outcome, Status};
-use crate::output::{self, counted};
-use crate::product::Product;
 use crate::program;
 
 #[derive(Args)]
@@ -84,24 +84,24 @@ impl Export {
         let (files, recording, format) =
             (CommandFiles::default(), super::open(&self.file)?, self.format()?);
         self.check_flags(format)?;
-        files.protect(&self.file);
+        files.outputs.protect(&self.file);
         if !matches!(format, Format::Csv | Format::Trace) {
             command_files::check_is_own(&recording)?;
         }
-        let to = |product| files.output(&self.output, product);
+        let to = |product| files.outputs.claim(&self.output, product);
         let ticks = match format {
             Format::Script => self.script(&recording, to(Product::Script)?),
-            Format::Csv => self.csv(&recording, to(Product::Other)?),
+            Format::Csv => self.text(TextFormat::Csv, &recording, to(Product::Other)?),
             Format::Glb => self.model(&recording, to(Product::Model)?),
             Format::Gif => self.gif(&recording, to(Product::Picture)?),
             Format::Frames => self.frames(&recording),
-            Format::Trace => self.trace(&recording, to(Product::Other)?),
+            Format::Trace => self.text(TextFormat::Trace, &recording, to(Product::Other)?),
         }?;
         output::report(
             &Written { output: self.output.display().to_string(), format, ticks },
             self.json,
-        )
-        .map(|()| Status::Success)
+        )?;
+        Ok(Status::Success)
     }
 
     fn format(&self) -> Outcome<Format> {
@@ -156,6 +156,25 @@ impl Export {
         }
     }
 
+    fn text(
+        &self,
+        format: TextFormat,
+        recording: &Recording,
+        destination: Destination,
+    ) -> Outcome<u64> {
+        let (file, output, stretch, field) =
+            (self.file.clone(), self.output.clone(), self.stretch.clone(), self.field.clone());
+        let export = any_game::Export {
+            file,
+            output,
+            format: Some(format),
+            stretch,
+            field,
+            json: self.json,
+        };
+        Ok(export.write(format, recording, destination)?)
+    }
+
     fn model(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
         let state = recording
             .at(super::resolve(recording, self.tick.as_deref().unwrap_or("end"))?)?
@@ -163,11 +182,12 @@ impl Export {
             .conformed(program::game().schema());
         let glb = model::world_to_glb(&state, recording.blobs())
             .map_err(|error| Failure::in_file(&self.file, error))?;
-        destination.write(&glb).map(|()| 1)
+        destination.write(&glb)?;
+        Ok(1)
     }
 
     fn unwritten(&self, error: impl fmt::Display) -> Failure {
-        unwritten(&self.output, error)
+        unwritten(&self.output, error).into()
     }
 }
 

@@ -7,13 +7,13 @@ use image::{Delay, Frame, RgbaImage};
 use tintype_kernel::Tick;
 use tintype_render::Size;
 use tintype_replay::Recording;
+use tintype_tools::destination::Destination;
+use tintype_tools::interrupt::Interrupt;
 
 use super::Export;
 use crate::arguments;
-use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
 use crate::headless::{self, HeadlessRenderer};
-use crate::interrupt::Interrupt;
 
 /// From 1, for the best colours, to 30, for the quickest.
 const QUANTISING_SPEED: i32 = 15;

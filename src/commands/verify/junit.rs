@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 use tintype_replay::text::printable;
+use tintype_tools::markup::legal;
 
 use super::{Finding, Verdict};
-use crate::markup::legal;
 
 pub(super) fn document(verdicts: &[Verdict]) -> Result<String, SerializeError> {
     let (mut report, mut suite) = (Report::unnamed(), TestSuite::new("tintype verify"));

@@ -1,5 +1,8 @@
 mod junit;
+mod levels;
+mod rerun;
 mod trial;
+mod verdict;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -9,14 +12,17 @@ use std::time::Instant;
 use clap::Args;
 use indicatif::MultiProgress;
 use serde::Serialize;
+use tintype_tools::arguments::Comparing;
+use tintype_tools::output::{self, counted};
+use tintype_tools::product::Product;
+use tintype_tools::stderr;
 
 use crate::command_files::CommandFiles;
 use crate::failure::{Failure, Outcome, Status};
-use crate::output::{self, counted};
-use crate::product::Product;
 use crate::program;
-use crate::stderr;
-use trial::{Trial, Verifier};
+use levels::LevelFolder;
+use trial::{Ground, Verifier};
+use verdict::Trial;
 
 #[derive(Args)]
 pub(crate) struct Verify {
@@ -26,6 +32,14 @@ pub(crate) struct Verify {
     /// Try the recorded inputs on this level, and judge by --expect instead of by hashes
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
+    /// Try each on its own level as that is now, which is looked for in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "level")]
+    levels: Option<PathBuf>,
+    /// Record anew those that come out differently, unless they no longer solve their levels
+    #[arg(long)]
+    update: bool,
+    #[command(flatten)]
+    comparing: Comparing,
     /// What must hold at the end [default with --level: solved]
     #[arg(long, value_name = "CONDITION")]
     expect: Vec<String>,
@@ -77,9 +91,19 @@ impl Verdict {
 impl Verify {
     pub(crate) fn run(mut self) -> Outcome<Status> {
         let files = CommandFiles::default();
-        let level = self.level.as_ref().map(|level| files.level(level)).transpose()?;
-        if level.is_some() && self.expect.is_empty() {
+        let ground = match (&self.level, &self.levels) {
+            (Some(level), _) => Ground::Level(files.level(level)?),
+            (_, Some(folder)) => Ground::Folder(LevelFolder::open(folder)?),
+            _ => Ground::Own,
+        };
+        let compares = self.update
+            || self.comparing.is_given()
+            || self.level.is_none() && (self.levels.is_none() || self.expect.is_empty());
+        if !compares && self.expect.is_empty() {
             self.expect.push("solved".into());
+        }
+        if self.update && self.files.iter().any(|path| rerun::beside(path).is_none()) {
+            return Err(Failure::trouble("--update cannot record anew what comes through a pipe"));
         }
         let schema = program::game().schema().clone();
         let expected = self
@@ -93,14 +117,17 @@ impl Verify {
             .map(|path| recordings_at(path))
             .collect::<Outcome<Vec<_>>>()?
             .concat();
-        paths.iter().for_each(|file| files.protect(file));
-        let junit = files.optional_output(&self.junit, Product::Other)?;
+        paths.iter().for_each(|file| files.outputs.protect(file));
+        let junit = files.outputs.claim_if_asked(&self.junit, Product::Other)?;
 
         let verdicts = self.try_all(
             &paths,
             &Verifier {
-                level,
+                ground,
                 expected,
+                compares,
+                comparing: &self.comparing,
+                updates: self.update,
                 allow_partial: self.allow_partial,
                 bars: MultiProgress::new(),
             },
@@ -165,33 +192,34 @@ impl Verify {
     }
 }
 
-/// A file, or the recordings in a folder and those below it. Links to folders are not followed.
+/// A file, or the recordings in a folder and those below it.
 fn recordings_at(path: &Path) -> Outcome<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let (mut folders, mut found) = (vec![path.to_owned()], Vec::new());
+    if path.is_dir() { files_below(path, &["ttr"]) } else { Ok(vec![path.into()]) }
+}
+
+/// Those that have one of some extensions, of which there must be any. Links to folders are not followed.
+fn files_below(top: &Path, extensions: &[&str]) -> Outcome<Vec<PathBuf>> {
+    let (mut folders, mut found) = (vec![top.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
-        for entry in folder
-            .read_dir()
-            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-            .map_err(|error| Failure::in_file(&folder, error))?
-        {
+        let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        for entry in entries.map_err(|error| Failure::in_file(&folder, error))? {
+            let path = entry.path();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(entry.path());
-            } else if entry
-                .path()
+                folders.push(path);
+            } else if path
                 .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("ttr"))
+                .is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
             {
-                found.push(entry.path());
+                found.push(path);
             }
         }
     }
     found.sort();
-    if found.is_empty() {
-        Err(Failure::in_file(path, "there is no .ttr file in this folder"))
-    } else {
-        Ok(found)
+    match found.is_empty() {
+        true => Err(Failure::in_file(
+            top,
+            format!("there is no .{} file in this folder", extensions[0]),
+        )),
+        false => Ok(found),
     }
 }

@@ -1,147 +1,200 @@
 //! Trying one recording.
 
-use std::fmt;
 use std::path::Path;
 
 use indicatif::{MultiProgress, ProgressBar};
-use serde::Serialize;
-use tintype_kernel::{State, Tick};
-use tintype_replay::{Condition, Recording, Timeline, Verification, unseen_names};
-use tintype_services::game::{self, SIMULATION_VERSION};
+use tintype_replay::{
+    Condition, DiffKind, Divergence, Recording, Scene, Verification, diff, unseen_names,
+};
+use tintype_services::game::SIMULATION_VERSION;
+use tintype_tools::arguments::Comparing;
+use tintype_tools::reading::open_to_judge;
+use tintype_tools::{GameView, output, stderr};
 
+use super::levels::LevelFolder;
+use super::rerun::{self, Rerun};
+use super::verdict::{Conclusion, Gaps, Trial};
 use crate::command_files::{self, Level};
-use crate::commands::open_to_judge;
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, counted};
+use crate::game_view::OwnGame;
 use crate::program;
 use crate::simulation;
-use crate::stderr;
 
-pub(super) struct Verifier {
-    /// In place of each recording's own.
-    pub level: Option<Level>,
+/// What each recording's inputs are tried on.
+pub(super) enum Ground {
+    /// The copy of its level that it has.
+    Own,
+    Level(Level),
+    Folder(LevelFolder),
+}
+
+pub(super) struct Verifier<'a> {
+    pub ground: Ground,
     /// Each with its text.
     pub expected: Vec<(String, Condition)>,
+    /// Whether every tick must come out as recorded. If not, only what is expected counts.
+    pub compares: bool,
+    pub comparing: &'a Comparing,
+    pub updates: bool,
     pub allow_partial: bool,
     pub bars: MultiProgress,
 }
 
-#[derive(Serialize)]
-pub(super) struct Trial {
-    ticks: Tick,
-    /// The version that made the recording.
-    simulation: u32,
-    /// Whether that is not this one.
-    other_simulation: bool,
-    #[serde(flatten)]
-    gaps: Gaps,
-    #[serde(flatten)]
-    conclusion: Conclusion,
-}
-
-/// What a comparison with the record leaves out.
-#[derive(Default, Serialize)]
-struct Gaps {
-    /// The tables and fields that only the recording has.
-    only_recorded: Vec<String>,
-    /// Those that only this build has.
-    only_simulated: Vec<String>,
-    /// How many ticks came from another simulation, and were taken as they are.
-    inherited: u64,
-    /// The ticks of the recorded failures that do not happen again.
-    not_repeated: Vec<Tick>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "result", rename_all = "lowercase")]
-enum Conclusion {
-    /// On another level, all that was expected holds.
-    Met,
-    Unmet {
-        message: String,
-    },
-    #[serde(untagged)]
-    Compared(Verification),
-}
-
-impl Verifier {
+impl Verifier<'_> {
     pub(super) fn try_out(&self, path: &Path) -> Outcome<Trial> {
-        let recording = open_to_judge(path, self.allow_partial)?;
+        let recording = open_to_judge(path, self.allow_partial, &OwnGame)?;
         command_files::check_can_be_simulated(&recording)?;
-        let (ticks, simulation) = (recording.timeline().last(), recording.header().simulation);
-        let bar = self.bars.add(output::progress(ticks));
+        let bar = self.bars.add(output::progress(recording.timeline().last()));
         let runtime =
             tokio::runtime::Builder::new_current_thread().build().map_err(Failure::trouble)?;
-        let conclusion = runtime.block_on(async {
-            match &self.level {
-                Some(level) => self.on_level(&recording, level, &bar).await,
-                None => self.as_recorded(&recording, &bar).await,
-            }
-        })?;
-        let gaps =
-            if self.level.is_some() { Gaps::default() } else { Gaps::of(&recording, &conclusion) };
-        if gaps.inherited > ticks.0 {
-            let cause = "all its ticks are inherited from another simulation, so there is nothing to verify";
+        runtime.block_on(self.trial(&recording, &bar))
+    }
+
+    async fn trial(&self, recording: &Recording, bar: &ProgressBar) -> Outcome<Trial> {
+        let (path, ticks) = (recording.path(), recording.timeline().last());
+        let level = match &self.ground {
+            Ground::Own => None,
+            Ground::Level(level) => Some(level),
+            Ground::Folder(folder) => Some(folder.level_of(recording)?),
+        };
+        let is_whole = recording.timeline().inherited().is_empty();
+        let is_exact = level.is_none() && !self.comparing.is_given();
+        if self.compares && !is_whole && (!is_exact || self.updates) {
+            let cause = "it has ticks that are inherited from another simulation, so its inputs do not give it";
             return Err(Failure::in_file(path, cause));
         }
-        Ok(Trial {
+        let rerun = async || match level {
+            Some(level) => Rerun::of(recording, level, bar).await,
+            None => Rerun::of(recording, &Level::of_recording(recording)?, bar).await,
+        };
+        let (conclusion, new) = match is_exact {
+            true => (self.as_recorded(recording, bar).await?, None),
+            false => rerun().await.and_then(|new| Ok((self.judge(recording, &new)?, Some(new))))?,
+        };
+
+        let simulation = recording.header().simulation;
+        let mut trial = Trial {
             ticks,
             simulation,
             other_simulation: simulation != SIMULATION_VERSION,
-            gaps,
+            level: level.map(|level| level.file.source.path().display().to_string()),
+            new_run: None,
+            unsolved: false,
+            gaps: if self.compares { Gaps::of(recording, &conclusion) } else { Gaps::default() },
             conclusion,
-        })
+        };
+        if trial.gaps.inherited > ticks.0 {
+            let cause = "all its ticks are inherited from another simulation, so there is nothing to verify";
+            return Err(Failure::in_file(path, cause));
+        }
+        let is_other_run = !matches!(
+            trial.conclusion,
+            Conclusion::Unmet { .. }
+                | Conclusion::Compared(Verification::Crashed { recorded: true, .. })
+        );
+        let new = match new {
+            None if !trial.passed() && is_other_run && is_whole => rerun().await.ok(),
+            new => new,
+        };
+        if let Some(new) = &new {
+            self.settle(recording, new, &mut trial)?;
+        }
+        // An earlier failure's run is out of date.
+        if let Some(stale) =
+            rerun::beside(path).filter(|it| trial.passed() && Recording::open(it).is_ok())
+        {
+            drop(std::fs::remove_file(stale));
+        }
+        Ok(trial)
+    }
+
+    /// Puts the new run in the old one's place if that is wanted, and otherwise leaves a failure's beside it.
+    fn settle(&self, old: &Recording, new: &Rerun, trial: &mut Trial) -> Outcome<()> {
+        if let Conclusion::Compared(Verification::Diverged(Divergence { tick, .. })) =
+            trial.conclusion
+        {
+            trial.unsolved =
+                self.expected.is_empty() && is_solved(old) && !is_solved(&new.recording);
+            let unmet =
+                self.updates.then(|| self.unmet(old, &new.recording)).transpose()?.flatten();
+            if let Some(unmet) = unmet {
+                trial.conclusion = unmet;
+            } else if self.updates && !trial.unsolved && new.crash.is_none() {
+                let unwritten = |error| {
+                    Failure::in_file(old.path(), format!("it cannot be recorded anew: {error}"))
+                };
+                new.save_as(old.path()).map_err(unwritten)?;
+                trial.conclusion = Conclusion::Updated { tick };
+            }
+        }
+        if let Some(path) = rerun::beside(old.path()).filter(|_| !trial.passed()) {
+            let is_other_work = path.exists() && Recording::open(&path).is_err();
+            match if is_other_work {
+                Err(std::io::Error::other("another kind of file is there"))
+            } else {
+                new.save_as(&path)
+            } {
+                Ok(()) => trial.new_run = Some(path.display().to_string()),
+                Err(error) => stderr::tell(format_args!(
+                    "warning: {}: the new run cannot be kept: {error}",
+                    path.display()
+                )),
+            }
+        }
+        Ok(())
     }
 
     async fn as_recorded(&self, recording: &Recording, bar: &ProgressBar) -> Outcome<Conclusion> {
-        let kernel = || program::game().kernel(recording.blobs());
-        let verification = tintype_replay::verify(
-            recording,
-            || simulation::build(kernel()),
-            |tick| bar.set_position(tick.0),
-        )
-        .await?;
-        let end = recording.at(recording.timeline().last())?.state.conformed(&kernel().schema());
-        let is_same = verification == Verification::Same;
-        let unmet = is_same.then(|| self.unmet(recording, recording.timeline(), &end)).flatten();
-        Ok(unmet.unwrap_or(Conclusion::Compared(verification)))
+        let kernel = || simulation::build(program::game().kernel(recording.blobs()));
+        let verification =
+            tintype_replay::verify(recording, kernel, |tick| bar.set_position(tick.0)).await?;
+        let unmet = (verification == Verification::Same)
+            .then(|| self.unmet(recording, recording))
+            .transpose()?;
+        Ok(unmet.flatten().unwrap_or(Conclusion::Compared(verification)))
     }
 
-    async fn on_level(
+    fn judge(
         &self,
-        recording: &Recording,
-        level: &Level,
-        bar: &ProgressBar,
+        old: &Recording,
+        Rerun { recording: new, crash, .. }: &Rerun,
     ) -> Outcome<Conclusion> {
-        recording.check()?;
-        let mut session = simulation::unrecorded(level);
-        for tick in (0..=recording.timeline().last().0).map(Tick) {
-            let inputs = if tick == Tick(0) {
-                game::opening(&level.file)
-            } else {
-                recording.at(tick)?.record.inputs.clone()
-            };
-            if let Err(error) = session.step(inputs).await {
-                return Ok(Conclusion::Compared(Verification::Crashed {
-                    tick,
-                    message: error.to_string(),
-                    recorded: false,
-                }));
-            }
-            bar.set_position(tick.0);
+        if let Some(crash) = crash {
+            return Ok(Conclusion::Compared(crash.clone()));
+        } else if !self.compares {
+            return Ok(self.unmet(old, new)?.unwrap_or(Conclusion::Met));
         }
-        Ok(self.unmet(recording, session.timeline(), session.state()).unwrap_or(Conclusion::Met))
+        let found = diff(old, new, &self.comparing.options([old, new])?, |_| {})?;
+        // A crash that has been mended leaves the new run a tick longer.
+        Ok(
+            match found
+                .first
+                .filter(|_| found.kind != Some(DiffKind::Length) || old.crashes().is_empty())
+            {
+                None => self.unmet(old, new)?.unwrap_or(Conclusion::Compared(Verification::Same)),
+                Some(first) => {
+                    let divergence =
+                        Divergence::in_tables(first.tick, first.changes, old.timeline().schema());
+                    Conclusion::Compared(Verification::Diverged(divergence))
+                }
+            },
+        )
     }
 
-    /// Judges the `end` of a run of a recording's inputs.
-    fn unmet(&self, recording: &Recording, run: &Timeline, end: &State) -> Option<Conclusion> {
-        let unmet = self.expected.iter().filter(|(_, condition)| !condition.holds(end));
-        let mut unmet = Vec::from_iter(unmet.map(|(text, condition)| {
-            format!("`{text}` does not hold at the end: found {}", condition.test(end).found)
+    /// Judges the end of a run of a recording's inputs.
+    fn unmet(&self, recording: &Recording, run: &Recording) -> Outcome<Option<Conclusion>> {
+        let (timeline, schema) = (run.timeline(), program::game().schema());
+        let state = run.at(timeline.last())?.state.conformed(schema);
+        let end = || Scene::at_end(timeline, &state).under(schema);
+        let (held, unmet): (Vec<_>, Vec<_>) =
+            self.expected.iter().partition(|(_, condition)| condition.holds(end()));
+        let mut unmet = Vec::from_iter(unmet.iter().map(|(text, condition)| {
+            format!("`{text}` does not hold at the end: found {}", condition.test(end()).found)
         }));
         // What an edit has taken out of the level is still in the recording.
-        let held = self.expected.iter().filter(|(_, condition)| condition.holds(end));
-        for (text, condition) in held.filter(|(_, c)| !unseen_names(run, [c]).is_empty()) {
+        for (text, condition) in
+            held.iter().filter(|(_, c)| !unseen_names(timeline, [c]).is_empty())
+        {
             for name in unseen_names(recording.timeline(), [condition]) {
                 match name.is_slip {
                     true => unmet.push(format!("`{text}` checks nothing: {}", name.message)),
@@ -153,79 +206,11 @@ impl Verifier {
                 }
             }
         }
-        (!unmet.is_empty()).then(|| Conclusion::Unmet { message: unmet.join("; ") })
+        Ok((!unmet.is_empty()).then(|| Conclusion::Unmet { message: unmet.join("; ") }))
     }
 }
 
-impl Gaps {
-    fn of(recording: &Recording, conclusion: &Conclusion) -> Self {
-        let (timeline, own) = (recording.timeline(), program::game().schema().clone());
-        let is_same = matches!(conclusion, Conclusion::Compared(Verification::Same));
-        Self {
-            only_recorded: timeline.schema().beyond(&own),
-            only_simulated: own.beyond(timeline.schema()),
-            inherited: timeline.inherited().iter().map(|run| run.end().0 - run.start().0 + 1).sum(),
-            not_repeated: recording
-                .crashes()
-                .iter()
-                .filter(|_| is_same)
-                .map(|crash| crash.tick)
-                .collect(),
-        }
-    }
-}
-
-/// Each on a line of its own, after a line break.
-impl fmt::Display for Gaps {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (side, names) in
-            [("the recording", &self.only_recorded), ("this build", &self.only_simulated)]
-        {
-            if !names.is_empty() {
-                write!(f, "\n  only {side} has {}", output::listed(names))?;
-            }
-        }
-        if self.inherited > 0 {
-            let ticks = counted(self.inherited, "tick");
-            write!(f, "\n  not simulated: {ticks} that it inherited from another simulation")?;
-        }
-        self.not_repeated.iter().try_for_each(|tick| {
-            write!(f, "\n  it recorded a failure in tick {tick}, which does not happen again; `info` shows it")
-        })
-    }
-}
-
-impl Trial {
-    pub(super) fn passed(&self) -> bool {
-        matches!(self.conclusion, Conclusion::Met | Conclusion::Compared(Verification::Same))
-    }
-}
-
-impl fmt::Display for Trial {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.conclusion {
-            Conclusion::Met => write!(f, "ok on that level, {}", counted(self.ticks, "tick")),
-            Conclusion::Unmet { message } => message.fmt(f),
-            Conclusion::Compared(Verification::Same) => {
-                write!(f, "ok, {}", counted(self.ticks, "tick"))
-            }
-            Conclusion::Compared(Verification::Diverged(divergence)) => divergence.fmt(f),
-            Conclusion::Compared(Verification::Crashed { tick, message, recorded }) => {
-                write!(
-                    f,
-                    "crashed in tick {tick}{}: {message}",
-                    if *recorded { ", as recorded" } else { "" }
-                )
-            }
-            Conclusion::Compared(other) => write!(f, "{other:?}"),
-        }?;
-        if self.other_simulation {
-            write!(
-                f,
-                "\n  it was made by simulation version {}, and this is version {SIMULATION_VERSION}",
-                self.simulation
-            )?;
-        }
-        self.gaps.fmt(f)
-    }
+fn is_solved(recording: &Recording) -> bool {
+    let end = recording.at(recording.timeline().last());
+    end.is_ok_and(|end| OwnGame.is_solved(recording, &end.state) == Some(true))
 }

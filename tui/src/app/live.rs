@@ -21,8 +21,7 @@ impl App {
         // The user's own move must reach the game before the file's growth hides it.
         self.catch_up();
         self.comparison.iter_mut().for_each(|comparison| comparison.reconsider(&self.sides));
-        self.playhead
-            .end_at(self.sides.iter().map(|side| side.timeline().last()).max().unwrap_or_default());
+        self.measure();
         self.load();
         Outcome::Changed
     }

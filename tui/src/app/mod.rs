@@ -1,6 +1,7 @@
 //! Everything that the inspector knows, and what each [`Action`] does to it.
 
 mod events;
+mod following;
 mod live;
 mod searching;
 mod tracks;
@@ -8,12 +9,13 @@ mod tracks;
 use std::time::Duration;
 
 use tintype_kernel::Tick;
+use tintype_replay::{Alignment, DiffOptions};
 
-use crate::Inspector;
 use crate::atlas::Atlas;
+use crate::axis::Axis;
 use crate::browser::{Browser, moved};
 use crate::command::{Action, Direction};
-use crate::comparison::{Comparison, DifferingRows};
+use crate::comparison::{Comparison, DifferingRows, listed_row};
 use crate::filter::Filter;
 use crate::mail::Mail;
 use crate::pane::Pane;
@@ -22,8 +24,9 @@ use crate::playhead::Playhead;
 use crate::remote::ControlledGame;
 use crate::screen::Screen;
 use crate::search::Search;
-use crate::side::Side;
+use crate::side::{MailRoom, Side};
 use crate::survey::Pin;
+use crate::{Inspector, Positions};
 pub(crate) use tracks::{PLOT_LINES, Track};
 
 /// What the keys are doing.
@@ -71,6 +74,7 @@ pub(crate) struct App {
     pub track: usize,
     pub actor: usize,
 
+    pub mail_room: MailRoom,
     pub maximised: bool,
     pub mode: Mode,
     /// Why the last key did nothing. It stays until the next.
@@ -84,28 +88,31 @@ pub(crate) struct App {
 impl App {
     /// `progress` hears of each tick in which two recordings are found to be the same.
     pub(crate) fn open(inspector: Inspector, progress: impl FnMut(Tick)) -> Self {
-        let Inspector { recording, other, cartographer, photographer, remote, table } = inspector;
-        let comparison = other.as_ref().map(|other| Comparison::new(&recording, other, progress));
-        let first_difference = comparison.as_ref().and_then(Comparison::first);
-        let start = if remote.is_some() { recording.timeline().last() } else { Tick(0) };
-        let tick = first_difference.map_or(start, |first| first.tick);
-        let sides = match other {
-            None => vec![Side::new(recording, None, tick)],
+        let Inspector {
+            recording,
+            other,
+            cartographer,
+            photographer,
+            remote,
+            table,
+            tick,
+            options,
+        } = inspector;
+        let (sides, comparison) = match other {
+            None => (vec![Side::new(recording, None)], None),
             Some(other) => {
-                vec![Side::new(recording, Some('A'), tick), Side::new(other, Some('B'), tick)]
+                let options = options.unwrap_or_else(|| DiffOptions::usual([&recording, &other]));
+                let sides = [Side::new(recording, Some('A')), Side::new(other, Some('B'))];
+                let comparison = Comparison::new(&sides, options, progress);
+                (sides.into(), Some(comparison))
             }
         };
-
-        let last = sides.iter().map(|side| side.timeline().last()).max().unwrap_or_default();
-        let mut playhead = Playhead::new(last);
-        playhead.pause_at(tick);
         let mut browser = Browser::new(&sides);
         if let Some(table) = table {
             browser.select_path(&table);
         }
-        if let Some(difference) = first_difference.and_then(|first| first.changes.first()) {
-            browser.select_difference(difference);
-        }
+        let (playhead, is_joined) =
+            (Playhead::new(sides[0].recording.header().rate), remote.is_some());
 
         let mut app = Self {
             sides,
@@ -126,11 +133,55 @@ impl App {
             maximised: false,
             mode: Mode::Browsing,
             notice: None,
-            loaded: tick,
+            loaded: Tick(0),
+            mail_room: MailRoom::Nothing,
             scrubbing: false,
         };
-        app.study_tick();
+        app.measure();
+        app.playhead.pause_at(if is_joined { app.playhead.last() } else { Tick(0) });
+        app.load();
+        if app.comparison.as_ref().and_then(Comparison::first).is_some() {
+            app.go_to_first_difference();
+        }
+        if let Some(tick) = tick {
+            app.playhead.pause_at(app.sides[0].axis.step_from(tick));
+            app.catch_up();
+        }
         app
+    }
+
+    /// Works out all that depends on the whole of the recordings.
+    fn measure(&mut self) {
+        for side in 0..self.sides.len() {
+            let axis = match (&self.sides[..], &self.comparison) {
+                ([a, b], Some(both)) => {
+                    Axis::new(both.options.alignment, [&a.recording, &b.recording], side)
+                }
+                _ => Axis::default(),
+            };
+            self.sides[side].lay_along(axis);
+        }
+        self.playhead.end_at(self.sides.iter().map(Side::last).max().unwrap_or_default());
+        self.browser.renew(&self.sides);
+        if self.atlas.is_none() {
+            let positions = self.sides.iter().find_map(|side| Positions::of(&side.recording));
+            self.atlas = positions.map(|positions| Atlas::new(Box::new(positions)));
+        }
+        self.mail_room = self.sides.iter().map(Side::mail_room).max().unwrap_or(MailRoom::Nothing);
+    }
+
+    /// What the playhead counts.
+    pub(crate) fn unit(&self) -> &'static str {
+        match self.comparison.as_ref().map(|both| both.options.alignment) {
+            None | Some(Alignment::Session) => "tick",
+            Some(Alignment::World | Alignment::Confirmed) => self.sides[0].world_unit(),
+            Some(_) => "step",
+        }
+    }
+
+    /// Where the playhead has the first difference.
+    pub(crate) fn first_step(&self) -> Option<Tick> {
+        Some(self.sides[0].axis.step_from(self.comparison.as_ref()?.first()?.tick))
     }
 
     /// Reads the tick at the playhead. Seeking leaves that to here, so that a burst of seeks
@@ -143,9 +194,9 @@ impl App {
         if self.focus == Pane::Actors {
             for Side { recording, totals, still, .. } in &mut self.sides {
                 if let Some(still) =
-                    still.as_ref().ok().filter(|_| totals.tick != Some(self.loaded))
+                    still.as_ref().ok().filter(|still| totals.tick != Some(still.record().tick))
                 {
-                    totals.take(recording, self.loaded, still.state());
+                    totals.take(recording, still.record().tick, still.state());
                 }
             }
         }
@@ -184,7 +235,7 @@ impl App {
 
     fn study_tick(&mut self) {
         if let Some(comparison) = &mut self.comparison {
-            comparison.update(&self.sides);
+            comparison.update(&mut self.sides);
         }
         if let Some(atlas) = &mut self.atlas {
             atlas.update(&self.sides);
@@ -219,6 +270,7 @@ impl App {
 
             Action::PlayOrPause => self.playhead.play_or_pause(),
             Action::Seek(ticks) => self.playhead.seek(ticks),
+            Action::SeekSeconds(seconds) => self.playhead.seek_seconds(seconds),
             Action::Step(ticks) => self.playhead.step(ticks),
             Action::Speed(doublings) => self.playhead.speed.double(doublings),
             Action::Landmark(direction) => self.go_to_landmark(direction),
@@ -287,7 +339,7 @@ impl App {
     }
 
     fn go_to_first_difference(&mut self) {
-        let Some(first) = self.comparison.as_ref().and_then(Comparison::first) else {
+        let Some(step) = self.first_step() else {
             self.notice = Some(match self.comparison.as_ref().map(|both| &both.verdict) {
                 None => "there is no second recording".to_owned(),
                 Some(Ok(_)) => "the recordings do not differ".to_owned(),
@@ -295,20 +347,31 @@ impl App {
             });
             return;
         };
-        self.playhead.pause_at(first.tick);
-        if let Some(difference) = first.changes.first() {
-            self.browser.select_difference(difference);
+        self.playhead.pause_at(step);
+        self.catch_up();
+        let first = self.comparison.as_ref().and_then(Comparison::first);
+        if let Some((difference, Ok(second))) =
+            first.and_then(|it| it.changes.first()).zip(self.sides.last().map(|it| &it.still))
+        {
+            self.browser.select_field(
+                &difference.table,
+                listed_row(difference, second),
+                Some(&difference.field),
+            );
             self.list_rows();
         }
     }
 
     fn go_to(&mut self, name: &str) {
         // The longer recording knows every tick, and its `end` is the timeline's.
-        let mut timelines: Vec<_> = self.sides.iter().map(Side::timeline).collect();
-        timelines.sort_by_key(|timeline| std::cmp::Reverse(timeline.last()));
-        let answers = timelines.iter().map(|timeline| timeline.resolve(name));
+        let mut sides = Vec::from_iter(&self.sides);
+        sides.sort_by_key(|side| std::cmp::Reverse(side.last()));
+        let answers = sides.iter().map(|side| match name.parse().map(Tick) {
+            Ok(step) if !side.axis.is_session() => Ok(step),
+            _ => side.timeline().resolve(name).map(|tick| side.axis.step_from(tick)),
+        });
         match answers.min_by_key(Result::is_err) {
-            Some(Ok(tick)) => self.playhead.pause_at(tick),
+            Some(Ok(step)) => self.playhead.pause_at(step),
             Some(Err(error)) => self.notice = Some(error.to_string()),
             None => {}
         }
@@ -339,69 +402,12 @@ impl App {
         if self.focus.is_exclusive() {
             return self.open_pane(self.focus);
         }
-        let mut panes = vec![Pane::Tables, Pane::Rows, Pane::Fields, Pane::Messages];
+        let mut panes = vec![Pane::Tables, Pane::Rows, Pane::Fields];
+        panes.extend((self.mail_room > MailRoom::Nothing).then_some(Pane::Messages));
         panes.extend(self.atlas.is_some().then_some(Pane::Map));
-        let next = (self.focus as usize + panes.len()).wrapping_add_signed(direction.sign());
+        let next = (panes.partition_point(|&pane| pane < self.focus) + panes.len())
+            .wrapping_add_signed(direction.sign());
         self.focus = panes[next % panes.len()];
-    }
-
-    fn follow(&mut self) {
-        match self.focus {
-            Pane::Tables => self.focus = Pane::Rows,
-            Pane::Rows | Pane::Map => self.focus = Pane::Fields,
-            Pane::Fields => self.follow_field(),
-            Pane::Messages => self.follow_message(),
-            Pane::Tracks => self.follow_track(),
-            Pane::Actors => {
-                let services = &self.sides[0].timeline().schema().services;
-                let filter = services.get(self.actor).map(|service| Filter::new(&service.name));
-                self.set_filter(Prompt::MessageFilter, filter.unwrap_or_default());
-                self.focus = Pane::Messages;
-            }
-            Pane::Picture => {}
-        }
-    }
-
-    fn follow_message(&mut self) {
-        self.catch_up();
-        let cause = self.sides.iter().zip(&self.mail.trees).find_map(|(side, tree)| {
-            let node = tree.get(moved(self.mail.line, 0, tree.len()))?;
-            let cause =
-                side.still.as_ref().ok()?.record().messages.get(node.id.0 as usize)?.cause?;
-            tree.iter().position(|node| node.id == cause)
-        });
-        match cause {
-            Some(line) => self.mail.line = line,
-            None => self.notice = Some("the chain of causes starts here".to_owned()),
-        }
-    }
-
-    fn follow_field(&mut self) {
-        self.catch_up();
-        let cause = self.sides.iter().enumerate().find_map(|(index, side)| {
-            let table = self.browser.listing()?;
-            let row = table.row_in(side)?;
-            let write = table.field().and_then(|name| row.field(name)?.write);
-            Some((
-                index,
-                write
-                    .or(row.arrival_or_departure())
-                    .or(row.last_write().filter(|_| table.field().is_none()))?
-                    .cause?,
-            ))
-        });
-        match cause {
-            Some((side, message)) => {
-                self.mail.reveal(&self.sides, side, message);
-                self.focus = Pane::Messages;
-            }
-            None => {
-                self.notice = Some(
-                    "no message wrote this field in this tick; w finds the last that did"
-                        .to_owned(),
-                )
-            }
-        }
     }
 
     fn ask(&mut self, prompt: Prompt) {

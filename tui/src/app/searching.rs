@@ -1,12 +1,12 @@
 //! Starting searches, and going to what they find.
 
-use tintype_replay::Condition;
+use tintype_kernel::Spot;
+use tintype_replay::{Condition, Scene};
 
 use super::App;
 use crate::command::Direction;
 use crate::search::{Progress, Search, SearchTarget, Trail};
 use crate::side::Side;
-use crate::spot::Spot;
 
 impl App {
     pub(super) fn find_change(&mut self, way: Direction) {
@@ -36,7 +36,13 @@ impl App {
     pub(super) fn onset_search(&mut self, way: Direction) -> Option<Search> {
         let parse = |side: &Side| Condition::parse(&self.condition, side.timeline().schema());
         let found = self.sides.iter().filter_map(|side| {
-            Some(parse(side).ok()?.test(side.still.as_ref().ok()?.state()).found)
+            let still = side.still.as_ref().ok()?;
+            Some(
+                parse(side)
+                    .ok()?
+                    .test(Scene::at(side.timeline(), still.record().tick, still.state()))
+                    .found,
+            )
         });
         let regret = format!(
             "it starts to hold in no {} tick; here, found {}",

@@ -1,11 +1,10 @@
 //! Which tracks there are, and pinning fields as plots among them.
 
-use tintype_kernel::Value;
+use tintype_kernel::{Spot, Value};
 
 use super::App;
 use crate::pane::Pane;
 use crate::screen::Screen;
-use crate::spot::Spot;
 use crate::survey::{Pin, Survey, SurveySubject};
 
 /// A plot's height in lines.
@@ -83,7 +82,12 @@ impl App {
             let (id, name) = (listing.row?, listing.field()?);
             let row = self.sides.iter().find_map(|side| listing.row_in(side))?;
             let components = match row.field(name)?.value {
-                Value::Bool(_) | Value::Int(_) | Value::Float(_) => &[""][..],
+                number if number.number().is_some() => &[""][..],
+                Value::List(items)
+                    if items.len() <= 4 && items.iter().all(|it| it.number().is_some()) =>
+                {
+                    &["[0]", "[1]", "[2]", "[3]"][..items.len()]
+                }
                 other => &[".x", ".y", ".z", ".w"][..other.floats().len()],
             };
             let label = row.name().map_or_else(|| format!("{}[{id}]", listing.path), str::to_owned);
@@ -115,12 +119,16 @@ impl App {
             let brief = SurveySubject {
                 ruler: screen.ruler,
                 row,
-                paths: self.pins.iter().map(|pin| pin.path(timeline)).collect(),
+                paths: self
+                    .pins
+                    .iter()
+                    .map(|pin| pin.path(timeline.schema(), |table, row| side.own_row(table, row)))
+                    .collect(),
             };
             side.survey.take_if(|survey| survey.brief != brief);
             let survey = side.survey.get_or_insert_with(|| Survey::new(brief, timeline));
             if !survey.is_done() {
-                survey.step(timeline);
+                survey.step(timeline, &side.axis);
                 worked = true;
             }
         }

@@ -50,9 +50,9 @@ fn clicks_select_and_the_wheel_moves_the_selection_under_it() {
 fn the_focus_goes_round_and_skips_a_map_that_is_not_there() {
     let folder = Folder::new();
     User::of(folder.eventful()).types("\t\t\t").sees("━ Map").types("\t").sees("━ Tables");
-    let mut user = User::of(Inspector::new(folder.record("b.ttr", &Script::eventful())));
+    let mut user = User::of(Inspector::new(folder.states("b.ttr", &[1, 2], &[3, 4, 5])));
     user.sees_no("Map").types("\t\t\t").sees("━ Tables");
-    user.holds(KeyModifiers::SHIFT, BackTab).sees("━ Inputs and messages");
+    user.holds(KeyModifiers::SHIFT, BackTab).sees("━ Inputs");
 }
 
 #[test]

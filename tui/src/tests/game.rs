@@ -212,7 +212,8 @@ impl Script {
         tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
             let kernel = game.build().unwrap();
             let header = Header::new("yard", 1, self.level);
-            let file = Recorder::create(path, header, &kernel, Pace::Patient).unwrap();
+            let file =
+                Recorder::create(path, header, &kernel, Pace::Patient).unwrap().with_timings();
             let mut session = Session::new(kernel, SessionOptions::default(), Some(file));
             for inputs in &self.ticks {
                 let tick = session.step(inputs.clone()).await.ok().map(|entry| entry.record.tick);

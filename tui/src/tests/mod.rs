@@ -1,5 +1,6 @@
 //! The inspector as its user meets it: keys and clicks go in, and screens come out.
 
+mod any_game;
 mod browsing;
 mod files;
 mod game;
@@ -18,8 +19,9 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
+use serde::Serialize;
 use tempfile::TempDir;
-use tintype_replay::Recording;
+use tintype_replay::{Recording, StateRecorder};
 
 use self::game::{Script, Surveyor, game};
 use crate::Inspector;
@@ -36,6 +38,20 @@ impl Folder {
 
     fn record(&self, name: &str, script: &Script) -> Recording {
         script.record(game(), &self.0.path().join(name))
+    }
+
+    /// A game with a loop of its own, at 10 ticks a second. It has one state more than it has inputs.
+    fn states(
+        &self,
+        name: &str,
+        inputs: &[impl Serialize],
+        states: &[impl Serialize],
+    ) -> Recording {
+        let path = self.0.path().join(name);
+        let mut recorder = StateRecorder::create(&path, 10, &states[0]).unwrap();
+        inputs.iter().zip(&states[1..]).for_each(|(inputs, state)| recorder.tick(inputs, state));
+        recorder.finish().unwrap();
+        Recording::open(&path).unwrap()
     }
 
     /// The eventful script, with a map, opening on the crates.

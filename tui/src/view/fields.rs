@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use tintype_kernel::{Change, Edit, RowId, TickRecord};
+use tintype_kernel::{Change, Edit, TickRecord};
 
 use super::list::{Item, marks};
 use super::text::{GAP, abridged, column, padded, width, wrap};
@@ -15,7 +15,7 @@ use crate::screen::{Slot, Target};
 use crate::side::{Gap, Side};
 use crate::still::ChangeKind;
 
-const MAX_NAME_WIDTH: usize = 20;
+const MAX_NAME_WIDTH: usize = 28;
 
 /// Values wrap, because a bug may be in the last digit, but a list of thousands is cut.
 const MAX_VALUE_BYTES: usize = 400;
@@ -50,7 +50,7 @@ impl Painter<'_> {
         };
 
         let longest = table.fields.iter().map(|name| width(name)).fold("id".len(), usize::max);
-        let name_width = longest.min(MAX_NAME_WIDTH).min(frame.line_width() / 3);
+        let name_width = longest.min(MAX_NAME_WIDTH).min(frame.line_width() * 2 / 5);
         let indent = marks(app, false, None).width() + name_width + 1;
         let room = frame.line_width().saturating_sub(indent);
         let differing = app.differing(&table.path).and_then(|rows| rows.get(&id));
@@ -65,20 +65,29 @@ impl Painter<'_> {
         }
         let fields = table.fields.iter().map(|name| Some(&**name));
         for (index, field) in [None].into_iter().chain(fields).enumerate() {
-            let name = field.unwrap_or("id");
-            let readings: Vec<_> = app.sides.iter().map(|s| read(s, table, id, field)).collect();
+            let name = field.unwrap_or(table.schema.id_label());
+            let readings: Vec<_> = app.sides.iter().map(|s| read(s, table, field)).collect();
             let differs = differing.is_some_and(|fields| fields.iter().any(|f| &**f == name));
             let mut label =
                 marks(app, differs, readings.iter().find_map(|reading| reading.change_kind));
             let style = if differs { theme::DIFFERENT } else { theme::FAINT };
-            label.push_span(Span::styled(column(name, name_width), style));
-            for values in arrange(app, &readings, room) {
+            label.push_span(Span::styled(column(&tail(name, name_width), name_width), style));
+            for values in arrange(app, &readings, room, frame.inner.height.into()) {
                 let mut line = padded(std::mem::take(&mut label), indent);
                 line.extend(values);
                 items.push(Item { line, target: Target::Field(index) });
             }
         }
         self.short_list(frame, &items, Target::Field(table.line));
+    }
+}
+
+/// Of a nested field's name that is too long, the end says the most.
+fn tail(name: &str, room: usize) -> String {
+    let fitting = name.char_indices().map(|(at, _)| &name[at..]).find(|rest| width(rest) < room);
+    match fitting.filter(|_| width(name) > room && name.contains('.')) {
+        Some(rest) => format!("…{rest}"),
+        None => name.to_owned(),
     }
 }
 
@@ -98,7 +107,7 @@ fn why_empty(app: &App, table: &Listing) -> Span<'static> {
 }
 
 /// Reads a field, or without one the row's id, which also tells of its arrival or departure.
-fn read(side: &Side, table: &Listing, id: RowId, field: Option<&str>) -> Reading {
+fn read(side: &Side, table: &Listing, field: Option<&str>) -> Reading {
     let absent = |why| Reading::absent(Span::styled(why, theme::FAINT));
     let (still, row) = match (&side.still, table.row_in(side), field) {
         (Ok(still), Some(row), _) => (still, row),
@@ -110,7 +119,7 @@ fn read(side: &Side, table: &Listing, id: RowId, field: Option<&str>) -> Reading
     let Some(name) = field else {
         let write = row.arrival_or_departure();
         let change_kind = write.and(row.change_kind());
-        let mut phrases = vec![Span::raw(id.to_string())];
+        let mut phrases = vec![Span::raw(row.id.to_string())];
         if let Some(write) = write {
             let what = if write.edit == Edit::Remove { "removed" } else { "added" };
             phrases.push(Span::styled(what, theme::change_kind(change_kind).style));
@@ -139,6 +148,9 @@ fn causes(write: &Change, record: &TickRecord) -> Option<Span<'static>> {
     let mut names = cause.chain(&record.messages).map(|m| match (&*m.name, &m.detail) {
         ("phase", _) if m.sender.is_none() => format!("{} phase", m.phase.name()),
         ("changed", Some(table)) => format!("{table} changed"),
+        ("cause", Some(detail)) => {
+            detail.split_once(": ").map_or(&**detail, |(_, cause)| cause).to_owned()
+        }
         (name, _) => name.to_owned(),
     });
     let mut shown: Vec<_> = names.by_ref().take(MAX_CAUSES).collect();
@@ -152,24 +164,44 @@ fn column_width(app: &App, room: usize) -> Option<usize> {
     (app.sides.len() == 2 && width >= MIN_COLUMN_WIDTH).then_some(width)
 }
 
-fn arrange(app: &App, readings: &[Reading], room: usize) -> Vec<Line<'static>> {
+/// Two values that differ come first, and share a pane's `height`, so that both are in sight together.
+fn arrange(app: &App, readings: &[Reading], room: usize, height: usize) -> Vec<Line<'static>> {
     if let Some(width) = column_width(app, room) {
         return side_by_side(readings.iter().map(|r| wrap(&r.phrases, width)).collect(), width);
     }
     if readings.iter().all(|reading| *reading == readings[0]) {
         return wrap(&readings[0].phrases, room);
     }
-    let mut lines = Vec::new();
-    for (side, reading) in app.sides.iter().zip(readings) {
-        let mut letter = Line::from(theme::letter(side));
-        let indent = letter.width();
-        for value in wrap(&reading.phrases, room.saturating_sub(indent)) {
-            lines.push(
-                padded(std::mem::take(&mut letter), indent).into_iter().chain(value).collect(),
-            );
+    let (indent, share) = (theme::letter(&app.sides[0]).width(), (height / 2).max(1));
+    let wrapped = |phrases: &[Span<'static>]| wrap(phrases, room.saturating_sub(indent));
+    let values = Vec::from_iter(readings.iter().map(|reading| wrapped(&reading.phrases[..1])));
+    let agreeing = values[0]
+        .iter()
+        .zip(&values[1])
+        .take_while(|(a, b)| a.to_string() == b.to_string())
+        .count();
+    let skipped =
+        agreeing.min(values.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(share));
+
+    let (mut lines, mut remarks) = (Vec::new(), Vec::new());
+    for ((side, reading), mut value) in app.sides.iter().zip(readings).zip(values) {
+        let whole = wrapped(&reading.phrases);
+        let (value, remark) =
+            match whole.len() == value.len() && skipped == 0 && whole.len() <= share {
+                true => (whole, Vec::new()),
+                false => (
+                    value.drain(skipped.min(value.len())..).take(share).collect(),
+                    wrapped(&reading.phrases[1..]),
+                ),
+            };
+        for (part, to) in [(value, &mut lines), (remark, &mut remarks)] {
+            let mut letter = Line::from(theme::letter(side));
+            to.extend(part.into_iter().map(|line| {
+                Line::from_iter(padded(std::mem::take(&mut letter), indent).into_iter().chain(line))
+            }));
         }
     }
-    lines
+    [lines, remarks].concat()
 }
 
 fn side_by_side(columns: Vec<Vec<Line<'static>>>, width: usize) -> Vec<Line<'static>> {

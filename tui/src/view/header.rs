@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use tintype_kernel::{Tick, WorldTick};
-use tintype_replay::DiffKind;
+use tintype_kernel::Tick;
+use tintype_replay::{Alignment, DiffKind};
 
 use super::text::{GAP, phrases, take_rows};
 use super::theme::ABANDONED;
 use super::{Painter, theme};
+use crate::app::App;
 use crate::comparison::Comparison;
 use crate::landmark::LandmarkKind;
 use crate::playhead::Playhead;
@@ -24,7 +25,7 @@ impl Painter<'_> {
         let app = self.app;
         let tick = app.playhead.tick();
 
-        let mut status = Vec::from(transport(&app.playhead));
+        let mut status = Vec::from(transport(&app.playhead, app.unit()));
         if let Some(controlled) = &app.controlled {
             match controlled.running {
                 true => {
@@ -35,7 +36,7 @@ impl Painter<'_> {
                     .push(Span::styled("the game is paused; r resumes from here", theme::ACCENT)),
             }
         }
-        status.extend(app.comparison.as_ref().map(verdict));
+        status.extend(app.comparison.as_ref().map(|both| verdict(both, app)));
         self.put(take_rows(&mut area, 1), phrases(status));
 
         for side in &app.sides {
@@ -60,7 +61,7 @@ impl Painter<'_> {
     }
 }
 
-fn transport(playhead: &Playhead) -> [Span<'static>; 2] {
+fn transport(playhead: &Playhead, unit: &str) -> [Span<'static>; 2] {
     let (tick, last, speed) = (playhead.tick(), playhead.last(), playhead.speed);
     let digits = last.to_string().len();
     let state = match playhead.is_playing() {
@@ -71,10 +72,10 @@ fn transport(playhead: &Playhead) -> [Span<'static>; 2] {
         false if speed.is_backwards() => Span::raw(format!("‖ paused  {speed} backwards")),
         false => Span::raw(format!("‖ paused  {speed}")),
     };
-    [Span::styled(format!("tick {tick:>digits$} of {last}"), theme::STRONG), state]
+    [Span::styled(format!("{unit} {tick:>digits$} of {last}"), theme::STRONG), state]
 }
 
-fn verdict(comparison: &Comparison) -> Span<'static> {
+fn verdict(comparison: &Comparison, app: &App) -> Span<'static> {
     let diff = match &comparison.verdict {
         Ok(diff) => diff,
         Err(error) => {
@@ -82,20 +83,26 @@ fn verdict(comparison: &Comparison) -> Span<'static> {
             return Span::styled(text, theme::ALARM);
         }
     };
-    let Some(first) = &diff.first else { return Span::raw("= the same in every tick") };
+    let (unit, Some(first)) = (app.unit(), app.first_step()) else {
+        let is_confirmed = comparison.options.alignment == Alignment::Confirmed;
+        return Span::raw(format!(
+            "= the same in every {}",
+            if is_confirmed { "confirmed frame" } else { "tick" }
+        ));
+    };
     let why = match (diff.kind, diff.first_input) {
         (Some(DiffKind::Length), _) => "one has ended".to_owned(),
         (Some(DiffKind::Level), _) => "the levels differ".to_owned(),
-        (_, Some(tick)) => format!("inputs differ at {tick}"),
+        (_, Some(tick)) => format!("inputs differ at {}", app.sides[0].axis.step_from(tick)),
         (_, None) => "on the same inputs".to_owned(),
     };
-    Span::styled(format!("≠ from tick {}: {why}", first.tick), theme::DIFFERENT)
+    Span::styled(format!("≠ from {unit} {first}: {why}"), theme::DIFFERENT)
 }
 
 fn file(side: &Side, sides: &[Side], is_live: bool) -> Line<'static> {
     let path = side.recording.path();
     let other = sides.iter().map(|side| side.recording.path()).find(|other| *other != path);
-    let name = telling_tail(path, other);
+    let (name, level) = (telling_tail(path, other), &side.recording.header().level);
     // The warning comes first, where a long name cannot push it out of sight.
     let warning = match (side.recording.is_complete(), is_live) {
         (true, _) => Span::default(),
@@ -106,7 +113,10 @@ fn file(side: &Side, sides: &[Side], is_live: bool) -> Line<'static> {
     line.extend(phrases([
         warning,
         Span::raw(name.display().to_string()),
-        Span::styled(format!("level {}", side.recording.header().level), theme::FAINT),
+        Span::styled(
+            if level.is_empty() { String::new() } else { format!("level {level}") },
+            theme::FAINT,
+        ),
     ]));
     line
 }
@@ -118,7 +128,8 @@ fn telling_tail(path: &Path, other: Option<&Path>) -> PathBuf {
     path.components().skip(path.components().count().saturating_sub(shared + 1)).collect()
 }
 
-fn clocks(side: &Side, tick: Tick, hash_digits: usize) -> Line<'static> {
+fn clocks(side: &Side, step: Tick, hash_digits: usize) -> Line<'static> {
+    let tick = side.tick_at(step).unwrap_or(step);
     let age = side.timeline().lineage().world_tick(tick);
     let hash = match &side.still {
         Ok(still) => {
@@ -128,25 +139,34 @@ fn clocks(side: &Side, tick: Tick, hash_digits: usize) -> Line<'static> {
         Err(Gap::Unreadable(_)) => Span::styled("! unreadable", theme::ALARM),
         Err(ended) => return theme::gap(ended).into(),
     };
-    phrases([Span::raw(format!("world {age}")), Span::raw(time(age)), hash])
+    let own = if side.axis.is_session() {
+        format!("{} {age}", side.world_unit())
+    } else {
+        format!("tick {tick}")
+    };
+    let hundredths = (side.recording.header().rate.seconds(age.0 * 100) + 1e-6) as u64;
+    let time =
+        format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100);
+    phrases([Span::raw(own), Span::raw(time), hash])
 }
 
-fn time(WorldTick(age): WorldTick) -> String {
-    let rate = u64::from(Tick::RATE);
-    let (seconds, hundredths) = (age / rate, age % rate * 100 / rate);
-    format!("{}:{:02}.{hundredths:02}", seconds / 60, seconds % 60)
-}
-
-fn notes(side: &Side, tick: Tick) -> Vec<Span<'static>> {
+fn notes(side: &Side, step: Tick) -> Vec<Span<'static>> {
     // A rewind's landmark is only on the first tick of a run, and each of them equals another.
-    let named = side.landmarks_at(tick).filter(|landmark| landmark.kind != LandmarkKind::Rewind);
+    let named = side.landmarks_at(step).filter(|landmark| landmark.kind != LandmarkKind::Rewind);
     let mut notes: Vec<_> = named.map(|mark| theme::landmark(mark.kind, &mark.text)).collect();
-    let origin = side.timeline().lineage().origin(tick);
+    let (timeline, Some(tick)) = (side.timeline(), side.tick_at(step)) else { return notes };
+    let (origin, age) = (timeline.lineage().origin(tick), timeline.lineage().world_tick(tick));
     if origin != tick {
-        notes.push(theme::landmark(LandmarkKind::Rewind, &format!("rewind: equals tick {origin}")));
+        let text = match timeline.has_rollback() {
+            true => format!("rollback to frame {age}, of tick {origin}"),
+            false => format!("rewind: equals tick {origin}"),
+        };
+        notes.push(theme::landmark(LandmarkKind::Rewind, &text));
     }
-    if side.is_abandoned(tick) {
+    if side.is_abandoned(step) {
         notes.push(Span::styled(format!("{ABANDONED} abandoned"), theme::FAINT));
+    } else if age > timeline.confirmed() && timeline.has_rollback() {
+        notes.push(Span::styled("not confirmed", theme::FAINT));
     }
     notes
 }

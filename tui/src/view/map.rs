@@ -6,13 +6,14 @@ use ratatui::symbols;
 use ratatui::text::Span;
 use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{self, Canvas};
+use tintype_kernel::RowId;
 use unicode_width::UnicodeWidthChar;
 
 use super::text::width;
 use super::{Painter, theme};
 use crate::atlas::{Bounds, Point, Projection};
 use crate::screen::Slot;
-use crate::{Marker, RowRef, Shape};
+use crate::{Marker, Shape};
 
 /// Braille dots in a cell. A cell is about twice as tall as it is wide, so the dots are square.
 const DOTS: Point = [2.0, 4.0];
@@ -74,11 +75,12 @@ impl Painter<'_> {
         };
 
         let table = app.browser.listing();
-        let is_selected = |row: Option<RowRef>| {
-            row.zip(table).is_some_and(|(r, t)| r.table == t.path && Some(r.row) == t.row)
-        };
-        let (selected, others): (Vec<_>, Vec<_>) =
-            map.shapes.iter().partition(|shape| is_selected(shape.row));
+        let chosen = table.and_then(|table| Some((&*table.path, table.row_in(side)?.id)));
+        let is_selected = |row: Option<(&str, RowId)>| row.is_some() && row == chosen;
+        let (selected, others): (Vec<_>, Vec<_>) = map
+            .shapes
+            .iter()
+            .partition(|shape| is_selected(shape.row.map(|it| (it.table, it.row))));
         let canvas = Canvas::default().marker(symbols::Marker::Braille);
         let canvas =
             canvas.x_bounds([0.0, corner[0]]).y_bounds([0.0, corner[1]]).paint(|context| {
@@ -92,14 +94,15 @@ impl Painter<'_> {
         // Text that is placed first keeps its cells: the symbols, the pointer, and then the labels.
         let mut sheet = MapCanvas { area, projection, taken: vec![false; area.area() as usize] };
         let mut markers: Vec<_> = map.markers.iter().collect();
-        markers.sort_by_key(|marker| !is_selected(marker.row));
+        markers.sort_by_key(|marker| !is_selected(marker.shown_row()));
         let mut labelled = Vec::new();
         for marker in markers {
-            let style = if is_selected(marker.row) { theme::SELECTED } else { theme::STRONG };
+            let style =
+                if is_selected(marker.shown_row()) { theme::SELECTED } else { theme::STRONG };
             let style = style.fg(rgb(marker.color));
             labelled.extend(self.symbol(&mut sheet, marker, style).map(|at| (at, marker, style)));
         }
-        if !labelled.iter().any(|(_, marker, _)| is_selected(marker.row)) {
+        if !labelled.iter().any(|(_, marker, _)| is_selected(marker.shown_row())) {
             let name = table.and_then(|table| table.row_in(side)?.name());
             self.pointer(&mut sheet, &selected, name.unwrap_or_default());
         }

@@ -3,15 +3,16 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use tintype_kernel::{Controls, Input, Inputs, MessageRecord, Schema, Tick};
+use tintype_replay::FieldPath;
 
 use super::list::{Item, right_of_gutter};
-use super::text::{GAP, abridged, padded, take_rows, width, wrap};
+use super::text::{GAP, abridged, padded, phrases, take_rows, width, wrap};
 use super::{Painter, theme};
 use crate::browser::moved;
 use crate::landmark::LandmarkKind;
 use crate::mail::{Node, sender};
 use crate::screen::{Slot, Target};
-use crate::side::Side;
+use crate::side::{MailRoom, Side};
 
 const PHASE_WIDTH: usize = "physics ".len();
 
@@ -28,10 +29,15 @@ impl Painter<'_> {
         let (side, tree) = (&app.sides[slot.side], &app.mail.trees[slot.side]);
         let filter = app.mail.filter.as_str();
         let note = if filter.is_empty() { String::new() } else { format!("/{filter}") };
-        let title = format!("{}Inputs and messages", theme::letter(side));
+        let title = match (side.timeline().schema().is_inferred(), app.mail_room) {
+            (true, MailRoom::Messages) => "Inputs and notes",
+            (true, _) => "Inputs",
+            (false, _) => "Inputs and messages",
+        };
+        let title = format!("{}{title}", theme::letter(side));
         let mut frame = self.frame(slot, area, &title, &note);
-        let record = match &side.still {
-            Ok(still) => still.record(),
+        let (record, state) = match &side.still {
+            Ok(still) => (still.record(), still.state()),
             Err(gap) => return self.placeholder(frame, theme::gap(gap)),
         };
 
@@ -42,18 +48,30 @@ impl Painter<'_> {
         entered.extend(inputs(&record.inputs, &schema.controls));
         let mut lines = crashes(side, record.tick, frame.line_width());
         lines.extend(wrap(&entered, frame.line_width()));
+        if app.mail_room < MailRoom::Messages {
+            return self.put_lines(right_of_gutter(frame.inner), lines);
+        }
         let height = lines.len().min(usize::from(frame.inner.height) * 2 / 3);
         self.put_lines(right_of_gutter(take_rows(&mut frame.inner, height as u16)), lines);
 
         if tree.is_empty() {
-            let why = if filter.is_empty() { "no messages" } else { "no message matches" };
+            let none = if schema.is_inferred() { "no notes" } else { "no messages" };
+            let why = if filter.is_empty() { none } else { "no message matches" };
             return self.placeholder(frame, Span::styled(why, theme::FAINT));
         }
         let selected = moved(app.mail.line, 0, tree.len());
         let in_columns = frame.line_width() >= MIN_COLUMNS_WIDTH;
         self.list(frame, tree.len(), selected..selected + 1, |index| {
             let node = &tree[index];
-            let line = message_line(node, &record.messages[node.id.0 as usize], schema, in_columns);
+            let message = &record.messages[node.id.0 as usize];
+            let mut line = message_line(node, message, schema, in_columns);
+            let reads =
+                message.reads.iter().filter_map(|&spot| FieldPath::of_spot(spot, schema, &[state]));
+            line.extend(reads.map(|path| Span::raw(format!("{GAP}{path}"))));
+            if let Some(comparison) = &app.comparison {
+                let differs = comparison.messages[slot.side].contains(&(node.id.0 as usize));
+                line.spans.insert(0, theme::difference(differs));
+            }
             Item { line, target: Target::Message(index) }
         });
     }
@@ -74,6 +92,9 @@ fn crashes(side: &Side, tick: Tick, width: usize) -> Vec<Line<'static>> {
 }
 
 fn inputs(inputs: &Inputs, controls: &Controls) -> Vec<Span<'static>> {
+    if let Some(value) = inputs.value() {
+        return vec![Span::raw(abridged(value, MAX_ARGUMENT_BYTES))];
+    }
     let mut phrases = Vec::new();
     for (player, input) in &inputs.players {
         phrases.push(Span::styled(format!("player {}", player.0), theme::STRONG));
@@ -111,9 +132,16 @@ fn message_line(
     schema: &Schema,
     in_columns: bool,
 ) -> Line<'static> {
+    if schema.is_inferred() {
+        let detail = message.detail.clone().unwrap_or_default();
+        return phrases([Span::styled(message.name.clone(), theme::CAUSE), Span::raw(detail)]);
+    }
     let receivers: Vec<_> = message.receivers.iter().map(|id| schema.service_name(id)).collect();
     let receivers = if receivers.is_empty() { "nobody".to_owned() } else { receivers.join(", ") };
-    let route = format!("{} → {receivers}", sender(message, schema));
+    let route = match message.reads[..] {
+        [] => format!("{} → {receivers}", sender(message, schema)),
+        _ => format!("by {}", sender(message, schema)),
+    };
     // A cell that is too long pushes the next one along; nothing is cut to keep a column.
     let align = |line: Line<'static>, column: usize| {
         let used = width(&line.to_string());

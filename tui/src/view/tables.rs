@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::browser::Listing;
 use crate::pane::Pane;
 use crate::screen::{Slot, Target};
-use crate::still::{ChangeKind, NAME_FIELD};
+use crate::still::{ChangeKind, shown_name};
 
 /// A long id is cut to leave a row's name this much. The fields pane has the whole id.
 const MIN_NAME_WIDTH: usize = 9;
@@ -23,7 +23,7 @@ impl Painter<'_> {
         let mut items = Vec::new();
         let mut kind = None;
         for (index, table) in app.browser.tables.iter().enumerate() {
-            if kind != Some(table.schema.kind) {
+            if kind != Some(table.schema.kind) && !table.schema.inferred {
                 kind = Some(table.schema.kind);
                 let line = Line::styled(table.schema.kind.to_string(), theme::FAINT);
                 items.push(Item { line, target: Target::Pane(Pane::Tables) });
@@ -53,7 +53,7 @@ impl Painter<'_> {
             return self.placeholder(frame, Span::styled(why, theme::FAINT));
         };
         let mut id_width = highest.to_string().len();
-        if table.fields.iter().any(|field| &**field == NAME_FIELD) {
+        if shown_name(&table.schema).is_some() {
             let room = frame.line_width().saturating_sub(marks(app, false, None).width() + 1);
             id_width = id_width.min(room.saturating_sub(MIN_NAME_WIDTH));
         }
@@ -84,8 +84,10 @@ fn row_line(app: &App, table: &Listing, id: RowId, id_width: usize) -> Line<'sta
     let stills = || app.sides.iter().filter_map(|side| side.table(&table.schema)?.row(id));
     let differs = app.differing(&table.path).is_some_and(|rows| rows.contains_key(&id));
     let mut line = marks(app, differs, stills().find_map(|row| row.change_kind()));
+    let id = stills().next().map_or(id, |row| row.id);
     let id = column(&format!("{id:>id_width$}"), id_width);
     match stills().find_map(|row| row.name()) {
+        Some(key) if table.is_keyed() => line.push_span(key.to_owned()),
         Some(name) => line.extend([Span::styled(id, theme::FAINT), format!(" {name}").into()]),
         None => line.push_span(id),
     }

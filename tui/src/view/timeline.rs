@@ -71,7 +71,7 @@ impl Painter<'_> {
         let mut line = padded(theme::letter(side).into(), (ruler.left - row.x).into());
         line.extend((ruler.left..row.right()).map(|column| match ruler.tick(column) {
             _ if Some(column) == playhead => Span::styled(PLAYHEAD, theme::ACCENT),
-            tick if tick > side.timeline().last() => Span::raw(" "),
+            tick if tick > side.last() => Span::raw(" "),
             tick if side.is_abandoned(tick) => Span::styled(ABANDONED, theme::FAINT),
             _ => Span::raw(KEPT),
         }));

@@ -75,11 +75,10 @@ fn describe(app: &App, side: &Side, track: Track, ruler: Ruler) -> (Span<'static
             let range = all.fold(None, |range: Option<[f64; 2]>, &x| {
                 Some(range.map_or([x; 2], |[low, high]| [low.min(x), high.max(x)]))
             });
-            let now = side
-                .still
-                .as_ref()
-                .ok()
-                .and_then(|still| pin.path(side.timeline())?.read(still.state()));
+            let now = side.still.as_ref().ok().and_then(|still| {
+                pin.path(side.timeline().schema(), |table, row| side.own_row(table, row))?
+                    .read(still.state())
+            });
             let name = match line {
                 0 => Span::styled(format!("{} {}", pin.field, pin.label), theme::STRONG),
                 1 => Span::raw(now.map_or("·".to_owned(), |value| value.to_string())),

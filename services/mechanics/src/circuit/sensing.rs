@@ -173,9 +173,15 @@ impl Index {
         let now = BTreeSet::from_iter(near.filter(holds).map(|(id, _)| id));
         let before = BTreeSet::from_iter(self.holders.remove(&who).unwrap_or_default());
         for &id in now.symmetric_difference(&before) {
-            cx.edit(id, |part: &mut Part| match who {
-                Mover::Body(body) => admit(&mut part.bodies, body, now.contains(&id)),
-                Mover::Player(player) => admit(&mut part.players, player, now.contains(&id)),
+            let place = match who {
+                Mover::Body(body) => Object::position.of(body),
+                Mover::Player(player) => Player::position.of(player.into()),
+            };
+            cx.because("contact", [place], |cx| {
+                cx.edit(id, |part: &mut Part| match who {
+                    Mover::Body(body) => admit(&mut part.bodies, body, now.contains(&id)),
+                    Mover::Player(player) => admit(&mut part.players, player, now.contains(&id)),
+                })
             });
             Due::wake(id, cx.world_tick(), cx);
         }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use tintype_kernel::{Context, RowId, Text, WorldTick};
+use tintype_kernel::{Context, Read, RowId, Text, WorldTick};
 
 use super::sensing::{self, Index};
 use super::{Due, Kind, Part, Signal};
@@ -62,17 +62,20 @@ pub(super) fn step(index: &Index, cx: &mut Context) {
         let part = cx.get::<Part>(id)?;
         Some((id, part.on, part.advanced(id, index, cx)))
     }));
-    let (mut tallies, mut sound_changed) = (BTreeMap::<Text, i32>::new(), false);
+    let (mut tallies, mut sound_changed) = (BTreeMap::<Text, (i32, Vec<Read>)>::new(), false);
     for (id, was_on, part) in due {
         cx.remove::<Due>(id);
         part.flips.first().into_iter().for_each(|&next| Due::wake(id, next, cx));
-        *tallies.entry(Copies::source_of(&part.name).into()).or_default() +=
-            i32::from(part.on) - i32::from(was_on);
+        let (change, reads) = tallies.entry(Copies::source_of(&part.name).into()).or_default();
+        *change += i32::from(part.on) - i32::from(was_on);
+        reads.extend((part.on != was_on).then(|| Part::on.of(id)));
         sound_changed |= part.kind == Kind::Emitter && part.on != was_on;
-        cx.put(id, &part);
-        show(id, &part, cx);
+        cx.because("read", part.grounds(id), |cx| cx.put(id, &part));
+        cx.because("read", [Part::on.of(id)], |cx| show(id, &part, cx));
     }
-    tallies.into_iter().for_each(|(name, change)| tally(&name, change, cx));
+    for (name, (change, reads)) in tallies {
+        cx.because("read", reads, |cx| tally(&name, change, cx));
+    }
     if sound_changed {
         index.wake_receivers(cx);
     }
@@ -107,6 +110,20 @@ fn show(id: RowId, &Part { kind, on, lamp, .. }: &Part, cx: &mut Context) {
 }
 
 impl Part {
+    /// What its being on depends on.
+    fn grounds(&self, id: RowId) -> impl Iterator<Item = Read> {
+        let own = match self.kind {
+            Kind::Switch => vec![Part::set.of(id)],
+            Kind::Socket => vec![Part::bodies.of(id)],
+            Kind::Plate | Kind::Trigger => vec![Part::bodies.of(id), Part::players.of(id)],
+            Kind::Wire | Kind::Receiver => vec![Object::position.of(id), Object::works.of(id)],
+            _ => Vec::new(),
+        };
+        let power = self.power.iter().map(|name| Signal::on.of(RowId::of_name(name)));
+        let weighed = self.bodies.iter().filter(|_| self.kind == Kind::Plate);
+        power.chain(own).chain(weighed.map(|&body| Object::volume.of(body)))
+    }
+
     fn advanced(mut self, id: RowId, index: &Index, cx: &Context) -> Self {
         let (state, now) = (cx.state(), cx.world_tick());
         let lit = self

@@ -29,7 +29,8 @@ impl Game {
         let commands =
             vec![Command::new(LOAD, &blobs.put(level)), Command::new(JOIN, &FIRST_PLAYER)];
         let opening = Inputs { commands, ..Inputs::default() };
-        Ok(LoadedLevel { source, name, game: self.clone(), opening, warnings })
+        let file_name = source.path().file_name().unwrap_or_default().to_string_lossy().into();
+        Ok(LoadedLevel { source, name, file_name, game: self.clone(), opening, warnings })
     }
 }
 

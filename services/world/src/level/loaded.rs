@@ -30,6 +30,8 @@ pub struct LoadedLevel {
     pub source: Source,
     /// Its name, or else its file's.
     pub name: String,
+    /// The name of its file, without the folder, if that is known.
+    pub file_name: String,
     /// The game that it was read for.
     pub game: Game,
     pub(crate) opening: Inputs,
@@ -44,6 +46,7 @@ impl LoadedLevel {
         Ok(Self {
             source: Source::new(recording.path(), &header.level_source),
             name: header.level.clone(),
+            file_name: header.level_file.clone(),
             game: game.clone(),
             opening,
             warnings: Vec::new(),

@@ -70,7 +70,7 @@ pub(crate) fn conditions(game: &Game, section: &Section, key: &'static str) -> V
     let checked = |text: &str| {
         let mut world = Schema::clone(game.schema());
         world.tables.retain(|table| table.kind == Kind::World);
-        if let Err(error) = Condition::parse(text, &world) {
+        if let Err(error) = Condition::parse_for_play(text, &world) {
             section.error(key, error.to_string());
         }
         Text::from(text)

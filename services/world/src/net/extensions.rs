@@ -28,7 +28,7 @@ impl Urgent {
     pub(super) fn covers(&self, Change { table, edit, .. }: &Change, state: &State) -> bool {
         state.table(*table).is_some_and(|table| &*table.schema().name == self.table)
             && match edit {
-                Edit::Set { field, .. } => self.fields.meets(FieldSet::of(*field)),
+                Edit::Set { field, .. } => self.fields.contains(*field),
                 _ => self.fields == FieldSet::ALL,
             }
     }

@@ -173,7 +173,7 @@ impl Delta {
                     w.values(cells);
                 }
                 Edit::Set { field, value } => {
-                    w.uint(2 + u16::from(*field));
+                    w.uint(2 + *field);
                     w.value(value);
                 }
             }
@@ -188,7 +188,7 @@ impl Delta {
             let edit = match r.uint::<u8>()? {
                 0 => Edit::Remove,
                 1 => Edit::Insert(r.several(|r| r.value(0))?.into()),
-                code => Edit::Set { field: code - 2, value: r.value(0)? },
+                code => Edit::Set { field: (code - 2).into(), value: r.value(0)? },
             };
             Ok(Change { table, row, edit, cause: None })
         };

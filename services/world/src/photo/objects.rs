@@ -158,12 +158,14 @@ impl ShotObjects {
         if !fragments.is_empty() {
             cx.send(Spawn { copies: true, ticket: Photography::NAME, ..Spawn::new(fragments) });
         }
-        if !gone.is_empty() {
-            cx.send(Despawn { ids: Vec::from_iter(gone) });
-        }
-        if !forms.is_empty() {
-            cx.send(Reshape { forms });
-        }
+        cx.because("cut", [], |cx| {
+            if !gone.is_empty() {
+                cx.send(Despawn { ids: Vec::from_iter(gone) });
+            }
+            if !forms.is_empty() {
+                cx.send(Reshape { forms });
+            }
+        });
     }
 
     /// Reads those that are in the world again, with any that have just joined it.

@@ -7,6 +7,7 @@
 
 mod cargo;
 mod chunk;
+mod contacts;
 mod driven;
 mod forecast;
 mod hull;
@@ -55,6 +56,8 @@ pub(crate) struct Physics {
     rides: Vec<Ride>,
     /// The bodies that go along with a player in the next step.
     conveyed: Vec<Convey>,
+    /// For the record of the next step: by body, an object against it that has changed its shape or gone.
+    unsettled: BTreeMap<RowId, RowId>,
 }
 
 impl Service for Physics {
@@ -83,7 +86,8 @@ impl Service for Physics {
     }
 
     fn restore(&mut self, saved: Option<&Saved>, state: &State, blobs: &Blobs) -> Handled {
-        (self.openings, self.drives, self.rides, self.conveyed) = Default::default();
+        (self.openings, self.drives, self.rides, self.conveyed, self.unsettled) =
+            Default::default();
         if let Some(saved) = saved.and_then(Saved::get) {
             self.world = World::from_copy(saved);
             return Ok(());
@@ -107,6 +111,8 @@ impl Service for Physics {
 impl Physics {
     fn objects_changed(&mut self, notice: &Notice<Object>, cx: &mut Context) -> Handled {
         for change in notice.iter() {
+            self.unsettled
+                .extend(self.world.bodies_against(change.id).map(|body| (body, change.id)));
             match &change.new {
                 Some(object) => {
                     let parts = self.shapes.of(object, cx.blobs())?;
@@ -139,7 +145,8 @@ impl Physics {
     fn step(&mut self, cx: &mut Context) -> Handled {
         self.openings[1] = std::mem::take(&mut self.openings[0]);
         self.rides = driven::rides(std::mem::take(&mut self.drives), cx.state());
-        let conveyed = std::mem::take(&mut self.conveyed);
+        let (conveyed, unsettled) =
+            (std::mem::take(&mut self.conveyed), std::mem::take(&mut self.unsettled));
         // Tick 0 is the level as it was written.
         if cx.world_tick() == WorldTick(0) || !Feature::Physics.is_on(cx.state()) {
             self.rides.clear();
@@ -154,7 +161,7 @@ impl Physics {
         self.rides.iter().for_each(|ride| self.world.set_off(ride));
         let Stepped { mut poses, impacts } = self.world.step(limbo(cx), &self.openings[1]);
         self.rides.iter().for_each(|ride| self.world.arrive(ride));
-        poses.iter().for_each(|&(id, _)| self.report(id, cx));
+        poses.iter().for_each(|&(id, _)| self.report_step(id, unsettled.get(&id), cx));
         poses.extend(self.rides.iter().map(|ride| (ride.object, ride.to)));
         self.rides.extend(self.world.rides_of(cargo));
         if !impacts.is_empty() {
@@ -164,6 +171,19 @@ impl Physics {
             cx.send(Moved { poses });
         }
         Ok(())
+    }
+
+    fn report_step(&self, id: RowId, unsettled_by: Option<&RowId>, cx: &mut Context) {
+        let Some(Motion { name, velocity, .. }) = cx.get(id) else { return };
+        let Some(motion) = self.world.motion(id, name) else { return };
+        if contacts::is_disturbed(velocity, motion.velocity) {
+            let support = unsettled_by.map(|&object| Object::mesh.of(object));
+            cx.because("contact", self.world.grounds_of_motion(id).chain(support), |cx| {
+                cx.put(id, &motion)
+            });
+        } else {
+            cx.put(id, &motion);
+        }
     }
 
     fn report(&self, id: RowId, cx: &mut Context) {

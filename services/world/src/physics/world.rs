@@ -17,7 +17,7 @@ use super::{Impact, Motion, Mover, Openings};
 use crate::registrar::{Body, Object};
 
 /// The collision group of players, which their own queries leave out.
-const PLAYERS: Group = Group::GROUP_2;
+pub(super) const PLAYERS: Group = Group::GROUP_2;
 
 /// A body that loses this much of its velocity in a step has hit something, in m/s.
 const JOLT: f32 = 2.0;
@@ -55,7 +55,7 @@ pub(super) struct World {
     pub rapier: PhysicsWorld,
     pub objects: imbl::OrdMap<RowId, Presence>,
     /// Kinematic bodies, for things to bounce off.
-    players: BTreeMap<RowId, RigidBodyHandle>,
+    pub players: BTreeMap<RowId, RigidBodyHandle>,
     /// The objects that stood before an opening in the last step.
     in_openings: Vec<RowId>,
     /// The bodies that lay on a ride in the last step.

@@ -6,7 +6,7 @@
 mod messages;
 mod rows;
 
-use tintype_kernel::{Command, Context, Declaration, Handled, RowId, Service};
+use tintype_kernel::{Command, Context, Declaration, FieldSet, Handled, RowId, Service};
 
 use crate::commands::LOAD;
 use crate::object::Body;
@@ -24,7 +24,8 @@ impl Service for Pool {
     const NAME: &'static str = "pool";
 
     fn declare(service: &mut Declaration<Self>) {
-        service.owns::<Slot>().owns::<FreeList>();
+        service.owns::<Slot>().as_bookkeeping(FieldSet::ALL);
+        service.owns::<FreeList>().as_bookkeeping(FieldSet::ALL);
         service.on(Self::warm_up).on(Self::spawn).on(Self::despawn);
     }
 }

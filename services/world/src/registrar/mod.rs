@@ -9,7 +9,7 @@ mod messages;
 
 use std::collections::BTreeMap;
 
-use tintype_kernel::{Command, Context, Declaration, Handled, RowId, Service, Text};
+use tintype_kernel::{Command, Context, Declaration, FieldSet, Handled, RowId, Service, Text};
 
 use crate::Pose;
 use crate::commands::LOAD;
@@ -30,7 +30,9 @@ impl Service for Registrar {
     const NAME: &'static str = "registrar";
 
     fn declare(service: &mut Declaration<Self>) {
-        service.owns::<Object>().owns::<Group>().owns::<Copies>().owns::<Light>().owns::<Stage>();
+        service.owns::<Object>().owns::<Group>().as_bookkeeping(FieldSet::ALL);
+        service.owns::<Copies>().as_bookkeeping(FieldSet::ALL);
+        service.owns::<Light>().as_bookkeeping(Light::users.only()).owns::<Stage>();
         service.on(Self::load).on(Self::add).on(Self::remove);
         service.on(Self::alter).on(Self::reshape).on(Self::moved).on(Self::solve);
     }

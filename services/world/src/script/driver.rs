@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tintype_kernel::{Command, Input, Inputs, PlayerId, State};
-use tintype_replay::{Session, Timeline, unseen_names};
+use tintype_replay::{Scene, Session, Timeline, unseen_names};
 
 use super::steer::{Progress, Steering};
 use super::{Order, Script};
@@ -117,7 +117,7 @@ impl Driver {
                     return Ok(Some(crate::commands::going_to(tick)));
                 }
                 Order::Expect(condition) => {
-                    let verdict = condition.test(state);
+                    let verdict = condition.test(Scene::at_end(session.timeline(), state));
                     if !verdict.holds {
                         let (text, tick) = (
                             &self.script.source.text()[line.span.clone()],

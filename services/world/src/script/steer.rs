@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3Swizzles};
 use tintype_kernel::{Message, PlayerId, RowId, State, Text, Tick, WorldTick};
-use tintype_replay::Timeline;
 use tintype_replay::text::suggest;
+use tintype_replay::{Scene, Timeline};
 
 use super::Order;
 use crate::commands::FIRST_PLAYER;
@@ -126,13 +126,15 @@ impl<'a> Steering<'a> {
                     .then(|| lineage.world_tick(mark))
                     .ok_or_else(undone)
             }),
-            Order::Await(ref condition) => match condition.test(self.outer) {
-                verdict if verdict.holds => Ok(None),
-                verdict if self.progress.ticks >= AWAIT_TICKS => {
-                    Err(format!("it has waited a minute, and still finds {}", verdict.found))
+            Order::Await(ref condition) => {
+                match condition.test(Scene::at_end(self.timeline, self.outer)) {
+                    verdict if verdict.holds => Ok(None),
+                    verdict if self.progress.ticks >= AWAIT_TICKS => {
+                        Err(format!("it has waited a minute, and still finds {}", verdict.found))
+                    }
+                    _ => Ok(Some(self.keys(self.held))),
                 }
-                _ => Ok(Some(self.keys(self.held))),
-            },
+            }
             Order::As(_) => {
                 Ok((!self.outer.rows::<Player>().contains(self.who.into())).then(Action::default))
             }
