@@ -10,7 +10,7 @@ use crate::{Field, RowId, ServiceId, Table, TableSchema, Text, Value};
 pub type RowMatch = [Option<RowId>; 2];
 
 /// A field on which two states disagree. A row that only one has differs in its `id`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
     /// The table's [path](crate::TableSchema::path).
@@ -183,6 +183,15 @@ fn differing_parts(
 /// As `objects[crate].position: [0, 1, 0] against [0, 2, 0]`, safe to print on a terminal.
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} against {}", self.path().escape_debug(), self.a, self.b)
+        write!(f, "{}: {} against {}", self.path().escape_debug(), self.a, self.b)?;
+        let side = if self.b == Value::None { "first" } else { "second" };
+        if self.is_of_row { write!(f, " (only the {side} has this row)") } else { Ok(()) }
+    }
+}
+
+/// As it is displayed, which is what a failed test should show.
+impl fmt::Debug for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

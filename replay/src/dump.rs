@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, SerializeStruct, Serializer};
 use tintype_kernel::{
-    Cells, RowId, Schema, State, Table, TableId, TableSchema, Text, Tick, WorldTick,
+    Cells, RowId, Schema, State, Table, TableId, TableSchema, Text, Tick, Value, WorldTick,
 };
 
 use crate::path::find_table;
@@ -129,7 +129,12 @@ impl fmt::Display for Dump {
                 let key = table.row_name(id).filter(|_| schema.inferred);
                 write!(f, "  [{}]", key.map_or_else(|| id.to_string().into(), printable))?;
                 let cells = schema.fields.iter().zip(cells.iter());
-                for (field, value) in cells.filter(|(field, _)| &*field.name != TableSchema::KEY) {
+                // An enum has fields for each of its variants.
+                let is_shown = |name: &str, value: &Value| {
+                    name != TableSchema::KEY
+                        && !(schema.inferred && name.contains('.') && *value == Value::None)
+                };
+                for (field, value) in cells.filter(|(field, value)| is_shown(&field.name, value)) {
                     write!(f, " {}={value}", printable(&field.name))?;
                 }
                 writeln!(f)?;

@@ -19,7 +19,7 @@ const ROOT: TableId = TableId(0);
 /// The table of a state that is itself a collection.
 const ITEMS: &str = "items";
 /// The field of an item that is not a struct.
-const VALUE: &str = "value";
+pub(crate) const VALUE: &str = "value";
 /// The field that is set in an item which is `Some` struct.
 const IS_SOME: &str = "$some";
 

@@ -101,6 +101,11 @@ impl Timeline {
         self.confirmed.map_or(last, |confirmed| confirmed.min(last))
     }
 
+    /// Whether, in a game that rolls back, a tick is a rollback or was undone by one.
+    pub fn is_undone(&self, tick: Tick) -> bool {
+        self.has_rollback() && self.kept(self.lineage.world_tick(tick)) != Some(tick)
+    }
+
     /// Whether a tick is a rollback that gave another state than its frame had.
     pub fn is_unrestored(&self, tick: Tick) -> bool {
         let moments = &self.moments[self.moments.partition_point(|moment| moment.tick < tick)..];

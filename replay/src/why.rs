@@ -144,16 +144,18 @@ impl Walk<'_> {
             let record = self.record(tick, progress)?;
             for index in (0..end.min(record.changes.len())).rev() {
                 let change = &record.changes[index];
-                if open
-                    .extract_if(.., |question| question.is_answered_by(change, &record, &asked))
-                    .count()
-                    > 0
-                {
+                let answered =
+                    Vec::from_iter(open.extract_if(.., |question| {
+                        question.is_answered_by(change, &record, &asked)
+                    }));
+                if !answered.is_empty() {
+                    let is_impetus = answered.iter().all(|it| matches!(it, Question::Impetus(_)));
                     let (before, now) = self.states(tick)?;
                     open.extend(questions(&record, index, &now, &mut asked));
                     found.extend(self.explanation(
                         &record,
-                        change,
+                        index,
+                        is_impetus,
                         [before.as_ref().unwrap_or(&now), &now],
                     ));
                 }
@@ -167,12 +169,27 @@ impl Walk<'_> {
     fn explanation(
         &self,
         record: &Arc<TickRecord>,
-        change: &Change,
+        index: usize,
+        is_impetus: bool,
         states: [&State; 2],
     ) -> Option<Explanation> {
+        // A message that sets several fields of a row sets the one that matters most first.
+        let last = &record.changes[index];
+        let is_along =
+            |it: &&Change| (it.table, it.row, it.cause) == (last.table, last.row, last.cause);
+        let along = record.changes[..index].iter().rev().take_while(is_along).count();
+        let index = if is_impetus { index - along } else { index };
+        let change = &record.changes[index];
         let path =
             FieldPath::of_spot(spot_of(change), self.timeline.schema(), &[states[1], states[0]])?;
-        let [old, new] = states.map(|state| path.read(state));
+        // The field may be written again in the same tick.
+        let written = |it: &Change| match &it.edit {
+            Edit::Set { value, .. } if spot_of(it) == spot_of(change) => Some(value.clone()),
+            _ => None,
+        };
+        let old =
+            record.changes[..index].iter().rev().find_map(written).or_else(|| path.read(states[0]));
+        let new = written(change).or_else(|| path.read(states[1]));
         Some(Explanation {
             path,
             record: record.clone(),

@@ -93,6 +93,14 @@ struct Player {
     target: Option<Point>,
     bag: Vec<Item>,
     kills: HashMap<u8, u8>,
+    charms: [Charm; 3],
+}
+
+#[derive(Clone, Serialize)]
+enum Charm {
+    Gem(u8),
+    Shield { charges: u8 },
+    Coin,
 }
 
 #[derive(Clone, Serialize)]
@@ -127,6 +135,7 @@ fn arena() -> Arena {
                 target: None,
                 bag,
                 kills,
+                charms: [Charm::Gem(6), Charm::Shield { charges: 2 }, Charm::Coin],
             },
         )
     };
@@ -205,7 +214,10 @@ fn the_order_of_maps_and_sets_changes_no_byte_and_what_does_differ_is_named_exac
         changes(|it| _ = it.players.get_mut("di").unwrap().kills.insert(5, 0)),
         ["players[di].kills[5]: 3 against 0"]
     );
-    assert_eq!(changes(|it| _ = it.balls.pop()), ["balls[2].id: 2 against none"]);
+    assert_eq!(
+        changes(|it| _ = it.balls.pop()),
+        ["balls[2].id: 2 against none (only the first has this row)"]
+    );
     // Only the second ever has that field.
     assert_eq!(
         changes(|it| it.phase = Phase::Round { number: 1 })[1],
@@ -281,6 +293,11 @@ fn conditions_combine_calculate_and_go_through_collections() {
         ("not (balls[7].pos.x > 0 and time < 1)", false),
         ("balls[7].pos.x > 0 or time < 1", true),
         ("score[2] != 0", false),
+        ("changed(balls) and not changed(players)", true),
+        ("distance(balls[0].vel, [0, 8]) == 5 and distance(balls[0].pos, balls[0].pos) == 0", true),
+        ("players[bo].charms[0] == gem and players[bo].charms[0].value == 6", true),
+        ("players[bo].charms[1] == Shield and players[bo].charms[1].charges == 2", true),
+        ("any(players[*].charms[*] == Coin)", true),
     ] {
         assert_eq!(test(text).map(|verdict| verdict.holds), Ok(holds), "{text}");
         let breach = Condition::parse(text, timeline.schema())
@@ -306,6 +323,10 @@ fn conditions_combine_calculate_and_go_through_collections() {
         ("time > tiem", "`tiem` is not a number"),
         ("time > 1)", "no bracket is open"),
         ("time > 1 and (", "it ends where"),
+        ("changed(count(balls))", "`changed` takes a path"),
+        ("distance(balls[0].vel) > 1", "takes two vectors"),
+        ("distance(balls[0].vel, [1, up]) > 1", "is not a vector"),
+        ("players.team == red", "name a row: `players[0].team`"),
         ("chnged(time)", "did you mean `changed`?"),
         ("pos.x > 1", "is a field of `balls`"),
         (&format!("{}time > 1", "(".repeat(100_000)), "at most 200 terms"),
@@ -313,10 +334,14 @@ fn conditions_combine_calculate_and_go_through_collections() {
         let error = test(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{text:.40}: {error:.200}");
     }
-    let slips =
-        ["sent(gaol)", "any(players[*].team == bleu)", "time < 1 and players[anne] missing"];
+    let slips = [
+        "sent(gaol)",
+        "any(players[*].team == bleu)",
+        "time < 1 and players[anne] missing",
+        "players[bo].charms[0] != Gum",
+    ];
     let slips = slips.map(|text| Condition::parse(text, timeline.schema()).unwrap());
-    assert_eq!(unseen_names(timeline, &slips).iter().filter(|name| name.is_slip).count(), 3);
+    assert_eq!(unseen_names(timeline, &slips).iter().filter(|name| name.is_slip).count(), 4);
     for text in ["changed(time)", "any(balls[*].team == players[*].team)"] {
         assert!(Condition::parse_for_play(text, timeline.schema()).is_err(), "{text}");
     }
@@ -358,7 +383,7 @@ fn notes_marks_and_causes_belong_to_the_tick_that_is_being_run() {
         later(|arena| (arena.balls[1].vel, arena.balls[1].pos.x) = ((0.0, 0.0), 5.0));
     let recording = folder.with("a", &start, |recorder| {
         recorder.tick(&(), &start);
-        let notes = recorder.notes().clone();
+        let notes = recorder.notes();
         std::thread::spawn(move || notes.cause("balls[1].vel", "caught")).join().unwrap();
         recorder.notes().mark("catch");
         recorder.tick(&(), &next);
@@ -433,7 +458,7 @@ fn peers_are_compared_on_confirmed_frames_and_predictions_stay() {
     let fault = check_rollbacks(&forgetful, &DiffOptions::default()).unwrap().fault.unwrap();
     assert_eq!(
         fault.to_string(),
-        "the rollback to frame 4 failed to restore (ticks 4 and 6)\n  steps: 4 against 5"
+        "the rollback to frame 4 failed to restore (ticks 4 and 6)\n  steps: 4 in that frame, 5 after loading it"
     );
     let steps = FieldPath::parse("steps", forgetful.timeline().schema()).unwrap();
     assert_eq!(

@@ -302,7 +302,10 @@ fn verify_finds_a_game_that_has_changed() {
     let Verification::Diverged(found) = block_on(verify(&recording, stuck, |_| {})).unwrap() else {
         panic!("it passed");
     };
-    assert_eq!(found.changes[0].to_string(), "carts[old cart].id: 7 against none");
+    assert_eq!(
+        found.changes[0].to_string(),
+        "carts[old cart].id: 7 against none (only the first has this row)"
+    );
 }
 
 #[test]

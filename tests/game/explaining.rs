@@ -53,12 +53,12 @@ fn why_goes_through_contacts_to_a_push_and_to_a_support_that_was_cut_away() {
         "level.toml",
         r#"
         player = { holds = "knife" }
-        camera = [{ name = "knife", mode = "cut", only = "melon", cuts = false }]
+        camera = [{ name = "knife", mode = "cut", only = "post", cuts = false }]
         object = [
           { name = "floor", box = [40, 1, 40], position = [0, -0.5, 0] },
           { name = "near", box = [1, 1, 1], position = [0, 0.5, -3], body = "dynamic" },
           { name = "far", box = [1, 1, 1], position = [0, 0.5, -4.5], body = "dynamic" },
-          { name = "post", box = [1, 1, 1], position = [0, 0.5, 8], filter = "melon" },
+          { name = "post", box = [1, 1, 1], position = [0, 0.5, 8] },
           { name = "vase", box = [0.5, 0.5, 0.5], position = [0, 1.25, 8], body = "dynamic" },
         ]"#,
     );
@@ -103,6 +103,40 @@ fn one_bush_added_to_a_level_is_one_change_and_one_line() {
         changes(added.replace("[3.2, 0, -10.4]", "[3.5, 0, -10.4]")),
         (vec!["position".into(), "id".into()], 3)
     );
+}
+
+#[test]
+fn objects_in_another_order_and_another_name_are_not_taken_for_other_objects() {
+    let shop = Workshop::new();
+    let (a, b) = (
+        "{ box = [9, 1, 9], position = [0, -0.5, 0] }",
+        "{ box = [1, 1, 1], position = [3, 0.5, 0] }",
+    );
+    for (name, text) in [
+        ("a", format!("name = 'One'\nobject = [{a}, {b}]")),
+        ("b", format!("name = 'One'\nobject = [{b}, {a}]")),
+        ("c", format!("name = 'Two'\nobject = [{a}, {b}]")),
+    ] {
+        shop.write("level.toml", text);
+        shop.record(name, "wait 3");
+    }
+    assert!(shop.ends(1, "diff a.ttr b.ttr").out.contains("all else is the same"));
+    let changes = shop.ends(1, "diff a.ttr c.ttr --json").json()["first"]["changes"].clone();
+    assert_eq!((changes.as_array().unwrap().len(), &changes[0]["field"]), (1, &"name".into()));
+}
+
+#[test]
+fn a_table_or_a_slip_is_not_taken_for_something_else() {
+    let shop = Workshop::new();
+    shop.ends(0, "run melon --solution -o a.ttr");
+    assert_ne!(shop.json("find a.ttr 'changed(players)'")["ticks"], 0);
+    shop.ends(2, "find a.ttr 'players.yaw > 0'").tells(&["`players[0].yaw`"]);
+    shop.ends(2, "find a.ttr 'objects[Melon] missing'").tells(&["did you mean `melon`?"]);
+    shop.ends(0, "find a.ttr 'sent(contact, melon)'");
+    shop.ends(0, "diff a.ttr a.ttr --ignore 'objects[melno]'").tells(&["did you mean `melon`?"]);
+    let why = shop.json("why a.ttr solved");
+    assert!(why["earlier"].as_array().unwrap().iter().all(|it| it["old"] != it["new"]));
+    assert!(led_to(&why).iter().any(|line| line.starts_with("players[0].position")));
 }
 
 #[test]

@@ -172,7 +172,7 @@ fn git_shows_how_recordings_differ() {
         "trap '{pane} kill-server' EXIT
          {pane} new -d -x 100 -y 30 '{}'
          for _ in $(seq 1200); do {pane} capture-pane -p | grep 'tick 0: the levels differ' && exit; sleep 0.1; done; exit 1",
-        recipe("git difftool").trim()
+        recipe("--tool ttr").trim()
     );
     in_git(&shop, &script);
 }

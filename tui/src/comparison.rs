@@ -68,7 +68,7 @@ impl Comparison {
                 .push(difference.field);
         }
         let ticks = [(&*a, &*first), (b, second)]
-            .map(|(still, it)| (still.record(), &**it.timeline().schema()));
+            .map(|(still, it)| (still.entry(), &**it.timeline().schema()));
         for message in self.options.compare_messages(ticks) {
             self.messages[0].extend(message.a);
             self.messages[1].extend(message.b);

@@ -32,6 +32,10 @@ impl Still {
         Self { entry, before, writes, aliases: BTreeMap::new() }
     }
 
+    pub(crate) fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
     pub(crate) fn record(&self) -> &TickRecord {
         &self.entry.record
     }

@@ -67,6 +67,14 @@ pub(super) fn call(function: Function, value: &Value) -> Value {
     }
 }
 
+pub(super) fn distance(a: &Value, b: &Value) -> Value {
+    let parts = items(a).zip(items(b)).map(|(a, b)| calculate(Sign::Minus, &a, &b));
+    match length(a) == length(b) && length(a) > 0 {
+        true => call(Function::Length, &Value::List(parts.collect())),
+        false => Value::None,
+    }
+}
+
 fn has_nan(value: &Value) -> bool {
     number(value).is_some_and(f64::is_nan) || items(value).any(|item| has_nan(&item))
 }

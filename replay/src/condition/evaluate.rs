@@ -5,10 +5,10 @@
 
 use std::ops::ControlFlow;
 
-use tintype_kernel::{State, Value};
+use tintype_kernel::{State, Table, Value};
 
 use super::Scene;
-use super::arithmetic::{are_equal, calculate, call, order};
+use super::arithmetic::{are_equal, calculate, call, distance, order};
 use super::expression::{Expression, Function, Quantifier};
 use crate::FieldPath;
 use crate::path::{Bindings, length};
@@ -40,15 +40,21 @@ impl Evaluation<'_> {
                     [state, self.scene.before()?].map(|it| path.read_whole(it, &self.bindings));
                 Value::Bool(now != before)
             }
-            Expression::Sent(name, detail) => {
+            Expression::ChangedTable(table) => {
+                let [now, before] =
+                    [state, self.scene.before()?].map(|it| it.table(*table).map(Table::hash));
+                Value::Bool(now != before)
+            }
+            Expression::Sent(name, part) => {
+                let part = part.as_ref().map(|part| part.text.to_lowercase());
                 Value::Bool(self.scene.messages()?.iter().any(|message| {
-                    let said = || message.detail.as_deref().unwrap_or_default().to_lowercase();
                     message.name.eq_ignore_ascii_case(&name.text)
-                        && detail
-                            .as_ref()
-                            .is_none_or(|part| said().contains(&part.text.to_lowercase()))
+                        && part.as_ref().is_none_or(|part| {
+                            self.scene.about(message).to_lowercase().contains(part)
+                        })
                 }))
             }
+            Expression::Distance(ends) => distance(&self.value(&ends[0])?, &self.value(&ends[1])?),
             Expression::Rows(table) => Value::Int(state.table(*table)?.len() as i64),
             Expression::Call(Function::Nan, argument)
                 if let Expression::Path(path) = &**argument =>
@@ -205,6 +211,9 @@ impl Evaluation<'_> {
             Expression::Changed(path) => {
                 seen.push((text(path), if truth() { "changed" } else { "unchanged" }.into()));
             }
+            Expression::ChangedTable(table) => seen.extend(state.table(*table).map(|it| {
+                (it.schema().path(), if truth() { "changed" } else { "unchanged" }.into())
+            })),
             Expression::Sent(name, _) => {
                 seen.push((
                     format!("`{}`", name.text),

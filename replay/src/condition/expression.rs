@@ -15,11 +15,13 @@ pub(super) enum Expression {
     /// A path in the tick before.
     Previous(Box<FieldPath>),
     Changed(Box<FieldPath>),
+    ChangedTable(TableId),
     /// A message's name, and some text that its detail has.
     Sent(Word, Option<Word>),
     /// How many rows a table has.
     Rows(TableId),
     Call(Function, Box<Self>),
+    Distance(Box<[Self; 2]>),
     Arithmetic(Sign, Box<[Self; 2]>),
     Comparison(Operator, Box<[Self; 2]>),
     /// A comparison with a value that was read as one of its subject's type.
@@ -115,9 +117,9 @@ impl Expression {
             Self::Rows(_)
             | Self::Call(Function::Items, _)
             | Self::Quantified(Quantifier::Count, ..) => FieldType::Int,
-            Self::Arithmetic(..) | Self::Call(Function::Abs | Function::Length, _) => {
-                FieldType::Double
-            }
+            Self::Arithmetic(..)
+            | Self::Distance(_)
+            | Self::Call(Function::Abs | Function::Length, _) => FieldType::Double,
             _ => FieldType::Bool,
         }
     }
@@ -135,7 +137,7 @@ impl Expression {
             | Self::Test(_, one, _)
             | Self::Not(one)
             | Self::Quantified(_, _, one) => std::slice::from_ref(one),
-            Self::Arithmetic(_, two) | Self::Comparison(_, two) => &two[..],
+            Self::Arithmetic(_, two) | Self::Distance(two) | Self::Comparison(_, two) => &two[..],
             Self::And(several) | Self::Or(several) => several,
             _ => &[],
         }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use tintype_kernel::{Domain, FieldType, Text, Value};
 
 use crate::ConditionError;
-use crate::path::word::Word;
+use crate::path::{variant, word::Word};
 use crate::text::suggest;
 
 /// How far apart two fractional numbers may be and still be `==`.
@@ -128,6 +128,7 @@ impl Literal {
             (Self::Choice(wanted) | Self::Text(Word { text: wanted, .. }), Value::Text(text)) => {
                 text.eq_ignore_ascii_case(wanted)
             }
+            (Self::Text(_), _) if let Some((name, _)) = variant(value) => self.equals(name),
             // A dump shows the upper half of a `u64` as negative numbers, and people copy those.
             (&Self::Exact { floor, has_fraction: false, .. }, &Value::Int(bits))
                 if floor == i128::from(bits) =>

@@ -34,7 +34,7 @@ pub struct Verdict {
 /// | --- | --- |
 /// | a comparison | `objects[crate].position.y < 1`, `left.score - right.score >= 2` |
 /// | a true-or-false field, or a row | `players[0].grounded`, `objects[7] missing` |
-/// | several | `solved or not (yaw > 90 and pitch < 0)` |
+/// | several | `solved or not (yaw > 90 and yaw < 180)` |
 /// | over a table or a list | `any(nan(balls[*].pos))`, `count(objects) == 3` |
 /// | what the tick did | `changed(score)`, `sent(goal)` |
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +58,10 @@ impl Condition {
         let condition = Self::parse(text, schema)?;
         for part in condition.expression.walk() {
             match part {
-                Expression::Changed(_) | Expression::Previous(_) | Expression::Sent(..) => {
+                Expression::Changed(_)
+                | Expression::ChangedTable(_)
+                | Expression::Previous(_)
+                | Expression::Sent(..) => {
                     return Err("a level has only the present tick to go by, so it has no `changed`, `previous` or `sent`".into());
                 }
                 Expression::Quantified(_, stars, body)

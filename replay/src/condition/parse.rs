@@ -4,11 +4,11 @@
 //! Text needs no quotes after a field that holds text, so what follows an operator is read with that
 //! field's type in mind.
 
-use tintype_kernel::{FieldType, Schema, Value};
+use tintype_kernel::{FieldType, Schema, TableId, Value};
 
 use super::expression::{Expression, Function, Operator, Quantifier, Sign};
 use super::literal::Literal;
-use crate::path::word::{Word, after_name, after_quotes, is_in_name, strip_name};
+use crate::path::word::{Word, after_name, after_quotes, bracketed, is_in_name, strip_name};
 use crate::path::{Stars, find_table};
 use crate::text::suggest;
 use crate::{ConditionError, FieldPath};
@@ -16,8 +16,8 @@ use crate::{ConditionError, FieldPath};
 /// This bounds how deep the tree is, too.
 const MAX_TERMS: usize = 200;
 
-const FUNCTIONS: [&str; 9] =
-    ["any", "all", "count", "changed", "previous", "sent", "nan", "abs", "length"];
+const FUNCTIONS: [&str; 10] =
+    ["any", "all", "count", "changed", "previous", "sent", "nan", "abs", "length", "distance"];
 
 type Parsed = Result<Expression, ConditionError>;
 
@@ -345,8 +345,11 @@ impl<'a> Parser<'a> {
             "any" => parser.quantified(Quantifier::Any, Self::either),
             "all" => parser.quantified(Quantifier::All, Self::either),
             "count" => parser.count(),
-            "changed" => parser.path().map(Expression::Changed),
-            "previous" => parser.path().map(Expression::Previous),
+            "changed" => match parser.table() {
+                Some(table) => Ok(Expression::ChangedTable(table)),
+                None => parser.path_for(name).map(Expression::Changed),
+            },
+            "previous" => parser.path_for(name).map(Expression::Previous),
             "sent" => parser.sent(),
             "nan" => parser.sum().map(|argument| of(Function::Nan, argument)),
             "abs" => parser.sum().and_then(|it| number(&it).map(|()| of(Function::Abs, it))),
@@ -354,27 +357,48 @@ impl<'a> Parser<'a> {
                 true => Ok(of(Function::Length, argument)),
                 false => Err("`length` takes a vector".into()),
             }),
+            "distance" => {
+                match (parser.sum()?, parser.takes(",").then(|| parser.sum()).transpose()?) {
+                    (a, Some(b)) if is_collection(&a) && is_collection(&b) => {
+                        Ok(Expression::Distance([a, b].into()))
+                    }
+                    _ => {
+                        Err("`distance` takes two vectors, such as `distance(a.pos, [0, 1, 0])`"
+                            .into())
+                    }
+                }
+            }
             _ => Err(format!("there is no function `{name}`; {}", suggest(name, FUNCTIONS)).into()),
         })
     }
 
-    fn count(&mut self) -> Parsed {
+    /// The table, if its name is all that is left in the brackets.
+    fn table(&mut self) -> Option<TableId> {
         let name = self.rest.split_once(')').map_or(self.rest, |(name, _)| name);
-        match find_table(name, self.schema) {
-            Ok((table, _)) => {
-                self.rest = &self.rest[name.len()..];
-                Ok(Expression::Rows(table))
+        let (table, _) = find_table(name, self.schema).ok()?;
+        self.rest = &self.rest[name.len()..];
+        Some(table)
+    }
+
+    fn path_for(&mut self, function: &str) -> Result<Box<FieldPath>, ConditionError> {
+        match after_name(self.peek()) {
+            (inner, rest) if rest.starts_with('(') => {
+                Err(format!("`{function}` takes a path, and not what `{inner}` works out").into())
             }
-            Err(unknown) => {
-                let is_name = name.trim().chars().all(|c| is_in_name(c) || c == '/');
-                let is_field = FieldPath::parse(name, self.schema).is_ok();
-                if is_name && !is_field {
-                    Err(unknown)
-                } else {
-                    self.quantified(Quantifier::Count, Self::either)
-                }
-            }
+            _ => self.path(),
         }
+    }
+
+    fn count(&mut self) -> Parsed {
+        if let Some(table) = self.table() {
+            return Ok(Expression::Rows(table));
+        }
+        let name = self.rest.split_once(')').map_or(self.rest, |(name, _)| name);
+        let is_name = name.trim().chars().all(|c| is_in_name(c) || c == '/');
+        if is_name && FieldPath::parse(name, self.schema).is_err() {
+            find_table(name, self.schema)?;
+        }
+        self.quantified(Quantifier::Count, Self::either)
     }
 
     fn sent(&mut self) -> Parsed {
@@ -395,11 +419,16 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The number, truth or quoted text that some text starts with, and what follows.
+/// The number, vector, truth or quoted text that some text starts with, and what follows.
 fn constant(text: &str) -> Result<Option<(Value, &str)>, ConditionError> {
     if text.starts_with(['"', '\'', '“', '„', '‘', '«']) {
         let (word, rest) = after_quotes(text).unwrap_or((text, ""));
         return Ok(Some((Value::Text(Word::parse(word)?.text), rest)));
+    }
+    if let Some((items, rest)) = bracketed(text) {
+        let numbers = items.split(',').map(|item| item.trim().parse().map(Value::Double));
+        let unread = |_| format!("`[{items}]` is not a vector, such as `[0, 1.5, 0]`");
+        return Ok(Some((Value::List(numbers.collect::<Result<_, _>>().map_err(unread)?), rest)));
     }
     let words = [("true", Value::Bool(true)), ("false", Value::Bool(false)), ("none", Value::None)];
     if !text.starts_with(|c: char| c.is_ascii_digit() || c == '.') {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tintype_kernel::{MessageRecord, Schema, State, Tick, TickRecord};
 
 use crate::Timeline;
+use crate::path::about;
 
 /// The tables after a tick, and perhaps how they came about. A `&State` is one with no past, in which
 /// `changed`, `previous` and `sent` never hold.
@@ -48,6 +49,11 @@ impl<'a> Scene<'a> {
             Some(self.schema.map_or_else(|| state.clone(), |schema| state.conformed(schema)))
         };
         self.before.get_or_init(read).as_ref()
+    }
+
+    pub(super) fn about(&self, message: &MessageRecord) -> String {
+        let schema = self.past.map(|(timeline, _)| timeline.schema());
+        schema.map(|schema| about(message, schema, &[self.state])).unwrap_or_default()
     }
 
     pub(super) fn messages(&self) -> Option<&[MessageRecord]> {

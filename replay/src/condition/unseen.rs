@@ -76,7 +76,13 @@ fn mentions((index, condition): (usize, &Condition)) -> Vec<Mention<'_>> {
             }
         }
         Expression::Test(_, subject, Literal::Text(word)) if !word.is_quoted => {
-            mention(&subject.path()?.column.as_ref()?.name, word, None)
+            mention(subject.path()?.field_name.as_ref()?, word, None)
+        }
+        Expression::Test(_, subject, Literal::Either(meanings))
+            if let [Literal::Text(word)] = &meanings[..]
+                && !word.is_quoted =>
+        {
+            mention(subject.path()?.field_name.as_ref()?, word, None)
         }
         Expression::Sent(name, _) => mention(MESSAGE, name, None),
         _ => None,
@@ -84,6 +90,17 @@ fn mentions((index, condition): (usize, &Condition)) -> Vec<Mention<'_>> {
     let mut mentions = Vec::from_iter(mentions);
     mentions.sort_by_key(|mention| mention.row_of.is_none());
     mentions
+}
+
+fn each_text(value: &Value, visit: &mut impl FnMut(&Text)) {
+    match value {
+        Value::Text(text) => visit(text),
+        Value::List(items) => items.iter().for_each(|item| each_text(item, visit)),
+        Value::Map(entries) => {
+            entries.iter().flat_map(|(key, it)| [key, it]).for_each(|it| each_text(it, visit))
+        }
+        _ => {}
+    }
 }
 
 impl Mention<'_> {
@@ -111,10 +128,10 @@ impl Seen<'_> {
             let first = if let Edit::Set { field, .. } = change.edit { field.into() } else { 0 };
             for (field, value) in table.fields.iter().skip(first).zip(change.edit.values()) {
                 let name = if &*field.name == TableSchema::KEY { "name" } else { &field.name };
-                if let Value::Text(text) = value
-                    && let Some(texts) = self.fields.get_mut(name)
-                {
-                    is_news |= texts.entry(text.clone()).or_default().insert(change.table);
+                if let Some(texts) = self.fields.get_mut(name) {
+                    each_text(value, &mut |text| {
+                        is_news |= texts.entry(text.clone()).or_default().insert(change.table)
+                    });
                 }
             }
         }
@@ -144,22 +161,25 @@ impl Seen<'_> {
         let (&Mention { condition, field, row_of, .. }, Word { text, is_quoted }) =
             (mention, mention.word);
         let (texts, (source, suffix)) = (&self.fields[field], mention.source_and_suffix());
-        if let Some((table, elsewhere)) = row_of.zip(texts.get(text)) {
+        let is_nearby = |tables: &BTreeSet<TableId>| {
+            row_of.is_none_or(|table| self.paths(tables).iter().any(|path| path == table))
+        };
+        let slips = texts.iter().filter(|(name, _)| !is_quoted && is_slip(source, name));
+        let meant = slips.min_by_key(|(_, tables)| !is_nearby(tables));
+        let is_slip_nearby = meant.is_some_and(|(name, tables)| name != text && is_nearby(tables));
+        if let Some((table, elsewhere)) = row_of.zip(texts.get(text)).filter(|_| !is_slip_nearby) {
             let elsewhere = self.paths(elsewhere).join("` and `");
             let message = format!(
                 "`{text}` is in `{elsewhere}`, and in no tick in `{table}`; if that is meant, put it in quotes"
             );
             return UnseenName { condition, is_slip: false, message };
         }
-        let meant = texts.keys().find(|name| is_slip(source, name)).filter(|_| !is_quoted);
         // It may be a word with the start of another condition after it.
         let is_several_words =
             row_of.is_none() && field != MESSAGE && text.contains(char::is_whitespace);
-        let nearby = texts.iter().filter(|(_, tables)| {
-            row_of.is_none_or(|table| self.paths(tables).iter().any(|path| path == table))
-        });
+        let nearby = texts.iter().filter(|(_, tables)| is_nearby(tables));
         let suggestion = match meant {
-            Some(name) => format!("did you mean `{name}{suffix}`? If not, put it in quotes"),
+            Some((name, _)) => format!("did you mean `{name}{suffix}`? If not, put it in quotes"),
             None if is_several_words => "if that is all one text, put it in quotes".into(),
             None => suggest(source, nearby.map(|(name, _)| name)),
         };

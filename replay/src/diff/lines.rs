@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
-use tintype_kernel::{Kind, MessageRecord, Schema, ServiceId, Text, TickRecord};
+use tintype_kernel::{Kind, MessageRecord, Schema, ServiceId, State, Text};
 
 use super::DiffOptions;
-use crate::Header;
+use crate::path::about;
+use crate::{Entry, Header};
 
 /// A message, or a line of a level, that only one recording has there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,8 +25,8 @@ pub struct LineDifference {
 impl DiffOptions {
     /// The messages and notes that differ between two ticks, in content or in order. Those of services whose tables
     /// are not compared are left out.
-    pub fn compare_messages(&self, ticks: [(&TickRecord, &Schema); 2]) -> Vec<LineDifference> {
-        between(ticks.map(|(record, schema)| {
+    pub fn compare_messages(&self, ticks: [(&Entry, &Schema); 2]) -> Vec<LineDifference> {
+        between(ticks.map(|(Entry { record, state, .. }, schema)| {
             let counts = |id: ServiceId| {
                 schema
                     .services
@@ -37,13 +38,14 @@ impl DiffOptions {
                     Some(sender) => counts(sender),
                     None => message.receivers.iter().any(counts),
                 });
-            lines.map(|(index, message)| (index, line(message, schema))).collect()
+            lines.map(|(index, message)| (index, line(message, schema, state))).collect()
         }))
     }
 }
 
-fn line(message: &MessageRecord, schema: &Schema) -> String {
-    let detail = message.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+fn line(message: &MessageRecord, schema: &Schema, state: &State) -> String {
+    let mut detail = about(message, schema, &[state]);
+    detail.insert_str(0, if detail.is_empty() { "" } else { ": " });
     if schema.is_inferred() {
         return format!("{}{detail}", message.name);
     }

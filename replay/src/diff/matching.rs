@@ -26,6 +26,10 @@ pub(super) fn by_content(tables: [&Table; 2]) -> Vec<RowMatch> {
         row.name.is_none_or(|name| unnumbered(name).0 == name).then_some(row.name.ok_or(row.id))
     });
     matcher.pair_alike();
+    // The one row of a table is the same thing, whatever it is called.
+    if tables.iter().all(|table| table.get(RowId::ONLY).is_some() && table.len() == 1) {
+        matcher.pair_by(|row| Some(row.id));
+    }
     matcher.finish()
 }
 
@@ -131,7 +135,10 @@ impl Renumbering {
     pub(super) fn note(&mut self, [a, b]: [&Table; 2], matches: &[RowMatch]) {
         for [ours, theirs] in matches.iter().filter_map(|&[a, b]| Some([a?, b?])) {
             self.ids.extend((ours != theirs).then_some([ours, theirs]));
-            let names = a.row_name(ours).zip(b.row_name(theirs)).filter(|(a, b)| a != b);
+            let names = a
+                .row_name(ours)
+                .zip(b.row_name(theirs))
+                .filter(|(a, b)| a != b && unnumbered(a) == unnumbered(b));
             self.names.extend(names.map(|(a, b)| [a.into(), b.into()]));
         }
     }

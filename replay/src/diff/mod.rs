@@ -10,7 +10,7 @@ mod rollback;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use tintype_kernel::{Difference, Tick, WorldTick};
+use tintype_kernel::{Difference, Tick, Value, WorldTick};
 
 use crate::{Entry, Recording, RecordingError};
 
@@ -50,7 +50,7 @@ pub struct FirstDifference {
     /// For a game with a loop of its own, that tick's frame.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<WorldTick>,
-    /// The fields that differ in it.
+    /// The fields that differ in it, the most telling first.
     pub changes: Vec<Difference>,
     /// The messages and notes that do.
     pub messages: Vec<LineDifference>,
@@ -83,7 +83,8 @@ pub struct Extent {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whether they have the same ticks, with the same state in each.
+    /// Whether they have the same ticks, with the same state in each. Peers must also have had no
+    /// [fault](Self::rollback_faults) and no crash.
     pub same: bool,
     /// Why not.
     pub kind: Option<DiffKind>,
@@ -102,6 +103,9 @@ pub struct Diff {
     pub only_a: Vec<String>,
     /// Those that only the second has.
     pub only_b: Vec<String>,
+    /// For two peers, the first frame that each had in two ways. That is a difference too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rollback_faults: Vec<Option<RollbackFault>>,
     /// The lines in which the texts of their levels differ.
     pub level_lines: Vec<LineDifference>,
     /// The fields that came to differ after the first ones, in that order.
@@ -117,8 +121,7 @@ impl FirstDifference {
         changes: Vec<Difference>,
         options: &DiffOptions,
     ) -> Self {
-        let ticks =
-            [0, 1].map(|side| (&*entries[side].record, &**recordings[side].timeline().schema()));
+        let ticks = [0, 1].map(|side| (entries[side], &**recordings[side].timeline().schema()));
         let (timeline, tick) = (recordings[0].timeline(), entries[0].record.tick);
         let frame = timeline.schema().is_inferred().then(|| timeline.lineage().world_tick(tick));
         // Tick 0 has a message for all that two levels differ in, and a replica gets none of the world's.
@@ -127,7 +130,7 @@ impl FirstDifference {
         Self { tick, tick_b: entries[1].record.tick, frame, changes, messages }
     }
 
-    fn of_length([tick, tick_b]: [Tick; 2]) -> Self {
+    fn without_changes([tick, tick_b]: [Tick; 2]) -> Self {
         Self { tick, tick_b, frame: None, changes: Vec::new(), messages: Vec::new() }
     }
 }
@@ -147,6 +150,44 @@ fn span(
 ///
 /// The commands of tick 0 count as the level. `progress` hears how far the first has been compared.
 pub fn diff(
+    a: &Recording,
+    b: &Recording,
+    options: &DiffOptions,
+    progress: impl FnMut(Tick),
+) -> Result<Diff, RecordingError> {
+    let mut diff = of_ticks(a, b, options, progress)?;
+    // Their hashes differ, so they are not the same unless that is what was asked for.
+    let is_exact = !DiffOptions { by_content: false, ..options.clone() }.is_lenient();
+    if let Some([[tick, _], [tick_b, _]]) = diff.compared.filter(|_| options.by_content && is_exact)
+        && a.at(tick)?.record.hash != b.at(tick_b)?.record.hash
+    {
+        let first = Some(FirstDifference::without_changes([tick, tick_b]));
+        diff = Diff { same: false, kind: Some(DiffKind::Level), first, compared: None, ..diff };
+    }
+    for recording in [a, b].into_iter().filter(|_| options.alignment == Alignment::Confirmed) {
+        let timeline = recording.timeline();
+        let is_suspect =
+            !diff.same || timeline.moments().iter().any(|it| timeline.is_unrestored(it.tick));
+        let check = is_suspect.then(|| check_rollbacks(recording, options)).transpose()?;
+        diff.rollback_faults.push(check.and_then(|check| check.fault));
+    }
+    let faulty = diff.rollback_faults.iter().flatten().flat_map(|fault| &fault.changes);
+    let faulty = BTreeSet::from_iter(faulty.map(Difference::path));
+    for first in diff.first.iter_mut() {
+        first.changes.sort_by_cached_key(|it| (!faulty.contains(&it.path()), obscurity(it)));
+    }
+    let has_crashed = [a, b].iter().any(|it| !it.crashes().is_empty());
+    diff.same &= faulty.is_empty() && !(has_crashed && options.alignment == Alignment::Confirmed);
+    Ok(diff)
+}
+
+/// How little a difference says: two blobs' ids say nothing, and a missing row without a name is bookkeeping for
+/// one that has.
+fn obscurity(difference: &Difference) -> impl Ord + use<> {
+    (difference.is_of_row && difference.name.is_none(), matches!(difference.a, Value::Blob(_)))
+}
+
+fn of_ticks(
     a: &Recording,
     b: &Recording,
     options: &DiffOptions,
@@ -217,7 +258,8 @@ pub fn diff(
                 .tick([a, b], side, last + 1)
                 .unwrap_or(Tick([a, b][side].timeline().last().0 + 1))
         });
-        (diff.kind, diff.first) = (Some(DiffKind::Length), Some(FirstDifference::of_length(ticks)));
+        (diff.kind, diff.first) =
+            (Some(DiffKind::Length), Some(FirstDifference::without_changes(ticks)));
     }
     Ok(diff)
 }
@@ -246,7 +288,7 @@ fn of_replica(
             ticks[side] = Tick(step);
             return Ok(Diff {
                 kind: Some(DiffKind::Length),
-                first: Some(FirstDifference::of_length(ticks)),
+                first: Some(FirstDifference::without_changes(ticks)),
                 ..diff
             });
         };

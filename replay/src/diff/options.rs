@@ -31,19 +31,14 @@ pub struct DiffOptions {
 }
 
 impl DiffOptions {
-    /// The [usual alignment](Alignment::usual), and for two levels, rows by their content. Levels that differ in
-    /// nothing but their order keep their ids, so that they are not called the same.
+    /// The [usual alignment](Alignment::usual), and for two levels, rows by their content.
     pub fn usual(recordings: [&Recording; 2]) -> Self {
-        let mut options = Self { alignment: Alignment::usual(recordings), ..Self::default() };
-        if let ([Ok(a), Ok(b)], Alignment::Session) =
-            (recordings.map(|it| it.at(Tick(0))), options.alignment)
-            && a.record.inputs.commands != b.record.inputs.commands
+        let alignment = Alignment::usual(recordings);
+        let by_content = alignment == Alignment::Session
             && !recordings[0].timeline().schema().is_inferred()
-        {
-            let matched = Self { by_content: true, ..Self::default() };
-            options.by_content = !matched.compare(&a.state, &b.state).is_empty();
-        }
-        options
+            && matches!(recordings.map(|it| it.at(Tick(0))),
+                [Ok(a), Ok(b)] if a.record.inputs.commands != b.record.inputs.commands);
+        Self { alignment, by_content, ..Self::default() }
     }
 
     /// Fails if a pattern names nothing in some schemas.

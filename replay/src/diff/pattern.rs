@@ -35,14 +35,19 @@ pub(super) fn check(pattern: &str, schemas: &[&Schema]) -> Result<(), ConditionE
             if place.is_under(pattern) || starts.any(|start| place.is_under(start)) {
                 return Ok(());
             }
-            known.extend([format!("{path}.{field}"), format!("*.{field}")]);
+            for end in field.match_indices('.').map(|(at, _)| at).chain([field.len()]) {
+                known.extend([&*path, "*"].map(|table| format!("{table}.{}", &field[..end])));
+            }
             known.extend(table.is_root().then(|| field.to_owned()));
         }
     }
-    let rowless = pattern
-        .find('[')
-        .and_then(|at| Some(pattern[..at].to_owned() + bracketed(&pattern[at..])?.1));
-    let suggestion = suggest(rowless.as_deref().unwrap_or(pattern), &known);
+    let row = pattern.find('[').and_then(|at| Some((&pattern[..at], bracketed(&pattern[at..])?)));
+    let in_any = format!("*.{pattern}");
+    let suggestion = match row {
+        Some((table, (row, rest))) => suggest(&format!("{table}{rest}"), &known)
+            .replace(&format!("`{table}."), &format!("`{table}[{row}].")),
+        None => suggest(if known.contains(&in_any) { &in_any } else { pattern }, &known),
+    };
     Err(format!("there is no `{pattern}`; {suggestion}").into())
 }
 

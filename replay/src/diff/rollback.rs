@@ -7,6 +7,7 @@ use serde::Serialize;
 use tintype_kernel::{Difference, Inputs, StateHash, Tick, WorldTick};
 
 use super::DiffOptions;
+use crate::text::printable;
 use crate::{Recording, RecordingError};
 
 /// How far back frames' runs are remembered, and how many of each.
@@ -125,7 +126,14 @@ impl fmt::Display for RollbackFault {
                 "frame {frame} came out in two ways from the same state and inputs (ticks {first} and {again})"
             ),
         }?;
-        changes.iter().take(SHOWN).try_for_each(|change| write!(f, "\n  {change}"))?;
+        let (before, after) = match self.kind {
+            RollbackFaultKind::Unrestored => ("in that frame", "after loading it"),
+            RollbackFaultKind::Unrepeatable => ("at first", "when run again"),
+        };
+        for change in changes.iter().take(SHOWN) {
+            let (path, Difference { a, b, .. }) = (change.path(), change);
+            write!(f, "\n  {}: {a} {before}, {b} {after}", printable(&path))?;
+        }
         if changes.len() > SHOWN {
             write!(f, "\n  and {} more", changes.len() - SHOWN)
         } else {

@@ -6,11 +6,12 @@ pub(crate) mod word;
 use std::fmt;
 
 use tintype_kernel::{
-    Cells, Edit, FieldSchema, FieldType, RowId, Schema, Spot, State, Table, TableId, Text, Value,
+    Cells, Edit, FieldSchema, FieldType, MessageRecord, RowId, Schema, Spot, State, Table, TableId,
+    Text, Value,
 };
 
 use crate::ConditionError;
-use crate::inference::row_of_key;
+use crate::inference::{VALUE, row_of_key};
 use crate::text::suggest;
 use word::Word;
 
@@ -28,6 +29,7 @@ pub struct FieldPath {
     pub(crate) table_path: String,
     pub(crate) row: Index<Word>,
     field: Option<usize>,
+    pub(crate) field_name: Option<Text>,
     /// The fields that a struct was flattened into, such as `pos.x` under `pos`, with their own names.
     under: Vec<(Text, usize)>,
     /// The way on into the field's value.
@@ -95,6 +97,7 @@ impl FieldPath {
             table_path: table.path(),
             row: Index::One(Word { text: row, is_quoted: true }),
             field: spot.field.map(usize::from),
+            field_name: column.as_ref().map(|column| column.name.clone()),
             under: Vec::new(),
             parts: Vec::new(),
             holds: column.as_ref().map_or(FieldType::Bool, |column| column.holds),
@@ -189,7 +192,8 @@ impl FieldPath {
             || self.under.iter().any(|(_, under)| *under == usize::from(field))
     }
 
-    pub(crate) fn row_in(&self, state: &State) -> Option<RowId> {
+    /// Its row's id in a state, if that is there.
+    pub fn row_in(&self, state: &State) -> Option<RowId> {
         self.find_row(state, &UNBOUND).map(|(id, _)| id)
     }
 
@@ -268,6 +272,14 @@ impl fmt::Display for FieldPath {
     }
 }
 
+/// A message's detail, or else the paths of what it read, with the names that their rows have in some states.
+pub(crate) fn about(message: &MessageRecord, schema: &Schema, states: &[&State]) -> String {
+    message.detail.clone().unwrap_or_else(|| {
+        let paths = message.reads.iter().filter_map(|&it| FieldPath::of_spot(it, schema, states));
+        Vec::from_iter(paths.map(|path| path.text)).join(", ")
+    })
+}
+
 /// How many items a list, a map or a vector has.
 pub(crate) fn length(value: &Value) -> usize {
     match value {
@@ -286,6 +298,16 @@ pub(crate) fn item(value: &Value, index: usize) -> Option<Value> {
     })
 }
 
+/// Within a list or a map, an enum with content is a map of one entry: its variant's name, and that.
+pub(crate) fn variant(value: &Value) -> Option<(&Value, &Value)> {
+    match value {
+        Value::Map(entries) if let [(name @ Value::Text(_), content)] = &entries[..] => {
+            Some((name, content))
+        }
+        _ => None,
+    }
+}
+
 /// A map's entry, or an item by its index, counted from the end if that is negative, or by its axis.
 fn part_named(value: &Value, name: &str) -> Option<Value> {
     match value {
@@ -297,6 +319,10 @@ fn part_named(value: &Value, name: &str) -> Option<Value> {
             entry(|a, b| a == b)
                 .or_else(|| entry(str::eq_ignore_ascii_case))
                 .map(|(_, value)| value.clone())
+                .or_else(|| match variant(value)?.1 {
+                    content @ Value::Map(_) => part_named(content, name),
+                    content => (name == VALUE).then(|| content.clone()),
+                })
         }
         _ => item(
             value,

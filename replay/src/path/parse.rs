@@ -61,6 +61,7 @@ pub(super) fn path<'a>(
         table_path: table.path(),
         row: Index::Each(0),
         field: None,
+        field_name: None,
         under: Vec::new(),
         parts: Vec::new(),
         column: None,
@@ -121,6 +122,7 @@ fn read_field<'a>(
     });
     (path.field, path.under) = (table.field_index(name), under.collect());
     path.column = path.field.map(|field| table.fields[field].clone());
+    path.field_name = path.column.as_ref().map(|column| column.name.clone());
     path.holds = path.column.as_ref().map_or(FieldType::Map, |column| column.holds);
     match rest.strip_prefix('.') {
         Some(member) if !path.under.is_empty() => {
@@ -184,14 +186,23 @@ fn owner_of<'a>(text: &str, schema: &'a Schema) -> Result<Found<'a>, ConditionEr
     owners.sort_by_key(|(_, table)| !table.is_root());
     let (name, rest) =
         text.split_at(text.find(|c| !is_in_name(c) && c != '.' && c != '/').unwrap_or(text.len()));
+    let start = after_name(text).0;
+    // `players` is a table, though a part has a list of that name.
+    let is_table = |owner: &TableSchema| {
+        let field = field_at(text, owner).and_then(|name| owner.field_index(name));
+        find_table(start, schema).is_ok()
+            && field.is_some_and(|field| owner.fields[field].holds == FieldType::List)
+    };
     let hint = match owners[..] {
         [owner, ..] if owner.1.is_root() => return Ok(owner),
-        [owner] if !owner.1.inferred => return Ok(owner),
+        [owner] if !owner.1.inferred && !is_table(owner.1) => return Ok(owner),
         _ if rest.trim_start().starts_with('[') => {
             find_table(name, schema)?;
             return Err(format!("the `[` after `{name}` is never closed").into());
         }
-        [] if find_table(name, schema).is_ok() => format!("; `{name}` is a table"),
+        _ if find_table(start, schema).is_ok() => {
+            format!("; `{start}` is a table, so name a row: `{start}[0]{}`", &name[start.len()..])
+        }
         [] => {
             let nearest = nearest(name, outer().flat_map(|(_, table)| table.field_names()));
             nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()

@@ -122,7 +122,7 @@ impl StateRecorder {
                 "the game went back to frame {frame}, but was only at frame {}",
                 self.frame
             );
-            self.notes.0.push(Entry::Unrecordable(cause));
+            self.fail(cause);
         }
         self.frame = frame;
         self.send("state", state, |tape| Entry::RolledBack(WorldTick(frame), tape));
@@ -139,14 +139,19 @@ impl StateRecorder {
         self.frame
     }
 
-    /// For notes, marks and causes. A clone of it can go wherever those are known.
-    pub fn notes(&self) -> &Notes {
-        &self.notes
+    /// For notes, marks and causes. It can go wherever those are known.
+    pub fn notes(&self) -> Notes {
+        self.notes.clone()
     }
 
     /// Waits until the file has every tick so far. Otherwise it is about a second behind.
     pub fn flush(&mut self) {
         self.notes.0.ask(|_receipt| Entry::Flush { _receipt }, None);
+    }
+
+    /// Ends the recording, as it would be wrong from here on. The file has the cause, and [`Self::finish`] reports it.
+    pub fn fail(&mut self, cause: impl std::fmt::Display) {
+        self.notes.0.push(Entry::Unrecordable(cause.to_string()));
     }
 
     /// Whether something has gone wrong, which [`Self::finish`] will report.

@@ -110,7 +110,11 @@ impl Writer {
             Entry::Panic { message, .. } => {
                 self.crash(message).and_then(|()| self.file.catch_up())?
             }
-            Entry::Unrecordable(cause) => return Err(self.unrecordable(std::mem::take(cause))),
+            Entry::Unrecordable(cause) => {
+                self.next.inputs = Inputs::default();
+                self.crash(&format!("the recording stopped: {cause}"))?;
+                return Err(self.unrecordable(std::mem::take(cause)));
+            }
             Entry::End { panic: Some(message) } if !self.has_just_crashed => self.crash(message)?,
             Entry::End { .. } => {}
         }
@@ -154,8 +158,9 @@ impl Writer {
             let path = match FieldPath::parse(path, self.tables.schema()) {
                 Ok(path) => path,
                 Err(error) => {
-                    let detail = record.messages[message.0 as usize].detail.get_or_insert_default();
-                    *detail += &format!(" ({error})");
+                    let note = &mut record.messages[message.0 as usize];
+                    note.name = "stray cause".into();
+                    *note.detail.get_or_insert_default() += &format!(" ({error})");
                     continue;
                 }
             };

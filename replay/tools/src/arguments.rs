@@ -3,7 +3,7 @@
 use clap::Args;
 use tintype_kernel::{Schema, Tick};
 use tintype_replay::output::is_one_file;
-use tintype_replay::{Alignment, DiffOptions, Recording};
+use tintype_replay::{Alignment, Condition, DiffOptions, Recording, unseen_names};
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -95,6 +95,7 @@ impl Comparing {
     pub fn options(&self, [a, b]: [&Recording; 2]) -> Outcome<DiffOptions> {
         let mut options = DiffOptions::usual([a, b]);
         self.excuse(&mut options, &[a, b].map(|recording| &**recording.timeline().schema()))?;
+        warn_of_unseen_rows(&options, [a, b]);
         let is_mark = |word: &str| a.timeline().marks().iter().any(|mark| &*mark.name == word);
         let named = |word: &str| match word.to_lowercase().as_str() {
             "world" => Some(Alignment::World),
@@ -147,6 +148,21 @@ impl Comparing {
             }
         }
         Ok(())
+    }
+}
+
+/// A row that neither has excuses nothing.
+fn warn_of_unseen_rows(options: &DiffOptions, recordings: [&Recording; 2]) {
+    for name in options.ignored.iter().chain(options.tolerances.iter().map(|(name, _)| name)) {
+        let Some((row, _)) = name.split_once(']') else { continue };
+        let unseen = recordings.map(|recording| {
+            let timeline = recording.timeline();
+            let is_missing = Condition::parse(&format!("{row}] missing"), timeline.schema());
+            unseen_names(timeline, &is_missing).pop()
+        });
+        if let [Some(unseen), Some(_)] = unseen {
+            crate::stderr::tell(format_args!("warning: `{name}`: {}", unseen.message));
+        }
     }
 }
 

@@ -67,17 +67,18 @@ fn diff_names_the_frame_the_field_the_notes_and_the_rollback() {
     let folder = peers();
     assert_eq!(
         run(&folder, 0, "ttr diff a.ttr b.ttr"),
-        "same, in the confirmed frames 0 to 8; A has 8, and B has 8\n"
+        "same, in the confirmed frames 0 to 8 (A confirmed 8 frames, and B 8)\n"
     );
     assert_eq!(
         run(&folder, 1, "ttr diff a.ttr c.ttr --html x.html"),
         "different from frame 4 (tick 6 in A, 6 in B): the same inputs gave another state
+in B, the rollback to frame 3 failed to restore (ticks 3 and 5)
+  frogs[1].x: 3 in that frame, 53 after loading it
+in frame 4, A against B
   frogs[1].x: 4 against 54
 its notes differ
   - note 1 of A: hop: to 4
   + note 1 of B: hop: to 54
-in B, the rollback to frame 3 failed to restore (ticks 3 and 5)
-  frogs[1].x: 3 against 53
 by frame 8 they differ in 1 field of 1 row
 "
     );
@@ -98,6 +99,30 @@ by frame 8 they differ in 1 field of 1 row
         run(&folder, 2, "ttr diff a.ttr c.ttr --ignore 'frog[1]'")
             .contains("did you mean `frogs`?")
     );
+}
+
+#[test]
+fn peers_that_agree_do_not_pass_with_a_fault_a_failure_or_nothing_confirmed() {
+    let folder = peers();
+    assert!(run(&folder, 1, "ttr diff c.ttr c.ttr").contains("but a peer failed"));
+    let new = |name| StateRecorder::create(folder.path().join(name), 1, &0).unwrap();
+    let (mut stopped, mut unconfirmed) = (new("stopped.ttr"), new("unconfirmed.ttr"));
+    unconfirmed.confirm(0);
+    [&mut stopped, &mut unconfirmed].into_iter().for_each(|it| it.tick(&(), &1));
+    stopped.confirm(1);
+    stopped.fail("no more");
+    assert!(stopped.finish().is_err() && unconfirmed.finish().is_ok());
+    for line in ["ttr diff stopped.ttr", "ttr diff stopped.ttr stopped.ttr"] {
+        assert!(run(&folder, 1, line).contains("the recording stopped: no more"));
+    }
+    assert!(
+        run(&folder, 2, "ttr diff unconfirmed.ttr unconfirmed.ttr").contains("no confirmed frame")
+    );
+    for (pattern, meant) in [("x", "`*.x`"), ("frogs[1].xx", "`frogs[1].x`")] {
+        assert!(
+            run(&folder, 2, &format!("ttr diff a.ttr b.ttr --ignore '{pattern}'")).contains(meant)
+        );
+    }
 }
 
 #[test]
@@ -125,13 +150,17 @@ fn the_other_tools_count_in_frames() {
     ));
     let csv = run(&folder, 0, "ttr export a.ttr -o - --format csv --to 0 2>/dev/null");
     assert!(
-        csv.starts_with("tick,world_tick,\"rain\",\"frogs[0].id\"")
-            && csv.contains("0,0,0,\"'=1+1\""),
+        csv.starts_with("tick,frame,\"rain\",\"frogs[0].id\"") && csv.contains("0,0,0,\"'=1+1\""),
         "{csv}"
     );
     assert!(
         run(&folder, 0, "ttr export a.ttr -o x.csv --field 'frogs[*].x' && tail -1 x.csv")
             .ends_with("10,8,0,8\r\n")
+    );
+    assert_eq!(run(&folder, 0, "cut -d, -f2 x.csv | xargs"), "frame 0 1 2 3 4 5 6 7 8\n");
+    assert!(
+        run(&folder, 0, "ttr why c.ttr 'frogs[1].x' --frame 4")
+            .contains("the rollback in tick 5 failed to restore it to 3")
     );
 }
 

@@ -63,7 +63,10 @@ impl LevelFolder {
             [] if header.level_file.is_empty() => {
                 format!("no level in {folder} that can be loaded is called `{level}`")
             }
-            [] => format!("its level, `{level}` in {}, is not in {folder}", header.level_file),
+            [] => format!(
+                "its level, `{level}` in {}, is not in {folder}; --level names a level directly",
+                header.level_file
+            ),
             [first, second, ..] => format!(
                 "its level could be {} or {}; name a folder that has only one of them",
                 first.path.display(),

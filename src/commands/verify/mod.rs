@@ -36,7 +36,7 @@ pub(crate) struct Verify {
     #[arg(long, value_name = "FOLDER", conflicts_with = "level")]
     levels: Option<PathBuf>,
     /// Record anew those that come out differently, unless they no longer solve their levels
-    #[arg(long)]
+    #[arg(long, conflicts_with = "level")]
     update: bool,
     #[command(flatten)]
     comparing: Comparing,

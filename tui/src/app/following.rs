@@ -71,7 +71,7 @@ impl App {
 
     pub(super) fn follow_field(&mut self) {
         self.catch_up();
-        let cause = self.sides.iter().enumerate().find_map(|(index, side)| {
+        let causes = self.sides.iter().enumerate().filter_map(|(index, side)| {
             let table = self.browser.listing()?;
             let row = table.row_in(side)?;
             let write = table.field().and_then(|name| row.field(name)?.write);
@@ -80,11 +80,14 @@ impl App {
                 write
                     .or(row.arrival_or_departure())
                     .or(row.last_write().filter(|_| table.field().is_none()))?
-                    .cause?,
+                    .cause,
             ))
         });
-        match cause {
-            Some((side, message)) => {
+        match causes.min_by_key(|(_, cause)| cause.is_none()) {
+            Some((_, None)) => {
+                self.notice = Some("it changed in this tick, and no cause is recorded".into())
+            }
+            Some((side, Some(message))) => {
                 self.mail.reveal(&self.sides, side, message);
                 self.focus = Pane::Messages;
             }

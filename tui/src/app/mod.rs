@@ -8,7 +8,7 @@ mod tracks;
 
 use std::time::Duration;
 
-use tintype_kernel::Tick;
+use tintype_kernel::{Difference, Kind, Tick};
 use tintype_replay::{Alignment, DiffOptions};
 
 use crate::atlas::Atlas;
@@ -146,6 +146,7 @@ impl App {
         if let Some(tick) = tick {
             app.playhead.pause_at(app.sides[0].axis.step_from(tick));
             app.catch_up();
+            app.select_difference(app.difference_at_playhead());
         }
         app
     }
@@ -350,8 +351,29 @@ impl App {
         self.playhead.pause_at(step);
         self.catch_up();
         let first = self.comparison.as_ref().and_then(Comparison::first);
+        self.select_difference(first.and_then(|it| it.changes.first().cloned()));
+    }
+
+    /// Between the two sides, or else between a rollback and the frame that it failed to restore.
+    fn difference_at_playhead(&self) -> Option<Difference> {
+        let (side, still) = (&self.sides[0], self.sides[0].still.as_ref().ok()?);
+        let differences = match &self.comparison {
+            Some(both) => {
+                both.options.compare(still.state(), self.sides[1].still.as_ref().ok()?.state())
+            }
+            None => side
+                .recording
+                .at(still.record().equals?)
+                .ok()?
+                .state
+                .differences(still.state(), Kind::World),
+        };
+        differences.into_iter().next()
+    }
+
+    fn select_difference(&mut self, difference: Option<Difference>) {
         if let Some((difference, Ok(second))) =
-            first.and_then(|it| it.changes.first()).zip(self.sides.last().map(|it| &it.still))
+            difference.as_ref().zip(self.sides.last().map(|it| &it.still))
         {
             self.browser.select_field(
                 &difference.table,

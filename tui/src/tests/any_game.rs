@@ -74,7 +74,8 @@ fn peers_are_gone_through_by_confirmed_frames_and_one_alone_has_its_predictions(
     by_ticks.alignment = Alignment::Session;
     User::of(pair().comparing(by_ticks)).sees("≠ from tick 3");
     let mut user = User::of(Inspector::new(folder.peer("a.ttr", 3, 1.0)).opening_at(Tick(3)));
-    user.sees("┄ abandoned\n")
+    user.sees("frame 3")
+        .sees("━█┄━")
         .sees("guess")
         .types(".")
         .sees("rollback to frame 2")

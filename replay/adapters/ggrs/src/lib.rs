@@ -24,11 +24,15 @@ use tintype_replay::{Notes, RecordingError, StateRecorder};
 
 pub use tintype_replay;
 
+/// No one turn of a game's loop runs this many frames.
+const UNCONFIRMED_FRAMES: u64 = 120;
+
 /// A [`StateRecorder`] that follows a session's requests. Its frames are GGRS's: frame N is the state that is saved
 /// as N, before the inputs of N are applied.
 pub struct GgrsRecorder {
     recorder: StateRecorder,
-    request: Request,
+    /// The one that the game is handling.
+    request: Option<Request>,
     /// The last frame whose inputs had all arrived, when the session was last asked.
     arrived: Option<u64>,
     /// Whether a request has come since, and with it any rollback that those inputs called for.
@@ -54,7 +58,12 @@ impl GgrsRecorder {
     /// To be called before the game handles each request.
     pub fn before<C: Config>(&mut self, request: &GgrsRequest<C>) {
         self.is_corrected = true;
-        self.request = match request {
+        if self.request.is_some() {
+            self.recorder.fail("`after` must follow each request, and `before` came again first");
+        } else if self.recorder.frame() == UNCONFIRMED_FRAMES {
+            self.demand_confirmation();
+        }
+        self.request = Some(match request {
             GgrsRequest::SaveGameState { .. } => Request::Other,
             GgrsRequest::LoadGameState { frame, .. } => Request::Load(*frame),
             GgrsRequest::AdvanceFrame { inputs } => {
@@ -62,16 +71,17 @@ impl GgrsRecorder {
                 self.recorder.begin(&Vec::from_iter(inputs.iter().map(|(input, _)| input)));
                 Request::Advance
             }
-        };
+        });
     }
 
     /// To be called when the game has handled it. Give the state that the game runs on, and not the copy that it
     /// saves: what is missing from that is then found.
     pub fn after<S: Serialize + ?Sized>(&mut self, state: &S) {
-        match std::mem::replace(&mut self.request, Request::Other) {
-            Request::Other => {}
-            Request::Load(frame) => self.recorder.rolled_back(frame.try_into().unwrap_or(0), state),
-            Request::Advance => self.recorder.end(state),
+        match self.request.take() {
+            None => self.recorder.fail("`before` must come ahead of each request, and `after` came without it"),
+            Some(Request::Other) => {}
+            Some(Request::Load(frame)) => self.recorder.rolled_back(frame.try_into().unwrap_or(0), state),
+            Some(Request::Advance) => self.recorder.end(state),
         }
     }
 
@@ -85,20 +95,28 @@ impl GgrsRecorder {
     }
 
     /// For notes, marks and causes.
-    pub fn notes(&self) -> &Notes {
+    pub fn notes(&self) -> Notes {
         self.recorder.notes()
     }
 
     /// Completes the file. Dropping the recorder does too, but can only print an error.
-    pub fn finish(self) -> Result<(), RecordingError> {
+    pub fn finish(mut self) -> Result<(), RecordingError> {
+        self.demand_confirmation();
         self.recorder.finish()
+    }
+
+    /// Without it, predictions would be taken for what happened.
+    fn demand_confirmation(&mut self) {
+        if self.arrived.is_none() && self.recorder.frame() > 0 {
+            self.recorder.fail("`confirm` must be called in each turn of the loop, and never was");
+        }
     }
 }
 
 /// For a recorder with [a header](StateRecorder::with_header) of the game's own, which is still at frame 0.
 impl From<StateRecorder> for GgrsRecorder {
     fn from(recorder: StateRecorder) -> Self {
-        Self { recorder, request: Request::Other, arrived: None, is_corrected: false }
+        Self { recorder, request: None, arrived: None, is_corrected: false }
     }
 }
 

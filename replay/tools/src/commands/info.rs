@@ -60,7 +60,7 @@ pub struct Summary<'a> {
     rewinds: usize,
     /// The first and the last of each run of ticks that came from another simulation.
     inherited: Vec<[Tick; 2]>,
-    marks: &'a [Label],
+    marks: Vec<Label>,
     moments: &'a [Label],
     crashes: &'a [Crash],
     damage: Vec<Damage>,
@@ -125,7 +125,12 @@ impl<'a> Summary<'a> {
                 .then(|| timeline.schema().tables.iter().map(|it| it.path()).collect()),
             rewinds: timeline.lineage().jumps().chunk_by(|a, b| a.tick.0 + 1 == b.tick.0).count(),
             inherited: timeline.inherited().iter().map(|run| [*run.start(), *run.end()]).collect(),
-            marks: timeline.marks(),
+            marks: timeline
+                .marks()
+                .iter()
+                .filter(|it| !timeline.is_undone(it.tick))
+                .cloned()
+                .collect(),
             moments: timeline.moments(),
             crashes: recording.crashes(),
             damage: recording.damage(),
@@ -181,7 +186,7 @@ impl fmt::Display for Summary<'_> {
         if !self.mechanics.is_empty() {
             line("with", self.mechanics.join(", "))?;
         }
-        line("marks", listed(self.marks))?;
+        line("marks", listed(&self.marks))?;
         line("moments", listed(self.moments))?;
         let embeds = self
             .embeds

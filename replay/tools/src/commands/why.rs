@@ -39,6 +39,9 @@ struct Answer {
     earlier: Vec<Answer>,
     #[serde(skip)]
     is_of_row: bool,
+    /// Whether its row was there before and after, so that only an item of a list can have come or gone.
+    #[serde(skip)]
+    is_of_item: bool,
     /// What else there is to say of its tick, a line at a time.
     #[serde(skip)]
     remarks: Vec<String>,
@@ -71,7 +74,12 @@ impl Why {
                 format!("up to tick {tick} there was {absence}"),
             ));
         };
-        output::report(&Answer::new(found, &recording, true)?, self.json).map(|()| Status::Success)
+        let mut answer = Answer::new(found, &recording, true)?;
+        let origin = recording.timeline().lineage().origin(tick);
+        if origin != tick && answer.tick != tick {
+            answer.remarks.push(format!("tick {tick} itself went back to tick {origin}"));
+        }
+        output::report(&answer, self.json).map(|()| Status::Success)
     }
 }
 
@@ -107,6 +115,17 @@ impl Answer {
             remarks.extend(record.equals.map(|_| {
                 format!("that is the rollback to frame {frame}, which did not restore it")
             }));
+            let last = Tick(tick.0.saturating_sub(1));
+            if timeline.is_unrestored(last) {
+                let had = path.read(&recording.at(timeline.lineage().origin(last))?.state);
+                remarks.extend(had.filter(|had| path.read(&before).as_ref() != Some(had)).map(
+                    |had| {
+                        format!(
+                            "before that, the rollback in tick {last} failed to restore it to {had}"
+                        )
+                    },
+                ));
+            }
             let notes = record.messages.iter().filter(|note| note.name != "cause");
             remarks.extend(notes.map(|note| {
                 format!(
@@ -141,6 +160,8 @@ impl Answer {
                 .map(|it| Self::new(it, recording, false))
                 .collect::<Outcome<_>>()?,
             is_of_row: path.is_whole_row(),
+            is_of_item: tick > Tick(0)
+                && [&now, &before].iter().all(|state| path.row_in(state).is_some()),
             remarks,
         })
     }
@@ -152,15 +173,16 @@ impl Answer {
             Some(frame) => format!("frame {frame} (tick {tick})"),
             None => format!("tick {tick}"),
         };
+        let whole = if self.is_of_item { "it" } else { "its row" };
         match (&self.old, &self.new) {
             (_, Some(Value::Bool(false))) if self.is_of_row => {
                 format!("{path} was removed in {when}")
             }
             _ if self.is_of_row => format!("{path} was added in {when}"),
             (Some(old), Some(new)) => format!("{path} changed from {old} to {new} in {when}"),
-            (None, Some(new)) => format!("{path} has been {new} since its row was added in {when}"),
+            (None, Some(new)) => format!("{path} has been {new} since {whole} was added in {when}"),
             (old, None) => format!(
-                "{path} was {} when its row was removed in {when}",
+                "{path} was {} when {whole} was removed in {when}",
                 old.clone().unwrap_or_default()
             ),
         }

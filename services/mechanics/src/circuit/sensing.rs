@@ -198,6 +198,10 @@ impl Index {
             .for_each(|&id| Due::wake(id, cx.world_tick(), cx));
     }
 
+    pub(super) fn emitters(&self) -> impl Iterator<Item = RowId> {
+        self.emitters.iter().copied()
+    }
+
     pub(super) fn wake_receivers(&self, cx: &mut Context) {
         self.receivers.iter().for_each(|&id| Due::wake(id, cx.world_tick(), cx));
     }

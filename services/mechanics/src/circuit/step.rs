@@ -70,7 +70,7 @@ pub(super) fn step(index: &Index, cx: &mut Context) {
         *change += i32::from(part.on) - i32::from(was_on);
         reads.extend((part.on != was_on).then(|| Part::on.of(id)));
         sound_changed |= part.kind == Kind::Emitter && part.on != was_on;
-        cx.because("read", part.grounds(id), |cx| cx.put(id, &part));
+        cx.because("read", part.grounds(id, index), |cx| cx.put(id, &part));
         cx.because("read", [Part::on.of(id)], |cx| show(id, &part, cx));
     }
     for (name, (change, reads)) in tallies {
@@ -111,12 +111,17 @@ fn show(id: RowId, &Part { kind, on, lamp, .. }: &Part, cx: &mut Context) {
 
 impl Part {
     /// What its being on depends on.
-    fn grounds(&self, id: RowId) -> impl Iterator<Item = Read> {
+    fn grounds(&self, id: RowId, index: &Index) -> impl Iterator<Item = Read> {
         let own = match self.kind {
             Kind::Switch => vec![Part::set.of(id)],
             Kind::Socket => vec![Part::bodies.of(id)],
             Kind::Plate | Kind::Trigger => vec![Part::bodies.of(id), Part::players.of(id)],
-            Kind::Wire | Kind::Receiver => vec![Object::position.of(id), Object::works.of(id)],
+            Kind::Wire => vec![Object::position.of(id), Object::works.of(id)],
+            Kind::Receiver => {
+                let sounds =
+                    index.emitters().flat_map(|it| [Part::on.of(it), Object::position.of(it)]);
+                sounds.chain([Object::position.of(id), Object::works.of(id)]).collect()
+            }
             _ => Vec::new(),
         };
         let power = self.power.iter().map(|name| Signal::on.of(RowId::of_name(name)));

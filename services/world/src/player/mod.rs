@@ -169,7 +169,12 @@ impl Players {
         let exit = registrar::tagged(cx.state(), Object::EXIT)
             .find(|(_, exit)| exit.is_active() && row.meets(exit) && row.touches(exit, 0.0));
         if let Some((exit, _)) = exit.filter(|_| !Stage::is_solved(cx.state())) {
-            cx.send_in(Phase::React, Solve { exit });
+            let grounds = [
+                Object::works.of(exit),
+                Object::position.of(exit),
+                Player::position.of(player.into()),
+            ];
+            cx.because("contact", grounds, |cx| cx.send_in(Phase::React, Solve { exit }));
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ impl Peer {
         self.session.add_local_input(player, input)?;
         for request in self.session.advance_frame()? {
             self.recorder.before(&request); // recording
-            self.court.handle(request, self.recorder.notes());
+            self.court.handle(request, &self.recorder.notes());
             self.recorder.after(&self.court); // recording
         }
         self.recorder.confirm(&self.session); // recording
@@ -145,7 +145,7 @@ mod tests {
             (0..2).for_each(|player| session.add_local_input(player, 0).unwrap());
             for request in session.advance_frame().unwrap() {
                 recorder.before(&request);
-                court.handle(request, recorder.notes());
+                court.handle(request, &recorder.notes());
                 recorder.after(&court);
             }
             recorder.confirm(&session);
@@ -155,6 +155,23 @@ mod tests {
         assert_eq!(recording.timeline().confirmed().0, 60);
         let fault = check_rollbacks(&recording, &DiffOptions::default()).unwrap().fault.unwrap();
         assert_eq!(&*fault.changes[0].field, "spin");
+    }
+
+    #[test]
+    fn a_call_that_is_left_out_is_named() {
+        for left_out in ["`before` must", "`after` must", "`confirm` must"] {
+            let (folder, mut court) = (tempfile::tempdir().unwrap(), Court::new(Fault::Unsaved));
+            let mut session = SessionBuilder::<Pong>::new().start_synctest_session().unwrap();
+            let mut recorder = GgrsRecorder::create(folder.path().join("a.ttr"), 60, &court).unwrap();
+            (0..2).for_each(|player| session.add_local_input(player, 0).unwrap());
+            for request in session.advance_frame().unwrap() {
+                (!left_out.contains("before")).then(|| recorder.before(&request));
+                court.handle(request, &recorder.notes());
+                (!left_out.contains("after")).then(|| recorder.after(&court));
+            }
+            (!left_out.contains("confirm")).then(|| recorder.confirm(&session));
+            assert!(recorder.finish().unwrap_err().to_string().contains(left_out));
+        }
     }
 
     #[test]

@@ -48,7 +48,7 @@ pub(super) fn page(report: &Report, game: &dyn GameView) -> Outcome<String> {
         ),
         table(["", "file", "level", "ticks", "made by"], files)
     );
-    for (title, lines) in report.sections() {
+    for (title, lines) in [report.faults(), report.sections()].concat() {
         let lines = lines.into_iter().take(MAX_ROWS).map(|line| [line]);
         body += &format!("<h2>{}</h2>{}", escaped(title), table([""], lines));
     }

@@ -2,10 +2,11 @@ mod html;
 mod plot;
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
+use tintype_replay::text::printable;
 use tintype_replay::{Alignment, DiffOptions, Recording, RollbackCheck, check_rollbacks};
 
 use crate::arguments::{Comparing, Stretch};
@@ -42,10 +43,14 @@ struct OnePeer {
     same: bool,
     #[serde(flatten)]
     check: RollbackCheck,
+    crash: Option<String>,
 }
 
 impl Diff {
     pub fn run(self, game: &dyn GameView) -> Outcome<Status> {
+        if self.a == Path::new("-") && self.b.as_ref() == Some(&self.a) {
+            return Err(Failure::trouble("standard input can be only one of the two recordings"));
+        }
         let a = reading::open_to_judge(&self.a, self.allow_partial, game)?;
         let same = match &self.b {
             Some(b) => {
@@ -79,13 +84,19 @@ impl Diff {
         if diff.same && diff.compared.is_none() {
             return Err(Failure::trouble("they have no tick to compare between --from and --to"));
         }
+        let unconfirmed = [a, b].into_iter().find(|it| it.timeline().confirmed().0 == 0);
+        if let Some(peer) =
+            unconfirmed.filter(|_| diff.same && options.alignment == Alignment::Confirmed)
+        {
+            return Err(Failure::in_file(peer.path(), "it has no confirmed frame to compare"));
+        }
         let report = Report::new(diff, [a, b], options)?;
         html.map_or(Ok(()), |file| file.write(html::page(&report, game)?.as_bytes()))?;
         output::report(&report, self.json).map(|()| report.diff.same)
     }
 
     fn of_one(&self, recording: &Recording) -> Outcome<bool> {
-        if !recording.timeline().has_rollback() {
+        if !recording.timeline().has_rollback() && recording.crashes().is_empty() {
             return Err(Failure::in_file(
                 &self.a,
                 "it has no rollbacks to check, so name a second recording",
@@ -96,7 +107,8 @@ impl Diff {
         let mut options = DiffOptions::default();
         self.comparing.excuse(&mut options, &[recording.timeline().schema()])?;
         let check = check_rollbacks(recording, &options)?;
-        let result = OnePeer { same: check.fault.is_none(), check };
+        let crash = recording.crashes().first().map(|crash| crash.message.clone());
+        let result = OnePeer { same: check.fault.is_none() && crash.is_none(), check, crash };
         output::report(&result, self.json).map(|()| result.same)
     }
 }
@@ -104,10 +116,20 @@ impl Diff {
 impl std::fmt::Display for OnePeer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let RollbackCheck { rollbacks, reruns, fault, .. } = &self.check;
-        let (rollbacks, reruns) = (counted(rollbacks, "rollback"), counted(reruns, "frame"));
-        match fault {
-            Some(fault) => fault.fmt(f),
-            None => write!(f, "same, in {rollbacks}, and in {reruns} run again on the same inputs"),
-        }
+        let rollbacks = counted(rollbacks, "rollback");
+        let verdict = if self.same { "same" } else { "its frames agree" };
+        match (fault, reruns) {
+            (Some(fault), _) => fault.fmt(f),
+            (None, 0) => write!(
+                f,
+                "{verdict}, in {rollbacks}; no frame was run again on the same inputs, so repeating is untested"
+            ),
+            (None, _) => write!(
+                f,
+                "{verdict}, in {rollbacks}, and in {} run again on the same inputs",
+                counted(reruns, "frame")
+            ),
+        }?;
+        self.crash.iter().try_for_each(|crash| write!(f, "\nit failed: {}", printable(crash)))
     }
 }

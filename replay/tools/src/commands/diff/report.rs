@@ -5,10 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use tintype_kernel::Tick;
 use tintype_replay::text::printable;
-use tintype_replay::{
-    Alignment, Diff, DiffKind, DiffOptions, LineDifference, Recording, RollbackFault,
-    check_rollbacks,
-};
+use tintype_replay::{Alignment, Diff, DiffKind, DiffOptions, LineDifference, Recording};
 
 use crate::failure::Outcome;
 use crate::output::{self, counted};
@@ -22,9 +19,6 @@ pub(super) struct Report<'a> {
     pub diff: Diff,
     /// The kind, or `build` where only that can explain a difference in state.
     cause: Option<serde_json::Value>,
-    /// For each that rolls back, the first frame that it had in two ways.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    rollback_faults: Vec<Option<RollbackFault>>,
     /// What each was given in the first tick in which that differs.
     #[serde(skip)]
     inputs: Vec<String>,
@@ -44,17 +38,9 @@ impl<'a> Report<'a> {
             true => "build".into(),
             false => serde_json::json!(kind),
         });
-        let mut rollback_faults = Vec::new();
-        for recording in recordings.iter().filter(|_| options.alignment == Alignment::Confirmed) {
-            let timeline = recording.timeline();
-            let is_suspect =
-                !diff.same || timeline.moments().iter().any(|it| timeline.is_unrestored(it.tick));
-            rollback_faults.push(if is_suspect {
-                check_rollbacks(recording, &options)?.fault
-            } else {
-                None
-            });
-        }
+        let unsound =
+            if diff.rollback_faults.iter().any(Option::is_some) { "rollback" } else { "crash" };
+        let cause = cause.or_else(|| (!diff.same).then(|| unsound.into()));
         let mut inputs = Vec::new();
         let ticks = diff
             .first_input
@@ -62,7 +48,7 @@ impl<'a> Report<'a> {
         for (recording, tick) in recordings.iter().zip(ticks.into_iter().flatten()) {
             inputs.extend(recording.at(tick)?.record.inputs.value().map(ToString::to_string));
         }
-        Ok(Self { diff, cause, rollback_faults, inputs, recordings, options })
+        Ok(Self { diff, cause, inputs, recordings, options })
     }
 
     fn is_of_frames(&self) -> bool {
@@ -88,17 +74,22 @@ impl<'a> Report<'a> {
             format!("{} ({})", recording.header().program, recording.header().build)
         };
         let Some(first) = &self.diff.first else {
-            let builds =
-                if self.diff.other_build { ", though different builds made them" } else { "" };
-            let builds = builds.to_owned()
-                + &self
-                    .diff
-                    .first_input
-                    .map(|tick| format!("; the inputs differ in {}", self.when(tick)))
-                    .unwrap_or_default();
-            return format!("same, {}{builds}", self.range());
+            let mut headline = match self.diff.same {
+                true => format!("same, {}", self.range()),
+                false => format!("they agree {}, but a peer failed", self.range()),
+            };
+            if self.diff.other_build {
+                headline += ", though different builds made them";
+            }
+            if let Some(tick) = self.diff.first_input {
+                headline += &format!("; the inputs differ in {}, to no effect", self.when(tick));
+            }
+            return headline;
         };
         let why = match (self.diff.kind, self.diff.first_input) {
+            (Some(DiffKind::Level), _) if first.changes.is_empty() => {
+                "their levels number rows differently, and all else is the same".to_owned()
+            }
             (Some(DiffKind::Level), _) => "they were started on different levels".to_owned(),
             (Some(DiffKind::Length), _) => format!(
                 "they agree until one ends; A has {}, and B has {}",
@@ -153,7 +144,9 @@ impl<'a> Report<'a> {
                 let [first, last] = compared[0]
                     .map(|tick| self.recordings[0].timeline().lineage().world_tick(tick));
                 let [a, b] = self.recordings.map(|recording| recording.timeline().confirmed());
-                format!("in the confirmed frames {first} to {last}; A has {a}, and B has {b}")
+                format!(
+                    "in the confirmed frames {first} to {last} (A confirmed {a} frames, and B {b})"
+                )
             }
             Alignment::Replica(client) => {
                 format!("in what the client saw, which is the host's {}", of(1 - client))
@@ -207,16 +200,19 @@ impl<'a> Report<'a> {
             level.push("their own texts are the same, so what they include or load is not".into());
         }
         sections.push(("the levels differ".into(), level));
-        for (side, fault) in ["A", "B"].iter().zip(&self.rollback_faults) {
-            let text = fault.as_ref().map(ToString::to_string).unwrap_or_default();
-            let mut lines = text.split("\n  ").map(str::to_owned);
-            sections.push((
-                format!("in {side}, {}", lines.next().unwrap_or_default()),
-                lines.collect(),
-            ));
-        }
         sections.retain(|(_, lines)| !lines.is_empty());
         sections
+    }
+
+    /// As [`Self::sections`], for what went wrong on one peer. That is the cause of the rest, so it comes first.
+    pub(super) fn faults(&self) -> Vec<(String, Vec<String>)> {
+        let faults =
+            ["A", "B"].iter().zip(&self.diff.rollback_faults).filter_map(|(side, fault)| {
+                let text = fault.as_ref()?.to_string();
+                let mut lines = text.split("\n  ").map(str::to_owned);
+                Some((format!("in {side}, {}", lines.next()?), lines.collect()))
+            });
+        faults.collect()
     }
 }
 
@@ -232,10 +228,17 @@ impl fmt::Display for Report<'_> {
         };
         writeln!(f, "{}", printable(&self.headline()))?;
         list(f, self.remarks())?;
-        let mut changes = Vec::from_iter(self.diff.first.iter().flat_map(|first| &first.changes));
-        // A row that is missing and has no name is bookkeeping for one that has.
-        changes.sort_by_key(|change| change.name.is_none() && change.is_of_row);
-        list(f, changes.iter().map(ToString::to_string).collect())?;
+        let faults = self.faults();
+        for (title, lines) in &faults {
+            writeln!(f, "{title}")?;
+            list(f, lines.clone())?;
+        }
+        if let Some(first) = &self.diff.first {
+            if !faults.is_empty() {
+                writeln!(f, "in {}, A against B", self.when(first.tick))?;
+            }
+            list(f, first.changes.iter().map(ToString::to_string).collect())?;
+        }
         for (title, lines) in self.sections() {
             writeln!(f, "{title}")?;
             list(f, lines)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tintype_kernel::{TableSchema, Value};
+use tintype_kernel::{TableSchema, Tick, Value};
 use tintype_replay::{FieldPath, Recording};
 
 use super::Export;
@@ -61,10 +61,16 @@ impl Export {
         Ok(columns)
     }
 
+    /// Of a game that rolls back, each frame as it was run last.
+    fn ticks(&self, recording: &Recording) -> Outcome<impl Iterator<Item = Tick>> {
+        let timeline = recording.timeline();
+        Ok(self.stretch.ticks(recording, 1)?.filter(|&tick| !timeline.is_undone(tick)))
+    }
+
     /// By table and id, what to call each row that is in any of the ticks.
     fn rows(&self, recording: &Recording) -> Outcome<BTreeMap<String, BTreeMap<u64, String>>> {
         let mut tables = BTreeMap::<String, BTreeMap<u64, String>>::new();
-        for tick in self.stretch.ticks(recording, 1)? {
+        for tick in self.ticks(recording)? {
             for (_, table) in recording.at(tick)?.state.tables() {
                 let rows = tables.entry(table.schema().path()).or_default();
                 for (id, _) in table.iter() {
@@ -85,14 +91,15 @@ impl Export {
 
     pub(super) fn csv(&self, recording: &Recording, destination: Destination) -> Outcome<u64> {
         let columns = self.columns(recording)?;
-        let (ticks, mut unseen) = (self.stretch.ticks(recording, 1)?, columns.clone());
+        let (ticks, mut unseen) = (self.ticks(recording)?, columns.clone());
+        let age = if recording.timeline().schema().is_inferred() { "frame" } else { "world_tick" };
         let written = destination.stream(|out| {
             let mut row = |start: String, cells: Vec<String>| {
                 write!(out, "{start},{}\r\n", cells.join(","))
                     .map_err(|error| self.unwritten(error))
             };
             row(
-                "tick,world_tick".into(),
+                format!("tick,{age}"),
                 columns.iter().map(|path| cell(&path.to_string())).collect(),
             )?;
             ticks
