@@ -2,6 +2,9 @@
 
 use tintype::prelude::{Game, Standard};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     tintype::main(Game::standard())
 }

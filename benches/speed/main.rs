@@ -6,6 +6,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod campaign;
+mod crowd;
+mod empty;
 mod entities;
 mod frames;
 mod hours;
@@ -19,10 +21,12 @@ mod split;
 mod surfaces;
 mod traffic;
 
-const BENCHMARKS: [(&str, fn()); 10] = [
+const BENCHMARKS: [(&str, fn()); 12] = [
     ("campaign", campaign::run),
+    ("empty", empty::run),
     ("split", split::run),
     ("placing", placing::run),
+    ("crowd", crowd::run),
     ("surfaces", surfaces::run),
     ("frames", frames::run),
     ("scale", scale::run),
@@ -31,6 +35,9 @@ const BENCHMARKS: [(&str, fn()); 10] = [
     ("entities", entities::run),
     ("hours", hours::run),
 ];
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     if hours::run_part() {

@@ -52,18 +52,25 @@ pub(crate) fn run() {
     };
     let sizes = [0, 1].map(|i| format!("{} triangles, {} objects", triangles(i), objects[i].len()));
 
-    let (mut cut, mut worst) = (0, 0.0f64);
+    let (mut cut, mut worst, mut after) = (0, 0.0f64, 0.0);
     const ROUNDS: usize = 21;
     let [take, place, larger, theirs] = medians(ROUNDS, |round| {
         let yaw = round as f32 * 17.0;
         let [([take, place], cuts), ([_, larger], _)] = games.each_mut().map(|game| {
             let start = game.session.timeline().last();
-            let mut play = |script: String| time(|| game.play(Source::new("", &script)));
+            // A player aims for long enough that the file has caught up.
+            let mut play = |script: String| {
+                game.session.catch_up().unwrap();
+                time(|| game.play(Source::new("", &script)))
+            };
             play(format!("look {yaw} -4\nhold raise\nwait 1"));
             let take = play("input raise click".into());
             play(format!("look {} -8\nhold raise\nwait 1", yaw + 100.0));
             let cuts = cuts_for_manifold(game.session.state(), game.session.blobs());
+            game.session.catch_up().unwrap();
             let place = time(|| game.play(Source::new("", "input raise click")));
+            let next = (0..10).map(|_| time(|| game.play(Source::new("", "wait 1"))));
+            after = next.fold(after, f64::max);
             let back = game.session.timeline().last().0 - start.0;
             game.play(Source::new("", &format!("expect count(photos) == 0\nexpect objects[ground~2] exists\nrewind {back}\nwait 1")));
             ([take, place], cuts)
@@ -83,6 +90,7 @@ pub(crate) fn run() {
     );
     println!("| the tick that places | {place:.1} ms | {:.2} |", place / theirs);
     println!("| the slowest such tick | {worst:.1} ms | |");
+    println!("| the slowest of the ten after each | {after:.1} ms | |");
     println!("| the tick that takes | {take:.1} ms | |");
     println!(
         "| the tick that places, with {} | {larger:.1} ms | {:.2} of the smaller level's |",

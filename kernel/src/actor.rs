@@ -19,7 +19,7 @@ impl Actor for Host {
 }
 
 impl ActorMessage<Deliver> for Host {
-    type Reply = Result<Context, Fault>;
+    type Reply = Result<Box<Context>, Fault>;
 
     async fn handle(
         &mut self,

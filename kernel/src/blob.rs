@@ -6,7 +6,8 @@
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -15,10 +16,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct BlobId(pub [u8; 16]);
 
 impl BlobId {
-    fn of(bytes: &[u8]) -> Self {
-        let mut id = [0; 16];
-        id.copy_from_slice(&blake3::hash(bytes).as_bytes()[..16]);
-        Self(id)
+    fn of(hash: blake3::Hash) -> Self {
+        Self(hash.as_bytes().as_chunks().0[0])
     }
 }
 
@@ -55,6 +54,13 @@ pub trait Blob: Any + Send + Sync + Sized {
 
     /// Appends this value's bytes. Equal values must give equal bytes.
     fn encode(&self, bytes: &mut Vec<u8>);
+
+    /// Shows `take` the same bytes, in any pieces. A large value can spare its address a copy of them.
+    fn encode_in_pieces(&self, take: &mut dyn FnMut(&[u8])) {
+        let mut bytes = Vec::new();
+        self.encode(&mut bytes);
+        take(&bytes);
+    }
 
     /// Reads what [`Self::encode`] wrote. The bytes may come from a stranger's file.
     fn decode(bytes: &[u8]) -> Result<Self, String>;
@@ -104,10 +110,7 @@ impl<B: Blob> AnyBlob for B {
     }
 
     fn to_bytes(&self) -> Vec<u8> {
-        let references = Blob::references(self);
-        let mut bytes = [B::KIND.as_bytes(), &[0]].concat();
-        bytes.extend((references.len() as u32).to_le_bytes());
-        bytes.extend(references.iter().flat_map(|id| id.0));
+        let mut bytes = Envelope::start_of(self);
         self.encode(&mut bytes);
         bytes
     }
@@ -121,6 +124,14 @@ struct Envelope<'a> {
 }
 
 impl<'a> Envelope<'a> {
+    /// All that comes before the payload.
+    fn start_of<B: Blob>(blob: &B) -> Vec<u8> {
+        let (mut bytes, references) = ([B::KIND.as_bytes(), &[0]].concat(), blob.references());
+        bytes.extend((references.len() as u32).to_le_bytes());
+        bytes.extend(references.iter().flat_map(|id| id.0));
+        bytes
+    }
+
     fn open(bytes: &'a [u8]) -> Option<Self> {
         let (kind, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
         let (count, rest) = rest[1..].split_first_chunk()?;
@@ -177,13 +188,19 @@ struct Held {
     value: StoredBlob,
     /// What its address is the hash of, if another version wrote that and this one would not.
     original: Option<StoredBlob>,
+    /// Whether the store's source can give it again.
+    is_fetched: bool,
 }
+
+/// When this much has been fetched, all of it is let go.
+const MAX_FETCHED_BYTES: usize = 1 << 30;
 
 /// A store of blobs. Clones are handles to the same store.
 #[derive(Clone, Default)]
 pub struct Blobs {
     held: Arc<RwLock<BTreeMap<BlobId, Held>>>,
     source: Option<Arc<dyn BlobSource>>,
+    fetched_bytes: Arc<AtomicUsize>,
     /// The store that this is a layer over.
     under: Option<Arc<Blobs>>,
 }
@@ -202,8 +219,15 @@ impl Blobs {
 
     /// Stores a blob, unless an equal one is there, and gives its address.
     pub fn put<B: Blob>(&self, blob: B) -> BlobId {
-        let id = BlobId::of(&AnyBlob::to_bytes(&blob));
-        self.hold(id, Arc::new(blob), None);
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&Envelope::start_of(&blob));
+        blob.encode_in_pieces(&mut |piece| _ = hasher.update(piece));
+        let id = BlobId::of(hasher.finalize());
+        self.held_mut().entry(id).or_insert(Held {
+            value: StoredBlob(Arc::new(blob)),
+            original: None,
+            is_fetched: false,
+        });
         id
     }
 
@@ -223,22 +247,31 @@ impl Blobs {
         };
         let envelope = Envelope::open(&fetched.0).filter(|e| e.kind == B::KIND.as_bytes());
         let blob = B::decode(envelope.ok_or_else(wrong_kind)?.payload).map_err(unreadable)?;
-        let blob = Arc::new(blob);
-        let original = (blob.to_bytes() != fetched.0).then(|| StoredBlob(fetched));
-        self.hold(id, blob.clone(), original);
+        let (is_rewritten, blob) = (AnyBlob::to_bytes(&blob) != fetched.0, Arc::new(blob));
+        let (size, mut held) = (fetched.0.len(), self.held_mut());
+        if self.fetched_bytes.fetch_add(size, Relaxed) + size > MAX_FETCHED_BYTES {
+            held.retain(|_, held| !held.is_fetched);
+            self.fetched_bytes.store(size, Relaxed);
+        }
+        let original = is_rewritten.then(|| StoredBlob(fetched));
+        held.entry(id).or_insert(Held {
+            value: StoredBlob(blob.clone()),
+            original,
+            is_fetched: true,
+        });
         Ok(blob)
     }
 
     /// The blob at this address, whatever its type.
     pub fn stored(&self, id: BlobId) -> Result<StoredBlob, BlobError> {
-        if let Some(Held { value, original }) = self.own(id) {
+        if let Some(Held { value, original, .. }) = self.own(id) {
             return Ok(original.unwrap_or(value));
         }
         if let Some(under) = &self.under {
             return under.stored(id);
         }
         let bytes = self.source.as_ref().ok_or(BlobError::Missing(id))?.fetch(id)?;
-        if BlobId::of(&bytes) != id {
+        if BlobId::of(blake3::hash(&bytes)) != id {
             let cause = "its content does not match its address".to_owned();
             return Err(BlobError::Unreadable { id, cause });
         }
@@ -258,19 +291,15 @@ impl Blobs {
                 pending.extend(self.own(id).into_iter().flat_map(|held| held.value.references()));
             }
         }
-        self.held
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .retain(|id, _| needed.contains(id));
+        self.held_mut().retain(|id, _| needed.contains(id));
     }
 
     fn own(&self, id: BlobId) -> Option<Held> {
         self.held.read().unwrap_or_else(PoisonError::into_inner).get(&id).cloned()
     }
 
-    fn hold(&self, id: BlobId, blob: Arc<dyn AnyBlob>, original: Option<StoredBlob>) {
-        let mut held = self.held.write().unwrap_or_else(PoisonError::into_inner);
-        held.entry(id).or_insert(Held { value: StoredBlob(blob), original });
+    fn held_mut(&self) -> RwLockWriteGuard<'_, BTreeMap<BlobId, Held>> {
+        self.held.write().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::context::ServiceEnv;
-use crate::host::{Host, Hosted, Supervised};
+use crate::host::{Host, Recipe, recipe};
 use crate::kernel::Slot;
 use crate::mail::{Route, Routes, Topic};
 use crate::placement::Placement;
@@ -19,7 +19,7 @@ struct DeclaredService {
     schema: ServiceSchema,
     tables: Vec<TableSchema>,
     subscriptions: Vec<Subscription>,
-    hosted: Box<dyn Hosted>,
+    recipe: Recipe,
 }
 
 impl Kernel {
@@ -42,7 +42,8 @@ pub struct KernelBuilder {
 }
 
 impl KernelBuilder {
-    /// Gives a service the next slot. `make` is called again for a replacement if it panics.
+    /// Gives a service the next slot. `make` is called again for a replacement if it panics, and for an
+    /// [understudy](Kernel::understudy).
     pub fn service<S: Service>(self, make: impl Fn() -> S + Send + 'static) -> Self {
         self.service_declaring(make, |_| {})
     }
@@ -57,8 +58,8 @@ impl KernelBuilder {
         more(&mut declaration);
         let Declaration { tables, subscriptions, handlers, .. } = declaration;
         let schema = ServiceSchema { name: S::NAME.into(), kind: S::KIND };
-        let hosted = Box::new(Supervised::new(Box::new(make), handlers));
-        self.declared_services.push(DeclaredService { schema, tables, subscriptions, hosted });
+        let recipe = recipe(make, handlers);
+        self.declared_services.push(DeclaredService { schema, tables, subscriptions, recipe });
         self
     }
 
@@ -165,14 +166,14 @@ impl KernelBuilder {
                 let (kind, blobs) = (declared.schema.kind, self.blobs.clone());
                 let (watched, attached) = (watched.clone(), self.attached.clone());
                 let env = Arc::new(ServiceEnv { service, kind, blobs, watched, attached });
-                Slot { placement: placement(Host(declared.hosted)), env }
+                Slot { placement: placement((declared.recipe)()), recipe: declared.recipe, env }
             },
         );
         Ok(Kernel {
             slots: slots.collect(),
             busy: vec![Default::default(); schema.services.len()],
             schema: Arc::new(schema),
-            routes,
+            routes: Arc::new(routes),
             state,
             lineage: Lineage::default(),
             horizon: WorldTick::default(),

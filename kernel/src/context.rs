@@ -7,9 +7,9 @@ use std::time::Duration;
 use crate::change::RowDelta;
 use crate::mail::{Delivery, Letter};
 use crate::{
-    Blobs, Cells, Change, Column, Edit, Field, FieldSet, Kind, Lineage, Message, MessageId,
-    MessageRecord, Phase, Read, Row, RowId, ServiceId, Spot, State, Table, TableId, Text, Tick,
-    WorldTick,
+    Assignment, Blobs, Cells, Change, Column, Edit, Field, FieldSet, Kind, Lineage, Message,
+    MessageId, MessageRecord, Phase, Read, Row, RowId, ServiceId, Spot, State, Table, TableId,
+    Text, Tick, Value, WorldTick,
 };
 
 /// What is the same for a service in every round.
@@ -207,24 +207,17 @@ impl Context {
     /// # Panics
     /// As every write does, if this service does not own the table.
     pub fn put<R: Row>(&mut self, id: RowId, row: &R) {
-        let new = row.to_cells();
         let (table, rows) = self.own::<R>();
-        let Some(old) = rows.get(id) else { return self.write::<R>(table, id, Edit::Insert(new)) };
-        let dirty = FieldSet::differing(old, &new);
-        if dirty == FieldSet::default() {
-            return;
-        }
-        let watched =
-            dirty.meets(self.env.watched[table.index()]).then(|| (old.clone(), new.clone()));
-        self.outbox.changes.extend(dirty.indices().map(|field| Change {
-            table,
-            row: id,
-            edit: Edit::Set { field: field as u16, value: new[field].clone() },
-            cause: self.cause,
-        }));
-        self.state.table_mut(table).replace(id, new, dirty);
-        if let Some((old, new)) = watched {
-            self.announce(R::TABLE, id, Some(old), Some(new), dirty);
+        let Some(old) = rows.get(id) else {
+            return self.add_or_remove::<R>(table, id, Edit::Insert(row.to_cells()));
+        };
+        let dirty = row.differing(old);
+        if dirty != FieldSet::default() {
+            self.overwrite::<R>(
+                table,
+                id,
+                dirty.indices().map(|field| (field as u8, row.cell(field))),
+            );
         }
     }
 
@@ -238,10 +231,17 @@ impl Context {
 
     /// Changes one field, if the row exists and the value differs.
     pub fn set<R: Row, T: Field>(&mut self, id: RowId, column: Column<R, T>, value: T) {
-        let (field, value) = (u16::from(column.index), value.to_value());
+        self.set_all(id, [column.to(value)]);
+    }
+
+    /// As [`Self::set`], for several fields of one row at the cost of one.
+    pub fn set_all<R: Row, const N: usize>(&mut self, id: RowId, fields: [Assignment<R>; N]) {
         let (table, rows) = self.own::<R>();
-        if rows.get(id).is_some_and(|cells| cells[usize::from(field)] != value) {
-            self.write::<R>(table, id, Edit::Set { field, value });
+        let Some(old) = rows.get(id) else { return };
+        let news = fields
+            .map(|it| (old[usize::from(it.field)] != it.value).then_some((it.field, it.value)));
+        if news.iter().any(Option::is_some) {
+            self.overwrite::<R>(table, id, news.into_iter().flatten());
         }
     }
 
@@ -249,7 +249,7 @@ impl Context {
     pub fn remove<R: Row>(&mut self, id: RowId) {
         let (table, rows) = self.own::<R>();
         if rows.get(id).is_some() {
-            self.write::<R>(table, id, Edit::Remove);
+            self.add_or_remove::<R>(table, id, Edit::Remove);
         }
     }
 
@@ -297,11 +297,31 @@ impl Context {
         }
     }
 
-    fn write<R: Row>(&mut self, table: TableId, row: RowId, edit: Edit) {
-        let dirty = match edit {
-            Edit::Set { field, .. } => FieldSet::of(field as u8),
-            Edit::Insert(_) | Edit::Remove => FieldSet::ALL,
-        };
+    /// The row must exist, and have other values in those fields.
+    fn overwrite<R: Row>(
+        &mut self,
+        table: TableId,
+        row: RowId,
+        fields: impl Iterator<Item = (u8, Value)>,
+    ) {
+        let (first, mut dirty) = (self.outbox.changes.len(), FieldSet::default());
+        self.outbox.changes.extend(fields.map(|(field, value)| {
+            dirty |= FieldSet::of(field);
+            Change { table, row, edit: Edit::Set { field: field.into(), value }, cause: self.cause }
+        }));
+        let (rows, watched) =
+            (self.state.table_mut(table), dirty.meets(self.env.watched[table.index()]));
+        let old = watched.then(|| rows.get(row).cloned()).flatten();
+        let new = rows
+            .set(row, self.outbox.changes[first..].iter().filter_map(|it| it.edit.assignment()));
+        if watched {
+            let new = new.cloned();
+            self.announce(R::TABLE, row, old, new, dirty);
+        }
+    }
+
+    fn add_or_remove<R: Row>(&mut self, table: TableId, row: RowId, edit: Edit) {
+        let dirty = FieldSet::ALL;
         let watched = dirty.meets(self.env.watched[table.index()]);
         let cells = |state: &State| state.table(table).and_then(|t| t.get(row)).cloned();
         let old = if watched { cells(&self.state) } else { None };

@@ -28,6 +28,10 @@ impl Edit {
         }
     }
 
+    pub(crate) fn assignment(&self) -> Option<(u16, &Value)> {
+        if let Self::Set { field, value } = self { Some((*field, value)) } else { None }
+    }
+
     pub(crate) fn between<'a>(old: &'a [Value], new: &'a [Value]) -> impl Iterator<Item = Self> {
         let differing = old.iter().zip(new).zip(0..=u16::MAX).filter(|((old, new), _)| old != new);
         differing.map(|((_, new), field)| Self::Set { field, value: new.clone() })

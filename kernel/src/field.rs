@@ -72,6 +72,11 @@ pub trait Field: Default {
     fn to_value(&self) -> Value;
     /// Converts back, if the value is of this type.
     fn from_value(value: &Value) -> Option<Self>;
+
+    /// Whether [`Self::to_value`] would give this. A type whose conversion allocates can tell for less.
+    fn is_stored_as(&self, value: &Value) -> bool {
+        self.to_value() == *value
+    }
 }
 
 macro_rules! fields {
@@ -84,11 +89,13 @@ macro_rules! fields {
                 Domain { $flag: true, ..Domain::default() }
             })?
 
+            #[inline]
             fn to_value(&self) -> Value {
                 let $x = self;
                 Value::$variant($to)
             }
 
+            #[inline]
             fn from_value(value: &Value) -> Option<Self> {
                 let Value::$variant($x) = value else { return None };
                 Some($from)
@@ -138,6 +145,10 @@ impl<T: Field> Field for Option<T> {
     fn from_value(value: &Value) -> Option<Self> {
         Some(T::from_value(value))
     }
+
+    fn is_stored_as(&self, value: &Value) -> bool {
+        self.as_ref().map_or(matches!(value, Value::None), |it| it.is_stored_as(value))
+    }
 }
 
 impl<T: Field> Field for Vec<T> {
@@ -151,6 +162,11 @@ impl<T: Field> Field for Vec<T> {
     fn from_value(value: &Value) -> Option<Self> {
         let Value::List(items) = value else { return None };
         items.iter().map(T::from_value).collect()
+    }
+
+    fn is_stored_as(&self, value: &Value) -> bool {
+        matches!(value, Value::List(items) if items.len() == self.len()
+            && self.iter().zip(&**items).all(|(own, item)| own.is_stored_as(item)))
     }
 }
 
@@ -212,6 +228,10 @@ macro_rules! choice {
             fn from_value(value: &$crate::Value) -> Option<Self> {
                 let $crate::Value::Text(name) = value else { return None };
                 Self::from_name(name)
+            }
+
+            fn is_stored_as(&self, value: &$crate::Value) -> bool {
+                matches!(value, $crate::Value::Text(name) if **name == *self.name())
             }
         }
     };

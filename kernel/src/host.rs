@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::mail::Envelope;
 use crate::service::Handler;
@@ -16,20 +17,31 @@ pub(crate) trait Hosted: Send {
     fn fingerprint(&mut self) -> Result<u64, Fault>;
 }
 
-/// A service that is replaced by a new one when it panics or fails.
-pub(crate) struct Supervised<S> {
-    service: S,
-    make: Box<dyn Fn() -> S + Send>,
+/// Makes a service of some type, as often as it is asked.
+pub(crate) type Recipe = Arc<dyn Fn() -> Host + Send + Sync>;
+
+pub(crate) fn recipe<S: Service>(
+    make: impl Fn() -> S + Send + 'static,
     handlers: Vec<Handler<S>>,
+) -> Recipe {
+    let (make, handlers) = (Mutex::new(make), Arc::<[_]>::from(handlers));
+    let make = Arc::new(move || make.lock().unwrap_or_else(PoisonError::into_inner)());
+    Arc::new(move || {
+        let (make, handlers) = (make.clone(), handlers.clone());
+        Host(Box::new(Supervised { service: make(), make, handlers, cold: false }))
+    })
+}
+
+/// A service that is replaced by a new one when it panics or fails.
+struct Supervised<S> {
+    service: S,
+    make: Arc<dyn Fn() -> S + Send + Sync>,
+    handlers: Arc<[Handler<S>]>,
     /// Whether the service is a replacement that has not seen the tables yet.
     cold: bool,
 }
 
 impl<S: Service> Supervised<S> {
-    pub(crate) fn new(make: Box<dyn Fn() -> S + Send>, handlers: Vec<Handler<S>>) -> Self {
-        Self { service: make(), make, handlers, cold: false }
-    }
-
     fn guard<T>(
         &mut self,
         message: &str,
@@ -94,11 +106,15 @@ pub(crate) struct Host(pub Box<dyn Hosted>);
 /// One round's mail for one service. The reply is the context, with the outbox in it.
 pub(crate) struct Deliver {
     pub mail: Vec<Envelope>,
-    pub cx: Context,
+    /// It is moved many times on its way.
+    pub cx: Box<Context>,
 }
 
 impl Host {
-    pub(crate) fn deliver(&mut self, Deliver { mail, mut cx }: Deliver) -> Result<Context, Fault> {
+    pub(crate) fn deliver(
+        &mut self,
+        Deliver { mail, mut cx }: Deliver,
+    ) -> Result<Box<Context>, Fault> {
         #[expect(
             clippy::disallowed_types,
             reason = "the time goes only into the record, where no service can read it"

@@ -8,12 +8,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::change::RowDelta;
 use crate::context::{Outbox, ServiceEnv};
-use crate::host::{Deliver, Hosted};
+use crate::host::{Deliver, Hosted, Recipe};
 use crate::mail::{Audience, Batches, Letter, Mailroom, Routes, Topic};
 use crate::placement::Placement;
 use crate::{
-    Blobs, Change, Context, Fault, Inputs, Kind, Lineage, MessageRecord, Phase, PlayerInput, Saved,
-    Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
+    Blobs, Change, Context, Fault, Inputs, Kind, Lineage, MessageRecord, Phase, PlayerInput,
+    ResumePoint, Schema, ServiceId, State, StateHash, Text, Tick, WorldTick,
 };
 
 /// Bounds that turn a message loop into an error.
@@ -34,6 +34,7 @@ impl Default for Limits {
 
 pub(crate) struct Slot {
     pub placement: Placement,
+    pub recipe: Recipe,
     pub env: Arc<ServiceEnv>,
 }
 
@@ -44,7 +45,7 @@ pub(crate) struct Slot {
 pub struct Kernel {
     pub(crate) slots: Vec<Slot>,
     pub(crate) schema: Arc<Schema>,
-    pub(crate) routes: Routes,
+    pub(crate) routes: Arc<Routes>,
     pub(crate) state: State,
     pub(crate) lineage: Lineage,
     pub(crate) horizon: WorldTick,
@@ -82,7 +83,8 @@ pub struct OpenTick {
     state: State,
     world_tick: WorldTick,
     mailroom: Mailroom,
-    changes: Vec<Change>,
+    /// They are put end to end only once, as there may be thousands.
+    changes: Vec<Vec<Change>>,
     moments: Vec<Text>,
     rewind_to: Option<Tick>,
     horizon: WorldTick,
@@ -106,31 +108,6 @@ impl OpenTick {
     /// The tick that a service [wants the world returned to](Context::rewind_to).
     pub fn rewind_to(&self) -> Option<Tick> {
         self.rewind_to
-    }
-}
-
-/// Everything that is needed to continue the world bit for bit.
-#[derive(Clone)]
-pub struct ResumePoint {
-    state: State,
-    /// One for each world service.
-    saved: Vec<Option<Saved>>,
-}
-
-impl ResumePoint {
-    /// One from which every service starts cold from the tables, as after a [rebase](crate::Command::rebase).
-    pub fn cold(state: State) -> Self {
-        Self { state, saved: Vec::new() }
-    }
-
-    /// The tables at that moment.
-    pub fn state(&self) -> &State {
-        &self.state
-    }
-
-    /// Roughly how much memory the services' private state takes.
-    pub fn size_bytes(&self) -> usize {
-        self.saved.iter().flatten().map(|saved| saved.size_bytes).sum()
     }
 }
 
@@ -217,7 +194,7 @@ impl Kernel {
         let target = tick.rewind_to.expect("a service has asked for a rewind");
         let before = tick.state.clone();
         tick.state.adopt(past, |table| table.kind == Kind::World);
-        tick.changes.extend(before.changes_to(&tick.state));
+        tick.changes.push(before.changes_to(&tick.state));
         tick.world_tick = self.lineage.world_tick(target);
         tick.mailroom.running = Audience::Outer;
         self.later_phases(&mut tick).await?;
@@ -236,7 +213,7 @@ impl Kernel {
             Audience::Local,
         );
         tick.state.adopt(original, |table| table.kind != Kind::Local);
-        tick.changes = self.state.changes_to(&tick.state);
+        tick.changes.push(self.state.changes_to(&tick.state));
         for (&topic, _) in self
             .routes
             .iter()
@@ -283,7 +260,7 @@ impl Kernel {
         for slot in self.world_slots() {
             saved.push(self.run_on_service(slot, |service| service.save()).await?);
         }
-        Ok(ResumePoint { state: self.state.clone(), saved })
+        Ok(ResumePoint::new(self.state.clone(), saved))
     }
 
     /// Returns the world services' private state to a resume point. From there,
@@ -323,7 +300,9 @@ impl Kernel {
     }
 
     fn commit(&mut self, tick: OpenTick) -> TickRecord {
-        let OpenTick { inputs, state, mailroom, changes, moments, horizon, .. } = tick;
+        let OpenTick { inputs, state, mailroom, changes: runs, moments, horizon, .. } = tick;
+        let mut changes = Vec::with_capacity(runs.iter().map(Vec::len).sum());
+        runs.into_iter().for_each(|mut run| changes.append(&mut run));
         (self.state, self.horizon) = (state, horizon);
         let (tick, hash) = (self.lineage.next(), self.state.hash());
         TickRecord { tick, equals: None, inputs, hash, changes, messages: mailroom.log, moments }
@@ -334,7 +313,7 @@ impl Kernel {
             if let Some(tables) = State::from_value(&rebase.argument, &self.schema) {
                 let before = tick.state.clone();
                 tick.state.adopt(&tables, |table| table.kind == Kind::World);
-                tick.changes.extend(before.changes_to(&tick.state));
+                tick.changes.push(before.changes_to(&tick.state));
             }
             self.restore(&ResumePoint::cold(tick.state.clone())).await?;
         }
@@ -389,9 +368,8 @@ impl Kernel {
         &mut self,
         tick: &mut OpenTick,
         phase: Phase,
-        batches: Batches,
+        mut batches: Batches,
     ) -> Result<(), Fault> {
-        let mut batches = Vec::from_iter(batches);
         if let Some(seed) = &mut self.shuffle_seed {
             *seed = seed.wrapping_add(1);
             batches.sort_by_key(|(service, _)| xxh3_64_with_seed(&[service.0], *seed));
@@ -400,14 +378,14 @@ impl Kernel {
         // Every service is asked before any is awaited, so that they can run side by side.
         let mut asked = Vec::with_capacity(batches.len());
         for (service, mail) in batches {
-            let Slot { placement, env } = &self.slots[usize::from(service.0)];
+            let Slot { placement, env, .. } = &self.slots[usize::from(service.0)];
             let cx = Context::new(env.clone(), &tick.state, phase, tick.world_tick, &self.lineage);
-            let reply = placement.deliver(Deliver { mail, cx }).await;
+            let reply = placement.deliver(Deliver { mail, cx: Box::new(cx) });
             asked.push((service, reply.map_err(|fault| self.fault(service, fault))?));
         }
 
         // Answers are taken by slot, whoever finished first. That alone fixes the order of mail.
-        asked.sort_by_key(|(service, _)| *service);
+        asked.sort_unstable_by_key(|(service, _)| *service);
         let mut is_written = false;
         for (service, reply) in asked {
             let mut cx = reply.received().await.map_err(|fault| self.fault(service, fault))?;
@@ -420,8 +398,8 @@ impl Kernel {
                     false => tick.state.succeed(cx.state),
                     true => tick.state.adopt(&cx.state, |table| table.owner == service),
                 }
+                tick.changes.push(changes);
             }
-            tick.changes.extend(changes);
             tick.moments.extend(moments);
             tick.rewind_to = rewind_to.or(tick.rewind_to);
             tick.horizon = tick.horizon.max(horizon);

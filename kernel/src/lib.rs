@@ -66,12 +66,14 @@ mod mail;
 mod message;
 pub mod packed;
 mod placement;
+mod resume_point;
 mod row;
 mod schema;
 mod service;
 mod spot;
 mod state;
 mod table;
+mod understudy;
 mod value;
 
 pub use blob::{Blob, BlobError, BlobId, BlobSource, Blobs, StoredBlob};
@@ -87,10 +89,11 @@ pub use field_set::FieldSet;
 pub use id::{PlayerId, RowId};
 pub use inner::{InnerKernel, InnerPoint};
 pub use input::{Command, Inputs, PlayerInput};
-pub use kernel::{Fingerprint, Kernel, Limits, OpenTick, ResumePoint, TickRecord};
+pub use kernel::{Fingerprint, Kernel, Limits, OpenTick, TickRecord};
 pub use lineage::{Jump, Lineage, Tick, WorldTick};
 pub use message::{Message, MessageId, MessageRecord, Phase};
-pub use row::{Column, Row, Rows};
+pub use resume_point::ResumePoint;
+pub use row::{Assignment, Column, Row, Rows};
 #[doc(hidden)]
 pub use row::{NoRowDefault, RowDefault};
 pub use schema::{
@@ -100,4 +103,5 @@ pub use service::{Declaration, Handled, Saved, Service};
 pub use spot::{Read, Spot};
 pub use state::{State, StateHash};
 pub use table::Table;
+pub use understudy::Understudy;
 pub use value::{Cells, FieldType, Text, Value, steers};

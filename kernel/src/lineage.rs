@@ -102,7 +102,8 @@ impl Lineage {
     }
 
     /// Takes back a tick, and all after it.
-    pub(crate) fn forget_from(&mut self, tick: Tick) {
+    /// Takes back a tick and all after it.
+    pub fn forget_from(&mut self, tick: Tick) {
         if tick < self.next() {
             Arc::make_mut(&mut self.jumps).retain(|jump| jump.tick < tick);
             Arc::make_mut(&mut self.forks).truncate(self.jumps.len());

@@ -116,8 +116,11 @@ pub(crate) struct Route {
 /// Every topic's subscribers, by slot.
 pub(crate) type Routes = BTreeMap<Topic, Vec<Route>>;
 
-/// One round's mail, for the services that have any.
-pub(crate) type Batches = BTreeMap<ServiceId, Vec<Envelope>>;
+/// One round's mail, by slot, for the services that have any.
+pub(crate) type Batches = Vec<(ServiceId, Vec<Envelope>)>;
+
+/// Room for the messages of an ordinary tick.
+const USUAL_MESSAGES: usize = 16;
 
 /// The mail of one tick.
 pub(crate) struct Mailroom {
@@ -126,20 +129,20 @@ pub(crate) struct Mailroom {
     pub log: Vec<MessageRecord>,
     next_round: Vec<Letter>,
     when_quiet: VecDeque<Letter>,
-    later: BTreeMap<Phase, Vec<Letter>>,
+    later: [Vec<Letter>; Phase::ALL.len()],
 }
 
 impl Mailroom {
     pub(crate) fn new(running: Audience) -> Self {
-        let (log, next_round, when_quiet, later) = Default::default();
-        Self { running, log, next_round, when_quiet, later }
+        let (next_round, when_quiet, later) = Default::default();
+        Self { running, log: Vec::with_capacity(USUAL_MESSAGES), next_round, when_quiet, later }
     }
 
     pub(crate) fn post(&mut self, letter: Letter) {
         match letter.delivery {
             Delivery::NextRound => self.next_round.push(letter),
             Delivery::WhenQuiet => self.when_quiet.push_back(letter),
-            Delivery::InPhase(phase) => self.later.entry(phase).or_default().push(letter),
+            Delivery::InPhase(phase) => self.later[phase as usize].push(letter),
         }
     }
 
@@ -149,7 +152,7 @@ impl Mailroom {
         if subscribers.any(|r| audience.includes(r.kind) && self.running.includes(r.kind)) {
             self.next_round.push(Letter::phase(phase).to(audience));
         }
-        self.next_round.extend(self.later.remove(&phase).into_iter().flatten());
+        self.next_round.append(&mut self.later[phase as usize]);
     }
 
     /// Sorts the next round's mail, if there is any.
@@ -191,7 +194,10 @@ impl Mailroom {
                     receivers.insert(route.service);
                     let envelope =
                         Envelope { id, name, handler: route.handler, body: body.clone() };
-                    batches.entry(route.service).or_default().push(envelope);
+                    match batches.iter_mut().find(|(service, _)| *service == route.service) {
+                        Some((_, mail)) => mail.push(envelope),
+                        None => batches.push((route.service, vec![envelope])),
+                    }
                 }
             }
             self.log.push(MessageRecord {
@@ -204,6 +210,7 @@ impl Mailroom {
                 reads: Vec::new(),
             });
         }
+        batches.sort_unstable_by_key(|(service, _)| *service);
         Ok(Some(batches))
     }
 

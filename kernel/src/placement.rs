@@ -14,8 +14,8 @@ pub(crate) enum Placement {
 /// What a service gives, or will give, for a round's mail.
 pub(crate) enum Reply {
     #[cfg(feature = "actors")]
-    Awaited(kameo::request::PendingReply<Deliver, Result<Context, Fault>>),
-    Given(Box<Result<Context, Fault>>),
+    Awaited(kameo::request::PendingReply<Deliver, Result<Box<Context>, Fault>>),
+    Given(Result<Box<Context>, Fault>),
 }
 
 /// An error of `None` means that the service's actor has stopped.
@@ -34,15 +34,14 @@ impl Placement {
         Self::Inline(host.into())
     }
 
-    pub(crate) async fn deliver(&self, batch: Deliver) -> Answer<Reply> {
+    /// A mailbox always has room, as each reply is awaited before the next round.
+    pub(crate) fn deliver(&self, batch: Deliver) -> Answer<Reply> {
         Ok(match self {
             #[cfg(feature = "actors")]
-            Self::Actor(actor) => {
-                Reply::Awaited(actor.ask(batch).enqueue().await.map_err(|_| None)?)
+            Self::Actor(actor) => Reply::Awaited(actor.ask(batch).try_enqueue().map_err(|_| None)?),
+            Self::Inline(host) => {
+                Reply::Given(host.lock().unwrap_or_else(PoisonError::into_inner).deliver(batch))
             }
-            Self::Inline(host) => Reply::Given(
-                host.lock().unwrap_or_else(PoisonError::into_inner).deliver(batch).into(),
-            ),
         })
     }
 
@@ -53,7 +52,8 @@ impl Placement {
         match self {
             #[cfg(feature = "actors")]
             Self::Actor(actor) => {
-                actor.ask(crate::actor::RunOnService(work)).send().await.map_err(|e| e.err())
+                let asked = actor.ask(crate::actor::RunOnService(work)).try_enqueue();
+                asked.map_err(|_| None)?.await.map_err(|error| error.err())
             }
             Self::Inline(host) => {
                 Ok(work(&mut *host.lock().unwrap_or_else(PoisonError::into_inner).0)?)
@@ -63,11 +63,11 @@ impl Placement {
 }
 
 impl Reply {
-    pub(crate) async fn received(self) -> Answer<Context> {
+    pub(crate) async fn received(self) -> Answer<Box<Context>> {
         match self {
             #[cfg(feature = "actors")]
             Self::Awaited(reply) => reply.await.map_err(|error| error.err()),
-            Self::Given(reply) => Ok((*reply)?),
+            Self::Given(reply) => Ok(reply?),
         }
     }
 }

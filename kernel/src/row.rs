@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use crate::{
-    Cells, Field, FieldSchema, FieldSet, Kind, Read, RowId, ServiceId, Table, TableSchema, Value,
+    Cells, Field, FieldSchema, FieldSet, Kind, Read, RowId, ServiceId, Table, TableSchema, Text,
+    Value,
 };
 
 /// A struct that is stored as a table's row. Declare one with [`row!`](crate::row!).
@@ -16,6 +17,16 @@ pub trait Row: Sized + 'static {
     fn to_cells(&self) -> Cells;
     /// Converts back. A cell that is missing or of another type gives its field's default.
     fn from_cells(cells: &[Value]) -> Self;
+
+    /// Converts one field.
+    fn cell(&self, field: usize) -> Value {
+        self.to_cells()[field].clone()
+    }
+
+    /// The fields that are not as in some stored cells.
+    fn differing(&self, cells: &[Value]) -> FieldSet {
+        FieldSet::differing(cells, &self.to_cells())
+    }
 }
 
 impl TableSchema {
@@ -65,6 +76,20 @@ macro_rules! row {
 
                 fn from_cells(cells: &[$crate::Value]) -> Self {
                     Self { $($field: Self::$field.read(cells)),+ }
+                }
+
+                fn cell(&self, field: usize) -> $crate::Value {
+                    const CELLS: &[fn(&$name) -> $crate::Value] =
+                        &[$(|row| $crate::Field::to_value(&row.$field)),+];
+                    CELLS[field](self)
+                }
+
+                fn differing(&self, cells: &[$crate::Value]) -> $crate::FieldSet {
+                    let mut fields = $crate::FieldSet::default();
+                    $(if !$crate::Field::is_stored_as(&self.$field, &cells[Index::$field as usize]) {
+                        fields |= Self::$field.only();
+                    })+
+                    fields
                 }
             }
         };
@@ -125,10 +150,22 @@ impl<R, T: Field> Column<R, T> {
         Read { table: R::TABLE, row, field: self.index.into() }
     }
 
+    /// This field with a value, for [`Context::set_all`](crate::Context::set_all).
+    pub fn to(self, value: T) -> Assignment<R> {
+        Assignment { field: self.index, value: value.to_value(), marker: PhantomData }
+    }
+
     /// The set of just this field.
     pub const fn only(self) -> FieldSet {
         FieldSet::of(self.index)
     }
+}
+
+/// A value for one field of the row type `R`.
+pub struct Assignment<R> {
+    pub(crate) field: u8,
+    pub(crate) value: Value,
+    marker: PhantomData<fn(R)>,
 }
 
 /// The rows of one table, as `R`. A table that does not exist reads as empty.
@@ -150,6 +187,11 @@ impl<'a, R: Row> Rows<'a, R> {
     /// One field of one row.
     pub fn cell<T: Field>(&self, id: RowId, column: Column<R, T>) -> Option<T> {
         Some(column.read(self.table?.get(id)?))
+    }
+
+    /// The first row that has some text in a field. Asking again is quick, until a row or a text changes.
+    pub fn find(&self, column: Column<R, Text>, text: &str) -> Option<RowId> {
+        self.table?.find(column.index.into(), text)
     }
 
     /// Whether the row exists.

@@ -64,7 +64,7 @@ impl Saved {
     }
 }
 
-pub(crate) type Handler<S> = Box<dyn Fn(&mut S, &dyn Any, &mut Context) -> Handled + Send>;
+pub(crate) type Handler<S> = Box<dyn Fn(&mut S, &dyn Any, &mut Context) -> Handled + Send + Sync>;
 
 /// What one handler listens to.
 #[derive(Clone, Copy)]
@@ -168,7 +168,7 @@ impl<S: Service> Declaration<S> {
         &mut self,
         topic: Topic,
         fields: FieldSet,
-        handler: impl Fn(&mut S, &B, &mut Context) -> Handled + Send + 'static,
+        handler: impl Fn(&mut S, &B, &mut Context) -> Handled + Send + Sync + 'static,
     ) -> &mut Self {
         self.subscriptions.push(Subscription { topic, fields, needs: None });
         self.handlers.push(Box::new(move |service, body, cx| {

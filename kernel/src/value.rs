@@ -77,6 +77,7 @@ pub enum Value {
 
 impl Value {
     /// The numbers of a float or a vector; nothing for other values.
+    #[inline]
     pub fn floats(&self) -> &[f32] {
         match self {
             Self::Float(x) => std::slice::from_ref(x),
@@ -148,6 +149,22 @@ impl Value {
         }
     }
 
+    /// The most memory that it can hold beyond its own place.
+    #[inline]
+    pub fn held_bytes(&self) -> usize {
+        const COUNTS: usize = 2 * size_of::<usize>();
+        match self {
+            Self::Text(text) => COUNTS + text.len(),
+            Self::List(items) => COUNTS + Self::bytes_of(items.iter()),
+            Self::Map(entries) => COUNTS + Self::bytes_of(entries.iter().flat_map(|(a, b)| [a, b])),
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn bytes_of<'a>(values: impl Iterator<Item = &'a Self>) -> usize {
+        values.map(|value| size_of::<Self>() + value.held_bytes()).sum()
+    }
+
     pub(crate) fn hash_with(&self, seed: u64) -> u64 {
         let tagged = |tag: u64, bytes: &[u8]| xxh3_64_with_seed(bytes, seed.wrapping_add(tag));
         match self {
@@ -175,6 +192,7 @@ impl Value {
 }
 
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::None, Self::None) => true,

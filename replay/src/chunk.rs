@@ -1,12 +1,12 @@
 //! Runs of ticks and snapshots of the tables, packed in memory or in a file.
 
-use std::sync::Arc;
-
 use tintype_kernel::{Schema, State, Tick, TickRecord};
 
 use crate::RecordError;
-use crate::format::{self, Depth, Frame, Malformed, Part};
+use crate::format::{self, Depth, Malformed, Part, Unpacked};
 use crate::frames::FileFrame;
+use crate::memory;
+use crate::packing::Packing;
 
 pub(crate) enum Stored<T> {
     InMemory(T),
@@ -17,8 +17,8 @@ pub(crate) struct Chunk {
     pub first: Tick,
     pub last: Tick,
     /// `None` if damage has hidden where it is.
-    pub frame: Option<Stored<Arc<Frame>>>,
-    pub timings: Option<Stored<Arc<Frame>>>,
+    pub frame: Option<Stored<Packing>>,
+    pub timings: Option<Stored<Packing>>,
 }
 
 /// The state at the last tick of a chunk.
@@ -27,10 +27,10 @@ pub(crate) struct Keyframe {
     pub state: Stored<State>,
 }
 
-impl Stored<Arc<Frame>> {
-    pub(crate) fn unpack(&self) -> Result<Vec<u8>, Malformed> {
+impl Stored<Packing> {
+    pub(crate) fn unpack(&self) -> Result<Unpacked, Malformed> {
         match self {
-            Self::InMemory(frame) => frame.unpack(),
+            Self::InMemory(packing) => packing.frame()?.unpack(),
             Self::OnDisk(frame) => frame.read()?.unpack(),
         }
     }
@@ -40,7 +40,7 @@ impl Chunk {
     /// Equal for chunks with equal records.
     pub(crate) fn checksum(&self) -> Option<u64> {
         Some(match self.frame.as_ref()? {
-            Stored::InMemory(frame) => frame.head.checksum,
+            Stored::InMemory(packing) => packing.frame().ok()?.head.checksum,
             Stored::OnDisk(frame) => frame.head.checksum,
         })
     }
@@ -78,11 +78,7 @@ impl Chunk {
 
     /// Applies one of its ticks to the state before that, and checks the result.
     pub(crate) fn apply(&self, record: &TickRecord, state: &mut State) -> Result<(), RecordError> {
-        record
-            .changes
-            .iter()
-            .try_for_each(|change| state.apply(change))
-            .map_err(|error| self.damaged(error.to_string()))?;
+        memory::apply_within_limit(&record.changes, state).map_err(|cause| self.damaged(cause))?;
         if state.hash() != record.hash {
             return Err(
                 self.damaged(format!("tick {}'s changes do not give its hash", record.tick))

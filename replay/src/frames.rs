@@ -8,13 +8,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use same_file::Handle;
 
-use crate::format::{Frame, FrameHead, MAGIC, Malformed, Part, Preamble};
+use crate::format::{Frame, FrameHead, MAGIC, Malformed, Part, Preamble, Unpacked};
 use crate::{FORMAT_VERSION, RecordError};
 
 /// The magic number and the format version.
 const PREFIX_BYTES: usize = MAGIC.len() + 4;
 /// Small frames come in runs, and one read of this size finds all their heads.
 const PEEK_BYTES: usize = 1024;
+/// Each takes some memory while the file is open. It is enough for 250 hours.
+const MAX_FRAMES: usize = 4_000_000;
 const SEARCH_BYTES: usize = 1 << 16;
 
 /// A frame that has been found but not read.
@@ -44,13 +46,13 @@ impl FileFrame {
 
     pub(crate) fn decode<T>(
         &self,
-        decode: impl FnOnce(&[u8]) -> Result<T, Malformed>,
+        decode: impl FnOnce(&Unpacked) -> Result<T, Malformed>,
     ) -> Result<T, RecordError> {
         self.read().and_then(|frame| decode(&frame.unpack()?)).map_err(|cause| self.damaged(cause))
     }
 
     pub(crate) fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, RecordError> {
-        self.decode(|raw| serde_json::from_slice(raw).map_err(|e| e.to_string()))
+        self.decode(|raw| serde_json::from_slice(&raw.bytes).map_err(|e| e.to_string()))
     }
 
     pub(crate) fn damaged(&self, cause: Malformed) -> RecordError {
@@ -74,6 +76,7 @@ pub(crate) struct Scanner {
     pub file_bytes: u64,
     pub modified: Option<std::time::SystemTime>,
     position: u64,
+    frames: usize,
     /// The stretches that were passed over, as no frame's head could be read there.
     pub rubble: Vec<Range<u64>>,
     window: Vec<u8>,
@@ -105,6 +108,7 @@ impl Scanner {
             file_bytes: 0,
             modified: None,
             position: PREFIX_BYTES as u64,
+            frames: 0,
             rubble,
             window: Vec::new(),
             window_start: 0,
@@ -144,7 +148,15 @@ impl Scanner {
             }
             self.rubble.extend((start > self.position).then_some(self.position..start));
             self.position = offset + u64::from(head.stored_bytes);
-            frames.push(FileFrame { file: self.file.clone(), head, offset });
+            frames.push(FileFrame {
+                file: self.file.clone(),
+                head: FrameHead { format: self.format, ..head },
+                offset,
+            });
+            self.frames += 1;
+            if self.frames > MAX_FRAMES {
+                return Err(io::Error::other(format!("it has over {MAX_FRAMES} frames")));
+            }
         }
         Ok(frames)
     }

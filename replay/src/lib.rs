@@ -50,6 +50,7 @@
 //! ```
 
 mod backup;
+mod chores;
 mod chunk;
 #[doc(hidden)]
 pub mod codec;
@@ -61,12 +62,15 @@ mod format;
 mod frames;
 mod inference;
 mod liveness;
+mod memory;
 #[doc(hidden)]
 pub mod output;
+mod packing;
 mod path;
 mod rate;
 mod recorder;
 mod recording;
+mod rehearsal;
 mod resume;
 mod seal;
 mod session;

@@ -22,6 +22,8 @@ pub(crate) struct BlobLiveness {
     arrivals: BTreeMap<Tick, Arrival>,
     /// Whether an arrival may be off the way to the present.
     in_doubt: bool,
+    /// Whether any has been taken back since the last pruning.
+    has_forgotten: bool,
 }
 
 impl BlobLiveness {
@@ -34,6 +36,12 @@ impl BlobLiveness {
         if !blobs.is_empty() {
             self.arrivals.insert(record.tick, Arrival { blobs, abandoned: None });
         }
+    }
+
+    pub(crate) fn forget_after(&mut self, tick: Tick) {
+        self.has_forgotten |= !self.arrivals.split_off(&Tick(tick.0 + 1)).is_empty();
+        self.arrivals.values_mut().for_each(|arrival| arrival.abandoned = None);
+        self.in_doubt = true;
     }
 
     /// Forgets the arrivals of abandoned futures, and those up to the `oldest` world that is
@@ -51,7 +59,7 @@ impl BlobLiveness {
             Some(since) => present.0 - since.0 < GRACE_TICKS,
             None => lineage.world_tick(tick) > oldest,
         });
-        self.arrivals.len() < before
+        std::mem::take(&mut self.has_forgotten) || self.arrivals.len() < before
     }
 
     /// The blobs in some states, and all that have arrived.

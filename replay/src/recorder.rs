@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use crossbeam_channel::{Receiver, Sender, TrySendError};
@@ -13,8 +12,9 @@ use crate::backup::{self, Backup};
 use crate::format::{
     self, Crash, Ending, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind,
 };
-use crate::liveness::{blobs_of_inputs, blobs_of_tick};
+use crate::liveness::blobs_of_inputs;
 use crate::output::Output;
+use crate::packing::Packing;
 use crate::seal::Sealed;
 use crate::{FORMAT_VERSION, RecordError, RecordingError};
 
@@ -36,7 +36,7 @@ enum Item {
     Blob(BlobId, StoredBlob),
     Schema(Schema),
     Events(Events),
-    Packed(Arc<Frame>),
+    Packed(Packing),
     Snapshot(Tick, State),
     Crash(Crash),
     /// Is dropped when all before it has been written.
@@ -127,14 +127,13 @@ impl Recorder {
     /// Writes a chunk behind all that it needs, so that a file cut off anywhere is whole up to there.
     pub(crate) fn chunk(&mut self, chunk: &Sealed) -> Result<(), RecordingError> {
         let mut events = Events { inherited: chunk.inherited.clone(), ..Events::default() };
-        let mut needed = Vec::new();
+        let mut needed = chunk.blobs.clone();
         for record in &chunk.records {
             let tick = record.tick;
             events.rewinds.extend(record.equals.map(|equals| Rewind { tick, equals }));
             events
                 .moments
                 .extend(record.moments.iter().map(|name| Label { name: name.clone(), tick }));
-            needed.extend(blobs_of_tick(record));
         }
         if chunk.records.iter().any(|record| record.inputs.mirrored().is_some()) {
             needed.append(&mut self.late);
@@ -264,19 +263,17 @@ fn write_all(mut out: impl Write, batches: &Receiver<Vec<Item>>) -> io::Result<(
     for batch in batches {
         for item in batch {
             let frame = match item {
-                Item::Packed(frame) => {
-                    frame.write_to(&mut out)?;
+                Item::Packed(packing) => {
+                    packing.frame().map_err(io::Error::other)?.write_to(&mut out)?;
                     continue;
                 }
                 Item::Blob(id, blob) => Frame::pack(Part::Blob(id), &blob.to_bytes()),
                 Item::Schema(schema) => Frame::pack(Part::Schema, &serde_json::to_vec(&schema)?),
                 Item::Events(events) => Frame::pack(Part::Events, &serde_json::to_vec(&events)?),
                 Item::Snapshot(tick, state) => {
-                    Frame::pack(Part::Snapshot(tick), &format::encode_snapshot(&state)?)
+                    format::encode_snapshot(&state)?.pack(Part::Snapshot(tick))
                 }
-                Item::Crash(crash) => {
-                    Frame::pack(Part::Crash(crash.tick), &format::encode_crash(&crash)?)
-                }
+                Item::Crash(crash) => format::encode_crash(&crash)?.pack(Part::Crash(crash.tick)),
                 Item::Receipt(receipt) => {
                     out.flush()?;
                     drop(receipt);

@@ -10,10 +10,14 @@ use tintype_kernel::{BlobError, BlobId, BlobSource, Blobs, Schema, Tick};
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Crash, Depth, Events, FrameHead, Header, Label, Part, Preamble, Rewind};
 use crate::frames::{FileFrame, Scanner};
+use crate::memory::Overview;
 use crate::{Damage, Entry, RecordError, RecordingError, Timeline};
 
 /// More ticks in one chunk than any writer puts there.
 const MAX_CHUNK_TICKS: u64 = 1 << 16;
+
+/// About what a label, a rewind or a command takes in memory.
+const ITEM_BYTES: usize = 64;
 
 #[derive(Default)]
 struct BlobFrames(RwLock<BTreeMap<BlobId, FileFrame>>);
@@ -28,7 +32,7 @@ impl BlobSource for BlobFrames {
     fn fetch(&self, id: BlobId) -> Result<Vec<u8>, BlobError> {
         let raw =
             self.get(id).ok_or(BlobError::Missing(id))?.read().and_then(|frame| frame.unpack());
-        raw.map_err(|cause| BlobError::Unreadable { id, cause })
+        raw.map(|raw| raw.bytes).map_err(|cause| BlobError::Unreadable { id, cause })
     }
 }
 
@@ -63,6 +67,7 @@ pub struct Recording {
     /// How many of those the timeline has. The rest wait for the chunk that they belong to.
     absorbed: usize,
     sizes: Sizes,
+    overview: Overview,
     may_lack_marks: bool,
 }
 
@@ -250,6 +255,7 @@ impl Recording {
             frames,
             absorbed: 0,
             sizes: Sizes::default(),
+            overview: Overview::default(),
             may_lack_marks: false,
         };
         recording.absorb()?;
@@ -286,7 +292,9 @@ impl Recording {
                     let chunk =
                         Chunk { first, last, frame: Some(Stored::OnDisk(frame.clone())), timings };
                     if std::mem::take(&mut events_are_lost) {
-                        events.recover(&chunk);
+                        self.overview
+                            .add(events.recover(&chunk))
+                            .map_err(|cause| frame.damaged(cause))?;
                     }
                     self.add(chunk, std::mem::take(&mut events))
                         .map_err(|cause| frame.damaged(cause))?;
@@ -313,11 +321,21 @@ impl Recording {
                         (self.sizes.blobs + 1, self.sizes.blob_bytes + bytes);
                 }
                 Part::Events => match frame.json::<Events>() {
-                    Ok(more) => events.extend(more),
+                    Ok(more) => {
+                        self.overview
+                            .add(more.size_bytes())
+                            .map_err(|cause| frame.damaged(cause))?;
+                        events.extend(more);
+                    }
                     Err(_) => (events_are_lost, self.may_lack_marks) = (true, true),
                 },
                 Part::Crash(tick) => {
-                    self.crashes.extend(frame.decode(|raw| format::decode_crash(raw, tick)))
+                    if let Ok(crash) = frame.decode(|raw| format::decode_crash(raw, tick)) {
+                        self.overview
+                            .add(crash.size_bytes())
+                            .map_err(|cause| frame.damaged(cause))?;
+                        self.crashes.push(crash);
+                    }
                 }
                 Part::Preamble | Part::Replaces(_) | Part::Schema | Part::End | Part::Other => {}
             }
@@ -360,7 +378,23 @@ impl Recording {
     }
 }
 
+impl Crash {
+    fn size_bytes(&self) -> usize {
+        let commands = self
+            .inputs
+            .commands
+            .iter()
+            .map(|it| ITEM_BYTES + it.name.len() + it.argument.held_bytes());
+        ITEM_BYTES * (4 + self.inputs.players.len()) + self.message.len() + commands.sum::<usize>()
+    }
+}
+
 impl Events {
+    fn size_bytes(&self) -> usize {
+        let labels = self.marks.iter().chain(&self.moments).map(|it| ITEM_BYTES + it.name.len());
+        ITEM_BYTES * (self.rewinds.len() + self.inherited.len()) + labels.sum::<usize>()
+    }
+
     fn extend(&mut self, more: Self) {
         self.rewinds.extend(more.rewinds);
         self.marks.extend(more.marks);
@@ -369,9 +403,9 @@ impl Events {
         self.confirmed = more.confirmed.or(self.confirmed);
     }
 
-    /// Takes a chunk's rewinds and moments from its ticks, which have them too.
-    fn recover(&mut self, chunk: &Chunk) {
-        let Ok(records) = chunk.records(Depth::Whole) else { return };
+    /// Takes a chunk's rewinds and moments from its ticks, which have them too. Gives the memory that they take.
+    fn recover(&mut self, chunk: &Chunk) -> usize {
+        let Ok(records) = chunk.records(Depth::Whole) else { return 0 };
         self.rewinds.retain(|rewind| rewind.tick < chunk.first);
         self.moments.retain(|moment| moment.tick < chunk.first);
         for record in records {
@@ -379,5 +413,6 @@ impl Events {
             self.rewinds.extend(record.equals.map(|equals| Rewind { tick, equals }));
             self.moments.extend(record.moments.into_iter().map(|name| Label { name, tick }));
         }
+        self.size_bytes()
     }
 }

@@ -1,5 +1,7 @@
 //! The resume points of the present world's past: spaced by their cost, and thinned with age.
 
+use std::ops::Range;
+
 use tintype_kernel::{Fingerprint, Lineage, ResumePoint, Tick, WorldTick};
 
 const MAX_POINTS: usize = 512;
@@ -21,12 +23,15 @@ pub(crate) struct Point {
 /// Ordered by age. The first, of tick 0, is never dropped, so any tick can be resumed.
 pub(crate) struct ResumePoints {
     points: Vec<Point>,
+    bytes: usize,
     budget_bytes: usize,
+    /// Freeing a large one takes as long as many ticks, so that is left to the caller.
+    pub dropped: Vec<Point>,
 }
 
 impl ResumePoints {
     pub(crate) fn new(budget_bytes: usize) -> Self {
-        Self { points: Vec::new(), budget_bytes }
+        Self { points: Vec::new(), bytes: 0, budget_bytes, dropped: Vec::new() }
     }
 
     pub(crate) fn is_due(&self, now: WorldTick) -> bool {
@@ -38,25 +43,39 @@ impl ResumePoints {
 
     pub(crate) fn add(&mut self, point: Point) {
         let now = point.age;
+        self.bytes += point.resume.size_bytes();
         self.points.push(point);
-        let mut bytes: usize = self.points.iter().map(|point| point.resume.size_bytes()).sum();
-        while self.points.len() > MAX_POINTS || bytes > self.budget_bytes {
+        while self.points.len() > MAX_POINTS || self.bytes > self.budget_bytes {
             let ages: Vec<_> = self.points.iter().map(|point| point.age).collect();
             let Some(index) = least_missed(&ages, now) else { break };
-            bytes -= self.points.remove(index).resume.size_bytes();
+            self.drop_range(index..index + 1);
         }
+    }
+
+    pub(crate) fn last(&self) -> Option<&Point> {
+        self.points.last()
+    }
+
+    fn drop_range(&mut self, range: Range<usize>) {
+        let points =
+            self.points.drain(range).inspect(|point| self.bytes -= point.resume.size_bytes());
+        self.dropped.extend(points);
     }
 
     /// Drops the points of futures that have been abandoned on the way to `present`.
     pub(crate) fn follow(&mut self, lineage: &Lineage, present: Tick) {
         let kept = self.points.partition_point(|point| lineage.leads_to(point.tick, present));
-        self.points.truncate(kept);
+        self.drop_range(kept..self.points.len());
+    }
+
+    pub(crate) fn forget_after(&mut self, tick: Tick) {
+        self.drop_range(self.points.partition_point(|point| point.tick <= tick)..self.points.len());
     }
 
     /// Drops the points that no world of this age or more needs, and gives the oldest that one does.
     pub(crate) fn forget_before(&mut self, age: WorldTick) -> Option<&Point> {
         let needed = self.points.partition_point(|point| point.age <= age).saturating_sub(1);
-        self.points.drain(needed.min(1)..needed);
+        self.drop_range(needed.min(1)..needed);
         self.at_or_before(age)
     }
 

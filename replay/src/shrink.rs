@@ -1,6 +1,7 @@
 //! Shrinks the players' inputs to few and plain ones that still show something.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use tintype_kernel::{Input, Inputs, PlayerId};
 
@@ -84,44 +85,97 @@ pub fn shrink(inputs: Vec<Inputs>, play: impl FnMut(&[Inputs]) -> Trial) -> Vec<
     shrink_by(inputs, &ways, |way, stretch| way.apply(stretch), play)
 }
 
-/// Tries each way on ever shorter stretches, until none changes anything.
+/// Tries each way on ever fewer runs of equal ticks, and then shortens each run, until none of that changes anything.
 pub(crate) fn shrink_by<T: Clone + PartialEq, Way>(
-    mut inputs: Vec<T>,
+    inputs: Vec<T>,
     ways: &[Way],
     simplify: impl Fn(&Way, &[T]) -> Vec<T>,
-    mut play: impl FnMut(&[T]) -> Trial,
+    play: impl FnMut(&[T]) -> Trial,
 ) -> Vec<T> {
+    let mut shrinker = Shrinker { inputs, play, refused: Vec::new(), has_given_up: false };
     loop {
-        let before = inputs.clone();
-        let sizes = std::iter::successors(Some(inputs.len().next_power_of_two()), |size| {
-            (*size > 1).then_some(size / 2)
-        });
-        for (size, way) in sizes.flat_map(|size| ways.iter().map(move |way| (size, way))) {
-            // From the end, so that removing one stretch moves none that is still to be tried.
-            for start in (0..inputs.len()).step_by(size).rev() {
-                if start >= inputs.len() {
-                    continue;
-                }
-                let (earlier, rest) = inputs.split_at(start);
-                let (stretch, later) = rest.split_at(size.min(rest.len()));
-                let part = simplify(way, stretch);
-                if part == stretch {
-                    continue;
-                }
-                let mut simpler = [earlier, &part, later].concat();
-                match play(&simpler) {
-                    Trial::Shown(count) => {
-                        simpler.truncate(count);
-                        inputs = simpler;
-                    }
-                    Trial::NotShown => {}
-                    Trial::GiveUp => return inputs,
-                }
+        let before = shrinker.inputs.clone();
+        let most = shrinker.run_ends().len().next_power_of_two();
+        for runs in halves(most) {
+            for way in ways {
+                shrinker.each_stretch(runs, |shrinker, stretch| {
+                    shrinker.tries(stretch.clone(), simplify(way, &shrinker.inputs[stretch]));
+                });
             }
         }
-        if inputs == before {
-            return inputs;
+        shrinker.each_stretch(1, Shrinker::shorten);
+        if shrinker.inputs == before || shrinker.has_given_up {
+            return shrinker.inputs;
         }
+    }
+}
+
+fn halves(most: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(most), |size| Some(size / 2)).take_while(|&size| size > 0)
+}
+
+struct Shrinker<T, Play> {
+    /// The simplest so far that show it.
+    inputs: Vec<T>,
+    play: Play,
+    /// The replacements that have failed since those last changed.
+    refused: Vec<(Range<usize>, Vec<T>)>,
+    has_given_up: bool,
+}
+
+impl<T: Clone + PartialEq, Play: FnMut(&[T]) -> Trial> Shrinker<T, Play> {
+    /// Where each run of equal ticks ends, after a 0.
+    fn run_ends(&self) -> Vec<usize> {
+        let ends = self.inputs.chunk_by(T::eq).scan(0, |end, run| {
+            *end += run.len();
+            Some(*end)
+        });
+        [0].into_iter().chain(ends).collect()
+    }
+
+    /// From the end, so that changing one moves none that is still to come, and each trial starts as the last did.
+    fn each_stretch(&mut self, runs: usize, mut visit: impl FnMut(&mut Self, Range<usize>)) {
+        let ends = self.run_ends();
+        for first in (0..ends.len() - 1).step_by(runs).rev() {
+            let stretch =
+                ends[first]..ends[(first + runs).min(ends.len() - 1)].min(self.inputs.len());
+            if !stretch.is_empty() && !self.has_given_up {
+                visit(self, stretch);
+            }
+        }
+    }
+
+    /// Most runs can spare no tick, which one trial shows.
+    fn shorten(&mut self, mut run: Range<usize>) {
+        let cuts = halves(run.len().next_power_of_two() / 2);
+        for (index, cut) in [1].into_iter().chain(cuts).enumerate() {
+            run.end = run.end.min(self.inputs.len());
+            if cut < run.len() && self.tries(run.end - cut..run.end, Vec::new()) {
+                run.end -= cut;
+            } else if index == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Puts some ticks in place of a stretch, if that still shows it.
+    fn tries(&mut self, stretch: Range<usize>, part: Vec<T>) -> bool {
+        let is_refused = self.refused.iter().any(|it| it.0 == stretch && it.1 == part);
+        if part == self.inputs[stretch.clone()] || is_refused || self.has_given_up {
+            return false;
+        }
+        let mut simpler =
+            [&self.inputs[..stretch.start], &part, &self.inputs[stretch.end..]].concat();
+        match (self.play)(&simpler) {
+            Trial::Shown(count) => {
+                simpler.truncate(count);
+                (self.inputs, self.refused) = (simpler, Vec::new());
+                return true;
+            }
+            Trial::NotShown => self.refused.push((stretch, part)),
+            Trial::GiveUp => self.has_given_up = true,
+        }
+        false
     }
 }
 

@@ -2,58 +2,64 @@
 //! with its length.
 
 use std::fs::File;
-use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crossbeam_channel::{Receiver, Sender};
-use tintype_kernel::{State, Tick};
+use tintype_kernel::Tick;
 
+use crate::chores::Chores;
 use crate::chunk::{Chunk, Keyframe, Stored};
-use crate::format::{self, Frame, Part};
+use crate::format::{self, Part};
 use crate::frames::FileFrame;
+use crate::packing::Packing;
 
 /// Ticks that are at most this old stay in memory.
 const RECENT_TICKS: u64 = 5 * 60 * Tick::RATE as u64;
 
-enum Load {
-    Packed(Arc<Frame>),
-    Snapshot(Tick, State),
-}
+/// Ticks are handed over about this many chunks at a time, as waking the thread costs more than a tick.
+const BATCH_CHUNKS: usize = 16;
 
-/// A thread does the writing, so a slow disk stalls no tick. What it cannot write stays in memory.
-#[derive(Default)]
+/// A frame, with its index among the chunks or the keyframes.
+type Written = (usize, FileFrame);
+
+/// A thread of its own does the writing, so a slow disk stalls no tick. What it cannot write stays in memory.
 pub(crate) struct Spill {
-    /// Started with the first load.
-    writer: Option<SpillWriter>,
+    writer: Chores,
+    file: Arc<OnceLock<Option<Arc<Mutex<File>>>>>,
+    stored: (Sender<Written>, Receiver<Written>),
     /// How many of each have been handed over.
     chunks: usize,
     keyframes: usize,
 }
 
-struct SpillWriter {
-    loads: Sender<(usize, Load)>,
-    stored: Receiver<(usize, FileFrame)>,
+impl Default for Spill {
+    fn default() -> Self {
+        let (writer, file, chunks, keyframes) = Default::default();
+        Self { writer, file, stored: crossbeam_channel::unbounded(), chunks, keyframes }
+    }
 }
 
 impl Spill {
     /// Hands over what has grown old, and lets go of what has been written since the last call.
     pub(crate) fn tidy(&mut self, chunks: &mut [Chunk], keyframes: &mut [Keyframe]) {
-        let Some(horizon) = chunks.last().and_then(|chunk| chunk.last.0.checked_sub(RECENT_TICKS))
-        else {
+        let horizon = chunks.last().and_then(|chunk| chunk.last.0.checked_sub(RECENT_TICKS));
+        let Some(horizon) = horizon.filter(|_| chunks.len().is_multiple_of(BATCH_CHUNKS)) else {
             return;
         };
-        let writer = self.writer.get_or_insert_with(SpillWriter::start);
-        for (index, frame) in writer.stored.try_iter() {
+        let mut replaced = Vec::new();
+        for (index, frame) in self.stored.1.try_iter() {
             match frame.head.part {
-                Part::Snapshot(_) => keyframes[index].state = Stored::OnDisk(frame),
+                Part::Snapshot(_) => replaced
+                    .push(std::mem::replace(&mut keyframes[index].state, Stored::OnDisk(frame))),
                 Part::Timings(_) => chunks[index].timings = Some(Stored::OnDisk(frame)),
                 _ => chunks[index].frame = Some(Stored::OnDisk(frame)),
             }
         }
+        let mut loads = Vec::new();
         while let Some(chunk) = chunks.get(self.chunks).filter(|chunk| chunk.last.0 < horizon) {
             for part in [&chunk.frame, &chunk.timings] {
-                if let Some(Stored::InMemory(frame)) = part {
-                    _ = writer.loads.send((self.chunks, Load::Packed(frame.clone())));
+                if let Some(Stored::InMemory(packing)) = part {
+                    loads.push((self.chunks, packing.clone()));
                 }
             }
             self.chunks += 1;
@@ -63,39 +69,23 @@ impl Spill {
             && next.tick.0 < horizon
         {
             if let Stored::InMemory(state) = &key.state {
-                _ = writer.loads.send((self.keyframes, Load::Snapshot(key.tick, state.clone())));
+                let (state, part) = (state.clone(), Part::Snapshot(key.tick));
+                loads.push((
+                    self.keyframes,
+                    Packing::of(move || format::encode_snapshot(&state)?.pack(part)),
+                ));
             }
             self.keyframes += 1;
         }
-    }
-}
-
-impl SpillWriter {
-    fn start() -> Self {
-        let (loads, waiting) = crossbeam_channel::unbounded::<(usize, Load)>();
-        let (done, stored) = crossbeam_channel::unbounded();
-        _ = std::thread::Builder::new().name("spill".into()).spawn(move || {
-            let file = Arc::new(Mutex::new(tempfile::tempfile()?));
-            for (index, load) in waiting {
-                if let Ok(frame) = load.store(&file) {
-                    _ = done.send((index, frame));
-                }
-            }
-            io::Result::Ok(())
+        let (file, stored) = (self.file.clone(), self.stored.0.clone());
+        self.writer.add(move || {
+            drop(replaced);
+            let file = file.get_or_init(|| Some(Arc::new(tempfile::tempfile().ok()?.into())));
+            let store = |(index, load): (usize, Packing)| {
+                Some((index, FileFrame::append(file.as_ref()?, load.frame().ok()?).ok()?))
+            };
+            loads.into_iter().filter_map(store).for_each(|frame| _ = stored.send(frame));
         });
-        Self { loads, stored }
-    }
-}
-
-impl Load {
-    fn store(self, file: &Arc<Mutex<File>>) -> io::Result<FileFrame> {
-        match self {
-            Self::Packed(frame) => FileFrame::append(file, &frame),
-            Self::Snapshot(tick, state) => {
-                let raw = format::encode_snapshot(&state)?;
-                FileFrame::append(file, &Frame::pack(Part::Snapshot(tick), &raw)?)
-            }
-        }
     }
 }
 

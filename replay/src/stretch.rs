@@ -8,8 +8,13 @@ use std::sync::Arc;
 
 use tintype_kernel::{State, Tick, TickRecord};
 
+use crate::memory;
+
 /// A tick with more changes than this is heavy.
 const LIGHT_CHANGES: usize = 256;
+
+/// A stretch whose states could take more than this keeps only its first, its last, and the one last asked for.
+const ALL_STATES_BYTES: usize = 256 << 20;
 
 /// One tick, and the tables after it.
 #[derive(Clone, Debug)]
@@ -27,6 +32,8 @@ pub(crate) struct Stretch {
     /// One for each record. The first and the last are always there.
     states: Vec<Option<State>>,
     changes: usize,
+    /// The most that keeping all its states could take, if it has been decoded.
+    bytes: usize,
 }
 
 impl Stretch {
@@ -39,6 +46,11 @@ impl Stretch {
         self.changes
     }
 
+    /// Whether it takes too much memory to be kept beside others.
+    pub(crate) fn is_large(&self) -> bool {
+        self.bytes + self.last_state().map_or(0, State::size_bytes) > ALL_STATES_BYTES
+    }
+
     pub(crate) fn last_state(&self) -> Option<&State> {
         self.states.last()?.as_ref()
     }
@@ -48,18 +60,23 @@ impl Stretch {
         (index < self.records.len()).then_some(index)
     }
 
-    /// Adds a tick, and forgets the state before it if that was dear.
+    /// Adds a tick that has just been run, and forgets the state before it if that was dear.
     pub(crate) fn push(&mut self, entry: Entry) {
-        if let ([_, .., record], [.., state]) = (&self.records[..], &mut self.states[..])
-            && record.changes.len() > LIGHT_CHANGES
-        {
-            *state = None;
-        }
-        self.push_keeping(entry);
+        let was_heavy = self.records.last().is_some_and(|it| it.changes.len() > LIGHT_CHANGES);
+        self.append(entry, was_heavy);
     }
 
-    /// Adds a tick, and forgets nothing.
-    pub(crate) fn push_keeping(&mut self, Entry { record, state }: Entry) {
+    /// Adds a tick that has been decoded, and forgets nothing while there is room.
+    pub(crate) fn push_decoded(&mut self, entry: Entry) {
+        let changes = entry.record.changes.iter().map(|change| memory::cost(change, &entry.state));
+        self.bytes += changes.sum::<usize>() + entry.state.tables().count() * size_of::<usize>();
+        self.append(entry, self.bytes > ALL_STATES_BYTES);
+    }
+
+    fn append(&mut self, Entry { record, state }: Entry, forgets: bool) {
+        if let ([_, .., last], true) = (&mut self.states[..], forgets) {
+            *last = None;
+        }
         self.changes += record.changes.len();
         self.records.push(record);
         self.states.push(Some(state));
@@ -69,10 +86,14 @@ impl Stretch {
     pub(crate) fn entry(&mut self, tick: Tick) -> Option<Entry> {
         let index = self.index_of(tick)?;
         let known = self.states[..=index].iter().rposition(Option::is_some)?;
-        let mut state = self.states[known].clone()?;
+        let (mut state, has_room) = (self.states[known].clone()?, self.bytes <= ALL_STATES_BYTES);
+        if !has_room && known < index {
+            let last = self.states.len() - 1;
+            self.states[1..last].fill(None);
+        }
         for next in known + 1..=index {
             self.records[next].changes.iter().try_for_each(|change| state.apply(change)).ok()?;
-            self.states[next] = Some(state.clone());
+            self.states[next] = (has_room || next == index).then(|| state.clone());
         }
         Some(Entry { record: self.records[index].clone(), state })
     }

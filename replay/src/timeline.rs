@@ -8,8 +8,10 @@ use std::time::Duration;
 use tintype_kernel::{Lineage, Schema, State, Tick, TickRecord, WorldTick};
 
 use crate::RecordError;
+use crate::chores::Chores;
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{Depth, Frame, Label, Part, timings};
+use crate::packing::{Backlog, Packing};
 use crate::seal::{Sealed, Sealer};
 use crate::spill::Spill;
 use crate::stretch::{Entry, Stretch};
@@ -52,7 +54,9 @@ pub struct Timeline {
     sealer: Sealer,
     /// Decoded chunks, most recently used first.
     cache: Mutex<VecDeque<Stretch>>,
+    backlog: Backlog,
     spill: Spill,
+    pub(crate) chores: Chores,
 }
 
 impl Timeline {
@@ -70,7 +74,9 @@ impl Timeline {
             open_timings: Vec::new(),
             sealer: Sealer::new(Tick::RATE as usize),
             cache: Mutex::default(),
+            backlog: Backlog::default(),
             spill: Spill::default(),
+            chores: Chores::default(),
         }
     }
 
@@ -220,7 +226,7 @@ impl Timeline {
             return read(&self.open_timings, index);
         }
         let chunk = self.chunks.get(self.chunk_index(tick))?;
-        read(&chunk.timings.as_ref()?.unpack().ok()?, (tick.0 - chunk.first.0) as usize)
+        read(&chunk.timings.as_ref()?.unpack().ok()?.bytes, (tick.0 - chunk.first.0) as usize)
     }
 
     pub(crate) fn chunk_index(&self, tick: Tick) -> usize {
@@ -252,30 +258,24 @@ impl Timeline {
     }
 
     /// Appends a tick, and returns the chunk that it completes, if it does.
-    pub(crate) fn push(
-        &mut self,
-        entry: Entry,
-        busy: &[Duration],
-    ) -> Result<Option<Sealed>, RecordError> {
+    pub(crate) fn push(&mut self, entry: Entry, busy: &[Duration]) -> Option<Sealed> {
         self.open_timings.extend(busy.iter().copied().map(timings::encode));
         let TickRecord { tick, equals, ref moments, .. } = *entry.record;
         self.lineage.push(equals);
         self.moments.extend(moments.iter().map(|name| Label { name: name.clone(), tick }));
         let is_full = self.sealer.fills(&entry.record);
         locked(&self.open).push(entry);
-        if is_full { self.seal() } else { Ok(None) }
+        if is_full { self.seal() } else { None }
     }
 
     /// Ends the open chunk, if it has any ticks.
-    pub(crate) fn seal(&mut self) -> Result<Option<Sealed>, RecordError> {
+    pub(crate) fn seal(&mut self) -> Option<Sealed> {
         let mut open = locked(&self.open);
-        let (records, Some(state)) = (open.records().to_vec(), open.last_state().cloned()) else {
-            return Ok(None);
-        };
+        let (records, state) = (open.records().to_vec(), open.last_state()?.clone());
         let (first, last) = (records[0].tick, records[records.len() - 1].tick);
-        let sealed = self.sealer.seal(records, &state)?;
-        let timings =
-            Arc::new(Frame::pack(Part::Timings(first), &std::mem::take(&mut self.open_timings))?);
+        let (sealed, busy) =
+            (self.sealer.seal(records, &state), std::mem::take(&mut self.open_timings));
+        let timings = Packing::of(move || Frame::pack(Part::Timings(first), &busy));
         let [kept, kept_timings] =
             [&sealed.frame, &timings].map(|frame| Some(Stored::InMemory(frame.clone())));
         self.chunks.push(Chunk { first, last, frame: kept, timings: kept_timings });
@@ -283,16 +283,41 @@ impl Timeline {
             self.keyframes.push(Keyframe { tick: last, state: Stored::InMemory(state.clone()) });
         }
         self.spill.tidy(&mut self.chunks, &mut self.keyframes);
-        let mut stretch = std::mem::take(&mut *open);
+        let weight = open.changes() + sealed.records.len() * Backlog::TICK;
+        let (mut stretch, mut uncached) = (std::mem::take(&mut *open), None);
         if stretch.changes() > CACHED_CHANGES {
             // The present is always at hand.
-            stretch = Stretch::default();
+            uncached = Some(std::mem::take(&mut stretch));
             stretch.push(Entry { record: sealed.records[sealed.records.len() - 1].clone(), state });
         }
-        self.remember(stretch);
+        let (frame, evicted) = (sealed.frame.clone(), self.remember(stretch));
+        self.chores.add(move || {
+            _ = frame.frame();
+            drop((uncached, evicted));
+        });
+        self.backlog.add(sealed.frame.clone(), weight);
         let runs = self.inherited.iter().filter(|run| *run.end() >= first);
         let inherited = runs.map(|run| [first.max(*run.start()), *run.end()]).collect();
-        Ok(Some(Sealed { timings: Some(timings), inherited, ..sealed }))
+        Some(Sealed { timings: Some(timings), inherited, ..sealed })
+    }
+
+    /// Takes back all after the last chunk that ends at or before a tick, and gives that chunk's last tick.
+    pub(crate) fn truncate(&mut self, tick: Tick) -> Result<Entry, RecordError> {
+        let kept = self.chunks.partition_point(|chunk| chunk.last <= tick);
+        let last = self.chunks[..kept].last().ok_or(RecordError::NoSuchTick(tick))?.last;
+        let entry = self.at(last)?;
+        self.chunks.truncate(kept);
+        self.keyframes.retain(|key| key.tick <= last);
+        self.lineage.forget_from(Tick(last.0 + 1));
+        [&mut self.marks, &mut self.moments]
+            .into_iter()
+            .for_each(|all| all.retain(|it| it.tick <= last));
+        self.inherited.retain(|run| *run.start() <= last);
+        self.inherited.iter_mut().for_each(|run| *run = *run.start()..=last.min(*run.end()));
+        locked(&self.cache).retain(|stretch| stretch.records().iter().all(|it| it.tick <= last));
+        (self.open, self.open_timings, self.spill) = Default::default();
+        self.sealer = Sealer::new(Tick::RATE as usize);
+        Ok(entry)
     }
 
     /// Reads from the open or cached stretch that has a tick, if one does, given its index there.
@@ -314,17 +339,19 @@ impl Timeline {
         read(&mut cache[0], index)
     }
 
-    fn remember(&self, stretch: Stretch) {
+    /// Gives the one that this has pushed out.
+    fn remember(&self, stretch: Stretch) -> Option<Stretch> {
         let mut cache = locked(&self.cache);
-        cache.truncate(CACHED_CHUNKS - 1);
         cache.push_front(stretch);
+        (cache.len() > CACHED_CHUNKS).then(|| cache.pop_back())?
     }
 
     fn decode(&self, index: usize, wanted: Tick) -> Result<Stretch, RecordError> {
         let chunk = self.chunks.get(index).ok_or(RecordError::NoSuchTick(wanted))?;
         let (mut state, mut stretch) = (self.state_before(index)?, Stretch::default());
+        locked(&self.cache).retain(|cached| !cached.is_large());
         chunk.replay(&mut state, Depth::Whole, |record, state| {
-            stretch.push_keeping(Entry { record: Arc::new(record), state: state.clone() });
+            stretch.push_decoded(Entry { record: Arc::new(record), state: state.clone() });
         })?;
         Ok(stretch)
     }

@@ -226,6 +226,27 @@ fn the_order_of_maps_and_sets_changes_no_byte_and_what_does_differ_is_named_exac
 }
 
 #[test]
+fn a_row_is_found_by_the_name_that_it_has_in_each_tick() {
+    #[derive(Serialize)]
+    struct Pet {
+        name: &'static str,
+        age: u8,
+    }
+    let pets = |names: &[&'static str]| {
+        Vec::from_iter(names.iter().zip(0..).map(|(name, age)| Pet { name, age }))
+    };
+    let recording = Folder::new().with("a", &pets(&["rex"]), |recorder| {
+        [&["rex", "tom"][..], &["tom", "rex"], &["rex"], &["kit"]]
+            .iter()
+            .for_each(|names| recorder.tick(&(), &pets(names)));
+    });
+    let ages =
+        |name| [0, 1, 2, 3, 4, 1].map(|tick| read(&recording, tick, &format!("items[{name}].age")));
+    assert_eq!(ages("tom"), ["absent", "1", "0", "absent", "absent", "1"]);
+    assert_eq!(ages("rex"), ["0", "0", "1", "0", "absent", "0"]);
+}
+
+#[test]
 fn a_row_may_have_hundreds_of_fields() {
     #[derive(Serialize)]
     struct Wide {

@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use tintype_kernel::{
     Blobs, Context, Declaration, Handled, Input, Inputs, Kernel, KernelBuilder, Kind, Phase,
@@ -534,5 +536,76 @@ fn the_states_of_heavy_ticks_are_made_again_in_any_order() {
             );
             assert_eq!(state.rows().cell(RowId(999), Tally::count), Some(999 * age.0), "{tick}");
         }
+    });
+}
+
+/// Says that it is large, and counts its saves on the thread that made it and on others.
+struct Mountain(u64, Arc<[AtomicU32; 2]>);
+
+impl Service for Mountain {
+    const NAME: &'static str = "mountain";
+
+    fn declare(service: &mut Declaration<Self>) {
+        service.owns::<Tally>().on(|me, PlayerInput { input, .. }, cx| {
+            me.0 = me.0.wrapping_mul(31).wrapping_add_signed(input.axes[0].into());
+            cx.put(RowId::ONLY, &Tally { count: me.0 });
+            Ok(())
+        });
+    }
+
+    fn save(&self) -> Option<Saved> {
+        self.1[usize::from(std::thread::current().name() == Some("understudy"))]
+            .fetch_add(1, Relaxed);
+        Some(Saved::new(self.0, 5 << 20))
+    }
+
+    fn restore(&mut self, saved: Option<&Saved>, _: &State, _: &Blobs) -> Handled {
+        self.0 = saved.and_then(Saved::get).copied().unwrap_or_default();
+        Ok(())
+    }
+}
+
+/// A rewind holds each tick that it runs again against the record, so a wrong point would fail a step.
+#[test]
+fn a_large_world_is_copied_on_another_thread_and_resumes_from_that() {
+    let saves = Arc::<[AtomicU32; 2]>::default();
+    let counted = saves.clone();
+    block_on(async {
+        let kernel = game().service(move || Mountain(0, counted.clone())).build().unwrap();
+        let mut session = Session::new(kernel, SessionOptions::default(), None);
+        for tick in (0..).take_while(|&tick| tick < 3000 || saves[1].load(Relaxed) < 8) {
+            let back = if tick % 450 == 449 { tick % 400 + 1 } else { 0 };
+            session.step(input(0, tick % 11 - 5, back)).await.unwrap();
+            assert!(tick < 5_000_000, "no point was made there");
+        }
+    });
+    assert_eq!(saves[0].load(Relaxed), 1, "only tick 0's is taken in its tick");
+}
+
+#[test]
+fn ticks_that_are_taken_back_leave_no_trace() {
+    let ticks = |salt: i32| {
+        (0..400).map(move |i| input(0, (i + salt) % 7 - 2, if i % 90 == 89 { 70 } else { 0 }))
+    };
+    block_on(async {
+        let [mut used, mut new] = [(); 2]
+            .map(|()| Session::new(game().build().unwrap(), SessionOptions::default(), None));
+        for inputs in ticks(0) {
+            used.step(inputs).await.unwrap();
+        }
+        assert_eq!(used.forget_after(Tick(200)).await.unwrap(), Tick(180));
+        for inputs in ticks(0).take(181) {
+            new.step(inputs).await.unwrap();
+        }
+        for inputs in ticks(3) {
+            assert_eq!(
+                used.step(inputs.clone()).await.unwrap().record,
+                new.step(inputs).await.unwrap().record
+            );
+        }
+        assert_eq!(
+            used.timeline().at(Tick(250)).unwrap().record,
+            new.timeline().at(Tick(250)).unwrap().record
+        );
     });
 }

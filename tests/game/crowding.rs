@@ -75,3 +75,28 @@ fn photos_of_mirrors_are_not_each_drawn_in_every_mirror() {
     // There are 32 mirrors, and each could have 13 views.
     assert!((8..32).contains(&offscreen.usage().captures), "{:?}", offscreen.usage());
 }
+
+#[test]
+fn bodies_on_one_spot_come_to_life_a_few_at_a_time() {
+    let crates = (0..30).map(|i| {
+        format!(
+            "{{ box = [1, 1, 1], body = 'dynamic', position = [{}, 0.6, {}] }},",
+            f64::from(i % 6) / 20.0,
+            f64::from(i / 6) / 20.0 - 9.0
+        )
+    });
+    let level = format!(
+        "object = [{} {{ box = [99, 1, 99], position = [0, -0.5, 0] }}]",
+        String::from_iter(crates)
+    );
+    let shop = Workshop::new().with("level.toml", level).with(
+        "a.script",
+        "wait 1
+         expect count(length(bodies[*].velocity) > 0) == 4
+         wait 20
+         rewind 10
+         wait 400
+         expect count(distance(objects[*].position, [0.1, 0.6, -8.9]) < 0.4) <= 1",
+    );
+    shop.ends(0, "run level.toml --script a.script --sync-test 2 -o a.ttr");
+}

@@ -158,3 +158,18 @@ fn the_maths_that_parry_asks_the_system_for_is_rounded_alike_everywhere() {
         assert_eq!([x.acos(), x.cos(), x.log2()], exact, "{x}");
     }
 }
+
+#[test]
+fn cuts_are_the_same_on_any_number_of_cores() {
+    let level = "player.holds = 'c'\ncamera = [{ name = 'c', fov = 30, far = 12 }]
+        object = [{ box = [40, 1, 40], position = [0, -0.5, 0] },
+                  { sphere = 1, position = [-4, 1, -6], array = [{ count = 9, step = [1, 0, 0] }, { count = 9, step = [0, 0, -1] }] }]";
+    let shop =
+        Workshop::new().with("level.toml", level).with("a.script", "take\nlook 9 2\nplace\nwait 5");
+    let [one, several] = ["1", "5"].map(|threads| {
+        let mut run = shop.command("run level.toml --script a.script -o a.ttr");
+        assert!(run.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
+        shop.read("a.ttr")
+    });
+    assert!(one == several);
+}

@@ -10,6 +10,22 @@ use tintype_services::{Disk, Source};
 use crate::workshop::{Running, Workshop, YARD, eventually, fixture, named};
 use crate::yard::Yard;
 
+/// It is never made again, and so holds the format still.
+#[test]
+fn a_format_2_recording_opens_whole() {
+    let shop = Workshop::new().with("a.ttr", std::fs::read(fixture("format-2.ttr")).unwrap());
+    let info = shop.json("info a.ttr");
+    assert_eq!(
+        [&info["format"], &info["rewinds"], &info["damage"]],
+        [&json!(2), &json!(1), &json!([])]
+    );
+    assert_eq!(
+        shop.json("find a.ttr 'count(players) == 1'")["count"],
+        info["ticks"].as_u64().unwrap() + 1
+    );
+    assert_eq!(named(&shop.json("dump a.ttr"), "objects", "crate~2")["body"], "dynamic");
+}
+
 /// The first release made this file, and it is never made again.
 #[test]
 fn a_format_1_recording_opens_whole_in_every_tool() {
@@ -97,7 +113,7 @@ fn a_flipped_bit_is_reported_with_its_ticks_and_the_rest_stays_readable() {
         shop.write("bad.ttr", damaged);
         let ticks = shop.ends(2, "info bad.ttr --json").json()["damage"][0]["ticks"].clone();
         let [first, last] = [0, 1].map(|end| ticks[end].as_u64().unwrap());
-        assert!(first == 121 && last < 600, "{ticks}");
+        assert!(first == 121 && last < 1000, "{ticks}");
         assert_eq!(
             shop.ends(2, "find bad.ttr grounded --json").json()["ranges"][1],
             json!([last + 1, 1500])

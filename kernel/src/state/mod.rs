@@ -77,6 +77,11 @@ impl State {
         StateHash(world.map(|table| table.hash()).fold(0, u64::wrapping_add))
     }
 
+    /// The most memory that its tables can take.
+    pub fn size_bytes(&self) -> usize {
+        self.tables.iter().map(|table| table.size_bytes()).sum()
+    }
+
     /// Adds or replaces a row, in this copy alone. It is for states that are only shown, such as a prediction.
     pub fn put<R: Row>(&mut self, id: RowId, row: &R) {
         if let Some(table) = self.id_of_rows::<R>() {
@@ -115,7 +120,7 @@ impl State {
                 table.insert(change.row, cells.clone());
                 true
             }
-            Edit::Set { field, value } => table.set(change.row, *field, value.clone()),
+            Edit::Set { field, value } => table.set(change.row, [(*field, value)]).is_some(),
             Edit::Remove => table.remove(change.row).is_some(),
         };
         if fits { Ok(()) } else { Err(misfit()) }

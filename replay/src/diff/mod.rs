@@ -220,7 +220,7 @@ fn of_ticks(
         .map(|(tick, or)| tick.map_or(or, |tick| options.step_at(a, tick)));
     let last = wanted.min(last_step(0)).min(last_step(1));
 
-    let identical = if options.alignment == Alignment::Session { identical_ticks(a, b) } else { 0 };
+    let identical = identical_steps([a, b], options, last);
     // Inputs that differ before the range may be what explains a difference in it.
     for step in identical..=last {
         let Some([tick, tick_b]) = options.pair([a, b], step) else { break };
@@ -316,7 +316,20 @@ fn parting([a, b]: [&Recording; 2], starts: [Tick; 2]) -> Result<Option<Tick>, R
     Ok((starts[0] != starts[1]).then_some(Tick(shared.0 + 1)))
 }
 
-/// How many ticks from the start are stored as the same bytes, and so need no decoding.
+/// How many steps from the start pair a tick with its own copy, and so need no decoding.
+fn identical_steps([a, b]: [&Recording; 2], options: &DiffOptions, last: u64) -> u64 {
+    let end = identical_ticks(a, b);
+    // Ticks rise with steps, and those that are identical have identical pasts.
+    let is_identical = |step| options.pair([a, b], step).is_some_and(|[a, b]| a == b && a.0 < end);
+    let (mut low, mut high) = (0, last + 1);
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_identical(middle) { low = middle + 1 } else { high = middle }
+    }
+    low
+}
+
+/// How many ticks from the start are stored as the same bytes.
 fn identical_ticks(a: &Recording, b: &Recording) -> u64 {
     let (a, b) = (a.timeline(), b.timeline());
     let same = a.chunks.iter().zip(&b.chunks).take_while(|(ours, theirs)| {

@@ -8,6 +8,7 @@ use rkyv::util::AlignedVec;
 use rustc_hash::FxHashMap;
 use tintype_kernel::{BlobId, RowId, TableId, Text, Value};
 
+use super::{Frame, Part, lane};
 use crate::codec::{Allowance, Decoder, Encoder, Malformed, SHORT, narrow, varint};
 
 /// Every series has room for the widest vector.
@@ -21,7 +22,7 @@ struct Columns {
     texts: Vec<u8>,
     /// Bits that cannot be predicted: hashes and blob addresses.
     words: Vec<u64>,
-    /// Every lane's residuals, end to end: all the lowest bytes, then all the next, and so on.
+    /// Every [lane](super::lane), end to end.
     floats: Vec<u8>,
 }
 
@@ -97,16 +98,20 @@ struct InSeries<'a, C> {
     series: Series,
 }
 
-/// Continues a line through the last two bit patterns, which is close for smooth motion.
-fn predict(lane: &[u32]) -> u32 {
-    match *lane {
-        [] => 0,
-        [last] => last,
-        [.., before, last] => last.wrapping_add(last.wrapping_sub(before)),
+/// Columns as bytes.
+pub(crate) struct Archive {
+    pub(super) bytes: AlignedVec,
+    /// Where the words and the floats start, which are mostly noise.
+    noise: usize,
+}
+
+impl Archive {
+    pub(crate) fn pack(&self, part: Part) -> std::io::Result<Frame> {
+        Frame::pack_in_two(part, &self.bytes, self.noise)
     }
 }
 
-/// The last two bit patterns of a series' `f64`s, which are predicted as a lane is.
+/// The last two bit patterns of a series' `f64`s, through which a line predicts the next.
 #[derive(Clone, Copy, Default)]
 struct Trend(Option<[i64; 2]>);
 
@@ -163,19 +168,17 @@ impl Writer {
         InSeries { columns: self, stream, series }.value(value);
     }
 
-    pub(super) fn finish(mut self) -> std::io::Result<AlignedVec> {
-        let mut residuals = Vec::new();
-        for lane in std::mem::take(&mut self.lanes) {
-            self.count(Stream::LaneLengths, lane.len());
-            residuals.extend(lane.iter().enumerate().map(|(i, bits)| {
-                let miss = bits.wrapping_sub(predict(&lane[..i])).cast_signed();
-                (miss << 1 ^ miss >> 31).to_le_bytes()
-            }));
+    pub(super) fn finish(mut self) -> std::io::Result<Archive> {
+        for floats in std::mem::take(&mut self.lanes) {
+            self.count(Stream::LaneLengths, floats.len());
+            if !floats.is_empty() {
+                lane::write(&floats, &mut self.columns.floats)?;
+            }
         }
-        for plane in 0..4 {
-            self.columns.floats.extend(residuals.iter().map(|bytes| bytes[plane]));
-        }
-        rkyv::to_bytes::<rancor::Error>(&self.columns).map_err(std::io::Error::other)
+        let bytes =
+            rkyv::to_bytes::<rancor::Error>(&self.columns).map_err(std::io::Error::other)?;
+        let noise = self.columns.streams.iter().chain([&self.columns.texts]).map(Vec::len).sum();
+        Ok(Archive { bytes, noise })
     }
 }
 
@@ -229,7 +232,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(bytes: &'a AlignedVec) -> Result<Self, super::Malformed> {
+    pub(super) fn new(bytes: &'a AlignedVec, format: u32) -> Result<Self, super::Malformed> {
         let columns =
             rkyv::access::<ArchivedColumns, rancor::Error>(bytes).map_err(|e| e.to_string())?;
         let mut reader = Self {
@@ -248,19 +251,18 @@ impl<'a> Reader<'a> {
             reader.allowance.spend::<u8>(text.len() + 4 * size_of::<Text>())?;
             reader.texts.push(text.into());
         }
-        let total = columns.floats.len() / 4;
+        let mut unread = columns.floats.as_slice();
         while !reader.streams[Stream::LaneLengths as usize].is_empty() {
-            let start = reader.floats.len();
-            let end = start.checked_add(reader.number(Stream::LaneLengths)?);
-            let lane = start..end.filter(|&end| end <= total).ok_or(SHORT)?;
-            for i in lane.clone() {
-                let zigzag =
-                    u32::from_le_bytes([0, 1, 2, 3].map(|p| columns.floats[p * total + i]));
-                let miss = zigzag >> 1 ^ (zigzag & 1).wrapping_neg();
-                reader.floats.push(predict(&reader.floats[start..]).wrapping_add(miss));
-            }
-            reader.allowance.spend::<u8>(size_of_val(&lane))?;
-            reader.lanes.push(lane);
+            let (start, count) = (reader.floats.len(), reader.number(Stream::LaneLengths)?);
+            reader.allowance.spend::<u32>(count)?;
+            reader.allowance.spend::<Memory>(1)?;
+            let read = match (count, format) {
+                (0, _) => Ok(()),
+                (_, 1) => lane::read_from_planes(unread, count, &mut reader.floats),
+                _ => lane::read(&mut unread, count, &mut reader.floats),
+            };
+            read.map_err(|_| SHORT)?;
+            reader.lanes.push(start..reader.floats.len());
         }
         Ok(reader)
     }
@@ -378,8 +380,8 @@ mod tests {
     fn a_count_that_would_take_too_much_memory_is_refused_before_its_items() {
         let mut writer = Writer::default();
         writer.count(Stream::Changes, 30_000_000);
-        let bytes = writer.finish().unwrap();
-        let read = Reader::new(&bytes).unwrap().several(Stream::Changes, |_, _| Ok(Value::None));
+        let bytes = writer.finish().unwrap().bytes;
+        let read = Reader::new(&bytes, 2).unwrap().several(Stream::Changes, |_, _| Ok(Value::None));
         assert_eq!(read.unwrap_err().0, "its values would take over 512 MiB");
     }
 }

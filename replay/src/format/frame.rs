@@ -6,9 +6,7 @@ use std::io::{self, Write};
 use tintype_kernel::{BlobId, Tick};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Malformed, Replaced};
-
-const COMPRESSION_LEVEL: i32 = 3;
+use super::{FORMAT_VERSION, Malformed, Replaced};
 
 /// What a frame holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +35,11 @@ impl Part {
     /// The most MiB that it may hold, before or after compression.
     fn max_mib(self) -> usize {
         if matches!(self, Self::Blob(_)) { 1024 } else { 256 }
+    }
+
+    /// Ticks are most of a file, and their frames are small enough to take trouble over.
+    fn compression_level(self) -> i32 {
+        if matches!(self, Self::Ticks { .. }) { 6 } else { 3 }
     }
 
     fn tag_and_key(self) -> ([u8; 4], [u8; 16]) {
@@ -98,6 +101,8 @@ pub(crate) struct FrameHead {
     pub stored_bytes: u32,
     pub raw_bytes: u32,
     pub checksum: u64,
+    /// That of the file in which it is.
+    pub format: u32,
 }
 
 impl FrameHead {
@@ -135,6 +140,7 @@ impl FrameHead {
             stored_bytes: u32::from_le_bytes(*stored),
             raw_bytes: u32::from_le_bytes(*raw),
             checksum: u64::from_le_bytes(*rest.first_chunk()?),
+            format: FORMAT_VERSION,
         })
     }
 }
@@ -146,14 +152,39 @@ pub(crate) struct Frame {
     pub stored: Box<[u8]>,
 }
 
+/// What a frame holds.
+#[derive(Debug)]
+pub(crate) struct Unpacked {
+    pub bytes: Vec<u8>,
+    pub format: u32,
+}
+
 impl Frame {
     pub(crate) fn pack(part: Part, raw: &[u8]) -> io::Result<Self> {
+        Self::pack_in_two(part, raw, raw.len())
+    }
+
+    /// Starts a new block of zstd's at `middle`, so that what follows does not spoil the codes of what came before.
+    pub(super) fn pack_in_two(part: Part, raw: &[u8], middle: usize) -> io::Result<Self> {
         if raw.len() > part.max_mib() << 20 {
             return Err(io::Error::other(format!("{part} would take over {} MiB", part.max_mib())));
         }
-        let stored = zstd::bulk::compress(raw, COMPRESSION_LEVEL)?;
+        let mut zstd = zstd::Encoder::new(Vec::new(), part.compression_level())?;
+        zstd.set_pledged_src_size(Some(raw.len() as u64))?;
+        zstd.write_all(&raw[..middle])?;
+        if middle < raw.len() {
+            zstd.flush()?;
+            zstd.write_all(&raw[middle..])?;
+        }
+        let stored = zstd.finish()?;
         let (stored_bytes, raw_bytes) = (stored.len() as u32, raw.len() as u32);
-        let head = FrameHead { part, stored_bytes, raw_bytes, checksum: xxh3_64(&stored) };
+        let head = FrameHead {
+            part,
+            stored_bytes,
+            raw_bytes,
+            checksum: xxh3_64(&stored),
+            format: FORMAT_VERSION,
+        };
         Ok(Self { head, stored: stored.into() })
     }
 
@@ -168,13 +199,13 @@ impl Frame {
         if intact { Ok(()) } else { Err("its checksum is wrong, so the file is damaged".into()) }
     }
 
-    pub(crate) fn unpack(&self) -> Result<Vec<u8>, Malformed> {
+    pub(crate) fn unpack(&self) -> Result<Unpacked, Malformed> {
         self.check()?;
         let mut raw = self.head.room(self.head.raw_bytes)?;
         zstd::bulk::Decompressor::new()
             .and_then(|mut zstd| zstd.decompress_to_buffer(&self.stored, &mut raw))
             .map_err(|e| e.to_string())?;
-        Ok(raw)
+        Ok(Unpacked { bytes: raw, format: self.head.format })
     }
 }
 

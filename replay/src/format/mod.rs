@@ -2,6 +2,7 @@
 
 mod columns;
 mod frame;
+mod lane;
 mod payload;
 pub(crate) mod timings;
 
@@ -10,7 +11,7 @@ use tintype_kernel::{Inputs, Schema, Text, Tick, WorldTick};
 
 use crate::TickRate;
 
-pub(crate) use frame::{Frame, FrameHead, Part};
+pub(crate) use frame::{Frame, FrameHead, Part, Unpacked};
 pub(crate) use payload::{
     Depth, decode_crash, decode_snapshot, decode_ticks, encode_crash, encode_snapshot, encode_ticks,
 };

@@ -9,8 +9,8 @@ use tintype_kernel::{
 };
 
 use super::columns::Stream::{Changes, Inputs as In, Messages};
-use super::columns::{Reader, Series, Writer};
-use super::{Crash, Malformed};
+use super::columns::{Archive, Reader, Series, Writer};
+use super::{Crash, Malformed, Unpacked};
 use crate::codec::{self, narrow};
 
 const REMOVE: u64 = 0;
@@ -19,7 +19,7 @@ const FIRST_FIELD: u64 = 2;
 
 pub(crate) fn encode_ticks<'a>(
     ticks: impl ExactSizeIterator<Item = &'a TickRecord>,
-) -> io::Result<AlignedVec> {
+) -> io::Result<Archive> {
     let mut w = Writer::default();
     w.count(In, ticks.len());
     for tick in ticks {
@@ -43,11 +43,11 @@ pub(crate) enum Depth {
 }
 
 pub(crate) fn decode_ticks(
-    bytes: &[u8],
+    raw: &Unpacked,
     first: Tick,
     depth: Depth,
 ) -> Result<Vec<TickRecord>, Malformed> {
-    let ticks = Reader::new(&aligned(bytes))?.several(In, |r, i| {
+    let ticks = Reader::new(&aligned(raw), raw.format)?.several(In, |r, i| {
         let mut tick = TickRecord::default();
         tick.tick = Tick(first.0 + i as u64);
         tick.hash = StateHash(r.word()?);
@@ -65,7 +65,7 @@ pub(crate) fn decode_ticks(
 }
 
 /// A snapshot is the changes that fill empty tables.
-pub(crate) fn encode_snapshot(state: &State) -> io::Result<AlignedVec> {
+pub(crate) fn encode_snapshot(state: &State) -> io::Result<Archive> {
     let rows = state.tables().flat_map(|(table, rows)| {
         let add = move |(row, cells): (_, &Cells)| Change {
             table,
@@ -80,15 +80,13 @@ pub(crate) fn encode_snapshot(state: &State) -> io::Result<AlignedVec> {
     w.finish()
 }
 
-pub(crate) fn decode_snapshot(bytes: &[u8], schema: &Schema) -> Result<State, Malformed> {
+pub(crate) fn decode_snapshot(raw: &Unpacked, schema: &Schema) -> Result<State, Malformed> {
     let mut state = State::empty(schema);
-    for change in read_changes(&mut Reader::new(&aligned(bytes))?, 0)? {
-        state.apply(&change).map_err(|e| e.to_string())?;
-    }
-    Ok(state)
+    let changes = read_changes(&mut Reader::new(&aligned(raw), raw.format)?, 0)?;
+    crate::memory::apply_within_limit(&changes, &mut state).map(|()| state)
 }
 
-pub(crate) fn encode_crash(crash: &Crash) -> io::Result<AlignedVec> {
+pub(crate) fn encode_crash(crash: &Crash) -> io::Result<Archive> {
     let mut w = Writer::default();
     write_inputs(&mut w, &crash.inputs);
     w.text(In, &crash.message);
@@ -96,9 +94,9 @@ pub(crate) fn encode_crash(crash: &Crash) -> io::Result<AlignedVec> {
     w.finish()
 }
 
-pub(crate) fn decode_crash(bytes: &[u8], tick: Tick) -> Result<Crash, Malformed> {
-    let bytes = aligned(bytes);
-    let mut r = Reader::new(&bytes)?;
+pub(crate) fn decode_crash(raw: &Unpacked, tick: Tick) -> Result<Crash, Malformed> {
+    let bytes = aligned(raw);
+    let mut r = Reader::new(&bytes, raw.format)?;
     let (inputs, message) = (read_inputs(&mut r)?, r.text(In)?.to_string());
     Ok(Crash { tick, inputs, message, sync_test_ticks: r.uint(In).ok() })
 }
@@ -220,7 +218,7 @@ fn read_changes(r: &mut Reader, messages: usize) -> Result<Vec<Change>, codec::M
     })
 }
 
-fn aligned(bytes: &[u8]) -> AlignedVec {
+fn aligned(Unpacked { bytes, .. }: &Unpacked) -> AlignedVec {
     let mut aligned = AlignedVec::with_capacity(bytes.len());
     aligned.extend_from_slice(bytes);
     aligned
@@ -282,12 +280,19 @@ mod tests {
         })
     }
 
+    fn encoded(ticks: &[TickRecord]) -> Unpacked {
+        Unpacked {
+            bytes: encode_ticks(ticks.iter()).unwrap().bytes.into_vec(),
+            format: crate::FORMAT_VERSION,
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), ..Default::default() })]
 
         #[test]
         fn ticks_come_back_bit_for_bit(ticks in ticks()) {
-            let bytes = encode_ticks(ticks.iter()).unwrap();
+            let bytes = encoded(&ticks);
             prop_assert_eq!(decode_ticks(&bytes, Tick(0), Depth::Whole).unwrap(), ticks);
         }
 
@@ -295,10 +300,10 @@ mod tests {
         fn forged_bytes_are_refused_or_read_as_ticks_that_encode_again(
             ticks in ticks(), at: prop::sample::Index, byte: u8,
         ) {
-            let mut bytes = encode_ticks(ticks.iter()).unwrap();
-            *at.get_mut(&mut bytes) = byte;
+            let mut bytes = encoded(&ticks);
+            *at.get_mut(&mut bytes.bytes) = byte;
             if let Ok(read) = decode_ticks(&bytes, Tick(0), Depth::Whole) {
-                let again = encode_ticks(read.iter()).unwrap();
+                let again = encoded(&read);
                 prop_assert_eq!(decode_ticks(&again, Tick(0), Depth::Whole).unwrap(), read);
             }
         }

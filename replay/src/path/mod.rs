@@ -205,10 +205,7 @@ impl FieldPath {
             Index::Each(star) => return of_id(RowId(bindings[*star]?)),
         };
         let numbered = || of_id(RowId(wanted.parse().ok()?));
-        let named = |field: Option<usize>| {
-            let is_it = |cells: &Cells| matches!(field.map(|field| &cells[field]), Some(Value::Text(name)) if name == wanted);
-            field.and_then(|_| table.iter().find(|(_, cells)| is_it(cells)))
-        };
+        let named = |field: Option<usize>| of_id(table.find(field?, wanted)?);
         let (key, name) = (table.schema().name_field(), table.schema().field_index("name"));
         match table.schema().inferred {
             true => numbered()

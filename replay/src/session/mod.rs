@@ -1,5 +1,6 @@
 //! A kernel with a past: ticking, recording, rewinding and resuming.
 
+mod retrying;
 mod take_over;
 
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use tintype_kernel::{
 
 use crate::format::{Crash, Label};
 use crate::liveness::BlobLiveness;
+use crate::rehearsal::Rehearsal;
 use crate::resume::{Point, ResumePoints};
 use crate::seal::Sealed;
 use crate::{Divergence, Entry, RecordError, Recorder, RecordingError, SessionError, Timeline};
@@ -39,6 +41,7 @@ pub struct Session {
     kernel: Kernel,
     timeline: Timeline,
     points: ResumePoints,
+    rehearsal: Rehearsal,
     liveness: BlobLiveness,
     sync_test_ticks: Option<u64>,
     keeps_blobs: bool,
@@ -59,6 +62,7 @@ impl Session {
             timeline: Timeline::new(kernel.schema().clone()),
             kernel,
             points: ResumePoints::new(options.resume_budget_bytes),
+            rehearsal: Rehearsal::default(),
             liveness: BlobLiveness::default(),
             sync_test_ticks: options.sync_test_ticks,
             keeps_blobs: options.keeps_blobs,
@@ -142,14 +146,14 @@ impl Session {
             .await
             .map_err(in_tick(self.timeline.lineage.next()))?;
         let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
-        let sealed = self.timeline.push(entry.clone(), self.kernel.busy())?;
+        let sealed = self.timeline.push(entry.clone(), self.kernel.busy());
         self.write_chunk(sealed);
         Ok(entry)
     }
 
     /// Sends every tick so far to the file, without waiting for the second to be full.
     pub fn flush(&mut self) -> Result<(), RecordError> {
-        let sealed = self.timeline.seal()?;
+        let sealed = self.timeline.seal();
         self.write_chunk(sealed);
         Ok(())
     }
@@ -202,38 +206,44 @@ impl Session {
 
     /// Keeps the tick that the kernel has just run.
     async fn keep(&mut self, record: TickRecord) -> Result<Entry, SessionError> {
-        let (entry, between_chunks) = self.append(record)?;
+        let (entry, between_chunks) = self.append(record);
         if entry.record.equals.is_none() {
-            self.keep_and_test(entry.record.tick).await?;
+            self.keep_and_test(&entry.record).await?;
         }
         // Only between chunks does the file have every blob so far.
         if between_chunks && !self.keeps_blobs {
             self.free_blobs();
         }
+        if between_chunks && !self.points.dropped.is_empty() {
+            let dropped = std::mem::take(&mut self.points.dropped);
+            self.timeline.chores.add(|| drop(dropped));
+        }
         Ok(entry)
     }
 
     /// Puts the kernel's last tick in the timeline and the file, and says whether it ends a chunk.
-    fn append(&mut self, record: TickRecord) -> Result<(Entry, bool), RecordError> {
+    fn append(&mut self, record: TickRecord) -> (Entry, bool) {
         let entry = Entry { record: Arc::new(record), state: self.kernel.state().clone() };
         self.liveness.note(&entry.record);
-        let sealed = self.timeline.push(entry.clone(), self.kernel.busy())?;
+        let sealed = self.timeline.push(entry.clone(), self.kernel.busy());
         let ends_chunk = sealed.is_some();
         self.write_chunk(sealed);
-        Ok((entry, ends_chunk))
+        (entry, ends_chunk)
     }
 
     /// After an ordinary tick: takes a resume point if one is due, and runs the sync test.
-    async fn keep_and_test(&mut self, tick: Tick) -> Result<(), SessionError> {
-        let age = self.timeline.lineage.world_tick(tick);
+    async fn keep_and_test(&mut self, record: &TickRecord) -> Result<(), SessionError> {
+        let (tick, age) = (record.tick, self.timeline.lineage.world_tick(record.tick));
         let testing = self.sync_test_ticks.is_some();
-        if testing || self.points.is_due(age) {
+        if testing || self.needs_point(record, age) {
             let resume = self.kernel.save().await.map_err(in_tick(tick))?;
             let fingerprints = match testing {
                 true => self.kernel.fingerprints().await.map_err(in_tick(tick))?,
                 false => Vec::new(),
             };
             self.points.add(Point { tick, age, resume, fingerprints });
+            // A sync test makes them faster than they would be freed.
+            self.points.dropped.retain(|_| !testing);
         }
         match self.sync_test_ticks {
             Some(ticks) => self.simulate_again(WorldTick(age.0.saturating_sub(ticks))).await,
@@ -241,11 +251,28 @@ impl Session {
         }
     }
 
+    /// Whether one is due, and is not being made on another thread.
+    fn needs_point(&mut self, record: &TickRecord, age: WorldTick) -> bool {
+        let Self { kernel, timeline, points, rehearsal, .. } = self;
+        match rehearsal.finished() {
+            Some(point)
+                if timeline.lineage.leads_to(point.tick, record.tick)
+                    && points.is_due(point.age) =>
+            {
+                points.add(point)
+            }
+            undone => points.dropped.extend(undone),
+        }
+        rehearsal.note(age, &record.inputs, points.last());
+        points.is_due(age)
+            && !points.last().is_some_and(|last| rehearsal.provides(last, record.tick, age, kernel))
+    }
+
     /// Restores the last resume point at or before `from`, and simulates the ordinary ticks that
     /// led from it to the present, holding each against the record. An inherited tick on the way
     /// cannot be simulated, so the last of those is the start instead.
     async fn simulate_again(&mut self, from: WorldTick) -> Result<(), SessionError> {
-        let Self { kernel, timeline, points, liveness, .. } = self;
+        let Self { kernel, timeline, points, rehearsal, liveness, .. } = self;
         let (lineage, point) = (&timeline.lineage, points.at_or_before(from));
         let (mut start, mut way) = (lineage.origin(timeline.last()), Vec::new());
         let resume = loop {
@@ -265,6 +292,7 @@ impl Session {
             let recorded = timeline.record(tick)?;
             // If this past had been given up, its blobs are being made again.
             liveness.note(&recorded);
+            rehearsal.note(age, &recorded.inputs, point);
             let inputs = recorded.inputs.clone();
             state = kernel.resimulate(state, age, inputs).await.map_err(in_tick(tick))?;
             if state.hash() != recorded.hash {

@@ -72,6 +72,7 @@ impl Session {
         self.kernel.inherit(&record, state.clone());
         self.timeline.note_inherited(record.tick..=record.tick);
         self.stale = true;
-        self.append(record).map(drop)
+        self.append(record);
+        Ok(())
     }
 }

@@ -227,7 +227,8 @@ impl Writer {
             self.file.grow(&schema);
         }
         let sealed = self.sealer.seal(std::mem::take(&mut self.unsealed), self.tables.state());
-        let sealed = sealed.map_err(|error| self.file.error(error.into()))?;
+        // Packing it here holds the game back if that cannot keep up.
+        _ = sealed.frame.frame();
         self.file.chunk(&sealed)
     }
 

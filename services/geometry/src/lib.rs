@@ -5,6 +5,7 @@
 mod color;
 pub mod curve;
 pub mod cut;
+mod effort;
 pub mod files;
 mod lookup;
 pub mod mesh;
@@ -15,6 +16,7 @@ mod space;
 use tintype_maths as _;
 
 pub use color::Color;
+pub use effort::Effort;
 pub use files::{Disk, Files};
 pub use lookup::Lookup;
 pub use space::{Bounds, Pose, yaw_of};

@@ -102,6 +102,10 @@ impl Field for Keys {
         let Value::List(keys) = value else { return None };
         keys.iter().map(Key::from_value).collect()
     }
+
+    fn is_stored_as(&self, value: &Value) -> bool {
+        Self::from_value(value) == Some(*self)
+    }
 }
 
 /// An angle in thousandths of a degree. Whole numbers add up exactly, so turning away and back

@@ -49,7 +49,7 @@ impl Mechanic for CoOp {
     const NAME: &'static str = "co-op";
 
     fn build(&self, game: &mut GameBuilder) {
-        game.service(Roster::default).service(Net::default);
+        game.service(Roster::default).outer_service(Net::add_to);
         game.add(Urgent::table::<camera::Cue>())
             .add(Urgent::table::<Hands>())
             .add(Urgent::table::<Member>())

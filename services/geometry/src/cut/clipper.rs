@@ -11,6 +11,9 @@ use crate::mesh::{Mesh, Vertex, chained, place_of};
 
 pub(super) const MAX_PLANES: usize = 8;
 
+/// How many points are classified at once.
+const BLOCK: usize = 32;
+
 /// Four times the most that rounding to `f32` can move a coordinate, as a share of its size.
 const ROUNDING: f64 = 1.0 / (1 << 22) as f64;
 
@@ -67,7 +70,11 @@ impl<'a> Clipper<'a> {
             kept: Vec::new(),
             ends: Vec::new(),
         };
-        clipper.codes = mesh.points.iter().map(|&point| clipper.classify(point)).collect();
+        clipper.codes.reserve(mesh.points.len() * 9 / 8);
+        for points in mesh.points.chunks(BLOCK) {
+            let codes = clipper.classify::<BLOCK>(points);
+            clipper.codes.extend(&codes[..points.len()]);
+        }
         for (point, _) in (0..).zip(&clipper.codes).filter(|(_, code)| code.on != 0) {
             clipper.places.insert(place_of(mesh.points[point as usize]), point);
         }
@@ -152,14 +159,24 @@ impl<'a> Clipper<'a> {
         self.codes[corner.point as usize]
     }
 
-    fn classify(&self, point: Vec3) -> Code {
-        let mut code = Code::default();
-        for (i, (plane, &slack)) in self.planes.iter().zip(&self.slack).enumerate() {
-            let distance = plane.distance(point);
-            code.outside |= u8::from(distance > slack) << i;
-            code.on |= u8::from(distance.abs() <= slack) << i;
+    /// Up to `N` points side by side, which compiles to vector instructions. The sums are those of
+    /// [`Plane::distance`], so no processor gets other codes.
+    fn classify<const N: usize>(&self, points: &[Vec3]) -> [Code; N] {
+        let ([mut xs, mut ys, mut zs], mut bits) = ([[0.0; N]; 3], [0u64; N]);
+        for (i, point) in points.iter().enumerate().take(N) {
+            [xs[i], ys[i], zs[i]] = point.as_dvec3().to_array();
         }
-        code
+        for (index, (&Plane { normal, offset }, &slack)) in
+            self.planes.iter().zip(&self.slack).enumerate()
+        {
+            let (outside, on) = (1 << index, 1 << (index + MAX_PLANES));
+            for i in 0..N {
+                let distance = normal.dot(DVec3::new(xs[i], ys[i], zs[i])) + offset;
+                bits[i] |= if distance > slack { outside } else { 0 }
+                    | if distance.abs() <= slack { on } else { 0 };
+            }
+        }
+        bits.map(|bits| Code { outside: bits as u8, on: (bits >> MAX_PLANES) as u8 })
     }
 
     /// Cuts a polygon that has corners on both sides of a plane.
@@ -218,7 +235,7 @@ impl<'a> Clipper<'a> {
             let point = self.places.get_or(place_of(place), || self.codes.len() as u32);
             if point as usize == self.codes.len() {
                 self.points.push(place);
-                self.codes.push(self.classify(place));
+                self.codes.extend(self.classify::<1>(&[place]));
             }
             self.divisions.insert(edge.key(), point);
             point

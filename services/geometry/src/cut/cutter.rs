@@ -84,9 +84,9 @@ fn native(mesh: &Mesh, region: &Region, keep: Keep) -> Parts {
     match split.relation() {
         Relation::Inside => Parts::Inside,
         Relation::Outside => Parts::Outside,
-        Relation::Across => Parts::Across {
-            inside: keep.has_inside().then(|| split.inside()),
-            outside: keep.has_outside().then(|| split.outside()),
-        },
+        Relation::Across => {
+            let (inside, outside) = split.parts(keep);
+            Parts::Across { inside, outside }
+        }
     }
 }

@@ -7,6 +7,7 @@ mod frustum;
 pub mod hulls;
 #[cfg(feature = "manifold")]
 mod manifold;
+mod part;
 mod parts;
 mod split;
 

@@ -6,12 +6,17 @@
 
 use std::ops::Range;
 
-use super::Plane;
-use super::clipper::{Clipped, Clipper, MAX_PLANES, slack};
+use super::clipper::{Clipped, Clipper, Code, MAX_PLANES, slack};
+use super::part::{Part, Patch};
+use super::{Keep, Plane};
+use crate::Effort;
 use crate::lookup::Lookup;
 use crate::mesh::chain::{self, Corner, Edge};
 use crate::mesh::triangulate;
-use crate::mesh::{Filling, Mesh, Shell, Subset, Triangle, Vertex};
+use crate::mesh::{Filling, Mesh, Shell, Triangle, Vertex};
+
+/// Triangulating takes about as long for each edge as going through so many triangles.
+const EDGE_EFFORT: usize = 16;
 
 /// How a mesh lies to a region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +54,8 @@ pub(crate) struct Split<'a> {
     edges: Vec<Edge>,
     /// For each point, whether the inside uses it.
     used: Vec<bool>,
+    /// For each of the mesh's vertices, that of its point.
+    codes: Vec<Code>,
 }
 
 impl<'a> Split<'a> {
@@ -71,7 +78,10 @@ impl<'a> Split<'a> {
                     .collect(),
             };
         let clipper = Clipper::new(mesh, planes, tolerance);
-        let mut split = Self { clipper, shells: Vec::new(), edges: Vec::new(), used: Vec::new() };
+        let codes =
+            mesh.vertices.iter().map(|vertex| clipper.codes[vertex.point as usize]).collect();
+        let mut split =
+            Self { clipper, codes, shells: Vec::new(), edges: Vec::new(), used: Vec::new() };
         split.shells = mesh.shells.iter().map(|shell| split.split_shell(shell)).collect();
 
         split.used = vec![false; split.clipper.codes.len()];
@@ -97,64 +107,69 @@ impl<'a> Split<'a> {
         }
     }
 
+    /// The inside and the outside, as far as they are wanted.
+    pub(crate) fn parts(&mut self, keep: Keep) -> (Option<Mesh>, Option<Mesh>) {
+        let outside = keep.has_outside().then(|| self.outline_outside());
+        let inside = || keep.has_inside().then(|| self.inside());
+        let build = || outside.as_ref().map(|outside| outside.build(&self.clipper));
+        if keep == Keep::Both {
+            self.clipper.mesh.effort().both(inside, build)
+        } else {
+            (inside(), build())
+        }
+    }
+
     /// The intersection of the mesh and the region.
     pub(crate) fn inside(&self) -> Mesh {
-        let Clipper { mesh, ref points, ref vertices, .. } = self.clipper;
-        let mut part = Subset::new(mesh, points, vertices);
-        let (mut edges, mut triangles) = (Vec::new(), Vec::new());
+        let mut part = Part::default();
         for shell in &self.shells {
             for run in &shell.runs {
                 match run {
-                    Run::Inside(run) => part.extend(&mesh.triangles[run.clone()]),
+                    Run::Inside(run) => part.add(Patch::Whole(run.clone())),
                     Run::Outside(_) => {}
                     Run::Clipped { face, inside } => {
-                        self.edges[inside.clone()].clone_into(&mut edges);
-                        triangles.clear();
-                        fill(
-                            &self.clipper,
-                            &mesh.triangles[face.clone()],
-                            &mut edges,
-                            &mut triangles,
-                        );
-                        part.extend(&triangles);
+                        part.add_polygon(face, &self.edges[inside.clone()])
                     }
                 }
             }
-            part.extend(&shell.caps);
-            part.end_shell(shell.filling);
+            part.add(Patch::End(shell.caps.clone(), shell.filling));
         }
-        part.finish()
+        part.build(&self.clipper)
     }
 
     /// The mesh without the region.
     pub(crate) fn outside(&mut self) -> Mesh {
-        // This may still add vertices, so the triangles are listed before any is copied.
-        let Self { clipper, shells, edges: inside_edges, used } = self;
-        let mesh = clipper.mesh;
-        let (mut outline, mut edges) = (Vec::new(), Vec::new());
-        let mut outsides = Vec::new();
+        self.outline_outside().build(&self.clipper)
+    }
+
+    /// This may still add vertices, so it comes before either part is built.
+    fn outline_outside(&mut self) -> Part {
+        let Self { clipper, shells, edges: inside_edges, used, .. } = self;
+        let (mut part, mut outline, mut edges) = (Part::default(), Vec::new(), Vec::new());
         for shell in shells.iter() {
-            let mut triangles = Vec::new();
             for run in &shell.runs {
                 match run {
                     Run::Inside(_) => {}
-                    Run::Outside(run) => triangles.extend_from_slice(&mesh.triangles[run.clone()]),
+                    Run::Outside(run) => part.add(Patch::Whole(run.clone())),
                     Run::Clipped { face, inside } => {
-                        let face = &mesh.triangles[face.clone()];
-                        chain::outline(mesh, face, &mut outline);
+                        chain::outline(
+                            clipper.mesh,
+                            &clipper.mesh.triangles[face.clone()],
+                            &mut outline,
+                        );
                         edges.clear();
                         outline.iter().for_each(|&edge| clipper.divide(edge, used, &mut edges));
                         if inside.is_empty() && edges.len() == outline.len() {
-                            triangles.extend_from_slice(face);
+                            part.add(Patch::Whole(face.clone()));
                         } else {
                             edges.extend(inside_edges[inside.clone()].iter().map(|e| e.reversed()));
-                            fill(clipper, face, &mut edges, &mut triangles);
+                            part.add_polygon(face, &edges);
                         }
                     }
                 }
             }
             let mut backs = Lookup::default();
-            triangles.extend(shell.caps.iter().map(|cap| {
+            let caps = shell.caps.iter().map(|cap| {
                 let [a, b, c] = cap.corners.map(|index| {
                     let front = clipper.vertex(index);
                     backs.get_or(index, || {
@@ -162,16 +177,10 @@ impl<'a> Split<'a> {
                     })
                 });
                 Triangle { corners: [a, c, b], ..*cap }
-            }));
-            outsides.push((triangles, shell.filling));
+            });
+            part.add(Patch::End(caps.collect(), shell.filling));
         }
-
-        let mut part = Subset::new(mesh, &clipper.points, &clipper.vertices);
-        for (triangles, filling) in outsides {
-            part.extend(&triangles);
-            part.end_shell(filling);
-        }
-        part.finish()
+        part
     }
 
     fn split_shell(&mut self, shell: &Shell) -> SplitShell {
@@ -181,12 +190,15 @@ impl<'a> Split<'a> {
         let mut rims = vec![Vec::new(); self.clipper.planes.len()];
         let mut edges = Vec::new();
         let mut end = shell.triangles.start;
-        for triangles in mesh.faces(shell) {
+        while end < shell.triangles.end {
+            let rest = &mesh.triangles[end..shell.triangles.end];
+            let triangles =
+                &rest[..1 + rest[1..].iter().take_while(|it| !it.starts_face()).count()];
             let face = end..end + triangles.len();
             end = face.end;
             let (mut touched, mut all_outside) = (0, u8::MAX);
-            for point in triangles.iter().flat_map(|triangle| mesh.point_ids(triangle)) {
-                let code = self.clipper.codes[point as usize];
+            for vertex in triangles.iter().flat_map(|triangle| &triangle.corners) {
+                let code = self.codes[*vertex as usize];
                 touched |= code.outside | code.on;
                 all_outside &= code.outside;
             }
@@ -203,9 +215,14 @@ impl<'a> Split<'a> {
                     Clipped::Changed => Run::Clipped { face, inside: self.keep(&edges) },
                 }
             };
+            if touched == 0 || all_outside & first_touched != 0 {
+                end += self.faces_alike(&rest[triangles.len()..], first_touched);
+            }
             match (runs.last_mut(), run) {
                 (Some(Run::Inside(last)), Run::Inside(_))
                 | (Some(Run::Outside(last)), Run::Outside(_)) => last.end = end,
+                (_, Run::Inside(face)) => runs.push(Run::Inside(face.start..end)),
+                (_, Run::Outside(face)) => runs.push(Run::Outside(face.start..end)),
                 (_, run) => runs.push(run),
             }
         }
@@ -213,8 +230,24 @@ impl<'a> Split<'a> {
         SplitShell { filling: shell.filling, runs, caps }
     }
 
+    /// How many triangles, of whole faces, are next outside one plane and clear of those before it; or with no
+    /// plane's bit, inside. That is nearly all of a large mesh, so this loop does no more.
+    fn faces_alike(&self, triangles: &[Triangle], plane: u8) -> usize {
+        let planes = plane | plane.wrapping_sub(1);
+        let misfit = |vertex: u32| {
+            let code = self.codes[vertex as usize];
+            (code.outside ^ plane | code.on) & planes
+        };
+        let other = triangles.iter().position(|&Triangle { corners: [a, b, c], .. }| {
+            misfit(a) | misfit(b) | misfit(c) != 0
+        });
+        other.map_or(triangles.len(), |other| {
+            triangles[..=other].iter().rposition(Triangle::starts_face).unwrap_or(0)
+        })
+    }
+
     fn cap(&mut self, mut rims: Vec<Vec<Edge>>, filling: Filling) -> Vec<Triangle> {
-        let mut caps = Vec::new();
+        let mut polygons = Vec::new();
         for plane in 0..rims.len() {
             let mut edges = std::mem::take(&mut rims[plane]);
             chain::cancel(&mut edges);
@@ -230,31 +263,28 @@ impl<'a> Split<'a> {
             }
             self.clipper.clip(&mut edges, plane + 1, &mut rims);
             self.keep(&edges);
-            chain::cancel(&mut edges);
-            let like =
-                Triangle { corners: [0; 3], material: filling.material, flags: Triangle::CAP };
-            triangulate(
-                &mut edges,
-                normal,
-                |corner| self.clipper.position(corner),
-                like,
-                &mut caps,
-            );
+            polygons.extend((!edges.is_empty()).then_some((edges, normal)));
         }
-        caps
+        let like = Triangle { corners: [0; 3], material: filling.material, flags: Triangle::CAP };
+        let edges: usize = polygons.iter().map(|(edges, _)| edges.len()).sum();
+        let caps =
+            Effort { triangles: edges * EDGE_EFFORT }.map(polygons, |(mut edges, normal)| {
+                let mut cap = Vec::new();
+                chain::cancel(&mut edges);
+                triangulate(
+                    &mut edges,
+                    normal,
+                    |corner| self.clipper.position(corner),
+                    like,
+                    &mut cap,
+                );
+                cap
+            });
+        caps.concat()
     }
 
     fn keep(&mut self, edges: &[Edge]) -> Range<usize> {
         self.edges.extend_from_slice(edges);
         self.edges.len() - edges.len()..self.edges.len()
-    }
-}
-
-/// Triangulates a part of a face.
-fn fill(clipper: &Clipper, face: &[Triangle], edges: &mut Vec<Edge>, out: &mut Vec<Triangle>) {
-    chain::cancel(edges);
-    if !edges.is_empty() {
-        let normal = face.iter().map(|triangle| clipper.mesh.area_vector(triangle)).sum();
-        triangulate(edges, normal, |corner| clipper.position(corner), face[0], out);
     }
 }

@@ -27,6 +27,10 @@ impl Blob for Mesh {
     const KIND: &'static str = "mesh/1";
 
     fn encode(&self, bytes: &mut Vec<u8>) {
+        self.encode_in_pieces(&mut |piece| bytes.extend_from_slice(piece));
+    }
+
+    fn encode_in_pieces(&self, take: &mut dyn FnMut(&[u8])) {
         let head = Head {
             points: self.points.len(),
             vertices: self.vertices.len(),
@@ -35,11 +39,16 @@ impl Blob for Mesh {
             shared: self.shared.clone(),
             primitive: self.primitive,
         };
-        packed::encode(&head, bytes);
-        let arrays: [&[u8]; 3] =
-            [cast_slice(&self.points), cast_slice(&self.vertices), cast_slice(&self.triangles)];
-        bytes.reserve(arrays.iter().map(|array| array.len()).sum());
-        arrays.iter().for_each(|array| bytes.extend_from_slice(array));
+        let mut start = Vec::new();
+        packed::encode(&head, &mut start);
+        [
+            &start[..],
+            cast_slice(&self.points),
+            cast_slice(&self.vertices),
+            cast_slice(&self.triangles),
+        ]
+        .into_iter()
+        .for_each(take);
     }
 
     fn decode(mut bytes: &[u8]) -> Result<Self, String> {

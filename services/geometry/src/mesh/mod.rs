@@ -24,7 +24,7 @@ use glam::{BVec3, DVec3, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use tintype_kernel::BlobId;
 
-use crate::Bounds;
+use crate::{Bounds, Effort};
 
 pub use bend::bent;
 pub use kit::Kit;
@@ -69,6 +69,10 @@ impl Triangle {
     pub(crate) const CONTINUES_FACE: u16 = 1;
     pub(crate) const CAP: u16 = 2;
     pub(crate) const LID: u16 = 4;
+
+    pub(crate) fn starts_face(&self) -> bool {
+        self.flags & Self::CONTINUES_FACE == 0
+    }
 
     /// Whether a cut made it, to close the solid.
     pub fn is_cap(&self) -> bool {
@@ -309,6 +313,11 @@ impl Mesh {
         self.triangles.len()
     }
 
+    /// That of going through it once.
+    pub fn effort(&self) -> Effort {
+        Effort { triangles: self.triangles.len() }
+    }
+
     /// Whether it has no triangles.
     pub fn is_empty(&self) -> bool {
         self.triangles.is_empty()
@@ -320,11 +329,13 @@ impl Mesh {
     }
 
     /// A triangle's corners, as indices into [`Self::points`].
+    #[inline]
     pub fn point_ids(&self, triangle: &Triangle) -> [u32; 3] {
         triangle.corners.map(|vertex| self.vertices[vertex as usize].point)
     }
 
     /// Where a triangle's corners are.
+    #[inline]
     pub fn positions(&self, triangle: &Triangle) -> [Vec3; 3] {
         self.point_ids(triangle).map(|point| self.points[point as usize])
     }
@@ -338,7 +349,7 @@ impl Mesh {
     /// The flat faces of a shell, each as its run of triangles.
     pub(crate) fn faces(&self, shell: &Shell) -> impl Iterator<Item = &[Triangle]> {
         let triangles = &self.triangles[shell.triangles.clone()];
-        triangles.chunk_by(|_, next| next.flags & Triangle::CONTINUES_FACE != 0)
+        triangles.chunk_by(|_, next| !next.starts_face())
     }
 }
 

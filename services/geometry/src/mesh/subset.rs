@@ -13,12 +13,36 @@ pub(crate) struct Subset<'a> {
     source: &'a Mesh,
     extra_points: &'a [Vec3],
     extra_vertices: &'a [Vertex],
-    point_ids: Vec<u32>,
-    vertex_ids: Vec<u32>,
-    points: Vec<Vec3>,
-    vertices: Vec<Vertex>,
+    vertices: Renumbering,
     triangles: Vec<Triangle>,
     shells: Vec<Shell>,
+}
+
+/// Numbers things in the order in which they are first met.
+struct Renumbering {
+    new: Vec<u32>,
+    /// By new number, with room for one more than there can be.
+    old: Vec<u32>,
+    count: u32,
+}
+
+impl Renumbering {
+    fn of(things: usize) -> Self {
+        Self { new: vec![UNUSED; things], old: vec![0; things + 1], count: 0 }
+    }
+
+    /// Whether one has been met cannot be predicted, so this has no branch on that.
+    #[inline]
+    fn number(&mut self, old: u32) -> u32 {
+        let new = self.new[old as usize].min(self.count);
+        (self.new[old as usize], self.old[self.count as usize]) = (new, old);
+        self.count += u32::from(new == self.count);
+        new
+    }
+
+    fn met(&self) -> impl Iterator<Item = usize> {
+        self.old[..self.count as usize].iter().map(|&old| old as usize)
+    }
 }
 
 impl<'a> Subset<'a> {
@@ -27,28 +51,29 @@ impl<'a> Subset<'a> {
         extra_points: &'a [Vec3],
         extra_vertices: &'a [Vertex],
     ) -> Self {
+        let vertices = Renumbering::of(source.vertices.len() + extra_vertices.len());
         Self {
             source,
             extra_points,
             extra_vertices,
-            point_ids: vec![UNUSED; source.points.len() + extra_points.len()],
-            vertex_ids: vec![UNUSED; source.vertices.len() + extra_vertices.len()],
-            points: Vec::new(),
-            vertices: Vec::new(),
+            vertices,
             triangles: Vec::new(),
             shells: Vec::new(),
         }
     }
 
+    /// Makes room for so many triangles.
+    pub(crate) fn reserve(&mut self, triangles: usize) {
+        self.triangles.reserve(triangles);
+    }
+
     pub(crate) fn extend(&mut self, triangles: &[Triangle]) {
-        self.triangles.reserve(triangles.len());
-        for triangle in triangles {
-            let corners = triangle.corners.map(|vertex| match self.vertex_ids[vertex as usize] {
-                UNUSED => self.adopt(vertex as usize),
-                id => id,
-            });
-            self.triangles.push(Triangle { corners, ..*triangle });
-        }
+        self.triangles.extend(triangles.iter().map(|triangle| {
+            let [a, b, c] = triangle.corners;
+            let corners =
+                [self.vertices.number(a), self.vertices.number(b), self.vertices.number(c)];
+            Triangle { corners, ..*triangle }
+        }));
     }
 
     /// Makes a shell of the triangles since the last one, if there are any.
@@ -61,24 +86,15 @@ impl<'a> Subset<'a> {
     }
 
     pub(crate) fn finish(self) -> Mesh {
-        let Self { source, points, vertices, triangles, shells, .. } = self;
+        let Self { source, extra_points, extra_vertices, vertices, triangles, shells } = self;
+        let mut points = Renumbering::of(source.points.len() + extra_points.len());
+        let vertices = Vec::from_iter(vertices.met().map(|index| {
+            let vertex = chained(&source.vertices, extra_vertices, index);
+            Vertex { point: points.number(vertex.point), ..vertex }
+        }));
+        let points =
+            points.met().map(|index| chained(&source.points, extra_points, index)).collect();
         Mesh::new(points, vertices, triangles, shells, source.shared.clone())
-    }
-
-    fn adopt(&mut self, index: usize) -> u32 {
-        let vertex = chained(&self.source.vertices, self.extra_vertices, index);
-        let point = &mut self.point_ids[vertex.point as usize];
-        if *point == UNUSED {
-            *point = self.points.len() as u32;
-            self.points.push(chained(
-                &self.source.points,
-                self.extra_points,
-                vertex.point as usize,
-            ));
-        }
-        self.vertex_ids[index] = self.vertices.len() as u32;
-        self.vertices.push(Vertex { point: *point, ..vertex });
-        self.vertex_ids[index]
     }
 }
 

@@ -40,6 +40,20 @@ pub(super) struct Index {
     carries_sound: BTreeSet<RowId>,
 }
 
+/// Where an emitter is heard while it is on.
+pub(super) struct Sound {
+    pub emitter: RowId,
+    pub is_on: bool,
+    middle: Vec3,
+    range: f32,
+}
+
+impl Sound {
+    pub(super) fn reaches(&self, point: Vec3) -> bool {
+        self.middle.distance(point) <= self.range
+    }
+}
+
 fn cell(point: Vec3) -> [i32; 3] {
     (point / CELL).floor().as_ivec3().to_array()
 }
@@ -198,21 +212,21 @@ impl Index {
             .for_each(|&id| Due::wake(id, cx.world_tick(), cx));
     }
 
-    pub(super) fn emitters(&self) -> impl Iterator<Item = RowId> {
-        self.emitters.iter().copied()
-    }
-
     pub(super) fn wake_receivers(&self, cx: &mut Context) {
         self.receivers.iter().for_each(|&id| Due::wake(id, cx.world_tick(), cx));
     }
 
-    pub(super) fn is_heard_at(&self, point: Vec3, state: &State) -> bool {
-        let reaches = |&id: &RowId| {
-            state.get::<Part>(id).zip(state.get::<Object>(id)).is_some_and(|(part, emitter)| {
-                part.on && emitter.middle().distance(point) <= part.amount
+    pub(super) fn sounds(&self, state: &State) -> Vec<Sound> {
+        let sound = |&emitter: &RowId| {
+            let Part { on, amount, .. } = state.get(emitter)?;
+            Some(Sound {
+                emitter,
+                is_on: on,
+                middle: state.get::<Object>(emitter)?.middle(),
+                range: amount,
             })
         };
-        Feature::Sound.is_on(state) && self.emitters.iter().any(reaches)
+        self.emitters.iter().filter(|_| Feature::Sound.is_on(state)).filter_map(sound).collect()
     }
 }
 

@@ -3,11 +3,12 @@
 //! Every part that is due reads the signals as the last tick left them, and only then do any change.
 //! So the order does not matter, each part takes one tick, and a loop cannot hang one.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use tintype_kernel::{Context, Read, RowId, Text, WorldTick};
+use tintype_kernel::{Context, Read, RowId, State, Text, WorldTick};
 
-use super::sensing::{self, Index};
+use super::sensing::{self, Index, Sound};
 use super::{Due, Kind, Part, Signal};
 use tintype_world::motors::{Operate, Order};
 use tintype_world::registrar::{Alter, Alteration, Copies, Object};
@@ -57,10 +58,14 @@ pub(super) fn throw(id: RowId, set: bool, cx: &mut Context) {
 }
 
 pub(super) fn step(index: &Index, cx: &mut Context) {
+    let before = cx.state().clone();
+    let sounds = LazyCell::new(|| index.sounds(&before));
+    let heard = |part: &Part| if part.kind == Kind::Receiver { &sounds[..] } else { &[] };
     let due = cx.state().rows::<Due>().iter().filter(|(_, due)| due.world_tick <= cx.world_tick());
     let due = Vec::from_iter(due.filter_map(|(id, _)| {
         let part = cx.get::<Part>(id)?;
-        Some((id, part.on, part.advanced(id, index, cx)))
+        let sounds = heard(&part);
+        Some((id, part.on, part.advanced(id, sounds, cx)))
     }));
     let (mut tallies, mut sound_changed) = (BTreeMap::<Text, (i32, Vec<Read>)>::new(), false);
     for (id, was_on, part) in due {
@@ -70,7 +75,7 @@ pub(super) fn step(index: &Index, cx: &mut Context) {
         *change += i32::from(part.on) - i32::from(was_on);
         reads.extend((part.on != was_on).then(|| Part::on.of(id)));
         sound_changed |= part.kind == Kind::Emitter && part.on != was_on;
-        cx.because("read", part.grounds(id, index), |cx| cx.put(id, &part));
+        cx.because("read", part.grounds(id, heard(&part), &before), |cx| cx.put(id, &part));
         cx.because("read", [Part::on.of(id)], |cx| show(id, &part, cx));
     }
     for (name, (change, reads)) in tallies {
@@ -111,15 +116,17 @@ fn show(id: RowId, &Part { kind, on, lamp, .. }: &Part, cx: &mut Context) {
 
 impl Part {
     /// What its being on depends on.
-    fn grounds(&self, id: RowId, index: &Index) -> impl Iterator<Item = Read> {
+    fn grounds(&self, id: RowId, sounds: &[Sound], state: &State) -> impl Iterator<Item = Read> {
         let own = match self.kind {
             Kind::Switch => vec![Part::set.of(id)],
             Kind::Socket => vec![Part::bodies.of(id)],
             Kind::Plate | Kind::Trigger => vec![Part::bodies.of(id), Part::players.of(id)],
             Kind::Wire => vec![Object::position.of(id), Object::works.of(id)],
             Kind::Receiver => {
+                let place = state.get::<Object>(id).unwrap_or_default().middle();
+                let near = sounds.iter().filter(|sound| sound.reaches(place));
                 let sounds =
-                    index.emitters().flat_map(|it| [Part::on.of(it), Object::position.of(it)]);
+                    near.flat_map(|it| [Part::on.of(it.emitter), Object::position.of(it.emitter)]);
                 sounds.chain([Object::position.of(id), Object::works.of(id)]).collect()
             }
             _ => Vec::new(),
@@ -129,7 +136,7 @@ impl Part {
         power.chain(own).chain(weighed.map(|&body| Object::volume.of(body)))
     }
 
-    fn advanced(mut self, id: RowId, index: &Index, cx: &Context) -> Self {
+    fn advanced(mut self, id: RowId, sounds: &[Sound], cx: &Context) -> Self {
         let (state, now) = (cx.state(), cx.world_tick());
         let lit = self
             .power
@@ -157,7 +164,10 @@ impl Part {
                 Kind::Plate => sensing::weight(&self, state) >= self.amount,
                 Kind::Trigger => !(self.bodies.is_empty() && self.players.is_empty()),
                 Kind::Wire => self.is_in_place(&object),
-                Kind::Receiver => index.is_heard_at(object.middle(), state),
+                Kind::Receiver => {
+                    let place = object.middle();
+                    sounds.iter().any(|sound| sound.is_on && sound.reaches(place))
+                }
                 _ => true,
             },
             _ => false,

@@ -123,11 +123,8 @@ impl Cameras {
 
         let traces = self.director.traces();
         for (trace, id) in traces.iter().zip(0..) {
-            let Viewing { name, position, rotation, fov, .. } = Viewing::new(
-                format!("{}/{}", trace.view, trace.node).into(),
-                trace.shot,
-                Some(eye),
-            );
+            let Viewing { name, position, rotation, fov, .. } =
+                Viewing::new(trace.name.clone(), trace.shot, Some(eye));
             cx.put(
                 RowId(id),
                 &AfterNode {

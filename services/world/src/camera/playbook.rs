@@ -170,12 +170,13 @@ pub(crate) struct KnownViews {
 
 impl KnownViews {
     pub(crate) fn in_world(game: &Game, state: &State, blobs: &Blobs) -> Self {
+        static NONE: std::sync::LazyLock<Arc<Playbook>> = std::sync::LazyLock::new(Arc::default);
         let level = state
             .rows()
             .cell(RowId::ONLY, Stage::playbook)
             .flatten()
             .and_then(|id| blobs.get(id).ok());
-        Self { level: level.unwrap_or_default(), game: game.clone() }
+        Self { level: level.unwrap_or_else(|| NONE.clone()), game: game.clone() }
     }
 
     fn playbooks(&self) -> impl Iterator<Item = &Arc<Playbook>> + Clone {

@@ -49,13 +49,14 @@ impl Scene<'_> {
 
 /// The pose after one node.
 pub(super) struct Trace {
-    pub view: Text,
-    pub node: Text,
+    /// As `VIEW/NODE`.
+    pub name: Text,
     pub shot: Shot,
     pub gizmo: Gizmo,
 }
 
 struct Link {
+    path: Text,
     node: Box<dyn Node>,
     pins: Data,
     outputs: Data,
@@ -76,7 +77,8 @@ struct Rig {
 /// The views and patches that are alive.
 #[derive(Default)]
 pub(super) struct ActiveViews {
-    rigs: BTreeMap<Text, Rig>,
+    /// Each is taken out while it runs.
+    rigs: BTreeMap<Text, Box<Rig>>,
     /// How far each patch has faded in.
     weights: Vec<(Text, f32)>,
     /// Of the views that have been evaluated in this tick.
@@ -133,12 +135,12 @@ impl ActiveViews {
             Some(rig) if rig.modifiers == modifiers => rig,
             Some(old) => {
                 self.rebuilt = true;
-                Rig {
+                Box::new(Rig {
                     age_ticks: old.age_ticks,
                     ..Rig::new(&view.chain, old.activated_at, modifiers)
-                }
+                })
             }
-            None => Rig::new(&view.chain, start, modifiers),
+            None => Rig::new(&view.chain, start, modifiers).into(),
         };
         let answers = |label: &Text| label == name || view.tags.contains(label);
         let mut turn = Turn { name, chain: &view.chain, scene, has_seams: true };
@@ -170,7 +172,7 @@ impl ActiveViews {
                 continue;
             };
             let mut rig =
-                self.rigs.remove(&name).unwrap_or_else(|| Rig::new(chain, shot, Vec::new()));
+                self.rigs.remove(&name).unwrap_or_else(|| Rig::new(chain, shot, Vec::new()).into());
             let mut turn = Turn { name: &name, chain, scene, has_seams: false };
             rig.set_up(&mut turn, self);
             shot = shot.mix(rig.follow(&chain.nodes, shot, &mut turn, self), ease(weight));
@@ -236,6 +238,7 @@ impl Rig {
                 pins.iter().filter_map(|(pin, feed)| Some((pin.clone(), self.read(feed, turn)?))),
             );
             let link = self.links.entry(name.clone()).or_insert_with(|| Link {
+                path: format!("{}/{name}", turn.name).into(),
                 node: (node_type.make)(),
                 pins: node_type.pins.clone(),
                 outputs: node_type.outputs.clone(),
@@ -270,12 +273,7 @@ impl Rig {
             {
                 shot = before;
             }
-            active_views.traces.push(Trace {
-                view: turn.name.clone(),
-                node: name.clone(),
-                shot,
-                gizmo,
-            });
+            active_views.traces.push(Trace { name: link.path.clone(), shot, gizmo });
             shot = active_views.patched(shot, scene, |seam| {
                 turn.has_seams && matches!(seam, Seam::After(label) if label == kind)
             });

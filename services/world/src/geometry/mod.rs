@@ -6,9 +6,11 @@
 mod messages;
 mod pieces;
 
+use tintype_geometry::Effort;
 use tintype_kernel::{Context, Declaration, Handled, RowId, Service};
 
 use crate::registrar::Stage;
+use pieces::Subject;
 
 pub use messages::{Cut, Division, FailedCut, Piece, Pieces};
 pub use tintype_geometry::cut::{
@@ -30,8 +32,13 @@ impl Geometry {
     fn cut(&mut self, cut: &Cut, cx: &mut Context) -> Handled {
         let cutter = cx.state().rows().cell(RowId::ONLY, Stage::cutter).unwrap_or_default();
         let mut divisions = Vec::new();
-        for (id, object) in &cut.objects {
-            match pieces::Subject::load(object, cx.blobs())?.divide(*id, cutter, cut) {
+        let subjects =
+            cut.objects.iter().map(|(id, object)| Subject::load(*id, object, cx.blobs()));
+        let subjects = subjects.collect::<Result<Vec<_>, _>>()?;
+        let effort = Effort { triangles: subjects.iter().map(Subject::triangles).sum() };
+        let outcomes = effort.map(subjects, |subject| subject.divide(cutter, cut));
+        for ((_, object), outcome) in cut.objects.iter().zip(outcomes) {
+            match outcome {
                 Ok(division) => divisions.extend(division),
                 Err(error) => {
                     let failure = FailedCut {

@@ -21,6 +21,7 @@ const SLIVER_THICKNESS: f64 = 2e-3;
 
 /// An object that is to be cut, with its meshes at hand.
 pub(super) struct Subject<'a> {
+    id: RowId,
     object: &'a Object,
     mesh: Arc<Mesh>,
     /// If it moves.
@@ -29,20 +30,19 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub(super) fn load(object: &'a Object, blobs: &'a Blobs) -> Result<Self, BlobError> {
+    pub(super) fn load(id: RowId, object: &'a Object, blobs: &'a Blobs) -> Result<Self, BlobError> {
         // A box or a sphere is its own hull until it is first cut.
         let hulls =
             (object.body == Body::Dynamic).then(|| blobs.get(object.hulls.unwrap_or(object.mesh)));
-        Ok(Self { object, mesh: blobs.get(object.mesh)?, hulls: hulls.transpose()?, blobs })
+        Ok(Self { id, object, mesh: blobs.get(object.mesh)?, hulls: hulls.transpose()?, blobs })
+    }
+
+    pub(super) fn triangles(&self) -> usize {
+        self.mesh.triangle_count()
     }
 
     /// `None` if no part of it is in the frustum.
-    pub(super) fn divide(
-        &self,
-        id: RowId,
-        cutter: Cutter,
-        cut: &Cut,
-    ) -> Result<Option<Division>, CutError> {
+    pub(super) fn divide(&self, cutter: Cutter, cut: &Cut) -> Result<Option<Division>, CutError> {
         let mut region = cut.frustum.region(self.object.pose(), self.object.scale);
         region.tolerance = TOLERANCE;
         let (inside, outside) = match cutter.split(&self.mesh, &region, cut.keep)? {
@@ -57,7 +57,7 @@ impl<'a> Subject<'a> {
                 )
             })?,
         };
-        Ok(Some(Division { id, object: self.object.clone(), inside, outside }))
+        Ok(Some(Division { id: self.id, object: self.object.clone(), inside, outside }))
     }
 
     /// One side of the cut. What is fixed stays one object, and what moves falls apart.

@@ -15,7 +15,9 @@ pub mod wire;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tintype_kernel::{Context, Declaration, Handled, Kind, Phase, RowId, Service, Text, row};
+use tintype_kernel::{
+    Context, Declaration, Handled, KernelBuilder, Kind, Phase, RowId, Service, Text, row,
+};
 
 use crate::{Extension, Game};
 
@@ -72,11 +74,20 @@ impl Service for Net {
     const KIND: Kind = Kind::Local;
 
     fn declare(service: &mut Declaration<Self>) {
-        service.owns::<Traffic>().on_phase(Phase::View, Self::copy);
+        service.owns::<Traffic>();
     }
 }
 
 impl Net {
+    /// It is woken only in a game that has a meter.
+    pub(crate) fn add_to(kernel: KernelBuilder, game: &Game) -> KernelBuilder {
+        kernel.service_declaring(Self::default, |service| {
+            if !game.all::<Meter>().is_empty() {
+                service.on_phase(Phase::View, Self::copy);
+            }
+        })
+    }
+
     fn copy(&mut self, cx: &mut Context) -> Handled {
         let Some(meter) = Game::of(cx).all::<Meter>().last() else { return Ok(()) };
         let readings = std::mem::take(&mut *meter.0.lock().unwrap_or_else(PoisonError::into_inner));

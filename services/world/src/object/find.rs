@@ -12,9 +12,8 @@ use tintype_geometry::cut::{Frustum, Plane};
 
 /// The object of this name.
 pub fn named(state: &State, name: &str) -> Option<(RowId, Object)> {
-    let found =
-        state.rows::<Object>().cells().find(|(_, cells)| &*Object::name.read(cells) == name);
-    found.map(|(id, cells)| (id, Object::from_cells(cells)))
+    let id = state.rows().find(Object::name, name)?;
+    Some((id, state.get(id)?))
 }
 
 /// The objects with this tag, by rising id.

@@ -21,12 +21,12 @@ mod shot;
 mod take;
 mod timers;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use glam::Quat;
 use tintype_kernel::{
     Blobs, Command, Context, Declaration, FieldSet, Handled, Message, Notice, Phase, PlayerId,
-    RowId, Saved, Service, State,
+    RowId, Saved, Service, State, WorldTick,
 };
 
 use crate::geometry::{Frustum, Pieces};
@@ -60,7 +60,7 @@ pub(crate) struct Photography {
     /// This tick's shots. The first is under way. It is empty again before the tick ends.
     shots: VecDeque<Shot>,
     /// What has been picked up in this tick, which a second player must not get too.
-    picked_up: BTreeSet<RowId>,
+    picked_up: Vec<(WorldTick, RowId)>,
 }
 
 impl Service for Photography {
@@ -72,7 +72,8 @@ impl Service for Photography {
         service.on(Self::load).on(Self::joined).on(Self::handles).on(Self::used).on(Self::unfold);
         service.on(Self::proceed).on(Self::pieces).on(Self::amend).on(Self::allotted);
         let luggage: FieldSet = Object::luggage.only();
-        service.watch(luggage, Self::objects_changed).on_phase(Phase::React, Self::react);
+        service.watch(luggage, Self::objects_changed);
+        service.on_phase(Phase::React, Self::react).only_while::<Camera>();
     }
 
     fn restore(&mut self, _: Option<&Saved>, _: &State, _: &Blobs) -> Handled {
@@ -192,8 +193,10 @@ impl Photography {
     }
 
     fn used(&mut self, &Used { player, object, .. }: &Used, cx: &mut Context) -> Handled {
-        if !self.picked_up.contains(&object) && hands::apply(player, object, cx) {
-            self.picked_up.insert(object);
+        let now = cx.world_tick();
+        self.picked_up.retain(|&(when, _)| when == now);
+        if !self.picked_up.contains(&(now, object)) && hands::apply(player, object, cx) {
+            self.picked_up.push((now, object));
         }
         Ok(())
     }
@@ -211,7 +214,6 @@ impl Photography {
     }
 
     fn react(&mut self, cx: &mut Context) -> Handled {
-        self.picked_up.clear();
         fixed::lug(cx);
         timers::count_down(cx).into_iter().for_each(|take| self.queue(take, cx));
         Ok(())

@@ -5,6 +5,7 @@
 //! [`Moved`] and [`Impacts`] after each step. The rapier world is private state, and goes into
 //! resume points whole.
 
+mod arrivals;
 mod cargo;
 mod chunk;
 mod contacts;
@@ -13,6 +14,7 @@ mod forecast;
 mod hull;
 mod messages;
 mod openings;
+mod outline;
 mod owner;
 mod riding;
 mod shapes;
@@ -22,7 +24,7 @@ mod world;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use rapier3d::prelude::Ray;
+use rapier3d::prelude::{Ray, RigidBodyHandle};
 use tintype_kernel::{
     Blobs, Context, Declaration, FieldSet, Handled, Notice, Phase, PlayerId, RowId, Saved, Service,
     State, WorldTick,
@@ -159,9 +161,11 @@ impl Physics {
             }
         }
         self.rides.iter().for_each(|ride| self.world.set_off(ride));
-        let Stepped { mut poses, impacts } = self.world.step(limbo(cx), &self.openings[1]);
+        let Stepped { mut poses, bodies, impacts } = self.world.step(limbo(cx), &self.openings[1]);
         self.rides.iter().for_each(|ride| self.world.arrive(ride));
-        poses.iter().for_each(|&(id, _)| self.report_step(id, unsettled.get(&id), cx));
+        for (&(id, _), body) in poses.iter().zip(bodies) {
+            self.report_step(id, body, unsettled.get(&id), cx);
+        }
         poses.extend(self.rides.iter().map(|ride| (ride.object, ride.to)));
         self.rides.extend(self.world.rides_of(cargo));
         if !impacts.is_empty() {
@@ -173,9 +177,15 @@ impl Physics {
         Ok(())
     }
 
-    fn report_step(&self, id: RowId, unsettled_by: Option<&RowId>, cx: &mut Context) {
+    fn report_step(
+        &self,
+        id: RowId,
+        body: RigidBodyHandle,
+        unsettled_by: Option<&RowId>,
+        cx: &mut Context,
+    ) {
         let Some(Motion { name, velocity, .. }) = cx.get(id) else { return };
-        let Some(motion) = self.world.motion(id, name) else { return };
+        let Some(motion) = self.world.motion_of(body, name) else { return };
         if contacts::is_disturbed(velocity, motion.velocity) {
             let support = unsettled_by.map(|&object| Object::mesh.of(object));
             cx.because("contact", self.world.grounds_of_motion(id).chain(support), |cx| {

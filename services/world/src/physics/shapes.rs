@@ -140,7 +140,8 @@ fn chunks(mesh: &Mesh, (origin, side): (Vec3, f32), scale: Vec3) -> Vec<Part> {
             last = Some((cell, index));
             chunks[index].push(corners.map(|point| point * scale));
         }
-        parts.extend(chunks.into_iter().map(Vec::into_flattened).map(|corners| {
+        parts.extend(mesh.effort().map(chunks, |triangles| {
+            let corners = triangles.into_flattened();
             let key = xxh3_64_with_seed(bytemuck::cast_slice(&corners), u64::from(solid));
             let chunk =
                 Chunk::new(Bounds::around(corners.iter().copied()), TriMeshFlags::empty(), || {

@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::ShapeCastOptions;
-use rapier3d::prelude::{Capsule, Pose, QueryFilter, QueryPipeline, Ray, RigidBodyHandle};
+use rapier3d::prelude::{Capsule, Pose, QueryFilter, QueryPipeline, Ray, RigidBodyHandle, Shape};
 use tintype_kernel::{RowId, Tick};
 
 use super::Walker;
 use super::chunk::Chunk;
+use super::outline::Outline;
 use super::owner::Owner;
 
 const DT: f32 = 1.0 / Tick::RATE as f32;
@@ -231,7 +233,9 @@ fn control(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
         ..Default::default()
     };
     let heading = wish.with_y(0.0).normalize_or_zero();
-    let moved = controller.move_shape(DT, &world, &capsule(), &center(feet), wish, |collision| {
+    let shape: &dyn Shape =
+        if needs_contacts(world, feet, wish) { &capsule() } else { &Outline(capsule()) };
+    let moved = controller.move_shape(DT, &world, shape, &center(feet), wish, |collision| {
         let normal = collision.hit.normal1;
         slide.normals.push(normal);
         let into = -normal.with_y(0.0).normalize_or_zero();
@@ -247,6 +251,14 @@ fn control(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
         }
     });
     Slide { position: feet + moved.translation, ..slide }
+}
+
+/// Whether the controller could meet a kinematic body, or would take a move for standing still.
+fn needs_contacts(world: QueryPipeline, feet: Vec3, wish: Vec3) -> bool {
+    let reach = capsule().compute_aabb(&center(feet)).loosened(2.0 * wish.length() + 0.2);
+    let mut bodies =
+        world.intersect_aabb_conservative(reach).filter_map(|(_, collider)| collider.parent());
+    wish.length() < SKIN / 100.0 || bodies.any(|body| world.bodies[body].is_kinematic())
 }
 
 /// Where going up, along and down again ends, if that is on ground no more than a step higher.

@@ -43,6 +43,8 @@ pub(super) struct Borne {
 pub(super) struct Stepped {
     /// Of each body that was awake, by id.
     pub poses: Vec<(RowId, crate::Pose)>,
+    /// For each of those.
+    pub bodies: Vec<RigidBodyHandle>,
     pub impacts: Vec<Impact>,
 }
 
@@ -56,6 +58,8 @@ pub(super) struct World {
     pub objects: imbl::OrdMap<RowId, Presence>,
     /// Kinematic bodies, for things to bounce off.
     pub players: BTreeMap<RowId, RigidBodyHandle>,
+    /// The dynamic objects that have yet to be in a step.
+    pub arrivals: BTreeSet<RowId>,
     /// The objects that stood before an opening in the last step.
     in_openings: Vec<RowId>,
     /// The bodies that lay on a ride in the last step.
@@ -94,6 +98,7 @@ impl World {
             rapier,
             objects: self.objects.clone(),
             players: self.players.clone(),
+            arrivals: self.arrivals.clone(),
             in_openings: self.in_openings.clone(),
             borne: self.borne.clone(),
         }
@@ -155,6 +160,7 @@ impl World {
             let builder = builder.linvel(velocity).angvel(spin).sleeping(asleep);
             // A ball would roll for ever without some damping.
             body = Some(self.rapier.insert_body(builder.angular_damping(0.3)));
+            self.arrivals.insert(id);
         }
 
         let mut colliders = BTreeMap::new();
@@ -180,6 +186,7 @@ impl World {
 
     pub(super) fn remove_object(&mut self, id: RowId) {
         let Some(Presence { body, colliders }) = self.objects.remove(&id) else { return };
+        self.arrivals.remove(&id);
         colliders.into_values().for_each(|collider| self.remove_collider(collider));
         body.map(|body| self.rapier.remove_body(body));
     }
@@ -217,6 +224,7 @@ impl World {
 
     /// A body that has fallen below `limbo` is stopped there.
     pub(super) fn step(&mut self, limbo: f32, openings: &Openings) -> Stepped {
+        self.admit_arrivals();
         self.hook(openings);
         // Those that fall asleep in this step have moved in it too.
         let mut awake = Vec::from_iter(self.rapier.islands.active_bodies());
@@ -239,13 +247,14 @@ impl World {
                 continue;
             };
             let pose = crate::Pose { position: body.translation(), rotation: *body.rotation() };
-            poses.push((RowId(body.user_data as u64), pose));
+            poses.push(((RowId(body.user_data as u64), pose), handle));
             if pose.position.y < limbo {
                 self.rapier.bodies[handle].set_enabled(false);
             }
         }
-        poses.sort_unstable_by_key(|&(id, _)| id);
-        Stepped { poses, impacts }
+        poses.sort_unstable_by_key(|&((id, _), _)| id);
+        let (poses, bodies) = poses.into_iter().unzip();
+        Stepped { poses, bodies, impacts }
     }
 
     /// What pushed a body hardest in the last step, if that jolted it.
@@ -298,7 +307,11 @@ impl World {
     }
 
     pub(super) fn motion(&self, id: RowId, name: Text) -> Option<Motion> {
-        let body = self.rapier.bodies.get(self.objects.get(&id)?.body?)?;
+        self.motion_of(self.objects.get(&id)?.body?, name)
+    }
+
+    pub(super) fn motion_of(&self, body: RigidBodyHandle, name: Text) -> Option<Motion> {
+        let body = self.rapier.bodies.get(body)?;
         let asleep = body.is_sleeping() || !body.is_enabled();
         let [velocity, spin] =
             if asleep { [Vec3::ZERO; 2] } else { [body.linvel(), body.angvel()].map(rounded) };

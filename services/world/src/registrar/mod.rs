@@ -156,8 +156,7 @@ impl Registrar {
     fn moved(&mut self, Moved { poses }: &Moved, cx: &mut Context) -> Handled {
         for &(id, pose) in poses {
             carry_children(id, pose, cx);
-            cx.set(id, Object::position, pose.position);
-            cx.set(id, Object::rotation, pose.rotation);
+            put_at(id, pose, cx);
         }
         Ok(())
     }
@@ -185,11 +184,13 @@ fn carry_children(id: RowId, to: Pose, cx: &mut Context) -> Vec<RowId> {
         cx.get::<Object>(child).filter(|child| child.body != Body::Dynamic)
     });
     for (id, child) in &carried {
-        let Pose { position, rotation } = to.compose(parent.pose().relate(child.pose()));
-        cx.set(*id, Object::position, position);
-        cx.set(*id, Object::rotation, rotation);
+        put_at(*id, to.compose(parent.pose().relate(child.pose())), cx);
     }
     carried.into_iter().map(|(id, _)| id).collect()
+}
+
+fn put_at(id: RowId, Pose { position, rotation }: Pose, cx: &mut Context) {
+    cx.set_all(id, [Object::position.to(position), Object::rotation.to(rotation)]);
 }
 
 fn release_light(light: RowId, cx: &mut Context) {

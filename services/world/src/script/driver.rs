@@ -176,7 +176,10 @@ impl Driver {
                 self.script.source.problem(Some(spans[name.condition].clone()), name.message);
             match slip {
                 None if name.is_slip => slip = Some(problem),
-                _ => self.warnings.push(problem),
+                _ if self.warnings.len() < tintype_level::MAX_PROBLEMS => {
+                    self.warnings.push(problem)
+                }
+                _ => {}
             }
         }
         slip.map_or(Ok(()), Err)

@@ -1,12 +1,13 @@
+mod trials;
+
 use std::fmt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde::Serialize;
-use tintype_kernel::{Fault, Inputs, Text, Tick};
-use tintype_replay::{Condition, Recording, Scene, Session, SessionError, SessionOptions, Trial};
-use tintype_services::game;
+use tintype_kernel::{Inputs, Tick};
+use tintype_replay::{Recording, Trial};
 use tintype_services::script::Writer;
 use tintype_tools::interrupt::Interrupt;
 use tintype_tools::output::{self, counted};
@@ -17,6 +18,7 @@ use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
 use crate::program;
 use crate::simulation;
+use trials::{Goal, Trials};
 
 #[derive(Args)]
 pub(crate) struct Minimize {
@@ -36,16 +38,6 @@ pub(crate) struct Minimize {
     json: bool,
 }
 
-enum Goal {
-    Condition(Condition),
-    Crash {
-        /// The services at fault, which the first trial shows.
-        culprits: Option<Vec<Text>>,
-        /// If it takes a sync test to show it, how far that goes back.
-        sync_test_ticks: Option<u64>,
-    },
-}
-
 #[derive(Serialize)]
 struct Shrunk {
     ticks_before: usize,
@@ -62,7 +54,7 @@ impl Minimize {
         files.outputs.protect(&self.file);
         let level = Level::of_recording(&recording)?;
         let destination = files.outputs.claim_if_asked(&self.output, Product::Script)?;
-        let mut goal = match (&self.until, recording.crashes().first()) {
+        let goal = match (&self.until, recording.crashes().first()) {
             (Some(text), _) => {
                 let condition = super::condition(text, program::game().schema())?;
                 super::check_names(recording.timeline(), [&condition])?;
@@ -92,16 +84,11 @@ impl Minimize {
                 simulation::open(&mut simulation::unrecorded(&level), &level).await
             })?;
         }
-        let mut play = |inputs: &[Inputs]| runtime.block_on(goal.trial(&level, inputs));
-
-        let shown =
-            self.candidates(&recording)?.into_iter().find_map(|mut inputs| match play(&inputs) {
-                Trial::Shown(count) => {
-                    inputs.truncate(count);
-                    Some(inputs)
-                }
-                _ => None,
-            });
+        let mut player = Trials::new(&level, goal);
+        let shown = self.candidates(&recording)?.into_iter().find_map(|inputs| {
+            let Trial::Shown(count) = runtime.block_on(player.afresh(&inputs)) else { return None };
+            Some(inputs[..count].to_vec())
+        });
         let Some(inputs) = shown else {
             stderr::tell(format_args!(
                 "{}: playing its inputs again never comes to that",
@@ -114,12 +101,24 @@ impl Minimize {
             (Instant::now() + Duration::from_secs(self.seconds.into()), Interrupt::listen());
         let (ticks_before, mut trials, mut finished) = (inputs.len(), 0, true);
         let spinner = indicatif::ProgressBar::new_spinner();
-        let inputs = tintype_replay::shrink(inputs, |inputs| {
-            finished = Instant::now() < deadline && !interrupt.has_come();
-            trials += 1;
-            spinner.set_message(format!("trial {trials}, of {}", counted(inputs.len(), "tick")));
-            if finished { play(inputs) } else { Trial::GiveUp }
-        });
+        let mut shrink = |is_afresh: bool, player: &mut Trials| {
+            tintype_replay::shrink(inputs.clone(), |inputs| {
+                finished = Instant::now() < deadline && !interrupt.has_come();
+                trials += 1;
+                spinner
+                    .set_message(format!("trial {trials}, of {}", counted(inputs.len(), "tick")));
+                match (finished, is_afresh) {
+                    (false, _) => Trial::GiveUp,
+                    (true, true) => runtime.block_on(player.afresh(inputs)),
+                    (true, false) => runtime.block_on(player.onward(inputs)),
+                }
+            })
+        };
+        let mut inputs = shrink(false, &mut player);
+        // Going on from another trial loses what a view camera remembers, which may have mattered.
+        if runtime.block_on(player.afresh(&inputs)) != Trial::Shown(inputs.len()) {
+            inputs = shrink(true, &mut player);
+        }
         spinner.finish_and_clear();
 
         let mut script = Writer::default();
@@ -163,52 +162,6 @@ impl Minimize {
             );
             inputs
         }))
-    }
-}
-
-impl Goal {
-    fn sync_test_ticks(&self) -> Option<u64> {
-        if let Self::Crash { sync_test_ticks, .. } = self { *sync_test_ticks } else { None }
-    }
-
-    async fn trial(&mut self, level: &Level, inputs: &[Inputs]) -> Trial {
-        let mut options = SessionOptions::default();
-        options.sync_test_ticks = self.sync_test_ticks();
-        let mut session =
-            Session::new(simulation::build(program::game().kernel(&level.blobs)), options, None);
-        let ticks = [game::opening(&level.file)].into_iter().chain(inputs.iter().cloned());
-        for (count, inputs) in ticks.enumerate() {
-            // A script could not give a `goto` that removing ticks has left pointing at the future.
-            if game::goes_to(&inputs).is_some_and(|tick| tick > session.timeline().last()) {
-                break;
-            }
-            match (session.step(inputs).await, &mut *self) {
-                (Ok(entry), Self::Condition(condition))
-                    if condition.holds(Scene::at_end(session.timeline(), &entry.state)) =>
-                {
-                    return Trial::Shown(count);
-                }
-                (Ok(_), _) => {}
-                (Err(error), Self::Crash { culprits, .. }) => {
-                    let at_fault = services_at_fault(error);
-                    let is_same = *culprits.get_or_insert_with(|| at_fault.clone()) == at_fault;
-                    return if is_same { Trial::Shown(count) } else { Trial::NotShown };
-                }
-                (Err(_), _) => break,
-            }
-        }
-        Trial::NotShown
-    }
-}
-
-fn services_at_fault(error: SessionError) -> Vec<Text> {
-    match error {
-        SessionError::Fault {
-            fault: Fault::Panicked { service, .. } | Fault::Failed { service, .. },
-            ..
-        } => vec![service],
-        SessionError::Diverged(divergence) => divergence.services,
-        _ => Vec::new(),
     }
 }
 
