@@ -78,9 +78,13 @@ impl GgrsRecorder {
     /// saves: what is missing from that is then found.
     pub fn after<S: Serialize + ?Sized>(&mut self, state: &S) {
         match self.request.take() {
-            None => self.recorder.fail("`before` must come ahead of each request, and `after` came without it"),
+            None => self
+                .recorder
+                .fail("`before` must come ahead of each request, and `after` came without it"),
             Some(Request::Other) => {}
-            Some(Request::Load(frame)) => self.recorder.rolled_back(frame.try_into().unwrap_or(0), state),
+            Some(Request::Load(frame)) => {
+                self.recorder.rolled_back(frame.try_into().unwrap_or(0), state)
+            }
             Some(Request::Advance) => self.recorder.end(state),
         }
     }

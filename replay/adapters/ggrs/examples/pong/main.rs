@@ -162,7 +162,8 @@ mod tests {
         for left_out in ["`before` must", "`after` must", "`confirm` must"] {
             let (folder, mut court) = (tempfile::tempdir().unwrap(), Court::new(Fault::Unsaved));
             let mut session = SessionBuilder::<Pong>::new().start_synctest_session().unwrap();
-            let mut recorder = GgrsRecorder::create(folder.path().join("a.ttr"), 60, &court).unwrap();
+            let mut recorder =
+                GgrsRecorder::create(folder.path().join("a.ttr"), 60, &court).unwrap();
             (0..2).for_each(|player| session.add_local_input(player, 0).unwrap());
             for request in session.advance_frame().unwrap() {
                 (!left_out.contains("before")).then(|| recorder.before(&request));
