@@ -1,4 +1,4 @@
-//! Playing and verifying solutions against real time, on one thread.
+//! Playing and verifying solutions against real time.
 
 use std::fmt::Write;
 use std::path::Path;

@@ -5,13 +5,13 @@ use std::fmt::Write;
 use tintype_services::Source;
 use tintype_services::script::Driver;
 
-use crate::rig::{Game, time};
+use crate::rig::{Game, medians, time};
 
 const TICKS: usize = 120;
 
 pub(crate) fn run() {
     println!(
-        "| placed into one another | the tick that places | the slowest of the next {TICKS} | their mean |"
+        "| placed into one another | the tick that places | the slowest of the next {TICKS} | the same, spread out |"
     );
     println!("| --- | --- | --- | --- |");
     for (what, keys, count, spread) in [
@@ -21,28 +21,32 @@ pub(crate) fn run() {
         ("loose boxes", "box = [1, 1, 1]\nbody = 'dynamic'", 300, 4.5),
         ("loose boxes on one spot", "box = [1, 1, 1]\nbody = 'dynamic'", 130, 0.2),
     ] {
-        let mut game = placed(keys, count, spread);
-        let placing = time(|| game.play(Source::new("", "input raise click")));
-        game.play(Source::new("", "expect count(photos) == 0"));
-        let mut tick =
-            || time(|| game.runtime.block_on(game.session.step(Driver::idle())).unwrap());
-        let times = Vec::from_iter((0..TICKS).map(|_| tick()));
-        let (slowest, sum) = (times.iter().copied().fold(0.0, f64::max), times.iter().sum::<f64>());
-        println!(
-            "| {count} {what} | {placing:.1} ms | {slowest:.1} ms | {:.1} ms |",
-            sum / TICKS as f64
-        );
+        let [[placing, slowest], [_, apart]] = [spread, 30.0].map(|spread| {
+            medians(3, |_| {
+                let mut game = about_to_place(keys, count, spread);
+                let placing = time(|| game.play(Source::new("", "input raise click")));
+                game.play(Source::new("", "expect count(photos) == 0"));
+                let tick =
+                    |_| time(|| game.runtime.block_on(game.session.step(Driver::idle())).unwrap());
+                [placing, (0..TICKS).map(tick).fold(0.0, f64::max)]
+            })
+        });
+        println!("| {count} {what} | {placing:.1} ms | {slowest:.1} ms | {apart:.1} ms |");
     }
 }
 
-/// A game that is about to place a photo of a heap, with a ball to drop on it.
-fn placed(keys: &str, count: usize, spread: f32) -> Game {
-    let mut level = "player.holds = 'c'\ncamera = [{ name = 'c', fov = 100 }]\n[[object]]\nbox = [99, 1, 99]\nposition = [0, -0.5, 0]
-        [[object]]\nsphere = 0.5\nbody = 'dynamic'\nposition = [0, 7, -14]\n".to_owned();
+/// It has a photo of a heap, with a ball to drop on it.
+fn about_to_place(keys: &str, count: usize, spread: f32) -> Game {
+    let mut level = "player.holds = 'c'\ncamera = [{ name = 'c', fov = 100 }]\n[[object]]\nbox = [300, 1, 300]\nposition = [0, -0.5, 0]
+        [[object]]\nsphere = 0.5\nbody = 'dynamic'\nposition = [0, 7, -12]\n".to_owned();
     let mut dice = fastrand::Rng::with_seed(3);
     for _ in 0..count {
         let [x, z] = [(); 2].map(|()| (2.0 * dice.f32() - 1.0) * spread);
-        _ = writeln!(level, "[[object]]\n{keys}\nposition = [{x}, 0.5, {}]", z - 14.0);
+        _ = writeln!(
+            level,
+            "[[object]]\n{keys}\nposition = [{x}, 0.5, {}]",
+            z - 10.0 - 2.0 * spread
+        );
     }
     let mut game = Game::start(Source::new("crowd.toml", &level), None);
     game.play(Source::new("", "take\nlook 180 0\nhold raise\nwait 1"));

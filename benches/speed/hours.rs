@@ -195,7 +195,7 @@ fn compare(folder: &Path) {
     for (what, ms) in [
         "that part in the first minute",
         "that part in the last",
-        "that part in the last, aligned by world tick, which decodes every tick",
+        "that part in the last, aligned by world tick",
     ]
     .iter()
     .zip(times)

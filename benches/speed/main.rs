@@ -12,6 +12,7 @@ mod entities;
 mod frames;
 mod hours;
 mod idle;
+mod minimizing;
 #[path = "../../tests/game/oracle.rs"]
 mod oracle;
 mod placing;
@@ -21,12 +22,13 @@ mod split;
 mod surfaces;
 mod traffic;
 
-const BENCHMARKS: [(&str, fn()); 12] = [
+const BENCHMARKS: [(&str, fn()); 13] = [
     ("campaign", campaign::run),
     ("empty", empty::run),
     ("split", split::run),
     ("placing", placing::run),
     ("crowd", crowd::run),
+    ("minimizing", minimizing::run),
     ("surfaces", surfaces::run),
     ("frames", frames::run),
     ("scale", scale::run),

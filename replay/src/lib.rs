@@ -102,7 +102,7 @@ pub use rate::TickRate;
 pub use recorder::{Pace, Recorder};
 pub use recording::{Recording, Sizes};
 pub use session::{Session, SessionOptions};
-pub use shrink::{Trial, shrink};
+pub use shrink::{Trial, shrink, shrink_side_by_side};
 pub use simulation::Simulation;
 #[doc(hidden)]
 pub use source::is_stream;

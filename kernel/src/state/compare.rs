@@ -28,10 +28,11 @@ impl State {
 
     /// Shows `visit` each two tables that have [differences](Self::differences).
     pub fn unequal_tables(&self, other: &Self, up_to: Kind, mut visit: impl FnMut(&Table, &Table)) {
-        for (id, ours) in self.tables().filter(|(_, table)| table.schema().kind <= up_to) {
+        let (own, others) = (&self.tables.labels, &other.tables.labels);
+        for (id, ours) in self.tables().filter(|(id, _)| own.kinds[id.index()] <= up_to) {
             // This runs for every tick of a diff, and mostly both have the same tables.
             let in_place =
-                other.table(id).filter(|_| other.keys[id.index()] == self.keys[id.index()]);
+                other.table(id).filter(|_| others.keys[id.index()] == own.keys[id.index()]);
             match in_place.or_else(|| other.counterpart(ours.schema())) {
                 Some(theirs) if ours.hash() != theirs.hash() => visit(ours, theirs),
                 None if ours.schema().inferred => visit(ours, &ours.emptied()),

@@ -2,6 +2,7 @@
 
 mod compare;
 mod conform;
+mod shelves;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use serde::{Serialize, Serializer};
 use crate::{
     Change, ChangeError, Edit, Kind, Row, RowId, Rows, Schema, Table, TableId, TableSchema, Value,
 };
+use shelves::{Shelves, extended, key};
 
 /// A hash of the world's tables. Equal worlds have equal hashes, however they came about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,11 +33,9 @@ impl Serialize for StateHash {
 /// Every table at one moment. Cloning one copies a pointer.
 #[derive(Clone, Debug)]
 pub struct State {
-    tables: Arc<Vec<Arc<Table>>>,
+    tables: Arc<Shelves>,
     /// How many of them can be read. Tables are sorted by kind, so this hides the later kinds.
     visible: usize,
-    /// The [`key`] of each one's path. Finding a table by its name is the commonest thing that a service does.
-    keys: Arc<[u64]>,
 }
 
 impl State {
@@ -45,14 +45,13 @@ impl State {
     }
 
     fn of(tables: impl Iterator<Item = Table>) -> Self {
-        let tables: Vec<_> = tables.map(Arc::new).collect();
-        let keys = tables.iter().map(|table| key(&table.schema().path())).collect();
-        Self { visible: tables.len(), keys, tables: Arc::new(tables) }
+        let tables = Arc::new(Shelves::of(tables));
+        Self { visible: tables.labels.keys.len(), tables }
     }
 
     /// The rows of `R`'s table.
     pub fn rows<R: Row>(&self) -> Rows<'_, R> {
-        Rows::new(self.id_of_rows::<R>().map(|id| &*self.tables[id.index()]))
+        Rows::new(self.id_of_rows::<R>().map(|id| self.tables.get(id.index())))
     }
 
     /// One row of `R`'s table.
@@ -62,19 +61,23 @@ impl State {
 
     /// Every table, in the schema's order.
     pub fn tables(&self) -> impl Iterator<Item = (TableId, &Table)> {
-        self.tables[..self.visible].iter().zip(0..=u16::MAX).map(|(t, i)| (TableId(i), &**t))
+        (0..=u16::MAX).map(TableId).zip(self.tables.iter().take(self.visible))
     }
 
     /// One table.
     #[inline]
     pub fn table(&self, id: TableId) -> Option<&Table> {
-        self.tables[..self.visible].get(id.index()).map(|table| &**table)
+        (id.index() < self.visible).then(|| self.tables.get(id.index()))
     }
 
     /// The hash of the world's tables.
     pub fn hash(&self) -> StateHash {
-        let world = self.tables.iter().filter(|table| table.schema().kind == Kind::World);
-        StateHash(world.map(|table| table.hash()).fold(0, u64::wrapping_add))
+        let world = self
+            .tables
+            .iter()
+            .zip(&self.tables.labels.kinds)
+            .filter(|(_, kind)| **kind == Kind::World);
+        StateHash(world.map(|(table, _)| table.hash()).fold(0, u64::wrapping_add))
     }
 
     /// The most memory that its tables can take.
@@ -132,7 +135,7 @@ impl State {
         } else {
             extended(extended(key(world), "/"), name)
         })?;
-        Some((id, &self.tables[id.index()]))
+        Some((id, self.tables.get(id.index())))
     }
 
     /// The table that has the path of one in another schema.
@@ -150,19 +153,19 @@ impl State {
 
     #[inline]
     fn id_of_key(&self, wanted: u64) -> Option<TableId> {
-        self.keys[..self.visible]
+        self.tables.labels.keys[..self.visible]
             .iter()
             .position(|&key| key == wanted)
             .map(|index| TableId(index as u16))
     }
 
     pub(crate) fn table_mut(&mut self, id: TableId) -> &mut Table {
-        Arc::make_mut(&mut Arc::make_mut(&mut self.tables)[id.index()])
+        Arc::make_mut(&mut self.tables).get_mut(id.index())
     }
 
     /// What a service of this kind may read.
     pub(crate) fn seen_by(&self, kind: Kind) -> Self {
-        let visible = self.tables.partition_point(|table| table.schema().kind <= kind);
+        let visible = self.tables.labels.kinds.partition_point(|&own| own <= kind);
         Self { visible, ..self.clone() }
     }
 
@@ -173,23 +176,10 @@ impl State {
 
     /// Takes over `other`'s version of the tables that `wanted` picks.
     pub(crate) fn adopt(&mut self, other: &Self, wanted: impl Fn(&TableSchema) -> bool) {
-        for (i, table) in other.tables.iter().enumerate() {
-            if !Arc::ptr_eq(&self.tables[i], table) && wanted(table.schema()) {
-                Arc::make_mut(&mut self.tables)[i] = table.clone();
+        for (index, table) in self.tables.unshared(&other.tables) {
+            if wanted(table.schema()) {
+                *Arc::make_mut(&mut self.tables).place(index) = table.clone();
             }
         }
     }
-}
-
-/// The FNV-1a hash, which can be worked out while compiling.
-const fn key(name: &str) -> u64 {
-    extended(0xcbf2_9ce4_8422_2325, name)
-}
-
-const fn extended(mut hash: u64, text: &str) -> u64 {
-    let mut rest = text.as_bytes();
-    while let [first, more @ ..] = rest {
-        (hash, rest) = ((hash ^ *first as u64).wrapping_mul(0x100_0000_01b3), more);
-    }
-    hash
 }

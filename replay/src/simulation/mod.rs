@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use tintype_kernel::{Difference, Inputs, Tick, Value, WorldTick};
 
 use crate::inference::Inference;
-use crate::shrink::shrink_by;
+use crate::shrink::Search;
 use crate::tape::{Tape, TapeReader, TapeWriter};
 use crate::{
     DiffOptions, Divergence, RecordError, Recording, RecordingError, RollbackFault, StateRecorder,
@@ -188,7 +188,8 @@ impl<'a, S: Serialize, I: Serialize + DeserializeOwned> Simulation<'a, S, I> {
             let plainer = |way| stretch.iter().map(|value| plainer::at_rest(value, way)).collect();
             way.as_deref().map(plainer).unwrap_or_default()
         };
-        shrink_by(values, &ways, simplify, play)
+        Search::new(values, NonZeroUsize::MIN, |batch| vec![play(&batch[0])])
+            .run(&ways, simplify)
             .iter()
             .map(|value| from_value(value).ok())
             .collect()

@@ -1,13 +1,15 @@
 mod trials;
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use rayon::prelude::*;
 use serde::Serialize;
 use tintype_kernel::{Inputs, Tick};
-use tintype_replay::{Recording, Trial};
+use tintype_replay::{Recording, Trial, shrink_side_by_side};
 use tintype_services::script::Writer;
 use tintype_tools::interrupt::Interrupt;
 use tintype_tools::output::{self, counted};
@@ -17,8 +19,10 @@ use tintype_tools::stderr;
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
 use crate::program;
-use crate::simulation;
-use trials::{Goal, Trials};
+use trials::{Goal, Start, Trials};
+
+/// The most trials at once. After one that succeeds, the rest are wasted.
+const MAX_WIDTH: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
 #[derive(Args)]
 pub(crate) struct Minimize {
@@ -42,7 +46,7 @@ pub(crate) struct Minimize {
 struct Shrunk {
     ticks_before: usize,
     ticks: usize,
-    trials: u64,
+    trials: usize,
     /// Whether it ran out of things to try, and not of time.
     finished: bool,
     script: String,
@@ -72,21 +76,16 @@ impl Minimize {
         };
         let flags =
             goal.sync_test_ticks().map(|ticks| format!("# It fails with `--sync-test {ticks}`."));
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().build().map_err(Failure::trouble)?;
         // Every trial that crashes would print its panic.
         if matches!(goal, Goal::Crash { .. }) {
             std::panic::set_hook(Box::new(|_| {}));
         }
+        let mut first = Trials::new(&level, goal)?;
         if self.until.is_some() {
-            // A level that cannot be opened would pass for inputs that never come to it.
-            runtime.block_on(async {
-                simulation::open(&mut simulation::unrecorded(&level), &level).await
-            })?;
+            first.check_level()?;
         }
-        let mut player = Trials::new(&level, goal);
         let shown = self.candidates(&recording)?.into_iter().find_map(|inputs| {
-            let Trial::Shown(count) = runtime.block_on(player.afresh(&inputs)) else { return None };
+            let Trial::Shown(count) = first.play(&inputs, Start::Afresh) else { return None };
             Some(inputs[..count].to_vec())
         });
         let Some(inputs) = shown else {
@@ -101,23 +100,29 @@ impl Minimize {
             (Instant::now() + Duration::from_secs(self.seconds.into()), Interrupt::listen());
         let (ticks_before, mut trials, mut finished) = (inputs.len(), 0, true);
         let spinner = indicatif::ProgressBar::new_spinner();
-        let mut shrink = |is_afresh: bool, player: &mut Trials| {
-            tintype_replay::shrink(inputs.clone(), |inputs| {
+        let width = std::thread::available_parallelism()
+            .map_or(NonZeroUsize::MIN, |cores| cores.min(MAX_WIDTH));
+        let mut players = (0..width.get()).map(|_| first.another()).collect::<Outcome<Vec<_>>>()?;
+        let mut shrink = |start| {
+            shrink_side_by_side(inputs.clone(), width, |batch| {
                 finished = Instant::now() < deadline && !interrupt.has_come();
-                trials += 1;
-                spinner
-                    .set_message(format!("trial {trials}, of {}", counted(inputs.len(), "tick")));
-                match (finished, is_afresh) {
-                    (false, _) => Trial::GiveUp,
-                    (true, true) => runtime.block_on(player.afresh(inputs)),
-                    (true, false) => runtime.block_on(player.onward(inputs)),
+                if !finished {
+                    return vec![Trial::GiveUp];
                 }
+                trials += batch.len();
+                spinner
+                    .set_message(format!("trial {trials}, of {}", counted(batch[0].len(), "tick")));
+                players
+                    .par_iter_mut()
+                    .zip(batch)
+                    .map(|(player, inputs)| player.play(inputs, start))
+                    .collect()
             })
         };
-        let mut inputs = shrink(false, &mut player);
+        let mut inputs = shrink(Start::Onward);
         // Going on from another trial loses what a view camera remembers, which may have mattered.
-        if runtime.block_on(player.afresh(&inputs)) != Trial::Shown(inputs.len()) {
-            inputs = shrink(true, &mut player);
+        if first.play(&inputs, Start::Afresh) != Trial::Shown(inputs.len()) {
+            inputs = shrink(Start::Afresh);
         }
         spinner.finish_and_clear();
 

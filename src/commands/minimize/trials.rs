@@ -3,10 +3,13 @@
 use tintype_kernel::{Fault, Inputs, Text, Tick};
 use tintype_replay::{Condition, Scene, Session, SessionError, SessionOptions, Trial};
 use tintype_services::game;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::command_files::Level;
+use crate::failure::{Failure, Outcome};
 use crate::{program, simulation};
 
+#[derive(Clone)]
 pub(super) enum Goal {
     Condition(Condition),
     Crash {
@@ -23,7 +26,21 @@ impl Goal {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Start {
+    /// From tick 0, as a script would.
+    Afresh,
+    /// From where the inputs part from the last trial's.
+    Onward,
+}
+
+/// Plays one trial after another, on one thread at a time.
 pub(super) struct Trials<'a> {
+    player: Player<'a>,
+    runtime: Runtime,
+}
+
+struct Player<'a> {
     level: &'a Level,
     goal: Goal,
     /// The last trial's session, and the inputs of its ticks that did not come to the goal.
@@ -31,18 +48,32 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(level: &'a Level, goal: Goal) -> Self {
-        Self { level, goal, last: None }
+    pub(super) fn new(level: &'a Level, goal: Goal) -> Outcome<Self> {
+        let runtime = Builder::new_current_thread().build().map_err(Failure::trouble)?;
+        Ok(Self { player: Player { level, goal, last: None }, runtime })
     }
 
-    /// Plays them from the start, as a script would.
-    pub(super) async fn afresh(&mut self, inputs: &[Inputs]) -> Trial {
-        self.last = None;
-        self.onward(inputs).await
+    /// One for another thread, with the same goal.
+    pub(super) fn another(&self) -> Outcome<Self> {
+        Self::new(self.player.level, self.player.goal.clone())
     }
 
-    /// Plays them from where they part from the last trial's.
-    pub(super) async fn onward(&mut self, inputs: &[Inputs]) -> Trial {
+    /// Fails if the level cannot be opened, which would pass for inputs that never come to the goal.
+    pub(super) fn check_level(&self) -> Outcome<()> {
+        let level = self.player.level;
+        self.runtime.block_on(async {
+            simulation::open(&mut simulation::unrecorded(level), level).await.map(drop)
+        })
+    }
+
+    pub(super) fn play(&mut self, inputs: &[Inputs], start: Start) -> Trial {
+        self.player.last.take_if(|_| start == Start::Afresh);
+        self.runtime.block_on(self.player.play(inputs))
+    }
+}
+
+impl Player<'_> {
+    async fn play(&mut self, inputs: &[Inputs]) -> Trial {
         let ticks = [&[game::opening(&self.level.file)], inputs].concat();
         let (mut session, mut played) = self.as_far_as(&ticks).await.unwrap_or_else(|| {
             let mut options = SessionOptions::default();

@@ -18,6 +18,7 @@ mod outline;
 mod owner;
 mod riding;
 mod shapes;
+mod sweeps;
 mod walk;
 mod world;
 

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::owner::{Owner, all_but};
 use super::shapes::Part;
+use super::sweeps::Sweeps;
 use super::walk::{self, Shove};
 use super::{Impact, Motion, Mover, Openings};
 use crate::registrar::{Body, Object};
@@ -323,11 +324,10 @@ impl World {
         &'a self,
         there: &'a impl Fn(ColliderHandle, &Collider) -> bool,
     ) -> QueryPipeline<'a> {
-        self.rapier.query_pipeline_with_filter(
-            QueryFilter::new()
-                .groups(InteractionGroups::all().with_filter(!PLAYERS))
-                .predicate(there),
-        )
+        let filter = QueryFilter::new()
+            .groups(InteractionGroups::all().with_filter(!PLAYERS))
+            .predicate(there);
+        QueryPipeline { dispatcher: &Sweeps, ..self.rapier.query_pipeline_with_filter(filter) }
     }
 
     /// The first object on a ray that is not `absent`, and how many of the ray's lengths away it is.
