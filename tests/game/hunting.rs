@@ -274,3 +274,19 @@ fn every_built_in_level_survives_a_short_soak() {
         shop.ends(0, &format!("soak {} --seed 7 --ticks 1500", level["name"].as_str().unwrap()));
     }
 }
+
+#[test]
+fn a_range_that_is_aligned_by_world_has_the_ticks_in_it_that_were_not_undone() {
+    let shop = Workshop::new().with("level.toml", crate::workshop::YARD);
+    let script = |yaw| format!("wait 20\nlook {yaw} 0\nwait 30\nrewind 10\nwait 30");
+    shop.record("a", &script(10));
+    shop.record("b", &script(20));
+    shop.record("short", "wait 20\nlook 10 0\nwait 5");
+    let diff = |status, arguments: &str| {
+        shop.ends(status, &format!("diff a.ttr {arguments} --align world"))
+    };
+    assert_eq!(diff(1, "b.ttr --from 15 --to 48 --json").json()["first"]["tick"], 21);
+    assert_eq!(diff(1, "b.ttr --from 45 --to 70 --json").json()["first"]["tick"], 56);
+    diff(2, "b.ttr --from 44 --to 48").tells(&["no tick to compare"]);
+    assert!(diff(1, "short.ttr").out.contains("after world tick 26: they agree until B ends"));
+}

@@ -59,10 +59,42 @@ impl Alignment {
         }
     }
 
+    /// The steps at which the first recording is between two of its ticks.
+    pub(super) fn steps_within(
+        self,
+        recording: &Recording,
+        [from, to]: [Option<Tick>; 2],
+    ) -> [u64; 2] {
+        if !matches!(self, Self::World | Self::Confirmed) {
+            return [(from, 0), (to, u64::MAX)]
+                .map(|(tick, or)| tick.map_or(or, |tick| self.step(recording, 0, tick)));
+        }
+        // Either may have been undone, and its world tick lived again far outside them.
+        let (timeline, steps) =
+            (recording.timeline(), self.step(recording, 0, recording.timeline().last()) + 1);
+        let before = |end: Tick| {
+            count_while(steps, |step| timeline.kept(WorldTick(step)).is_some_and(|tick| tick < end))
+        };
+        [
+            from.map_or(0, before),
+            to.map_or(u64::MAX, |to| before(Tick(to.0.saturating_add(1))).saturating_sub(1)),
+        ]
+    }
+
     pub(super) fn last_step(self, recording: &Recording, side: usize) -> u64 {
         match self {
             Self::Confirmed => recording.timeline().confirmed().0,
             _ => self.step(recording, side, recording.timeline().last()),
         }
     }
+}
+
+/// How many of the first steps something holds for, if it holds for none after it has failed.
+pub(super) fn count_while(steps: u64, holds: impl Fn(u64) -> bool) -> u64 {
+    let (mut low, mut high) = (0, steps);
+    while low < high {
+        let middle = low.midpoint(high);
+        if holds(middle) { low = middle + 1 } else { high = middle }
+    }
+    low
 }

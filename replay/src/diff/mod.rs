@@ -216,8 +216,7 @@ fn of_ticks(
         false => a.at(Tick(0))?.record.inputs.commands == b.at(Tick(0))?.record.inputs.commands,
     };
     let last_step = |side: usize| options.alignment.last_step([a, b][side], side);
-    let [first, wanted] = [(options.from, 0), (options.to, u64::MAX)]
-        .map(|(tick, or)| tick.map_or(or, |tick| options.step_at(a, tick)));
+    let [first, wanted] = options.alignment.steps_within(a, [options.from, options.to]);
     let last = wanted.min(last_step(0)).min(last_step(1));
 
     let identical = identical_steps([a, b], options, last);
@@ -250,7 +249,7 @@ fn of_ticks(
     diff.same = last_step(0).min(wanted) == last_step(1).min(wanted)
         || options.alignment == Alignment::Confirmed;
     if diff.same {
-        diff.compared = span([a, b], options, first, last);
+        diff.compared = span([a, b], options, first, last).filter(|_| first <= last);
     } else {
         let ticks = [0, 1].map(|side| {
             options
@@ -321,12 +320,7 @@ fn identical_steps([a, b]: [&Recording; 2], options: &DiffOptions, last: u64) ->
     let end = identical_ticks(a, b);
     // Ticks rise with steps, and those that are identical have identical pasts.
     let is_identical = |step| options.pair([a, b], step).is_some_and(|[a, b]| a == b && a.0 < end);
-    let (mut low, mut high) = (0, last + 1);
-    while low < high {
-        let middle = low.midpoint(high);
-        if is_identical(middle) { low = middle + 1 } else { high = middle }
-    }
-    low
+    alignment::count_while(last + 1, is_identical)
 }
 
 /// How many ticks from the start are stored as the same bytes.

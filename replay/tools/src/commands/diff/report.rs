@@ -86,6 +86,15 @@ impl<'a> Report<'a> {
             }
             return headline;
         };
+        if (self.diff.kind, self.options.alignment) == (Some(DiffKind::Length), Alignment::World) {
+            let [a, b] =
+                self.recordings.map(|it| it.timeline().lineage().world_tick(it.timeline().last()));
+            let shorter = if a < b { "A" } else { "B" };
+            return format!(
+                "different after world tick {}: they agree until {shorter} ends; A comes to world tick {a}, and B to {b}",
+                a.min(b)
+            );
+        }
         let why = match (self.diff.kind, self.diff.first_input) {
             (Some(DiffKind::Level), _) if first.changes.is_empty() => {
                 "their levels number rows differently, and all else is the same".to_owned()
