@@ -15,9 +15,11 @@ fn main() {
         digest(source, &mut hasher);
     }
     // Without these folders beside the project, the tests that read them are reported as ignored.
-    for (folder, flag) in
-        [("../shared/models", "public_models"), ("../shared/released", "released_files")]
-    {
+    for (folder, flag) in [
+        ("../shared/models", "public_models"),
+        ("../shared/released", "released_files"),
+        ("../shared/blender", "blender_room"),
+    ] {
         println!("cargo::rustc-check-cfg=cfg({flag})");
         if Path::new(folder).is_dir() {
             println!("cargo::rerun-if-changed={folder}\ncargo::rustc-cfg={flag}");

@@ -8,6 +8,7 @@ use tintype_kernel::Blobs;
 use tintype_replay::Recording;
 use tintype_replay::output::{Output, is_descriptor};
 use tintype_replay::text::suggest;
+use tintype_services::files::has_extension;
 use tintype_services::level::{self, LoadedLevel};
 use tintype_services::script::Script;
 use tintype_services::{Disk, Files, Source, game};
@@ -16,8 +17,8 @@ use tintype_tools::product::{Product, is_recording};
 
 use crate::built_in::{self, stem};
 use crate::failure::{self, Failure, Outcome};
-use crate::program;
 use crate::watch::Watch;
+use crate::{blender, program};
 
 /// Where recordings that nobody has named go, in the data folder.
 pub(crate) const RECORDINGS: &str = "recordings";
@@ -174,7 +175,10 @@ impl Files for CommandFiles {
             return Disk::read_stream(path, limit_bytes);
         }
         self.watch.borrow_mut().add(path);
-        Disk.read(path, limit_bytes)
+        match has_extension(path, &["blend"]) {
+            true => blender::export(path, limit_bytes),
+            false => Disk.read(path, limit_bytes),
+        }
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -5,6 +5,7 @@
 //! `docs/mechanics.md` builds one step by step, from the [`prelude`].
 
 mod arguments;
+mod blender;
 mod built_in;
 mod campaign;
 mod cli;

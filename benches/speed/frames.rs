@@ -1,4 +1,4 @@
-//! A frame of each level of the campaign, at moments along its solution, beside one of an empty sky.
+//! A frame of each level of the campaign, at moments along its solution, beside one of an empty sky and some under lamps.
 
 use std::path::Path;
 
@@ -55,13 +55,32 @@ pub(crate) fn run() {
         );
     };
     row("the sky alone", Source::new("sky.toml", ""), Source::new("sky.script", "wait 20"));
-    let mut files = Vec::from_iter(
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("levels")
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().path()),
-    );
+    let (root, wait) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")), || Source::new("wait.script", "wait 240"));
+    match root.join("../shared/blender/room.glb") {
+        room if room.exists() => row(
+            "a room from Blender",
+            Source::new(
+                &room,
+                "scene = 'room.glb'\nobject = [{ name = 'WindowCutter', visible = false }]",
+            ),
+            wait(),
+        ),
+        _ => println!("| NOT RUN: the room needs ../shared/blender |"),
+    }
+    for side in [2, 20] {
+        let level = format!(
+            "object = [{{ box = [170, 0.2, 170], position = [0, -0.1, -70], at = [[0, 0, 0], [0, 4, 0]] }}]
+            light = [{{ position = [-4, 3, -4], range = 7, array = [{{ count = {side}, step = [4, 0, 0] }}, {{ count = {side}, step = [0, 0, -7] }}] }}]"
+        );
+        row(
+            &format!("a hall with {} lamps", side * side),
+            Source::new("hall.toml", &level),
+            wait(),
+        );
+    }
+    let mut files =
+        Vec::from_iter(root.join("levels").read_dir().unwrap().map(|entry| entry.unwrap().path()));
     files.sort();
     for path in
         files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "toml"))

@@ -6,7 +6,7 @@ use tintype_kernel::BlobId;
 
 use crate::drawable::Drawable;
 use crate::picture_id::PictureId;
-use crate::pipelines::Instance;
+use crate::uniforms::Instance;
 
 /// Instances that share a mesh and a picture.
 pub(crate) struct Batch {

@@ -3,8 +3,8 @@
 use glam::{Mat4, Quat};
 
 use crate::drawable::Drawable;
-use crate::pipelines::DecalUniform;
 use crate::scene::View;
+use crate::uniforms::DecalUniform;
 
 #[derive(Clone)]
 pub(crate) struct Decal {

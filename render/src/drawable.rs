@@ -1,6 +1,9 @@
 //! One object, player or name tag, ready to be drawn.
 
+use std::hash::BuildHasher;
+
 use glam::{Vec3, Vec4};
+use rustc_hash::FxBuildHasher;
 use tintype_kernel::{BlobId, PlayerId, RowId, State};
 use tintype_services::Finish;
 use tintype_services::lantern::Halo;
@@ -39,6 +42,12 @@ pub(crate) struct Drawable {
     pub looks: u32,
     pub light: RowId,
     pub loose: bool,
+    /// Whether light bounces off it.
+    pub scenery: bool,
+    /// Whether it only throws its shadow.
+    pub offstage: bool,
+    /// Under lamps, a hash of its shape and place.
+    pub stamp: u64,
     pub flat: bool,
     pub cuttable: bool,
     /// Whether its picture is a surface's glass.
@@ -60,6 +69,10 @@ impl Drawable {
     const IN_HALO: u32 = 128;
     /// Its finish is in the four bits from this one up.
     const FINISH: u32 = 256;
+    /// Its colour says how much of its picture a veil hides.
+    pub(crate) const VEILED: u32 = 4096;
+    /// The longest edge in metres, where vertices are lit.
+    pub(crate) const LIT_EDGE: f32 = 1.1;
 
     pub(crate) fn new(id: RowId, object: &Object, state: &State) -> Self {
         let filters = Filters::new(&object.filters);
@@ -68,6 +81,7 @@ impl Drawable {
             (object.marked && !object.cuttable, Self::UNCUTTABLE),
             (!object.works, Self::BROKEN),
             (object.ghost, Self::GHOST),
+            (object.has_tag(Object::LAMP), Self::SHADOWLESS),
         ];
         Self {
             id,
@@ -80,6 +94,7 @@ impl Drawable {
                 + Self::FINISH * object.material as u32,
             light: object.light,
             loose: object.is_loose(),
+            scenery: object.is_scenery(),
             flat: object.flat,
             cuttable: object.cuttable,
             ..Self::plain(object.mesh, object.pose(), object.scale, object.own_bounds())
@@ -169,7 +184,7 @@ impl Drawable {
     }
 
     pub(crate) fn finish(&self) -> Finish {
-        Finish::ALL.get((self.looks / Self::FINISH) as usize).copied().unwrap_or_default()
+        Finish::ALL.get((self.looks / Self::FINISH % 16) as usize).copied().unwrap_or_default()
     }
 
     pub(crate) fn is_clipped(&self) -> bool {
@@ -177,7 +192,42 @@ impl Drawable {
     }
 
     pub(crate) fn of_caster(caster: &Caster) -> Self {
-        Self::plain(caster.mesh, caster.pose, caster.scale, caster.bounds)
+        Self {
+            scenery: caster.bounces.is_some(),
+            color: caster.bounces.unwrap_or_default().linear(),
+            ..Self::plain(caster.mesh, caster.pose, caster.scale, caster.bounds)
+        }
+    }
+
+    /// It, with its stamp.
+    pub(crate) fn stamped(self) -> Self {
+        let Self { mesh, pose, scale, color, clips, .. } = self;
+        let numbers = [
+            pose.position.extend(0.0),
+            pose.rotation.into(),
+            scale.extend(0.0),
+            color.extend(0.0),
+            clips[0],
+        ];
+        let moment = self.motion.map(|(_, at)| (at.clip, at.seconds.to_bits()));
+        Self { stamp: FxBuildHasher.hash_one((mesh, bytemuck::bytes_of(&numbers), moment)), ..self }
+    }
+
+    /// If it is large, what a finer mesh for it is cached by, and the scale that that is made for.
+    pub(crate) fn subdivided(&self) -> Option<(BlobId, Vec3)> {
+        let needs_it = self.motion.is_none()
+            && self.picture.is_none()
+            && self.bounds.size().length() > Self::LIT_EDGE;
+        let scale = self.scale.map(|factor| ((2.0 * factor.log2()).round() / 2.0).exp2());
+        let hash = FxBuildHasher.hash_one(bytemuck::bytes_of(&scale));
+        needs_it.then(|| {
+            (BlobId((u128::from_le_bytes(self.mesh.0) ^ u128::from(hash)).to_le_bytes()), scale)
+        })
+    }
+
+    /// How far a point is from the box around it.
+    pub(crate) fn distance(&self, point: Vec3) -> f32 {
+        self.bounds.distance(self.pose.untransform(point))
     }
 
     pub(crate) fn plain(mesh: BlobId, pose: Pose, scale: Vec3, bounds: Bounds) -> Self {
@@ -195,6 +245,9 @@ impl Drawable {
             looks: 0,
             light,
             loose: false,
+            scenery: false,
+            offstage: false,
+            stamp: 0,
             flat: false,
             cuttable: false,
             glass: false,

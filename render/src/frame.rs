@@ -16,7 +16,7 @@ pub enum Quality {
     Top,
     /// Hard edges and coarse shadows, for a weak GPU.
     Fast,
-    /// No shadows, and light that is worked out at the corners of triangles, for a software driver.
+    /// Light that is worked out at the corners of triangles, and no shadows in daylight, for a software driver.
     Plain,
 }
 
@@ -27,7 +27,29 @@ impl Quality {
 
     /// The side of one shadow cascade, in texels.
     pub(crate) fn shadow_size(self) -> u32 {
-        if self == Self::Top { 2048 } else { 640 }
+        match self {
+            Self::Top => 2048,
+            Self::Fast => 640,
+            Self::Plain => 256,
+        }
+    }
+
+    /// The side of a face of a near lamp's shadows, in texels.
+    pub(crate) fn lamp_shadow_size(self) -> u32 {
+        match self {
+            Self::Top => 512,
+            Self::Fast => 256,
+            Self::Plain => 128,
+        }
+    }
+
+    /// The most pixels along a sign.
+    pub(crate) fn sign_size(self) -> u32 {
+        match self {
+            Self::Top => 2048,
+            Self::Fast => 1024,
+            Self::Plain => 512,
+        }
     }
 
     /// How many maps of the shadow atlas are drawn. The last is for ambient occlusion.
@@ -44,7 +66,7 @@ impl Quality {
         if self == Self::Plain { 24 } else { 1 }
     }
 
-    /// The longer side of a projection's image, in pixels.
+    /// The most pixels along a projection's image.
     pub(crate) fn projection_size(self) -> u32 {
         match self {
             Self::Top => 2048,

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use tintype_kernel::BlobError;
+use wgpu::util::DeviceExt;
 
 use crate::Size;
 
@@ -63,6 +64,7 @@ pub(crate) struct Gpu {
     error: Arc<OnceLock<String>>,
     /// Whether the driver has been reset, or the GPU unplugged.
     is_lost: Arc<AtomicBool>,
+    is_software: bool,
     pub tally: Arc<Tally>,
 }
 
@@ -105,7 +107,8 @@ impl Gpu {
         let is_lost = Arc::new(AtomicBool::new(false));
         let flag = is_lost.clone();
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
-        Ok(Self { adapter, device, queue, error, is_lost, tally: Arc::default() })
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Ok(Self { adapter, device, queue, error, is_lost, is_software, tally: Arc::default() })
     }
 
     /// Does some work, and gives `None` if the device is lost before it ends. All that it used must then be dropped.
@@ -161,6 +164,36 @@ impl Gpu {
             view_formats: &[],
         });
         texture.create_view(&Default::default())
+    }
+
+    /// A texture that is only read, with the bytes of each of its levels.
+    pub(crate) fn texture_of(
+        &self,
+        size: Size,
+        format: wgpu::TextureFormat,
+        levels: &[&[u8]],
+    ) -> wgpu::TextureView {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: size.extent(),
+            mip_level_count: levels.len() as u32,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        let texture = self.device.create_texture_with_data(
+            &self.queue,
+            &descriptor,
+            Default::default(),
+            &levels.concat(),
+        );
+        texture.create_view(&Default::default())
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.is_software
     }
 
     pub(crate) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {

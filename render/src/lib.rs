@@ -24,6 +24,8 @@
 
 mod assets;
 mod batch;
+mod bounce;
+mod cache;
 mod camera;
 mod decal;
 mod draw_list;
@@ -33,8 +35,11 @@ mod fonts;
 mod frame;
 mod glass;
 mod gpu;
+mod hands;
 mod hud;
 mod legend;
+mod lighting;
+mod lights;
 mod menu;
 mod mesh_id;
 mod offscreen;
@@ -50,7 +55,9 @@ mod screen;
 mod shaders;
 mod shadows;
 mod size;
+mod style;
 mod targets;
+mod uniforms;
 
 pub use fonts::can_write;
 pub use frame::{DisplaySettings, Frame, Quality};

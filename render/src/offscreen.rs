@@ -31,7 +31,7 @@ struct Target {
 pub struct Usage {
     /// How many render targets of any kind have been made.
     pub targets_made: u64,
-    /// How many of those, buffers and bind groups have been made. Pipelines are all made at the start.
+    /// How many of those, buffers and bind groups have been made.
     pub allocations: u64,
     /// How many times a mesh has been drawn, in any pass.
     pub draws: u64,

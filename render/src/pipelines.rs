@@ -1,162 +1,53 @@
-//! The layouts and pipelines of the shaders, all made before the first frame.
+//! The layouts and pipelines of the shaders. Each pipeline is made when it is first needed, or ahead of that for a window.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
-use tintype_services::Finish;
-use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType};
+use std::cell::RefCell;
+use std::collections::HashMap;
 
-use crate::Quality;
-use crate::drawable::Drawable;
+use wgpu::{
+    BindGroupLayout, BindingType, BlendComponent, BlendFactor, BlendState, CompareFunction,
+    SamplerBindingType, TextureFormat, TextureSampleType,
+};
+
 use crate::gpu::Gpu;
-use crate::shaders;
+use crate::style::{Grade, Part, PipelineKey, Program};
+use crate::uniforms::{GpuVertex, Instance};
+use crate::{Quality, shaders};
 
-pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub(crate) const FLOAT: TextureFormat = TextureFormat::Rgba16Float;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Globals {
-    pub clip_from_world: Mat4,
-    pub shadow_from_world: [Mat4; 4],
-    pub cascades: Vec4,
-    pub right: Vec4,
-    pub up: Vec4,
-    pub forward: Vec4,
-    pub sun: Vec4,
-    pub sunlight: Vec4,
-    pub zenith: Vec4,
-    pub horizon: Vec4,
-    pub ground: Vec4,
-    pub options: [u32; 4],
-    pub axis: Vec4,
-}
+const BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<GpuVertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm16x4, 8 => Float32],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3, 9 => Uint32x2, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4, 13 => Float32x4],
+    }),
+];
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct DecalUniform {
-    pub clip_from_own: Mat4,
-    pub source: Vec4,
-    pub range: Vec4,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct MaterialUniform {
-    pub color: Vec4,
-    pub glow: Vec3,
-    pub alpha_cutoff: f32,
-    pub picture: f32,
-    pub tiled: f32,
-    pub padding: [f32; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct GpuVertex {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub uv: [f32; 2],
-    pub color: [u16; 4],
-    /// 0, or for a cap, a number from 1 up that tells overlapping solids apart.
-    pub cap: f32,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Instance {
-    pub origin: Vec3,
-    pub rotation: [f32; 4],
-    pub scale: Vec3,
-    pub tint: Vec3,
-    pub style: [u32; 2],
-    pub clips: [[f32; 4]; 2],
-    pub finish: [[f32; 4]; 2],
-}
-
-impl Instance {
-    pub(crate) fn of(drawable: &Drawable) -> Self {
-        let Drawable { pose, scale, color, filters, looks, clips, .. } = *drawable;
-        Self {
-            origin: pose.position,
-            rotation: pose.rotation.to_array(),
-            scale,
-            tint: color,
-            style: [filters.0, looks],
-            clips: clips.map(Into::into),
-            finish: numbers_of(drawable.finish()),
-        }
-    }
-}
-
-/// A finish as `finishes.wgsl` takes it. First, the size of a block and how far each course is shifted.
-/// Then how dark the joints are, how much blocks differ, and the strength and the frequency of mottling.
-fn numbers_of(finish: Finish) -> [[f32; 4]; 2] {
-    const METRES: [f32; 4] = [1.0, 1.0, 1.0, 0.0];
-    match finish {
-        Finish::Stone => [[1.2, 0.5, 0.8, 0.5], [0.26, 0.16, 0.1, 1.3]],
-        Finish::Brick => [[0.44, 0.16, 0.3, 0.5], [-0.5, 0.34, 0.14, 0.9]],
-        Finish::Tiles => [[0.66, 0.66, 0.66, 0.0], [0.24, 0.15, 0.08, 0.6]],
-        Finish::Planks => [[2.6, 0.22, 0.22, 0.37], [0.5, 0.3, 0.12, 3.0]],
-        Finish::Plaster => [METRES, [0.0, 0.0, 0.11, 0.8]],
-        Finish::Grass => [[0.09, 0.09, 0.09, 0.5], [0.0, 0.16, 0.5, 0.45]],
-        Finish::Water => [METRES, [0.0, 0.0, 0.3, 1.6]],
-        Finish::Rind => [METRES, [0.0, 0.0, 0.3, 9.0]],
-        _ => [METRES, [0.16, 0.0, 0.0, 1.0]],
-    }
-}
-
-/// Which of the pipelines a material needs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Style {
-    pub masked: bool,
-    pub double_sided: bool,
-    /// Whether it has no texture, filter or marking. A software driver pays even for branches that are not taken.
-    pub common: bool,
-    /// Whether its object's picture takes the place of its texture.
-    pub picture: bool,
-}
-
-pub(crate) struct Pipelines {
+#[derive(Clone)]
+pub(crate) struct Layouts {
     /// The globals with the shadow map.
-    pub view_layout: wgpu::BindGroupLayout,
+    pub view: BindGroupLayout,
     /// The globals alone, for drawing into that map.
-    pub caster_layout: wgpu::BindGroupLayout,
-    pub material_layout: wgpu::BindGroupLayout,
-    pub decal_layout: wgpu::BindGroupLayout,
-    pub intermediate_layout: wgpu::BindGroupLayout,
-    pub glass_layout: wgpu::BindGroupLayout,
-    pub glass: wgpu::RenderPipeline,
-    /// Without filters, and with.
-    pub skies: [wgpu::RenderPipeline; 2],
-    pub backdrop: wgpu::RenderPipeline,
-    pub decal: wgpu::RenderPipeline,
-    pub retouch: wgpu::RenderPipeline,
-    pub stretch: wgpu::RenderPipeline,
-    picture: wgpu::RenderPipeline,
-    /// Common, opaque and masked; then by double-sided.
-    surfaces: [[wgpu::RenderPipeline; 2]; 3],
-    /// By masked.
-    shadows: [wgpu::RenderPipeline; 2],
-    depths: [wgpu::RenderPipeline; 2],
+    pub caster: BindGroupLayout,
+    pub material: BindGroupLayout,
+    pub optics: BindGroupLayout,
+    pub lighting: BindGroupLayout,
+    pub decal: BindGroupLayout,
+    pub intermediate: BindGroupLayout,
+    pub glass: BindGroupLayout,
 }
 
-struct PipelineSpec<'a> {
-    layouts: &'a [Option<&'a wgpu::BindGroupLayout>],
-    vertex: &'a str,
-    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    fragment: Option<&'a str>,
-    targets: &'a [Option<wgpu::ColorTargetState>],
-    cull_mode: Option<wgpu::Face>,
-    depth_compare: Option<CompareFunction>,
-    depth_write: bool,
-    samples: u32,
-}
-
-impl Pipelines {
-    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let device = &gpu.device;
-        let uniform = BindingType::Buffer {
+impl Layouts {
+    fn new(device: &wgpu::Device) -> Self {
+        let buffer = |has_dynamic_offset| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
+            has_dynamic_offset,
             min_binding_size: None,
         };
         let texture = |sample_type| BindingType::Texture {
@@ -164,229 +55,268 @@ impl Pipelines {
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let view_layout = layout(
-            device,
-            &[
-                uniform,
-                texture(TextureSampleType::Depth),
-                BindingType::Sampler(SamplerBindingType::Comparison),
-            ],
+        let (uniform, color, depth) = (
+            buffer(false),
+            texture(TextureSampleType::Float { filterable: true }),
+            texture(TextureSampleType::Depth),
         );
-        let caster_layout = layout(device, &[uniform]);
-        let color = texture(TextureSampleType::Float { filterable: true });
-        let material_layout =
-            layout(device, &[uniform, color, BindingType::Sampler(SamplerBindingType::Filtering)]);
-
-        let samplers = [SamplerBindingType::Filtering, SamplerBindingType::Comparison]
+        let [smooth, comparing] = [SamplerBindingType::Filtering, SamplerBindingType::Comparison]
             .map(BindingType::Sampler);
-        let decal_layout = layout(
-            device,
-            &[uniform, color, color, texture(TextureSampleType::Depth), samplers[0], samplers[1]],
-        );
-        let intermediate_layout = layout(device, &[color]);
-        let of_each = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        };
-        let glass_layout = layout(device, &[of_each, color, samplers[0]]);
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        let layout =
+            |types: &[BindingType]| {
+                let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+                let entries = types.iter().zip(0..).map(|(&ty, binding)| {
+                    wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+                });
+                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                    label: None,
+                    entries: &Vec::from_iter(entries),
+                })
+            };
+        Self {
+            view: layout(&[uniform, depth, comparing]),
+            caster: layout(&[uniform]),
+            material: layout(&[uniform, color, smooth]),
+            optics: layout(&[&[uniform], &[color, smooth].repeat(5)[..]].concat()),
+            lighting: layout(&[
+                uniform,
+                uniform,
+                texture(TextureSampleType::Uint),
+                depth,
+                color,
+                color,
+                smooth,
+            ]),
+            decal: layout(&[uniform, color, color, depth, smooth, comparing]),
+            intermediate: layout(&[color, color, smooth]),
+            glass: layout(&[buffer(true), color, smooth]),
+        }
+    }
+}
+
+pub(crate) struct Pipelines {
+    pub layouts: Layouts,
+    device: wgpu::Device,
+    module: wgpu::ShaderModule,
+    quality: Quality,
+    /// With the format that each draws into.
+    made: RefCell<HashMap<(PipelineKey, TextureFormat), wgpu::RenderPipeline>>,
+}
+
+struct PipelineSpec<'a> {
+    layouts: Vec<&'a BindGroupLayout>,
+    vertex: &'a str,
+    fragment: Option<&'a str>,
+    constants: Vec<(&'static str, f64)>,
+    blend: Option<BlendState>,
+    depth_compare: Option<CompareFunction>,
+    depth_write: bool,
+    samples: u32,
+}
+
+impl Pipelines {
+    pub(crate) fn new(gpu: &Gpu, quality: Quality) -> Self {
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
             source: wgpu::ShaderSource::Wgsl(shaders::SOURCE.into()),
         });
-        let build = |spec| build(device, &module, quality, &spec);
-        let surface = PipelineSpec {
-            layouts: &[Some(&view_layout), Some(&material_layout)],
+        Self {
+            layouts: Layouts::new(&gpu.device),
+            device: gpu.device.clone(),
+            module,
+            quality,
+            made: RefCell::default(),
+        }
+    }
+
+    pub(crate) fn get(
+        &self,
+        key: impl Into<PipelineKey>,
+        format: TextureFormat,
+    ) -> wgpu::RenderPipeline {
+        let key = key.into();
+        self.made
+            .borrow_mut()
+            .entry((key, format))
+            .or_insert_with(|| self.build(key, format))
+            .clone()
+    }
+
+    /// Makes all that a level in daylight can need, so that no later frame waits for one.
+    pub(crate) fn prepare(&self, format: TextureFormat) {
+        use Program::{
+            Adorned, Backdrop, Bare, Decal, Depth, Glass, Masked, Picture, Screen, Shadow, Sky,
+        };
+        let surfaces = [Bare, Adorned, Masked]
+            .map(|it| [it.culling(Some(wgpu::Face::Back)), it.culling(None)]);
+        let others = [
+            Picture,
+            Backdrop,
+            Decal,
+            Glass,
+            Sky { filtered: false },
+            Sky { filtered: true },
+            Screen("retouch"),
+            Screen("stretch"),
+        ];
+        surfaces
+            .into_iter()
+            .flatten()
+            .chain(others.map(Into::into))
+            .for_each(|key| drop(self.get(key, format)));
+        for masked in [false, true] {
+            [Shadow { masked }, Depth { masked }]
+                .into_iter()
+                .for_each(|key| drop(self.get(key, DEPTH)));
+        }
+    }
+
+    fn spec(&self, program: Program) -> PipelineSpec<'_> {
+        let Layouts { view, caster, material, optics, lighting, decal, intermediate, glass } =
+            &self.layouts;
+        let is_plain = self.quality == Quality::Plain;
+        let surface = |fragment| PipelineSpec {
+            layouts: vec![view, material],
             vertex: "place",
-            buffers: &[
-                Some(wgpu::VertexBufferLayout {
-                    array_stride: size_of::<GpuVertex>() as u64,
-                    step_mode: wgpu::VertexStepMode::Vertex,
-                    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm16x4, 8 => Float32],
-                }),
-                Some(wgpu::VertexBufferLayout {
-                    array_stride: size_of::<Instance>() as u64,
-                    step_mode: wgpu::VertexStepMode::Instance,
-                    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x3, 9 => Uint32x2, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4, 13 => Float32x4],
-                }),
-            ],
-            fragment: None,
-            targets: &[Some(format.into())],
-            cull_mode: None,
+            fragment: Some(fragment),
+            constants: Vec::new(),
+            blend: None,
             depth_compare: Some(CompareFunction::GreaterEqual),
             depth_write: true,
-            samples: quality.samples(),
+            samples: self.quality.samples(),
         };
-        let common = if quality == Quality::Plain {
-            ("place_painted", "painted")
-        } else {
-            ("place", "bare")
-        };
-        let surfaces =
-            [common, ("place", "opaque"), ("place", "masked")].map(|(vertex, fragment)| {
-                [Some(wgpu::Face::Back), None].map(|cull_mode| {
-                    build(PipelineSpec { vertex, fragment: Some(fragment), cull_mode, ..surface })
-                })
-            });
-        let framed = PipelineSpec {
-            fragment: Some("picture"),
-            cull_mode: Some(wgpu::Face::Back),
-            ..surface
-        };
-        let (backdrop, picture) =
-            (build(PipelineSpec { depth_write: false, ..framed }), build(framed));
-        let layouts = &[Some(&caster_layout), Some(&material_layout)];
-        let shadow = PipelineSpec {
-            layouts,
-            targets: &[],
-            depth_compare: Some(CompareFunction::Less),
+        let depth = |masked: bool, compare| PipelineSpec {
+            layouts: vec![caster, material],
+            fragment: masked.then_some("masked_shadow"),
+            depth_compare: Some(compare),
             samples: 1,
-            ..surface
+            ..surface("")
         };
-        let shadows = [("place_depth", None), ("place", Some("masked_shadow"))]
-            .map(|(vertex, fragment)| build(PipelineSpec { vertex, fragment, ..shadow }));
-        let depths = [None, Some("masked_shadow")].map(|fragment| {
-            build(PipelineSpec { fragment, depth_compare: surface.depth_compare, ..shadow })
-        });
-
-        let layouts =
-            &[Some(&view_layout), Some(&material_layout), Some(&glass_layout), Some(&glass_layout)];
-        let glass = build(PipelineSpec {
-            layouts,
-            vertex: "place_glass",
-            fragment: Some("glazed"),
-            cull_mode: Some(wgpu::Face::Back),
-            ..surface
-        });
-        let mix = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::Constant,
-            dst_factor: wgpu::BlendFactor::OneMinusConstant,
-            operation: wgpu::BlendOperation::Add,
+        let graded = |grade: Grade| {
+            vec![("BOUNCE", f64::from(grade.bounce)), ("FILMIC", f64::from(grade.filmic))]
         };
-        let layouts = &[Some(&view_layout), Some(&material_layout), Some(&decal_layout)];
-        let targets = &[Some(wgpu::ColorTargetState {
-            blend: Some(wgpu::BlendState { color: mix, alpha: mix }),
-            ..format.into()
-        })];
-        let decal = build(PipelineSpec {
-            layouts,
-            targets,
-            fragment: Some("projected"),
-            depth_compare: Some(CompareFunction::Equal),
-            depth_write: false,
-            ..surface
-        });
-        let layouts = &[Some(&view_layout), Some(&intermediate_layout)];
-        let [retouch, stretch] = ["retouch", "stretch"].map(|fragment| {
-            build(PipelineSpec {
-                layouts,
+        match program {
+            Program::Bare if is_plain => {
+                PipelineSpec { vertex: "place_painted", ..surface("painted") }
+            }
+            Program::Bare => surface("bare"),
+            Program::Adorned => surface("opaque"),
+            Program::Masked => surface("masked"),
+            Program::Physical { part, mapped, unlit, grade } => PipelineSpec {
+                layouts: vec![view, material, optics, lighting],
+                vertex: if is_plain { "place_shaded" } else { "place" },
+                constants: [
+                    graded(grade),
+                    vec![
+                        ("PART", f64::from(part as u8)),
+                        ("MAPPED", mapped.into()),
+                        ("UNLIT", unlit.into()),
+                    ],
+                ]
+                .concat(),
+                blend: blend_of(part),
+                depth_write: blend_of(part).is_none(),
+                ..surface(if is_plain { "shaded" } else { "physical" })
+            },
+            Program::Picture => surface("picture"),
+            Program::Backdrop => PipelineSpec { depth_write: false, ..surface("picture") },
+            Program::Decal => {
+                let mix = sum_of(BlendFactor::Constant, BlendFactor::OneMinusConstant);
+                PipelineSpec {
+                    layouts: vec![view, material, decal],
+                    blend: Some(BlendState { color: mix, alpha: mix }),
+                    depth_compare: Some(CompareFunction::Equal),
+                    depth_write: false,
+                    ..surface("projected")
+                }
+            }
+            Program::Glass => PipelineSpec {
+                layouts: vec![view, material, glass, glass],
+                vertex: "place_glass",
+                ..surface("glazed")
+            },
+            Program::Sky { filtered } => PipelineSpec {
+                layouts: vec![view],
                 vertex: "cover",
-                buffers: &[],
-                fragment: Some(fragment),
+                ..surface(if filtered { "filtered_sky" } else { "sky" })
+            },
+            Program::ExposedSky { panoramic, grade } => PipelineSpec {
+                layouts: vec![view, material, optics, lighting],
+                vertex: "cover",
+                constants: graded(grade),
+                ..surface(if panoramic { "panoramic_sky" } else { "exposed_sky" })
+            },
+            Program::Shadow { masked } => PipelineSpec {
+                vertex: if masked { "place" } else { "place_depth" },
+                ..depth(masked, CompareFunction::Less)
+            },
+            Program::Depth { masked } => depth(masked, CompareFunction::GreaterEqual),
+            Program::Wipe => PipelineSpec {
+                layouts: Vec::new(),
+                vertex: "cover_far",
+                ..depth(false, CompareFunction::Always)
+            },
+            Program::Screen(fragment) => PipelineSpec {
+                layouts: vec![view, intermediate],
+                vertex: "cover",
                 depth_compare: None,
                 samples: 1,
-                ..surface
-            })
-        });
-        let layouts = &[Some(&view_layout)];
-        let skies = ["sky", "filtered_sky"].map(|fragment| {
-            build(PipelineSpec {
-                layouts,
-                vertex: "cover",
-                buffers: &[],
-                fragment: Some(fragment),
-                ..surface
-            })
-        });
-        Self {
-            view_layout,
-            caster_layout,
-            material_layout,
-            decal_layout,
-            intermediate_layout,
-            glass_layout,
-            glass,
-            skies,
-            backdrop,
-            picture,
-            decal,
-            retouch,
-            stretch,
-            surfaces,
-            shadows,
-            depths,
+                ..surface(fragment)
+            },
         }
     }
 
-    pub(crate) fn surface(&self, style: Style) -> &wgpu::RenderPipeline {
-        if style.picture && !style.masked {
-            return &self.picture;
-        }
-        &self.surfaces[if style.masked { 2 } else { usize::from(!style.common) }]
-            [usize::from(style.double_sided)]
-    }
-
-    pub(crate) fn depth(&self, style: Style) -> &wgpu::RenderPipeline {
-        &self.depths[usize::from(style.masked)]
-    }
-
-    pub(crate) fn shadow(&self, style: Style) -> &wgpu::RenderPipeline {
-        &self.shadows[usize::from(style.masked)]
+    fn build(&self, key: PipelineKey, format: TextureFormat) -> wgpu::RenderPipeline {
+        let (spec, module) = (self.spec(key.program), &self.module);
+        let layout = wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &Vec::from_iter(spec.layouts.iter().copied().map(Some)),
+            immediate_size: 0,
+        };
+        let constants = &[&shaders::constants(self.quality), &spec.constants[..]].concat();
+        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let target = [Some(wgpu::ColorTargetState { blend: spec.blend, ..format.into() })];
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: spec.fragment,
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(spec.vertex),
+                compilation_options: options(),
+                buffers: if spec.vertex.starts_with("place") { &BUFFERS } else { &[] },
+            },
+            fragment: spec.fragment.map(|entry| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: options(),
+                targets: if format == DEPTH { &[] } else { &target },
+            }),
+            primitive: wgpu::PrimitiveState { cull_mode: key.culled, ..Default::default() },
+            depth_stencil: spec.depth_compare.map(|compare| wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(spec.depth_write),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: spec.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
     }
 }
 
-fn layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let entries = types.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty,
-        count: None,
-    });
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &Vec::from_iter(entries),
-    })
+fn sum_of(src_factor: BlendFactor, dst_factor: BlendFactor) -> BlendComponent {
+    BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add }
 }
 
-fn build(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    quality: Quality,
-    spec: &PipelineSpec,
-) -> wgpu::RenderPipeline {
-    let layout = wgpu::PipelineLayoutDescriptor {
-        label: None,
-        bind_group_layouts: spec.layouts,
-        immediate_size: 0,
+fn blend_of(part: Part) -> Option<BlendState> {
+    let color = match part {
+        Part::Whole | Part::Solid => return None,
+        Part::Blended => sum_of(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
+        Part::Tint => sum_of(BlendFactor::Zero, BlendFactor::Src),
+        Part::Sheen => sum_of(BlendFactor::One, BlendFactor::OneMinusSrc),
     };
-    let constants = &shaders::constants(quality);
-    let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: spec.fragment,
-        layout: Some(&device.create_pipeline_layout(&layout)),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some(spec.vertex),
-            compilation_options: options(),
-            buffers: spec.buffers,
-        },
-        fragment: spec.fragment.map(|entry| wgpu::FragmentState {
-            module,
-            entry_point: Some(entry),
-            compilation_options: options(),
-            targets: spec.targets,
-        }),
-        primitive: wgpu::PrimitiveState { cull_mode: spec.cull_mode, ..Default::default() },
-        depth_stencil: spec.depth_compare.map(|compare| wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(spec.depth_write),
-            depth_compare: Some(compare),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: wgpu::MultisampleState { count: spec.samples, ..Default::default() },
-        multiview_mask: None,
-        cache: None,
-    })
+    // Alpha has the marks for retouching.
+    Some(BlendState { color, alpha: sum_of(BlendFactor::Zero, BlendFactor::One) })
 }

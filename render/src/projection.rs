@@ -18,8 +18,9 @@ use crate::drawable::Drawable;
 use crate::gpu::driver_error;
 use crate::painter::Painter;
 use crate::picture_id::PictureId;
-use crate::pipelines::{DEPTH, DecalUniform};
+use crate::pipelines::DEPTH;
 use crate::scene::{Scene, View};
+use crate::uniforms::DecalUniform;
 use crate::{Frame, RenderError};
 
 impl Painter {
@@ -58,7 +59,7 @@ impl Painter {
                         &samplers,
                     ]
                     .concat();
-                    let binding = self.gpu.bind(&self.pipelines.decal_layout, &resources);
+                    let binding = self.gpu.bind(&self.pipelines.layouts.decal, &resources);
                     (views, buffer, binding)
                 }
             };

@@ -12,14 +12,15 @@ use tintype_kernel::{BlobError, Blobs, RowId};
 use tintype_services::Pose;
 use tintype_services::geometry::Frustum;
 use tintype_services::photo::Backdrop;
-use tintype_services::registrar::{Casters, Light};
+use tintype_services::registrar::{Light, Look};
 
 use crate::draw_list::{DrawList, Pane, Sight};
 use crate::drawable::Drawable;
 use crate::filters::Filters;
+use crate::lighting::{Lighting, Shine};
 use crate::mesh_id::CANVAS;
 use crate::picture_id::PictureId;
-use crate::pipelines::Instance;
+use crate::uniforms::Instance;
 
 const NEAR: f32 = 0.04;
 
@@ -89,12 +90,15 @@ impl View {
 impl Drawable {
     /// Whether any of it may be within the sides of a view.
     pub(crate) fn may_show(&self, clip_from_world: &Mat4) -> bool {
-        let outside = |corner| {
-            let clip = *clip_from_world * self.pose.transform(corner).extend(1.0);
-            clip.xy().cmpgt(clip.ww()).bitmask() | clip.xy().cmplt(-clip.ww()).bitmask() << 2
-        };
+        let outside =
+            |corner| sides_outside(*clip_from_world * self.pose.transform(corner).extend(1.0));
         self.bounds.corners().map(outside).iter().fold(u32::MAX, |all, sides| all & sides) == 0
     }
+}
+
+/// A bit for each side of a view that a point is beyond.
+fn sides_outside(clip: Vec4) -> u32 {
+    clip.xy().cmpgt(clip.ww()).bitmask() | clip.xy().cmplt(-clip.ww()).bitmask() << 2
 }
 
 pub(crate) struct Layer {
@@ -105,6 +109,8 @@ pub(crate) struct Layer {
     pub drawables: Vec<Drawable>,
     /// What throws their shadows, relative to the eye.
     pub casters: Vec<Drawable>,
+    /// Unless it has daylight alone.
+    pub lighting: Option<Lighting>,
     /// A backdrop hides what was drawn before it, but nothing that comes after.
     pub is_backdrop: bool,
 }
@@ -134,30 +140,10 @@ impl Scene {
             if layer.drawables.is_empty() && id != Light::OF_LEVEL {
                 continue;
             }
-            let own_from_world = layer.light.rotation.inverse();
-            let live: Vec<_> = match layer.light.casters {
-                Some(frozen) => {
-                    let frozen = blobs.get::<Casters>(frozen)?;
-                    layer.casters.extend(frozen.0.iter().map(|caster| {
-                        layer.view.relate(&Drawable::of_caster(caster), Quat::IDENTITY)
-                    }));
-                    layer
-                        .drawables
-                        .iter_mut()
-                        .for_each(|drawable| drawable.looks |= Drawable::KEEPS_LIGHT);
-                    drawables.into_iter().filter(|drawable| drawable.loose).collect()
-                }
-                None if id == Light::OF_LEVEL => real().collect(),
-                None => drawables,
-            };
-            // A player sees no shadow of their own, so neither may glass show one.
-            layer.casters.extend(
-                live.into_iter()
-                    .filter(|drawable| {
-                        drawable.looks & (Drawable::SHADOWLESS | Drawable::GHOST) == 0
-                    })
-                    .map(|drawable| view.relate(drawable, own_from_world)),
-            );
+            let lamps =
+                draw_list.lamps.iter().filter(|(reach, _)| *reach >= id).map(|(_, lamp)| *lamp);
+            let all = if id == Light::OF_LEVEL { real().collect() } else { drawables.clone() };
+            layer.surround(view, lamps, [drawables, all], blobs)?;
             layers.push((id, layer));
         }
         let backdrops = draw_list
@@ -172,6 +158,15 @@ impl Scene {
             sky_filters: draw_list.sky_filters,
             origin: draw_list.origin.clone(),
         })
+    }
+
+    /// Adds what is in the level's light, throws no shadow, and is in no other view.
+    pub(crate) fn add_foreground(&mut self, drawables: Vec<Drawable>) {
+        let (view, layer) = (self.view, &mut self.layers[0]);
+        let own_from_world = layer.light.rotation.inverse();
+        layer
+            .drawables
+            .extend(drawables.iter().map(|drawable| view.relate(drawable, own_from_world)));
     }
 
     pub(crate) fn drawables(&self) -> impl Iterator<Item = &Drawable> {
@@ -195,9 +190,12 @@ impl Scene {
     pub(crate) fn stamp(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.sky_filters.hash(&mut hasher);
-        for Layer { light, view, drawables, casters, .. } in &self.layers {
-            format!("{light:?} {:?} {}", view.eye, view.half_size).hash(&mut hasher);
-            for drawable in drawables.iter().chain(casters) {
+        for layer @ Layer { light, view, drawables, casters, lighting, .. } in &self.layers {
+            let lamps = lighting.as_ref().map(|lighting| &lighting.lamps);
+            format!("{light:?} {:?} {} {lamps:?}", view.eye, view.half_size).hash(&mut hasher);
+            for drawable in
+                drawables.iter().chain(casters.iter().filter(|caster| layer.may_shade(caster)))
+            {
                 (
                     drawable.mesh,
                     drawable.motion.map(|(_, at)| (at.clip, at.seconds.to_bits())),
@@ -216,6 +214,7 @@ impl Layer {
         let view = View { eye: light.pose().relate(from.eye), ..from };
         let (clip_from_own, own_from_world) = (view.clip_from_world(), light.rotation.inverse());
         let drawables = drawables
+            .filter(|drawable| !drawable.offstage)
             .filter_map(|drawable| from.clipped(drawable))
             .map(|drawable| from.relate(&drawable, own_from_world))
             .filter(|drawable| drawable.may_show(&clip_from_own));
@@ -224,8 +223,72 @@ impl Layer {
             light,
             view,
             casters: Vec::new(),
+            lighting: None,
             is_backdrop: false,
         }
+    }
+
+    /// Gives it its casters and lamps. If its light has none frozen, the casters are `all`, and else the loose ones of its `own`.
+    fn surround(
+        &mut self,
+        from: View,
+        lamps: impl Iterator<Item = Shine>,
+        [own, all]: [Vec<&Drawable>; 2],
+        blobs: &Blobs,
+    ) -> Result<(), BlobError> {
+        let (surroundings, space) = (self.light.surroundings(blobs)?, self.light.pose());
+        let frozen = surroundings.lamps.iter().map(|(pose, lamp)| Shine::new(*pose, lamp));
+        let lamps = Vec::from_iter(
+            frozen.chain(lamps.map(|lamp| Shine { pose: space.relate(lamp.pose), ..lamp })),
+        );
+        self.lighting = (!lamps.is_empty() || surroundings.look != Look::default())
+            .then(|| Lighting { look: surroundings.look, lamps, scenery: Vec::new() });
+
+        let mut live = all;
+        if let Some(frozen) = &surroundings.casters {
+            for caster in frozen.iter().map(Drawable::of_caster) {
+                self.add_caster(self.view.relate(&caster, Quat::IDENTITY), || caster);
+            }
+            self.drawables.iter_mut().for_each(|drawable| drawable.looks |= Drawable::KEEPS_LIGHT);
+            live = own.into_iter().filter(|drawable| drawable.loose).collect();
+        }
+        // A player sees no shadow of their own, so neither may glass show one.
+        for caster in
+            live.into_iter().filter(|it| it.looks & (Drawable::SHADOWLESS | Drawable::GHOST) == 0)
+        {
+            self.add_caster(from.relate(caster, space.rotation.inverse()), || Drawable {
+                pose: space.relate(caster.pose),
+                ..*caster
+            });
+        }
+        Ok(())
+    }
+
+    /// `in_space` gives it in the light's space, where its stamp does not change with the eye.
+    fn add_caster(&mut self, mut caster: Drawable, in_space: impl Fn() -> Drawable) {
+        if let Some(lighting) = &mut self.lighting {
+            let own = in_space().stamped();
+            caster.stamp = own.stamp;
+            lighting.scenery.extend((own.scenery && lighting.look.bounce).then_some(own));
+        }
+        self.casters.push(caster);
+    }
+
+    /// Whether a caster may darken anything in view.
+    fn may_shade(&self, caster: &Drawable) -> bool {
+        /// More than ambient occlusion reaches sideways.
+        const MARGIN: f32 = 2.0;
+        if self.lighting.is_some() {
+            return true;
+        }
+        let (clip_from_own, sun) = (self.view.clip_from_world(), self.light.sun);
+        let corners = caster
+            .bounds
+            .grown(MARGIN)
+            .corners()
+            .map(|corner| caster.pose.transform(corner).extend(1.0));
+        let ends = corners.into_iter().chain([-sun.extend(0.0), Vec4::NEG_Y]);
+        ends.fold(u32::MAX, |all, point| all & sides_outside(clip_from_own * point)) == 0
     }
 
     fn of_backdrop(backdrop: &Backdrop, view: View) -> Self {

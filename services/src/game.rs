@@ -21,6 +21,8 @@ pub fn standard() -> &'static Game {
             .with(mechanics::pane::Panes)
             .with(mechanics::platform::Platforms)
             .with(mechanics::carrying::Carrying)
+            .with(mechanics::keyframes::Keyframes)
+            .with(mechanics::lamp::Lamps)
             .with(mechanics::circuit::Circuits)
             .with(rules::Rules)
             .with(mechanics::ping::Pings)

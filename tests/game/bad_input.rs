@@ -158,7 +158,7 @@ fn a_circuit_that_leads_nowhere_is_named_with_its_line() {
         ),
         (
             "rule = [{ when = 'on', of = 'lever', then = [{ open = 'lever' }] }]",
-            "needs a door or platform",
+            "needs a door, platform or node",
         ),
         ("rule = [{ when = 'on', then = [{ show = 'lever', hide = 'lever' }] }]", "one verb"),
         ("rule = [{ when = 'pulled', then = [] }]", "`when` cannot be `pulled`"),

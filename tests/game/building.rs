@@ -127,7 +127,7 @@ fn a_scene_is_a_level_with_a_safe_start_a_camera_its_sun_and_its_properties() {
     assert_near(&light["sun"], [0.0, 0.866, 0.5]);
     assert_eq!(
         (&light["color"], dump["tables"]["objects"].as_array().unwrap().len()),
-        (&json!("#ff0000"), 4)
+        (&json!("#ff0000"), 5)
     );
     shop.ends(0, "run room.gltf --solution --sync-test 4")
         .tells(&["room.gltf: node `Crate_1`: unknown key `addon`"]);

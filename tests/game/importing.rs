@@ -13,22 +13,22 @@ use tintype_services::{Disk, Pose};
 use crate::cutting::cuboid;
 use crate::workshop::Workshop;
 
-fn bytes_of(floats: impl IntoIterator<Item = f32>) -> Vec<u8> {
+pub(crate) fn bytes_of(floats: impl IntoIterator<Item = f32>) -> Vec<u8> {
     floats.into_iter().flat_map(f32::to_le_bytes).collect()
 }
 
-fn embedded(bytes: &[u8]) -> Value {
+pub(crate) fn embedded(bytes: &[u8]) -> Value {
     json!({"byteLength": bytes.len(), "uri": format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes))})
 }
 
 /// Position, texture coordinates and colour, interleaved. The last two follow from the first.
-fn cube_vertices() -> Vec<u8> {
+pub(crate) fn cube_vertices() -> Vec<u8> {
     let corners = cuboid(Vec3::ZERO, Vec3::ONE).into_flattened();
     bytes_of(corners.into_iter().flat_map(|Vec3 { x, y, z }| [x, y, z, x, y, z, 0.5, x]))
 }
 
 /// A unit cube with no indices and no normals.
-fn cube() -> Value {
+pub(crate) fn cube() -> Value {
     let accessor = |offset, shape| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 36, "type": shape});
     json!({
         "asset": {"version": "2.0"},
@@ -41,7 +41,7 @@ fn cube() -> Value {
     })
 }
 
-fn textured(image: &str) -> Value {
+pub(crate) fn textured(image: &str) -> Value {
     let mut file = cube();
     file["meshes"][0]["primitives"][0]["material"] = 0.into();
     file["materials"] =
@@ -50,12 +50,12 @@ fn textured(image: &str) -> Value {
     file
 }
 
-fn changed(mut file: Value, change: impl FnOnce(&mut Value)) -> Value {
+pub(crate) fn changed(mut file: Value, change: impl FnOnce(&mut Value)) -> Value {
     change(&mut file);
     file
 }
 
-fn load(shop: &Workshop, file: &Value, blobs: &Blobs) -> Model {
+pub(crate) fn load(shop: &Workshop, file: &Value, blobs: &Blobs) -> Model {
     shop.write("a.gltf", file.to_string());
     Model::load(&Disk, &shop.path("a.gltf"), blobs).unwrap()
 }
@@ -211,8 +211,8 @@ fn a_broken_model_is_refused_with_its_file_and_part() {
         (with(|file| file["nodes"][1]["children"] = json!([0])), &["node 0 (\"Root\")", "cycle"]),
         (with(|file| file["nodes"][1]["mesh"] = 7.into()), &["node 1", "mesh 7 does not exist"]),
         (
-            with(|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
-            &["KHR_draco_mesh_compression"],
+            with(|file| file["extensionsRequired"] = json!(["KHR_materials_sheen"])),
+            &["requires", "KHR_materials_sheen"],
         ),
         (
             with(|file| {
@@ -223,7 +223,7 @@ fn a_broken_model_is_refused_with_its_file_and_part() {
             &["5999998 triangles", "limit is 5000000"],
         ),
         (text(textured("gone.png")), &["material 0 (\"Wood\")", "image 0", "gone.png is missing"]),
-        (text(textured("junk.png")), &["image 0", "not a PNG or JPEG"]),
+        (text(textured("junk.png")), &["image 0", "not a PNG, JPEG"]),
         (text(textured("wide.png")), &["image 0", "8193x1", "8192"]),
         (glb[..glb.len() / 2].to_vec(), &["truncated"]),
         (b"v 0 0 0".to_vec(), &["not a glTF model"]),

@@ -58,6 +58,7 @@ fn every_snippet_is_a_level() {
         "cameras",
         "models",
         "building",
+        "lighting",
     ]
     .into_iter()
     .flat_map(|page| blocks(page, "toml"))

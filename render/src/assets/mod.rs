@@ -1,82 +1,39 @@
 //! Meshes, textures and pictures on the GPU. They are known by their blobs' addresses, which mean
 //! the same before and after a rewind, and are freed when no frame has needed them for a while.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
+mod materials;
+mod subdivide;
+
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
-use image::RgbaImage;
-use image::imageops::{FilterType, resize};
-use tintype_kernel::{BlobError, BlobId, Blobs, PlayerId};
-use tintype_services::mesh::{self, ClipTime, Material, Mesh, Rig, Texture, Wrap};
-use tintype_services::player::Player;
-use wgpu::{BindingResource, BufferUsages, FilterMode};
+use tintype_kernel::{BlobError, BlobId, Blobs};
+use tintype_services::Bounds;
+use tintype_services::mesh::{ClipTime, Material, Mesh, Rig};
+use wgpu::BufferUsages;
 
+use crate::cache::Cache;
 use crate::decal::Decal;
+use crate::drawable::Drawable;
 use crate::gpu::Gpu;
-use crate::mesh_id::{CANVAS, figure};
 use crate::picture_id::PictureId;
-use crate::pipelines::{GpuVertex, MaterialUniform, Style};
-use crate::{RenderError, Size};
+use crate::pipelines::Layouts;
+use crate::style::Style;
+use crate::uniforms::GpuVertex;
+use crate::{Quality, RenderError, Size, mesh_id};
 
-/// How many frames something may go unused. A short rewind then finds it still there.
-pub(crate) const IDLE_FRAMES: u64 = 120;
-
-/// Things by key, each with the frame that last used it.
-pub(crate) struct Cache<K, T>(HashMap<K, (T, u64)>);
-
-impl<K, T> Default for Cache<K, T> {
-    fn default() -> Self {
-        Self(HashMap::new())
-    }
-}
-
-impl<K: Copy + Eq + Hash, T> Cache<K, T> {
-    pub(crate) fn get(&self, id: K) -> Option<&T> {
-        self.0.get(&id).map(|(item, _)| item)
-    }
-
-    pub(crate) fn get_mut(&mut self, id: K) -> Option<&mut T> {
-        self.0.get_mut(&id).map(|(item, _)| item)
-    }
-
-    pub(crate) fn keys(&self) -> impl Iterator<Item = K> {
-        self.0.keys().copied()
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Marks an item as used, if it is there.
-    pub(crate) fn touch(&mut self, id: K, frame: u64) -> bool {
-        self.0.get_mut(&id).map(|(_, used)| *used = frame).is_some()
-    }
-
-    pub(crate) fn insert(&mut self, id: K, item: T, frame: u64) {
-        self.0.insert(id, (item, frame));
-    }
-
-    pub(crate) fn sweep(&mut self, frame: u64) {
-        self.0.retain(|_, (_, used)| frame - *used < IDLE_FRAMES);
-    }
-
-    pub(crate) fn keep_latest(&mut self, count: usize) {
-        while let Some((&oldest, _)) =
-            self.0.iter().min_by_key(|(_, (_, used))| *used).filter(|_| self.0.len() > count)
-        {
-            self.0.remove(&oldest);
-        }
-    }
-}
+pub(crate) use materials::Materials;
 
 /// The triangles of one material.
 pub(crate) struct Surface {
     pub indices: Range<u32>,
     pub style: Style,
+    /// In the mesh's own space.
+    pub middle: Vec3,
     pub binding: wgpu::BindGroup,
+    pub optics: wgpu::BindGroup,
 }
 
 pub(crate) struct GpuMesh {
@@ -98,29 +55,22 @@ pub(crate) struct Picture {
 
 pub(crate) struct Assets {
     gpu: Gpu,
-    layout: wgpu::BindGroupLayout,
-    white: wgpu::TextureView,
-    /// For a picture that there is not.
-    blank: wgpu::TextureView,
+    pub materials: Materials,
     pub meshes: Cache<BlobId, GpuMesh>,
     pub pictures: Cache<PictureId, Picture>,
     pub decals: Cache<PictureId, Decal>,
     /// Meshes that are no blobs: what a projection will leave of others.
     pub remainders: Cache<BlobId, Arc<Mesh>>,
-    textures: Cache<BlobId, wgpu::TextureView>,
     pub frame: u64,
 }
 
 impl Assets {
-    pub(crate) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts, quality: Quality) -> Self {
         Self {
             gpu: gpu.clone(),
-            layout: layout.clone(),
-            white: upload(gpu, RgbaImage::from_pixel(1, 1, [255; 4].into())),
-            blank: upload(gpu, RgbaImage::from_pixel(1, 1, [110, 115, 125, 255].into())),
+            materials: Materials::new(gpu, layouts, quality),
             meshes: Cache::default(),
             pictures: Cache::default(),
-            textures: Cache::default(),
             remainders: Cache::default(),
             decals: Cache::default(),
             frame: 0,
@@ -133,26 +83,18 @@ impl Assets {
         self.pictures.sweep(self.frame);
         self.decals.sweep(self.frame);
         self.remainders.sweep(self.frame);
-        for &texture in self.meshes.0.values().flat_map(|(mesh, _)| &mesh.textures) {
-            self.textures.touch(texture, self.frame);
-        }
-        self.textures.sweep(self.frame);
+        self.materials
+            .keep_only(self.meshes.values().flat_map(|(mesh, _)| &mesh.textures), self.frame);
     }
 
     /// How many blobs have something on the GPU.
     pub(crate) fn count(&self) -> usize {
-        self.meshes.0.len() + self.pictures.0.len() + self.textures.0.len()
+        self.meshes.len() + self.pictures.len() + self.materials.count()
     }
 
     pub(crate) fn mesh(&self, id: BlobId, blobs: &Blobs) -> Result<Arc<Mesh>, BlobError> {
-        match id {
-            CANVAS => return Ok(mesh::canvas().into()),
-            _ if id == figure(PlayerId(id.0[0])) => {
-                return Ok(mesh::figure(Player::color(PlayerId(id.0[0]))).into());
-            }
-            _ => {}
-        }
-        self.remainders.get(id).cloned().map_or_else(|| blobs.get(id), Ok)
+        let own = mesh_id::made(id).map(Arc::new).or_else(|| self.remainders.get(id).cloned());
+        own.map_or_else(|| blobs.get(id), Ok)
     }
 
     pub(crate) fn need_mesh(&mut self, id: BlobId, blobs: &Blobs) -> Result<(), RenderError> {
@@ -160,7 +102,21 @@ impl Assets {
             return Ok(());
         }
         let mesh = self.mesh(id, blobs)?;
-        self.add_mesh(id, &mesh, blobs).map(drop)
+        self.add_mesh(id, &mesh, None, blobs).map(drop)
+    }
+
+    /// A drawable's mesh with enough vertices to be lit by them, if it is large enough to need more.
+    pub(crate) fn need_subdivided(
+        &mut self,
+        drawable: &Drawable,
+        blobs: &Blobs,
+    ) -> Result<(), RenderError> {
+        match drawable.subdivided() {
+            Some((id, scale)) if !self.meshes.touch(id, self.frame) => {
+                self.add_mesh(id, &*self.mesh(drawable.mesh, blobs)?, Some(scale), blobs).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// An animated object has buffers of its own, which are written again when it has moved.
@@ -175,7 +131,7 @@ impl Assets {
         let fresh = if self.meshes.touch(id, self.frame) {
             None
         } else {
-            Some(self.add_mesh(id, &rig.outline(), blobs)?)
+            Some(self.add_mesh(id, &rig.outline(), None, blobs)?)
         };
         let Some(mesh) = self
             .meshes
@@ -198,12 +154,13 @@ impl Assets {
         &mut self,
         id: BlobId,
         mesh: &Mesh,
+        subdivided_at: Option<Vec3>,
         blobs: &Blobs,
     ) -> Result<Vec<GpuVertex>, RenderError> {
         let mut vertices = Vec::from_iter(mesh.vertices().iter().map(|v| GpuVertex {
             position: mesh.points()[v.point as usize],
             normal: if v.normal == Vec3::ZERO { Vec3::Y } else { v.normal },
-            uv: v.uv.into(),
+            uvs: [v.uv, v.second_uv],
             color: v.color,
             cap: 0.0,
         }));
@@ -222,27 +179,23 @@ impl Assets {
                     .for_each(|&corner| vertices[corner as usize].cap = 1.0 + (part % 8) as f32);
             }
         }
+        if let Some(scale) = subdivided_at {
+            subdivide::subdivide(&mut vertices, Vec::from_iter(by_material.values_mut()), scale);
+        }
         let (mut indices, mut surfaces, mut textures) = (Vec::new(), Vec::new(), Vec::new());
         for (material, corners) in by_material {
             let material = &mesh.materials()[usize::from(material)];
-            let image = material.texture.map(|id| self.texture(id, blobs)).transpose()?;
-            textures.extend(material.texture);
+            let [binding, optics] = self.materials.bind(material, blobs, self.frame)?;
+            textures.extend(Material::textures(material));
             surfaces.push(Surface {
                 indices: indices.len() as u32..(indices.len() + corners.len()) as u32,
-                style: Style {
-                    masked: material.alpha_cutoff.is_some(),
-                    double_sided: material.double_sided,
-                    common: material.texture.is_none(),
-                    picture: material.picture,
-                },
-                binding: self.bind(
-                    material,
-                    image.as_ref().unwrap_or(if material.picture {
-                        &self.blank
-                    } else {
-                        &self.white
-                    }),
-                ),
+                style: Style::of(material),
+                middle: Bounds::around(
+                    corners.iter().map(|&corner| vertices[corner as usize].position),
+                )
+                .center(),
+                binding,
+                optics,
             });
             indices.extend(corners);
         }
@@ -268,84 +221,7 @@ impl Assets {
             same.stamp = stamp;
             return;
         }
-        let mut material = Material::default();
-        (material.picture, material.wrap) = (true, [Wrap::Clamp; 2]);
-        let binding = self.bind(&material, &view);
+        let binding = self.materials.bind_picture(&view);
         self.pictures.insert(id, Picture { view, size, stamp, binding }, self.frame);
     }
-
-    fn texture(&mut self, id: BlobId, blobs: &Blobs) -> Result<wgpu::TextureView, BlobError> {
-        if let Some(view) = self.textures.get(id) {
-            return Ok(view.clone());
-        }
-        let pixels = blobs
-            .get::<Texture>(id)?
-            .pixels()
-            .map_err(|cause| BlobError::Unreadable { id, cause })?;
-        let view = upload(&self.gpu, pixels);
-        self.textures.insert(id, view.clone(), self.frame);
-        Ok(view)
-    }
-
-    fn bind(&self, material: &Material, image: &wgpu::TextureView) -> wgpu::BindGroup {
-        let uniform = MaterialUniform {
-            color: material.color,
-            glow: material.glow,
-            alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
-            picture: material.picture.into(),
-            tiled: material.tiled.into(),
-            padding: [0.0; 2],
-        };
-        let [address_mode_u, address_mode_v] = material.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => wgpu::AddressMode::Repeat,
-            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
-        });
-        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u,
-            address_mode_v,
-            mag_filter: if material.pixelated { FilterMode::Nearest } else { FilterMode::Linear },
-            min_filter: FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
-        });
-        let buffer = self.gpu.buffer_of(&[uniform], BufferUsages::UNIFORM);
-        let resources = [
-            buffer.as_entire_binding(),
-            BindingResource::TextureView(image),
-            BindingResource::Sampler(&sampler),
-        ];
-        self.gpu.bind(&self.layout, &resources)
-    }
-}
-
-/// Uploads an image with all its smaller levels, leaving out any that are too large for the GPU.
-fn upload(gpu: &Gpu, image: RgbaImage) -> wgpu::TextureView {
-    let longest = |image: &RgbaImage| image.width().max(image.height());
-    let halved = |image: &RgbaImage| {
-        let [width, height] = [image.width(), image.height()].map(|side| (side / 2).max(1));
-        (longest(image) > 1).then(|| resize(image, width, height, FilterType::Triangle))
-    };
-    let levels =
-        std::iter::successors(Some(image), halved).filter(|level| longest(level) <= gpu.max_size());
-    let levels = Vec::from_iter(levels);
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: Size { width: levels[0].width(), height: levels[0].height() }.extent(),
-        mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let data = Vec::from_iter(levels.iter().map(|level| &level.as_raw()[..])).concat();
-    let texture = wgpu::util::DeviceExt::create_texture_with_data(
-        &gpu.device,
-        &gpu.queue,
-        &descriptor,
-        Default::default(),
-        &data,
-    );
-    texture.create_view(&Default::default())
 }

@@ -12,7 +12,7 @@ use tintype_services::lantern::{self};
 use tintype_services::meshes::Animation;
 use tintype_services::photo::{Backdrop, Camera, Exposure, Portrait, ScreenStill};
 use tintype_services::projection::Projection;
-use tintype_services::registrar::{Body, Copies, Light, Object};
+use tintype_services::registrar::{Body, Copies, Lamp, Light, Object};
 use tintype_services::{Filter, Pose};
 
 use tintype_services::player::Player;
@@ -21,6 +21,7 @@ use tintype_services::surface::Surface;
 use crate::Frame;
 use crate::drawable::{Drawable, LEAP};
 use crate::filters::Filters;
+use crate::lighting::Shine;
 use crate::picture_id::PictureId;
 
 pub(crate) use pane::Pane;
@@ -44,6 +45,8 @@ pub(crate) struct DrawList {
     pub drawables: Vec<Drawable>,
     /// The first gives the sky.
     pub lights: BTreeMap<RowId, Light>,
+    /// Each with the latest light whose objects it shines on.
+    pub lamps: Vec<(RowId, Shine)>,
     pub sky_filters: Filters,
     pub backdrops: Vec<Backdrop>,
     pub beams: Vec<Beam>,
@@ -82,8 +85,10 @@ impl DrawList {
         let mut draw_list = Self::default();
         for (id, cells) in state.rows::<Object>().cells() {
             let mut object = Object::from_cells(cells);
-            if !(object.visible || has_glass) || camera.is_some_and(|camera| !camera.sees(&object))
-            {
+            let lamp = object.has_tag(Object::LAMP).then(|| state.get::<Lamp>(id)).flatten();
+            let is_seen =
+                (object.visible || has_glass) && camera.is_none_or(|camera| camera.sees(&object));
+            if !is_seen && lamp.is_none() {
                 continue;
             }
             let may_move = object.body == Body::Dynamic
@@ -99,7 +104,13 @@ impl DrawList {
                 object.rotation = before.rotation.lerp(object.rotation, frame.blend);
             }
             object.filters = filter(&object.filters);
-            let drawable = Drawable::new(id, &object, state);
+            let mut drawable = Drawable::new(id, &object, state);
+            if let Some(lamp) = lamp {
+                draw_list.add_lamp(&lamp, &object, &mut drawable);
+            }
+            if !is_seen {
+                continue;
+            }
             let drawable = animations
                 .get(id)
                 .and_then(|animation| drawable.animated(&animation, frame))
@@ -170,6 +181,7 @@ impl DrawList {
             exposure.picture.unwrap_or(exposure.contents),
             exposure.lights,
             frame.state,
+            frame.blobs,
         ) {
             draw_list
                 .panes
@@ -203,7 +215,7 @@ impl DrawList {
         blobs: &Blobs,
     ) -> Result<(), BlobError> {
         let exposure = exposure.unfolded(eye, &[]);
-        let objects = self.add(exposure.contents, exposure.lights, state);
+        let objects = self.add(exposure.contents, exposure.lights, state, blobs);
         let beam = |(id, projection)| {
             Beam::new(id, projection, &objects.iter().find(|(mark, _)| *mark == id)?.1)
         };
@@ -218,6 +230,7 @@ impl DrawList {
         objects: Vec<Object>,
         lights: Vec<Light>,
         state: &State,
+        blobs: &Blobs,
     ) -> Vec<(RowId, Object)> {
         let first_light = self.lights.keys().next_back().map_or(0, |last| last.0.saturating_add(1));
         let first_id = self
@@ -228,15 +241,28 @@ impl DrawList {
             .unwrap_or(0);
         self.lights.extend((first_light..).map(RowId).zip(lights));
         let objects = Vec::from_iter((first_id..).map(RowId).zip(objects));
-        let drawable = |(id, object): &(RowId, Object)| Drawable {
-            light: RowId(first_light + object.light.0),
-            ..Drawable::new(*id, object, state)
-        };
-        objects.iter().for_each(|entry| {
-            if entry.1.visible { &mut self.drawables } else { &mut self.unseen }
-                .push(drawable(entry))
-        });
+        for (id, object) in &objects {
+            let mut drawable = Drawable {
+                light: RowId(first_light + object.light.0),
+                ..Drawable::new(*id, object, state)
+            };
+            if let Some(Ok(Some(lamp))) = object.has_tag(Object::LAMP).then(|| object.unpack(blobs))
+            {
+                self.add_lamp(&lamp, object, &mut drawable);
+            }
+            if object.visible { &mut self.drawables } else { &mut self.unseen }.push(drawable);
+        }
         objects
+    }
+
+    /// One that is off does not glow either.
+    fn add_lamp(&mut self, lamp: &Lamp, object: &Object, drawable: &mut Drawable) {
+        if lamp.shines(object) {
+            self.lamps
+                .push((lamp.reach(object).max(drawable.light), Shine::new(object.pose(), lamp)));
+        } else {
+            drawable.looks |= Drawable::BROKEN;
+        }
     }
 }
 

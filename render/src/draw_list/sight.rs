@@ -88,6 +88,7 @@ impl DrawList {
         Self {
             drawables: drawables.map(filtered).collect(),
             lights: whole.lights.clone(),
+            lamps: whole.lamps.clone(),
             sky_filters: sight.filter(whole.sky_filters),
             backdrops,
             beams: whole.beams.clone(),

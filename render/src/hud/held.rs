@@ -1,4 +1,4 @@
-//! The camera or photo in a player's hands, lowered or raised.
+//! The camera or photo in a player's hands, and how it looks when it is raised.
 
 use egui::emath::Rot2;
 use egui::{
@@ -13,7 +13,7 @@ use tintype_services::steps::{Clock, Moment, Occasion};
 use tintype_services::words::Language;
 use tintype_services::words::Translate;
 
-use super::{AMBER, INK, MARGIN, PAPER, SHADE, label};
+use super::{AMBER, MARGIN, PAPER, SHADE, label};
 use crate::Frame;
 use crate::filters::Filters;
 
@@ -21,9 +21,6 @@ use crate::filters::Filters;
 const SLIDE_TICKS: f32 = 20.0;
 /// How long it takes to develop there. Raised, it is always finished, as it must match what it places.
 const DEVELOP_TICKS: f32 = 110.0;
-
-/// Half the diagonal of a lowered photo.
-const LOWERED_RADIUS: f32 = 95.0;
 
 pub(crate) struct Held {
     name: Text,
@@ -116,45 +113,14 @@ impl Held {
     ) {
         let screen = painter.clip_rect();
         let raised_half = Vec2::from(self.lens.half_size().to_array()) * focal_length;
-        let rest =
-            screen.right_bottom() - Vec2::splat(MARGIN + LOWERED_RADIUS + 8.0) - vec2(0.0, 44.0);
-        let raised =
-            Pane { center: screen.center(), half: raised_half, roll: 0.0, is_window: true };
+        let raised = Pane { center: screen.center(), half: raised_half, roll: 0.0 };
         match self.kind {
-            Kind::Camera(ref camera) if self.raised => {
+            _ if !self.raised => {}
+            Kind::Camera(ref camera) => {
                 raised.fill(painter, picture);
                 viewfinder(painter, raised.rect(), camera.mode, language);
             }
-            Kind::Camera(_) if picture.is_some() => {
-                let icon = Pane {
-                    center: rest + vec2(0.0, 16.0),
-                    half: Vec2::splat(64.0),
-                    roll: 0.0,
-                    is_window: false,
-                };
-                icon.fill(painter, picture);
-                painter.rect_stroke(icon.rect(), 4.0, Stroke::new(3.0, PAPER), StrokeKind::Middle);
-            }
-            Kind::Camera(_) => camera(painter, rest + vec2(0.0, 24.0)),
-            Kind::Photo { roll, .. } if self.raised => {
-                print(painter, picture, Pane { roll, ..raised }, 1.0)
-            }
-            Kind::Photo { roll, slid, developed, .. } => {
-                let lowered = slid * slid * (3.0 - 2.0 * slid);
-                let half = raised_half
-                    + (raised_half.normalized() * LOWERED_RADIUS - raised_half) * lowered;
-                print(
-                    painter,
-                    picture,
-                    Pane {
-                        center: screen.center().lerp(rest, lowered),
-                        half,
-                        roll: roll + 4.0 * lowered,
-                        is_window: false,
-                    },
-                    developed,
-                );
-            }
+            Kind::Photo { roll, .. } => print(painter, picture, Pane { roll, ..raised }),
         }
 
         label(
@@ -168,14 +134,12 @@ impl Held {
     }
 }
 
-/// Where a picture goes.
+/// The part that is shown of a picture of the whole screen.
 #[derive(Clone, Copy)]
 struct Pane {
     center: Pos2,
     half: Vec2,
     roll: f32,
-    /// Whether it shows its own part of a picture of the whole screen.
-    is_window: bool,
 }
 
 impl Pane {
@@ -196,10 +160,8 @@ impl Pane {
             Color32::WHITE,
         );
         mesh.rotate(self.turn(), self.center);
-        if self.is_window {
-            mesh.vertices.iter_mut().for_each(|vertex| {
-                vertex.uv = (vertex.pos.to_vec2() / painter.clip_rect().size()).to_pos2()
-            });
+        for vertex in &mut mesh.vertices {
+            vertex.uv = (vertex.pos.to_vec2() / painter.clip_rect().size()).to_pos2();
         }
         painter.add(mesh);
     }
@@ -218,7 +180,7 @@ fn ticks_since_take(frame: &Frame) -> f32 {
 }
 
 /// A picture with a paper border, which is wider at the bottom so that its roll can be seen.
-fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane, developed: f32) {
+fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane) {
     let border = 4.0 + pane.half.length() * 0.02;
     let paper = pane.rect().expand(border).with_max_y(pane.rect().bottom() + 3.0 * border);
     let corners = [paper.left_top(), paper.right_top(), paper.right_bottom(), paper.left_bottom()];
@@ -229,16 +191,6 @@ fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane, developed: f
         Stroke::new(1.0, Color32::from_black_alpha(90)),
     ));
     pane.fill(painter, picture);
-    // A milky veil turns to amber as it clears.
-    let mut veil = egui::Mesh::default();
-    veil.add_colored_rect(
-        pane.rect(),
-        Color32::from_rgb(214, 222, 220)
-            .lerp_to_gamma(Color32::from_rgb(170, 120, 60), developed)
-            .gamma_multiply(1.0 - developed * developed),
-    );
-    veil.rotate(pane.turn(), pane.center);
-    painter.add(veil);
 }
 
 fn viewfinder(painter: &Painter, frame: Rect, mode: Mode, language: Language) {
@@ -273,30 +225,4 @@ fn viewfinder(painter: &Painter, frame: Rect, mode: Mode, language: Language) {
         FontId::monospace(14.0),
         color,
     );
-}
-
-/// An instant camera, seen from the front.
-fn camera(painter: &Painter, center: Pos2) {
-    let part =
-        |x, y, width, height| Rect::from_center_size(center + vec2(x, y), vec2(width, height));
-    painter.rect_filled(part(-42.0, -50.0, 26.0, 12.0), 3.0, Color32::from_rgb(216, 84, 70));
-    painter.rect(
-        part(0.0, 0.0, 150.0, 100.0),
-        14.0,
-        PAPER,
-        Stroke::new(1.5, INK),
-        StrokeKind::Outside,
-    );
-    painter.rect_filled(part(0.0, 38.0, 112.0, 6.0), 3.0, INK);
-    painter.rect_filled(part(52.0, -30.0, 24.0, 17.0), 4.0, INK);
-    painter.rect_filled(part(-52.0, -30.0, 24.0, 17.0), 4.0, AMBER);
-    let lens = center - vec2(0.0, 7.0);
-    painter.circle_filled(lens, 33.0, INK);
-    painter.circle(
-        lens,
-        20.0,
-        Color32::from_rgb(46, 84, 128),
-        Stroke::new(2.0, Color32::from_gray(110)),
-    );
-    painter.circle_filled(lens - vec2(7.0, 7.0), 4.5, Color32::from_white_alpha(200));
 }

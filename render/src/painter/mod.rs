@@ -1,35 +1,38 @@
-//! Draws one scene into one target: layer by layer, each with its shadows, and then the filters
-//! that look at their neighbours.
+//! Draws one scene into one target: layer by layer, each with its shadows; then what is see-through; and
+//! then the bloom, and the filters that look at their neighbours.
+
+mod attachments;
+mod casting;
+mod sheer;
+mod strokes;
+
+use std::borrow::Cow;
 
 use glam::{Vec2, Vec3, Vec4};
+use tintype_kernel::{BlobError, Blobs};
 use tintype_services::viewer::Tier;
-use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp, TextureUsages};
+use wgpu::{
+    BindingResource, BufferUsages, LoadOp, Operations, StoreOp, TextureFormat, TextureUsages,
+};
 
-use crate::assets::{Assets, Cache};
-use crate::batch::{Batch, batches};
+use self::attachments::Attachments;
+use self::sheer::{Sheer, Step};
+use crate::assets::Assets;
+use crate::batch::batches;
+use crate::cache::Cache;
 use crate::decal::Decal;
+use crate::drawable::Drawable;
 use crate::glass::{Glass, GlassUniforms, Target};
 use crate::gpu::Gpu;
-use crate::pipelines::{DEPTH, Globals, Instance, Pipelines, Style};
+use crate::lights::Lights;
+use crate::pipelines::{DEPTH, FLOAT, Pipelines};
 use crate::scene::{Layer, Scene};
 use crate::shadows::{self, RADII};
+use crate::style::{Grade, Program, Style};
+use crate::uniforms::{Globals, Instance};
 use crate::{Quality, Size};
 
-/// What a target of one size needs beside itself.
-#[derive(Clone)]
-struct Attachments {
-    multisampled: Option<wgpu::TextureView>,
-    depth: wgpu::TextureView,
-    /// What is drawn first if it is to be retouched, made when that is first so.
-    intermediate: Option<IntermediateTarget>,
-}
-
-/// A picture that a later pass reads.
-#[derive(Clone)]
-pub(crate) struct IntermediateTarget {
-    pub view: wgpu::TextureView,
-    binding: wgpu::BindGroup,
-}
+pub(crate) use attachments::IntermediateTarget;
 
 /// One pass's globals.
 struct Viewpoint {
@@ -57,9 +60,21 @@ impl<'a> Canvas<'a> {
     }
 }
 
+/// What all the steps of one scene share.
+struct Job<'a> {
+    scene: &'a Scene,
+    decals: &'a [Decal],
+    glasses: &'a [Glass],
+    target: Canvas<'a>,
+    attachments: Attachments,
+    /// That of the attachments.
+    format: TextureFormat,
+    retouched: bool,
+}
+
 pub(crate) struct Painter {
     pub gpu: Gpu,
-    pub format: wgpu::TextureFormat,
+    pub format: TextureFormat,
     pub quality: Quality,
     pub pipelines: Pipelines,
     pub smooth: wgpu::Sampler,
@@ -67,12 +82,19 @@ pub(crate) struct Painter {
     pub glass_uniforms: GlassUniforms,
     /// What glass that has no image is drawn with, made when there first is some.
     no_image: Option<Target>,
+    /// Made when a scene first has more than matte things in daylight.
+    lights: Option<Lights>,
+    /// Whether somebody is waiting for each frame.
+    is_live: bool,
     shadow_size: u32,
     shadow_map: wgpu::TextureView,
     view: Viewpoint,
-    cascades: [Viewpoint; shadows::MAPS],
+    /// For the sun's maps, or the faces of a lamp's.
+    casting: [Viewpoint; 6],
     instances: wgpu::Buffer,
-    attachments: Cache<Size, Attachments>,
+    attachments: Cache<(Size, TextureFormat), Attachments>,
+    /// What stands for a bloom where there is none.
+    black: wgpu::TextureView,
     frame_size: Option<Size>,
     /// How many layers beyond each scene's first have been drawn since the allowance was last renewed.
     extra_layers: usize,
@@ -80,8 +102,8 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
-    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let pipelines = Pipelines::new(gpu, format, quality);
+    pub(crate) fn new(gpu: &Gpu, format: TextureFormat, quality: Quality) -> Self {
+        let pipelines = Pipelines::new(gpu, quality);
         let shadow_size = quality.shadow_size().min(gpu.max_size() / 2);
         let atlas = Size { width: 2 * shadow_size, height: 2 * shadow_size };
         let shadow_map = gpu.texture(atlas, DEPTH, 1, TextureUsages::TEXTURE_BINDING);
@@ -102,14 +124,16 @@ impl Painter {
             }
         };
         let view = viewpoint(
-            &pipelines.view_layout,
+            &pipelines.layouts.view,
             &[BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&comparing)],
         );
         Self {
-            cascades: std::array::from_fn(|_| viewpoint(&pipelines.caster_layout, &[])),
+            casting: std::array::from_fn(|_| viewpoint(&pipelines.layouts.caster, &[])),
             instances: gpu.buffer(1024 * size_of::<Instance>(), BufferUsages::VERTEX),
             glass_uniforms: GlassUniforms::new(gpu),
             no_image: None,
+            lights: None,
+            is_live: false,
             gpu: gpu.clone(),
             format,
             quality,
@@ -120,10 +144,21 @@ impl Painter {
             shadow_map,
             view,
             attachments: Cache::default(),
+            black: gpu.texture_of(
+                Size { width: 1, height: 1 },
+                TextureFormat::Rgba8Unorm,
+                &[&[0; 4]],
+            ),
             frame_size: None,
             extra_layers: 0,
             frame: 0,
         }
+    }
+
+    /// From now on, pipelines are made ahead of need, and bounced light may lag rather than hold up a frame.
+    pub(crate) fn go_live(&mut self) {
+        self.is_live = true;
+        self.pipelines.prepare(self.format);
     }
 
     /// Most sizes follow from the frame's, so a window that is being dragged would leave a trail of attachments.
@@ -145,13 +180,20 @@ impl Painter {
         self.extra_layers = 0;
     }
 
-    pub(crate) fn attachment_pixels(&self) -> u64 {
-        self.attachments.keys().map(|size| u64::from(size.width) * u64::from(size.height)).sum()
+    /// Changes whenever bounced light has come that earlier pictures were drawn without.
+    pub(crate) fn late_bakes(&self) -> u64 {
+        self.lights.as_ref().map_or(0, Lights::late_bakes)
+    }
+
+    /// Whether a layer needs meshes that are fine enough to be lit at their vertices.
+    pub(crate) fn lights_vertices_of(&self, layer: &Layer) -> bool {
+        self.quality == Quality::Plain && layer.lighting.is_some()
     }
 
     pub(crate) fn end_frame(&mut self) {
         self.frame += 1;
         self.attachments.sweep(self.frame);
+        self.lights.iter_mut().for_each(Lights::end_frame);
     }
 
     /// Draws a scene whose meshes and pictures are in `assets`.
@@ -161,117 +203,183 @@ impl Painter {
         decals: &[Decal],
         glasses: &[Glass],
         assets: &Assets,
+        blobs: &Blobs,
         target: Canvas,
-    ) {
-        self.extra_layers += scene.layers.iter().skip(1).filter(|layer| !layer.is_backdrop).count();
+    ) -> Result<(), BlobError> {
+        let steps = sheer::steps(scene, assets);
+        self.extra_layers += steps.iter().skip(1).filter(|step| !step.layer.is_backdrop).count();
         let retouched = target.tier >= Tier::High && scene.needs_retouching();
-        let (attachments, size) = (self.attachments(target.size, retouched), target.region);
-        let intermediate = attachments.intermediate.as_ref().filter(|_| retouched);
-        let canvas = intermediate.map_or(target.view, |intermediate| &intermediate.view);
+        let is_physical = scene.layers.iter().any(|layer| is_physical(layer, assets));
+        let format = if is_physical && self.can_bloom() { FLOAT } else { self.format };
+        let attachments = self.attachments(target.size, format, retouched);
         if !glasses.is_empty() {
             let uniforms = Vec::from_iter(glasses.iter().map(|glass| glass.uniform));
             self.gpu.queue.write_buffer(&self.glass_uniforms.0, 0, bytemuck::cast_slice(&uniforms));
             self.no_image =
                 self.no_image.take().or_else(|| Some(self.target(Size { width: 1, height: 1 })));
         }
-        for (i, layer) in scene.layers.iter().enumerate() {
-            let (first, last, shadowed) = (
-                i == 0,
-                i + 1 == scene.layers.len(),
-                !layer.is_backdrop
-                    && !layer.drawables.is_empty()
-                    && target.tier > Tier::Low
-                    && self.quality.shadow_maps() > 0,
-            );
-            let focal_length = size.height as f32 / 2.0 / scene.view.half_size.y;
-            let globals = Globals {
-                options: [
-                    scene.sky_filters.0,
-                    retouched.into(),
-                    shadowed.into(),
-                    focal_length as u32,
-                ],
-                axis: ((Vec2::ONE
-                    + scene.view.centre / scene.view.half_size * Vec2::new(-1.0, 1.0))
-                    * size.pixels()
-                    / 2.0)
-                    .extend(0.0)
-                    .extend(0.0),
-                ..self.globals(layer)
-            };
-            let mut instances = Vec::new();
-            let visible = batches(layer.drawables.iter(), &mut instances);
-            let panes =
-                layer.drawables.iter().filter(|drawable| drawable.glass).filter_map(|drawable| {
-                    Some((glasses.iter().position(|glass| glass.id == drawable.id)?, drawable))
-                });
-            let panes = Vec::from_iter(panes.flat_map(|(index, drawable)| {
-                batches([drawable].into_iter(), &mut instances).pop().map(|batch| (index, batch))
-            }));
-            let thrown =
-                Vec::from_iter(decals.iter().filter(|_| !layer.is_backdrop).map(|decal| {
-                    let uniform = decal.uniform(scene.view.eye.position, layer.light.rotation);
-                    (
-                        decal,
-                        uniform,
-                        batches(
-                            layer.drawables.iter().filter(|drawable| uniform.may_reach(drawable)),
-                            &mut instances,
-                        ),
-                    )
-                }));
-            let maps = globals.shadow_from_world.iter().take(self.quality.shadow_maps());
-            let casters = Vec::from_iter(maps.map(|matrix| {
-                batches(
-                    layer.casters.iter().filter(|drawable| shadowed && drawable.may_show(matrix)),
-                    &mut instances,
-                )
-            }));
-            self.upload(&globals, &instances);
+        let job = Job { scene, decals, glasses, target, attachments, format, retouched };
+        for (i, step) in steps.iter().enumerate() {
+            self.paint_step(&job, step, [i == 0, i + 1 == steps.len()], assets, blobs)?;
+        }
+        Ok(())
+    }
 
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            if shadowed {
-                self.paint_shadows(&mut encoder, &casters, assets);
-            }
-            let color = wgpu::RenderPassColorAttachment {
-                view: attachments.multisampled.as_ref().unwrap_or(canvas),
-                depth_slice: None,
-                resolve_target: attachments.multisampled.as_ref().filter(|_| last).map(|_| canvas),
-                ops: if first {
-                    Operations::default()
-                } else {
-                    Operations { load: LoadOp::Load, store: StoreOp::Store }
-                },
+    fn can_bloom(&self) -> bool {
+        let features = self.gpu.adapter.get_texture_format_features(FLOAT);
+        self.quality != Quality::Plain
+            && features.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
+            && features.flags.sample_count_supported(self.quality.samples())
+    }
+
+    fn paint_step(
+        &mut self,
+        job: &Job,
+        step: &Step,
+        [is_first, is_last]: [bool; 2],
+        assets: &Assets,
+        blobs: &Blobs,
+    ) -> Result<(), BlobError> {
+        let (layer, format) = (step.layer, job.format);
+        let lit =
+            is_physical(layer, assets).then(|| self.light(layer, assets, blobs)).transpose()?;
+        let grade = lit.as_ref().map(|(_, grade)| *grade).filter(|_| layer.lighting.is_some());
+        let lighting = lit.as_ref().map(|(binding, _)| binding);
+        let maps = self.sun_maps(layer, job.target.tier);
+        let globals = self.view_globals(job, layer, maps > 0);
+
+        let mut instances = Vec::new();
+        let drawables = self.finely(layer);
+        let solid = if step.is_solid { &drawables[..] } else { &[] };
+        let visible = batches(solid.iter(), &mut instances);
+        let panes = solid.iter().filter(|drawable| drawable.glass).filter_map(|drawable| {
+            let index = job.glasses.iter().position(|glass| glass.id == drawable.id)?;
+            Some((index, batches([drawable].into_iter(), &mut instances).pop()?))
+        });
+        let panes = Vec::from_iter(panes);
+        let thrown = Vec::from_iter(
+            job.decals.iter().filter(|_| step.is_solid && !layer.is_backdrop).map(|decal| {
+                let uniform = decal.uniform(job.scene.view.eye.position, layer.light.rotation);
+                (
+                    decal,
+                    uniform,
+                    batches(
+                        solid.iter().filter(|drawable| uniform.may_reach(drawable)),
+                        &mut instances,
+                    ),
+                )
+            }),
+        );
+        let sheer =
+            Vec::from_iter(step.sheer.iter().flat_map(|&Sheer { drawable, surface, .. }| {
+                batches([&drawables[drawable]].into_iter(), &mut instances)
+                    .pop()
+                    .map(|batch| (batch, surface))
+            }));
+        let casters = Vec::from_iter(globals.shadow_from_world.iter().take(maps).map(|matrix| {
+            batches(
+                layer.casters.iter().filter(|drawable| drawable.may_show(matrix)),
+                &mut instances,
+            )
+        }));
+        self.upload(&globals, &globals.shadow_from_world, &instances);
+        if self.is_live && step.is_solid && lighting.is_some() {
+            self.prepare_for(layer, grade, format, assets);
+        }
+
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        if maps > 0 {
+            self.paint_sun_maps(&mut encoder, &casters, assets);
+        }
+        let intermediate =
+            job.attachments.intermediate.as_ref().filter(|_| job.retouched || format == FLOAT);
+        let (canvas, samples) = (
+            intermediate.map_or(job.target.view, |it| &it.view),
+            job.attachments.multisampled.as_ref(),
+        );
+        let color = wgpu::RenderPassColorAttachment {
+            view: samples.unwrap_or(canvas),
+            depth_slice: None,
+            resolve_target: samples.filter(|_| is_last).map(|_| canvas),
+            ops: if is_first {
+                Operations::default()
+            } else {
+                Operations { load: LoadOp::Load, store: StoreOp::Store }
+            },
+        };
+        let load = if is_first { LoadOp::Clear(0.0) } else { LoadOp::Load };
+        let mut pass = begin(&mut encoder, Some(color), &job.attachments.depth, load);
+        job.target.confine(&mut pass);
+        pass.set_bind_group(0, &self.view.binding, &[]);
+        pass.set_bind_group(3, lighting, &[]);
+        self.draw(&mut pass, &visible, assets, format, |style| match layer.is_backdrop {
+            true => Some(Program::Backdrop.into()),
+            false => style.solid(grade),
+        });
+        for (decal, uniform, reached) in &thrown {
+            self.gpu.queue.write_buffer(&decal.buffer, 0, bytemuck::bytes_of(uniform));
+            pass.set_bind_group(2, &decal.binding, &[]);
+            pass.set_blend_constant(decal.channels);
+            self.draw(&mut pass, reached, assets, format, |style| {
+                style.depth().and(Some(Program::Decal.into()))
+            });
+        }
+        panes
+            .iter()
+            .for_each(|(index, batch)| self.draw_glass(&mut pass, job, *index, batch, assets));
+        pass.set_bind_group(3, lighting, &[]);
+        if is_first {
+            let sky = match layer.lighting.as_ref().zip(grade) {
+                Some((lighting, grade)) => {
+                    Program::ExposedSky { panoramic: lighting.look.sky.is_some(), grade }
+                }
+                None => Program::Sky { filtered: job.scene.sky_filters.0 != 0 },
             };
-            let mut pass = begin(
-                &mut encoder,
-                Some(color),
-                &attachments.depth,
-                if first { LoadOp::Clear(0.0) } else { LoadOp::Load },
-            );
-            target.confine(&mut pass);
-            pass.set_bind_group(0, &self.view.binding, &[]);
-            self.draw(&mut pass, &visible, assets, |pipelines, style| {
-                if layer.is_backdrop { &pipelines.backdrop } else { pipelines.surface(style) }
-            });
-            for (decal, uniform, reached) in &thrown {
-                self.gpu.queue.write_buffer(&decal.buffer, 0, bytemuck::bytes_of(uniform));
-                pass.set_bind_group(2, &decal.binding, &[]);
-                pass.set_blend_constant(decal.channels);
-                self.draw(&mut pass, reached, assets, |pipelines, _| &pipelines.decal);
+            // The sky has no material, but Mesa misreads a layout with a gap in it.
+            for (group, binding) in (1..).zip(assets.materials.usual.iter().flatten()) {
+                pass.set_bind_group(group, binding, &[]);
             }
-            panes.iter().for_each(|(index, batch)| {
-                self.draw_glass(&mut pass, glasses, *index, batch, assets)
-            });
-            if first {
-                pass.set_pipeline(&self.pipelines.skies[usize::from(scene.sky_filters.0 != 0)]);
-                pass.draw(0..3, 0..1);
+            pass.set_pipeline(&self.pipelines.get(sky, format));
+            pass.draw(0..3, 0..1);
+        }
+        sheer.iter().for_each(|(batch, surface)| {
+            self.draw_sheer(&mut pass, batch, *surface, grade, assets, format)
+        });
+        drop(pass);
+        if let Some(intermediate) = intermediate.filter(|_| is_last) {
+            self.finish(&mut encoder, intermediate, job);
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    /// A layer's drawables, with finer meshes if it needs those.
+    fn finely<'a>(&self, layer: &'a Layer) -> Cow<'a, [Drawable]> {
+        let fine =
+            |it: &Drawable| Drawable { mesh: it.subdivided().map_or(it.mesh, |(id, _)| id), ..*it };
+        match self.lights_vertices_of(layer) {
+            true => layer.drawables.iter().map(fine).collect(),
+            false => Cow::from(&layer.drawables),
+        }
+    }
+
+    /// Makes the pipelines for what is not in view yet.
+    fn prepare_for(
+        &self,
+        layer: &Layer,
+        grade: Option<Grade>,
+        format: TextureFormat,
+        assets: &Assets,
+    ) {
+        if self.frame.is_multiple_of(256) {
+            self.pipelines.prepare(format);
+            for style in styles(&layer.casters, assets) {
+                style
+                    .solid(grade)
+                    .into_iter()
+                    .chain(style.sheer(grade))
+                    .for_each(|key| drop(self.pipelines.get(key, format)));
             }
-            drop(pass);
-            if let Some(intermediate) = intermediate.filter(|_| last) {
-                self.retouch(&mut encoder, &intermediate.binding, target);
-            }
-            self.gpu.queue.submit([encoder.finish()]);
         }
     }
 
@@ -286,10 +394,7 @@ impl Painter {
             let mut instances = Vec::new();
             let visible = batches(layer.drawables.iter(), &mut instances);
             let globals = self.globals(layer);
-            self.upload(
-                &Globals { shadow_from_world: [globals.clip_from_world; shadows::MAPS], ..globals },
-                &instances,
-            );
+            self.upload(&globals, &[globals.clip_from_world], &instances);
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
             let mut pass = begin(
                 &mut encoder,
@@ -297,8 +402,8 @@ impl Painter {
                 target,
                 if i == 0 { LoadOp::Clear(0.0) } else { LoadOp::Load },
             );
-            pass.set_bind_group(0, &self.cascades[0].binding, &[]);
-            self.draw(&mut pass, &visible, assets, Pipelines::depth);
+            pass.set_bind_group(0, &self.casting[0].binding, &[]);
+            self.draw(&mut pass, &visible, assets, DEPTH, Style::depth);
             drop(pass);
             self.gpu.queue.submit([encoder.finish()]);
         }
@@ -311,83 +416,27 @@ impl Painter {
             BindingResource::TextureView(&view),
             BindingResource::Sampler(&self.smooth),
         ];
-        Target { binding: self.gpu.bind(&self.pipelines.glass_layout, &resources), view, size }
+        Target { binding: self.gpu.bind(&self.pipelines.layouts.glass, &resources), view, size }
     }
 
-    pub(crate) fn intermediate(&self, size: Size) -> IntermediateTarget {
-        let view = self.gpu.texture(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
-        IntermediateTarget {
-            binding: self
-                .gpu
-                .bind(&self.pipelines.intermediate_layout, &[BindingResource::TextureView(&view)]),
-            view,
-        }
-    }
-
-    /// Fills a target with a smaller picture.
-    pub(crate) fn stretch(&self, picture: &IntermediateTarget, target: &wgpu::TextureView) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = begin_flat(&mut encoder, target);
-        pass.set_pipeline(&self.pipelines.stretch);
-        pass.set_bind_group(0, &self.view.binding, &[]);
-        pass.set_bind_group(1, &picture.binding, &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
-    }
-
-    fn paint_shadows(
+    fn view_globals(
         &self,
-        encoder: &mut wgpu::CommandEncoder,
-        casters: &[Vec<Batch>],
-        assets: &Assets,
-    ) {
-        let mut pass = begin(encoder, None, &self.shadow_map, LoadOp::Clear(1.0));
-        for (i, (cascade, casters)) in (0u8..).zip(self.cascades.iter().zip(casters)) {
-            let [size, side] = [self.shadow_size, shadows::side(i.into(), self.shadow_size)]
-                .map(|texels| texels as f32);
-            pass.set_viewport(
-                f32::from(i % 2) * size,
-                f32::from(i / 2) * size,
-                side,
-                side,
-                0.0,
-                1.0,
-            );
-            pass.set_bind_group(0, &cascade.binding, &[]);
-            self.draw(&mut pass, casters, assets, Pipelines::shadow);
+        Job { scene, target, retouched, .. }: &Job,
+        layer: &Layer,
+        shadowed: bool,
+    ) -> Globals {
+        let focal_length = target.region.height as f32 / 2.0 / scene.view.half_size.y;
+        let axis = Vec2::ONE + scene.view.centre / scene.view.half_size * Vec2::new(-1.0, 1.0);
+        Globals {
+            options: [
+                scene.sky_filters.0,
+                (*retouched).into(),
+                shadowed.into(),
+                focal_length as u32,
+            ],
+            axis: (axis * target.region.pixels() / 2.0).extend(0.0).extend(0.0),
+            ..self.globals(layer)
         }
-    }
-
-    fn retouch(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        intermediate: &wgpu::BindGroup,
-        target: Canvas,
-    ) {
-        let mut pass = begin_flat(encoder, target.view);
-        target.confine(&mut pass);
-        pass.set_pipeline(&self.pipelines.retouch);
-        pass.set_bind_group(0, &self.view.binding, &[]);
-        pass.set_bind_group(1, intermediate, &[]);
-        pass.draw(0..3, 0..1);
-    }
-
-    fn attachments(&mut self, size: Size, retouched: bool) -> Attachments {
-        let samples = self.quality.samples();
-        let texture = |format| self.gpu.texture(size, format, samples, TextureUsages::empty());
-        let mut attachments = self.attachments.get(size).cloned().unwrap_or_else(|| Attachments {
-            multisampled: (samples > 1).then(|| texture(self.format)),
-            depth: texture(DEPTH),
-            intermediate: None,
-        });
-        if retouched && attachments.intermediate.is_none() {
-            attachments.intermediate = Some(self.intermediate(size));
-        }
-        // Pictures and captures come in many sizes.
-        self.attachments.keep_latest(16);
-        self.attachments.insert(size, attachments.clone(), self.frame);
-        attachments
     }
 
     fn globals(&self, Layer { light, view, .. }: &Layer) -> Globals {
@@ -409,90 +458,32 @@ impl Painter {
         }
     }
 
-    fn upload(&mut self, globals: &Globals, instances: &[Instance]) {
+    /// `casting` has the matrices for the maps that are about to be drawn.
+    fn upload(&mut self, globals: &Globals, casting: &[glam::Mat4], instances: &[Instance]) {
         if size_of_val(instances) as u64 > self.instances.size() {
             self.instances = self.gpu.buffer(2 * size_of_val(instances), BufferUsages::VERTEX);
         }
         let queue = &self.gpu.queue;
         queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(instances));
         queue.write_buffer(&self.view.buffer, 0, bytemuck::bytes_of(globals));
-        for (cascade, clip_from_world) in self.cascades.iter().zip(globals.shadow_from_world) {
+        for (viewpoint, &clip_from_world) in self.casting.iter().zip(casting) {
             queue.write_buffer(
-                &cascade.buffer,
+                &viewpoint.buffer,
                 0,
                 bytemuck::bytes_of(&Globals { clip_from_world, ..*globals }),
             );
         }
     }
+}
 
-    fn draw_glass(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        glasses: &[Glass],
-        index: usize,
-        batch: &Batch,
-        assets: &Assets,
-    ) {
-        let (Some(mesh), Some(no_image), glass) =
-            (assets.meshes.get(batch.mesh), &self.no_image, &glasses[index])
-        else {
-            return;
-        };
-        pass.set_pipeline(&self.pipelines.glass);
-        pass.set_vertex_buffer(0, mesh.vertices.slice(..));
-        pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for (group, image) in (2..).zip(&glass.images) {
-            pass.set_bind_group(
-                group,
-                &image.as_ref().map_or(no_image, |image| &image.target).binding,
-                &[(index * GlassUniforms::STRIDE) as u32],
-            );
-        }
-        let lettering = glass.lettering.and_then(|id| assets.pictures.get(id));
-        for surface in mesh.surfaces.iter().filter(|surface| surface.style.picture) {
-            pass.set_bind_group(
-                1,
-                lettering.map_or(&surface.binding, |lettering| &lettering.binding),
-                &[],
-            );
-            pass.draw_indexed(surface.indices.clone(), 0, batch.instances.clone());
-        }
-    }
+fn styles<'a>(drawables: &'a [Drawable], assets: &'a Assets) -> impl Iterator<Item = Style> + 'a {
+    let meshes = drawables.iter().filter_map(|drawable| assets.meshes.get(drawable.mesh));
+    meshes.flat_map(|mesh| &mesh.surfaces).map(|surface| surface.style)
+}
 
-    fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        batches: &[Batch],
-        assets: &Assets,
-        pipeline: impl Fn(&Pipelines, Style) -> &wgpu::RenderPipeline,
-    ) {
-        pass.set_vertex_buffer(1, self.instances.slice(..));
-        for batch in batches {
-            let Some(mesh) = assets.meshes.get(batch.mesh) else { continue };
-            let picture = batch.picture.and_then(|id| assets.pictures.get(id));
-            pass.set_vertex_buffer(0, mesh.vertices.slice(..));
-            pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-            for surface in
-                mesh.surfaces.iter().filter(|surface| !(surface.style.picture && batch.glass))
-            {
-                let binding = picture
-                    .filter(|_| surface.style.picture)
-                    .map_or(&surface.binding, |picture| &picture.binding);
-                pass.set_pipeline(pipeline(
-                    &self.pipelines,
-                    Style {
-                        masked: surface.style.masked || batch.clipped,
-                        common: surface.style.common && batch.common,
-                        ..surface.style
-                    },
-                ));
-                pass.set_bind_group(1, binding, &[]);
-                pass.draw_indexed(surface.indices.clone(), 0, batch.instances.clone());
-                self.gpu.tally.draws.add(1);
-                self.gpu.tally.instances.add(batch.instances.len() as u64);
-            }
-        }
-    }
+/// Whether a layer needs the physical shaders.
+fn is_physical(layer: &Layer, assets: &Assets) -> bool {
+    layer.lighting.is_some() || styles(&layer.drawables, assets).any(|style| !style.is_simple())
 }
 
 fn begin<'a>(
@@ -509,23 +500,6 @@ fn begin<'a>(
             depth_ops,
             stencil_ops: None,
         }),
-        ..Default::default()
-    })
-}
-
-/// A pass with no depth.
-fn begin_flat<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-) -> wgpu::RenderPass<'a> {
-    let color = wgpu::RenderPassColorAttachment {
-        view,
-        depth_slice: None,
-        resolve_target: None,
-        ops: Operations::default(),
-    };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(color)],
         ..Default::default()
     })
 }

@@ -22,7 +22,7 @@ use tintype_services::surface::capture::{Budget, Capture, Outline, Rectangle};
 use tintype_services::viewer::{Settings, Tier};
 
 use super::{BEAM_NESTING, Drawn, Renderer};
-use crate::assets::Cache;
+use crate::cache::Cache;
 use crate::draw_list::{DrawList, Pane};
 use crate::glass::{self, Glass, Image, MAX_PANES, Target};
 use crate::gpu::driver_error;

@@ -14,6 +14,11 @@ use crate::gpu::Gpu;
 use crate::overlay::Overlay;
 use crate::picture_id::PictureId;
 
+/// The tallest letter that egui's atlas has room for, in pixels.
+const MAX_LETTER: f32 = 700.0;
+/// Enough for a sign to be sharp from a metre away, on a large screen.
+const PIXELS_A_METRE: f32 = 1100.0;
+
 impl Renderer {
     /// Draws the tag over a player's head, unless that has been done.
     pub(crate) fn write_name(&mut self, id: PictureId, member: &Member) {
@@ -38,7 +43,9 @@ impl Renderer {
             sign.words.in_language(language),
             [sign.board, sign.ink].map(|Color([r, g, b])| Color32::from_rgb(r, g, b)),
         );
-        self.letter(id, Size::fitting(sign.size, 512), text, |painter| {
+        let pixels = ((sign.size.max_element() * PIXELS_A_METRE) as u32)
+            .clamp(512, self.painter.quality.sign_size());
+        self.letter(id, Size::fitting(sign.size, pixels), text, |painter| {
             let whole = painter.clip_rect();
             let margin = whole.size().min_elem() * 0.07;
             let room = whole.shrink(2.0 * margin);
@@ -57,7 +64,9 @@ impl Renderer {
                 .max()
                 .unwrap_or(1) as f32;
             let lay_out = |steps| {
-                let size = (room.height() * 0.8).min(room.width() / longest / 0.56).min(300.0)
+                let size = (room.height() * 0.8)
+                    .min(room.width() / longest / 0.56)
+                    .min(MAX_LETTER / painter.pixels_per_point())
                     * 0.9f32.powi(steps);
                 let mut job = egui::text::LayoutJob::simple(
                     text.into(),
@@ -97,7 +106,7 @@ fn with_smaller_levels(
     format: wgpu::TextureFormat,
     paint: impl Fn(&egui::Painter),
 ) -> wgpu::TextureView {
-    let mip_level_count = size.extent().max_mips(wgpu::TextureDimension::D2).min(5);
+    let mip_level_count = size.extent().max_mips(wgpu::TextureDimension::D2).min(7);
     let whole = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: size.extent(),

@@ -27,7 +27,7 @@ use crate::painter::{Canvas, Painter};
 use crate::picture_id::PictureId;
 use crate::projection::made_real;
 use crate::scene::{Scene, View};
-use crate::{Frame, Quality, RenderError, Size, camera};
+use crate::{Frame, Quality, RenderError, Size, camera, hands};
 
 /// Photos within photos are drawn to this depth. Deeper ones are blank.
 const NESTING: u32 = 6;
@@ -48,6 +48,8 @@ pub(crate) struct Renderer {
     small: Option<(Size, IntermediateTarget)>,
     /// That of the signs in the pictures that are kept.
     language: Language,
+    /// The size in which the world is being drawn.
+    view_size: Size,
 }
 
 pub(crate) type Drawn<T = ()> = Result<T, RenderError>;
@@ -55,7 +57,7 @@ pub(crate) type Drawn<T = ()> = Result<T, RenderError>;
 impl Renderer {
     pub(crate) fn new(gpu: Gpu, format: wgpu::TextureFormat, quality: Quality) -> Drawn<Self> {
         let painter = Painter::new(&gpu, format, quality);
-        let assets = Assets::new(&gpu, &painter.pipelines.material_layout);
+        let assets = Assets::new(&gpu, &painter.pipelines.layouts, quality);
         let overlay = Overlay::new(&gpu, format);
         gpu.check()?;
         Ok(Self {
@@ -67,6 +69,7 @@ impl Renderer {
             most_pixels: None,
             small: None,
             language: Language::default(),
+            view_size: Size { width: 1, height: 1 },
         })
     }
 
@@ -113,7 +116,14 @@ impl Renderer {
                 .max(fitted * 1.08);
         let view = View::new(shot.pose, half_size);
         let draw_list = DrawList::of_world(frame, None).seen(Sight::of_player(frame));
-        let scene = Scene::new(&draw_list, view, frame.blobs)?;
+        let mut scene = Scene::new(&draw_list, view, frame.blobs)?;
+        let has_hud = frame.hud && frame.menu.is_none();
+        if let Some(held) = held.as_ref().filter(|held| has_hud && !held.raised) {
+            let icon = if let Kind::Camera(camera) = &held.kind { camera.icon } else { None };
+            let icon = icon.map(|level| self.icon(frame, level)).transpose()?;
+            scene.add_foreground(hands::drawables(held, icon, view));
+        }
+        self.view_size = size;
         let decals = self.decals(frame, &draw_list, view, BEAM_NESTING)?;
         self.expose(
             frame,
@@ -124,15 +134,13 @@ impl Renderer {
             &mut 0,
         )?;
         self.painter.renew_allowance();
-        let has_hud = frame.hud && frame.menu.is_none();
         small.iter().for_each(|(_, intermediate)| self.painter.stretch(intermediate, target));
         if has_hud || frame.menu.is_some() {
             let picture = held
                 .as_ref()
-                .filter(|_| has_hud)
-                .map(|held| self.picture_in_hand(frame, held, view, size))
-                .transpose()?
-                .flatten();
+                .filter(|held| has_hud && held.raised)
+                .map(|held| self.raised_picture(frame, held, view, size))
+                .transpose()?;
             let picture =
                 picture.and_then(|id| self.assets.pictures.get(id)).map(|picture| &picture.view);
             self.overlay.draw(target, full_size, picture, |painter, picture| {
@@ -167,23 +175,16 @@ impl Renderer {
 
     /// What is raised is drawn afresh at the screen's own pixels, so that nothing changes when it
     /// is placed.
-    fn picture_in_hand(
+    fn raised_picture(
         &mut self,
         frame: &Frame,
         held: &Held,
         view: View,
         size: Size,
-    ) -> Drawn<Option<PictureId>> {
-        let scene = match (&held.kind, held.raised) {
-            (Kind::Camera(camera), false) => {
-                return camera.icon.map(|level| self.icon(frame, level)).transpose();
-            }
-            (Kind::Camera(camera), true) => through(frame, camera, view, Sight::of_player(frame))?,
-            (&Kind::Photo { exposure, filters, .. }, false) => {
-                let id = PictureId::Photo(exposure, filters);
-                return self.develop(frame, id, NESTING).map(|()| Some(id));
-            }
-            (&Kind::Photo { exposure, filters, roll, .. }, true) => {
+    ) -> Drawn<PictureId> {
+        let scene = match held.kind {
+            Kind::Camera(ref camera) => through(frame, camera, view, Sight::of_player(frame))?,
+            Kind::Photo { exposure, filters, roll, .. } => {
                 let rolled =
                     Pose { rotation: Quat::from_rotation_z(roll.to_radians()), ..Pose::default() };
                 let draw_list = DrawList::of_photo(
@@ -197,7 +198,7 @@ impl Renderer {
             }
         };
         self.repaint(frame, PictureId::Raised, &scene, &[], size, NESTING)
-            .map(|()| Some(PictureId::Raised))
+            .map(|()| PictureId::Raised)
     }
 
     /// A pocket world, from where its player would start.
@@ -242,8 +243,7 @@ impl Renderer {
     ) -> Drawn {
         let glasses = self.glaze(frame, scene, canvas.region, request, allowance)?;
         self.prepare(frame, scene, request.nesting)?;
-        self.painter.paint(scene, decals, &glasses, &self.assets, canvas);
-        Ok(())
+        Ok(self.painter.paint(scene, decals, &glasses, &self.assets, frame.blobs, canvas)?)
     }
 
     fn prepare(&mut self, frame: &Frame, scene: &Scene, nesting: u32) -> Drawn {
@@ -254,6 +254,12 @@ impl Renderer {
                 Some((rig, at)) => self.assets.need_pose(drawable.mesh, rig, at, frame.blobs),
                 None => self.assets.need_mesh(drawable.mesh, frame.blobs),
             }?;
+        }
+        for layer in scene.layers.iter().filter(|layer| self.painter.lights_vertices_of(layer)) {
+            layer
+                .drawables
+                .iter()
+                .try_for_each(|drawable| self.assets.need_subdivided(drawable, frame.blobs))?;
         }
         let mut pictures =
             scene.drawables().filter_map(|drawable| drawable.picture).filter(|_| nesting > 0);
@@ -334,11 +340,10 @@ impl Renderer {
         );
         let is_live = !matches!(id, PictureId::Photo(..) | PictureId::Projected { .. })
             && scene.panes().any(|pane| pane.frozen_at().is_none());
-        let stamp = decals
-            .iter()
-            .fold(scene.stamp() ^ if is_live { request.tick.0 } else { 0 }, |stamp, decal| {
-                stamp.rotate_left(1) ^ decal.stamp
-            });
+        let stamp = decals.iter().fold(
+            scene.stamp() ^ self.painter.late_bakes() ^ if is_live { request.tick.0 } else { 0 },
+            |stamp, decal| stamp.rotate_left(1) ^ decal.stamp,
+        );
         self.assets.pictures.touch(id, self.assets.frame);
         let old = self.assets.pictures.get(id).filter(|picture| picture.size == size);
         if old.is_some_and(|picture| picture.stamp == stamp) {
@@ -388,7 +393,7 @@ impl Renderer {
         let mut decals = Vec::new();
         for beam in draw_list.beams.iter().filter(|_| nesting > 0).filter(may_show) {
             if self.painter.has_allowance() {
-                decals.push(self.decal(frame, draw_list, beam, nesting, outer)?);
+                decals.push(self.decal(frame, draw_list, beam, view, nesting, outer)?);
             }
         }
         Ok(decals)
@@ -401,17 +406,21 @@ impl Renderer {
         frame: &Frame,
         draw_list: &DrawList,
         beam: &Beam,
+        view: View,
         nesting: u32,
         outer: u64,
     ) -> Drawn<Decal> {
         let path = outer.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(beam.id.0 + 1);
         let [with, without] =
             [true, false].map(|with_objects| PictureId::Projected { path, with_objects, nesting });
-        let is_due = self
-            .assets
-            .frame
-            .wrapping_add(path)
-            .is_multiple_of(self.painter.quality.projection_frames());
+        // From far off its eye an image is a smear, and may lag a little.
+        let is_far = view.eye.position.distance(beam.frustum.eye.position) > 2.0;
+        let frames = self
+            .painter
+            .quality
+            .projection_frames()
+            .max(if is_far && frame.tier.is_none() { 6 } else { 1 });
+        let is_due = self.assets.frame.wrapping_add(path).is_multiple_of(frames);
         if let Some(kept) =
             self.assets.decals.get(with).filter(|kept| !is_due && kept.view.eye == beam.frustum.eye)
         {
@@ -419,10 +428,10 @@ impl Renderer {
         }
         let (view, real) =
             (View::of(&beam.frustum), made_real(frame, draw_list, beam, &mut self.assets)?);
-        let size = Size::fitting(
-            view.half_size,
-            self.painter.quality.projection_size() >> (BEAM_NESTING - nesting),
-        );
+        // From its own eye, each pixel of the view then has a few of the image's.
+        let enough = (self.view_size.height * 3).next_multiple_of(256).max(512);
+        let pixels = self.painter.quality.projection_size().min(enough) >> (BEAM_NESTING - nesting);
+        let size = Size::fitting(view.half_size, pixels);
         let inner = self.decals_within(frame, &real, view, nesting - 1, path)?;
         self.repaint(frame, with, &Scene::new(&real, view, frame.blobs)?, &inner, size, NESTING)?;
         let now = Scene::new(draw_list, view, frame.blobs)?;
@@ -437,10 +446,12 @@ fn through(frame: &Frame, camera: &Camera, view: View, sight: Sight) -> Drawn<Sc
     let background = Vec::from_iter(
         tintype_services::registrar::tagged(frame.state, Object::BACKGROUND).map(|(id, _)| id),
     );
-    draw_list.drawables.retain(|drawable| match background.contains(&drawable.id) {
-        true => camera.backdrop,
-        false => !is_beyond(drawable, view.eye, camera.far),
-    });
+    for drawable in &mut draw_list.drawables {
+        drawable.offstage = match background.contains(&drawable.id) {
+            true => !camera.backdrop,
+            false => is_beyond(drawable, view.eye, camera.far),
+        };
+    }
     draw_list.backdrops.retain(|_| camera.backdrop);
     Ok(Scene::new(&draw_list.seen(sight), view, frame.blobs)?)
 }

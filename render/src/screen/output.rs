@@ -125,12 +125,13 @@ fn renderer(
     format: TextureFormat,
     chosen: Option<Quality>,
 ) -> Result<Renderer, RenderError> {
-    let is_frugal = chosen.is_none() && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    let is_frugal = chosen.is_none() && gpu.is_software();
     let mut renderer = Renderer::new(
         gpu,
         format,
         chosen.unwrap_or(if is_frugal { Quality::Plain } else { Quality::Top }),
     )?;
+    renderer.painter.go_live();
     renderer.most_pixels = is_frugal.then_some(640 * 360);
     Ok(renderer)
 }

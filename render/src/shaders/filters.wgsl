@@ -70,7 +70,10 @@ fn intermediate_at(pixel: vec2f) -> vec4f {
 
 @fragment
 fn retouch(s: Sky) -> @location(0) vec4f {
-    let pixel = s.clip.xy;
+    return bloomed(retouched_at(s.clip.xy).rgb, s.clip.xy);
+}
+
+fn retouched_at(pixel: vec2f) -> vec4f {
     let own = intermediate_at(pixel);
     // Patterns are sized by the view and start at its middle, so a picture has the same as the world.
     let unit = f32(globals.focal_length) / 500.0;

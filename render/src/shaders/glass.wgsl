@@ -49,7 +49,7 @@ struct Glazed {
 fn place_glass(v: Vertex) -> Surface {
     var s = placed(v);
     // Its true depth is this over that.
-    s.uv = s.clip.zw;
+    s.uvs = s.clip;
     s.clip.z = 1e-5;
     // Given branches on uniforms, Mesa's software Vulkan compiles a shader anew for every draw.
     s.looks = glass.flags;
@@ -181,5 +181,5 @@ fn glazed(s: Surface) -> Glazed {
         discard;
     }
     // A little nearer than it is, so that it may lie in a wall's own plane.
-    return Glazed(filtered(color, s.filters), min(s.uv.x / s.uv.y * 1.001, 1.0));
+    return Glazed(filtered(color, s.filters), min(s.uvs.z / s.uvs.w * 1.001, 1.0));
 }

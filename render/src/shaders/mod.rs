@@ -10,7 +10,11 @@ pub(crate) const SOURCE: &str = concat!(
     include_str!("sky.wgsl"),
     include_str!("filters.wgsl"),
     include_str!("decal.wgsl"),
-    include_str!("glass.wgsl")
+    include_str!("glass.wgsl"),
+    include_str!("lighting.wgsl"),
+    include_str!("probes.wgsl"),
+    include_str!("physical.wgsl"),
+    include_str!("bloom.wgsl")
 );
 
 pub(crate) fn constants(quality: Quality) -> [(&'static str, f64); 2] {

@@ -10,6 +10,7 @@ const KEEPS_LIGHT = 8u;
 const CAP = 16u;
 const GHOST = 32u;
 const IN_HALO = 128u;
+const VEILED = 4096u;
 
 // Whether shadows are filtered widely, corners are shaded, and noise has its fine octaves.
 override SOFT: bool = true;
@@ -50,6 +51,21 @@ struct Material {
     picture: f32,
     tiled: f32,
     padding: vec2f,
+    mapping: Mapping,
+}
+
+// Where a texture lies.
+struct Mapping {
+    axes: vec4f,
+    offset: vec2f,
+    // 1 for the second coordinates.
+    second: f32,
+    padding: f32,
+}
+
+fn mapped(mapping: Mapping, uvs: vec4f) -> vec2f {
+    let uv = mix(uvs.xy, uvs.zw, mapping.second);
+    return mapping.axes.xy * uv.x + mapping.axes.zw * uv.y + mapping.offset;
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
@@ -62,7 +78,7 @@ struct Material {
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
+    @location(2) uvs: vec4f,
     @location(3) color: vec4f,
     @location(4) origin: vec3f,
     @location(5) rotation: vec4f,
@@ -81,7 +97,7 @@ struct Surface {
     @builtin(position) @invariant clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
+    @location(2) uvs: vec4f,
     @location(3) color: vec4f,
     // In the object's own space, in metres, so that a pattern continues across a cut.
     @location(4) own_position: vec3f,
@@ -114,7 +130,7 @@ fn placed(v: Vertex) -> Surface {
     let inside = vec2f(select(dot(v.portal_plane, vec4f(own_position, 1.0)), 0.0, in_halo), dot(v.view_plane, vec4f(own_position, 1.0)));
     // A plain box is scored every metre, to show its size.
     let wear = v.wear * select(1.0, material.tiled, finish_of(looks) == 0u);
-    return Surface(clip, position, rotate(v.rotation, own_normal), v.uv, color, own_position, own_normal, v.style.x, looks, inside, v.blocks, wear, halo);
+    return Surface(clip, position, rotate(v.rotation, own_normal), v.uvs, color, own_position, own_normal, v.style.x, looks, inside, v.blocks, wear, halo);
 }
 
 @vertex
@@ -156,7 +172,10 @@ fn encode(light: vec3f) -> vec3f {
     // The tone curve: highlights roll off, and pale as they do on film.
     let excess = max(light - 0.72, vec3f(0.0));
     let spill = 0.1 * min(max(excess.r, max(excess.g, excess.b)), 1.0);
-    let c = max(light - excess + excess / (1.0 + excess * 3.6) + spill * saturate(1.0 - light), vec3f(0.0));
+    return srgb(max(light - excess + excess / (1.0 + excess * 3.6) + spill * saturate(1.0 - light), vec3f(0.0)));
+}
+
+fn srgb(c: vec3f) -> vec3f {
     return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, c * 12.92, c < vec3f(0.0031308));
 }
 
@@ -179,12 +198,15 @@ fn enclosure(position: vec3f, normal: vec3f) -> f32 {
     let map = globals.shadow_from_world[CASCADES];
     let place = map * vec4f(position + normal * 0.42, 1.0);
     let per_metre = length(vec3f(map[0].x, map[1].x, map[2].x));
+    // It takes a quarter of the width of the atlas's last square.
+    let middle = 0.5 + (place.xy * vec2f(0.5, -0.5) + 0.5) / 8.0;
+    // What is further off must be higher to count, but a roof counts however low it is.
+    let unroofed = textureSampleCompareLevel(shadow_map, shadow_sampler, middle, place.z + map[1].z * 0.05);
     var open = 0.0;
     for (var i = 0; i < TAPS; i++) {
         let way = spiral(i, TAPS) * REACH;
-        // It takes a quarter of the width of the atlas's last square.
-        let uv = 0.5 + ((place.xy + way * per_metre) * vec2f(0.5, -0.5) + 0.5) / 8.0;
-        open += textureSampleCompareLevel(shadow_map, shadow_sampler, uv, place.z + map[1].z * (0.7 * length(way) - 0.25));
+        let rise = min(0.7 * length(way) - 0.25, unroofed + 0.02);
+        open += textureSampleCompareLevel(shadow_map, shadow_sampler, middle + way * per_metre * vec2f(0.5, -0.5) / 8.0, place.z + map[1].z * rise);
     }
     return (1.0 - open / f32(TAPS)) * (1.0 - smoothstep(0.7, 0.95, length(position) * per_metre));
 }
@@ -221,12 +243,16 @@ fn marked(albedo: vec3f, s: Surface) -> vec3f {
     let p = s.own_position;
     let lattice = max(stripes((p.x + p.y + p.z) * 0.5), stripes((p.x - p.y - p.z) * 0.5));
     let lines = stripes(p.y + select(0.0, p.z, abs(s.own_normal.y) > 0.9));
+    return mark_color(albedo, s.looks, lattice, lines);
+}
+
+fn mark_color(albedo: vec3f, looks: u32, lattice: f32, lines: f32) -> vec3f {
     var color = albedo;
-    if (s.looks & UNCUTTABLE) != 0u {
+    if (looks & UNCUTTABLE) != 0u {
         color = mix(mix(color, vec3f(0.22, 0.06, 0.5), 0.8), vec3f(0.7, 0.5, 1.0), lattice);
     }
-    if (s.looks & UNPHOTOGRAPHABLE) != 0u {
-        color = mix(mix(color, vec3f(0.3, 0.75, 0.95), select(0.8, 0.2, (s.looks & UNCUTTABLE) != 0u)), vec3f(1.0), lines);
+    if (looks & UNPHOTOGRAPHABLE) != 0u {
+        color = mix(mix(color, vec3f(0.3, 0.75, 0.95), select(0.8, 0.2, (looks & UNCUTTABLE) != 0u)), vec3f(1.0), lines);
     }
     return color;
 }
@@ -264,10 +290,13 @@ fn shade(s: Surface, front: bool, albedo: vec3f) -> vec3f {
     return lit(albedo * select(1.0, 0.8, is_cap), s, normal, sun, enclosed);
 }
 
-fn adorned(s: Surface, front: bool, texel: vec4f) -> vec4f {
+fn albedo_of(s: Surface, texel: vec3f) -> vec3f {
     let is_flesh = (s.looks & CAP) != 0u && has_filter(s.filters, MELON);
-    let albedo = select(marked(s.color.rgb * texel.rgb * pattern(s), s), melon_flesh(s.own_position, s.own_normal), is_flesh);
-    return filtered(shade(s, front, albedo), s.filters);
+    return select(marked(s.color.rgb * texel * pattern(s), s), melon_flesh(s.own_position, s.own_normal), is_flesh);
+}
+
+fn adorned(s: Surface, front: bool, texel: vec4f) -> vec4f {
+    return filtered(shade(s, front, albedo_of(s, texel.rgb)), s.filters);
 }
 
 @fragment
@@ -277,37 +306,54 @@ fn bare(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
 
 @fragment
 fn opaque(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return adorned(s, front, textureSample(image, image_sampler, s.uv));
+    return adorned(s, front, textureSample(image, image_sampler, s.uvs.xy));
 }
 
 // It was drawn with the light and the filters already.
 @fragment
 fn picture(s: Surface) -> @location(0) vec4f {
-    return filtered(textureSample(image, image_sampler, s.uv).rgb, 0u);
+    // The bias keeps letters sharp.
+    let texel = textureSampleBias(image, image_sampler, s.uvs.xy, -0.6).rgb;
+    // Over a print that is developing, a milky veil turns to amber as it clears.
+    let veil = select(0.0, s.color.r, (s.looks & VEILED) != 0u);
+    return filtered(mix(texel, mix(vec3f(0.67, 0.47, 0.24), vec3f(0.84, 0.87, 0.86), veil * veil), veil), 0u);
 }
 
-fn is_clipped(s: Surface) -> bool {
-    return any(s.inside < vec2f(0.0)) || dot(s.halo, s.halo) > 1.0;
+fn is_clipped(inside: vec2f, halo: vec3f) -> bool {
+    return any(inside < vec2f(0.0)) || dot(halo, halo) > 1.0;
+}
+
+// A ghost has every other pixel.
+fn is_between_dots(looks: u32, pixel: vec2f) -> bool {
+    return (looks & GHOST) != 0u && ((u32(pixel.x) ^ u32(pixel.y)) & 1u) == 0u;
+}
+
+// A ghost is pale, and what a lantern shows has a golden rim.
+fn haunted(color: vec3f, looks: u32, halo: vec3f) -> vec3f {
+    let pale = mix(color, vec3f(0.7, 0.95, 1.0), select(0.0, 0.45, (looks & GHOST) != 0u));
+    return mix(pale, vec3f(1.0, 0.85, 0.5), smoothstep(0.82, 1.0, dot(halo, halo)));
 }
 
 // Apart from `opaque`, because a shader that can discard loses early depth tests.
 @fragment
 fn masked(s: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let texel = textureSample(image, image_sampler, s.uv);
-    var color = select(adorned(s, front, texel), filtered(texel.rgb, 0u), material.picture > 0.0);
-    let is_ghost = (s.looks & GHOST) != 0u;
-    color = vec4f(mix(color.rgb, vec3f(0.7, 0.95, 1.0), select(0.0, 0.45, is_ghost)), color.a);
-    color = vec4f(mix(color.rgb, vec3f(1.0, 0.85, 0.5), smoothstep(0.82, 1.0, dot(s.halo, s.halo))), color.a);
-    // A ghost has every other pixel.
-    if (is_ghost && ((u32(s.clip.x) ^ u32(s.clip.y)) & 1u) == 0u) || texel.a * s.color.a < material.alpha_cutoff || is_clipped(s) {
+    let texel = textureSample(image, image_sampler, s.uvs.xy);
+    let color = select(adorned(s, front, texel), filtered(texel.rgb, 0u), material.picture > 0.0);
+    if is_between_dots(s.looks, s.clip.xy) || texel.a * s.color.a < material.alpha_cutoff || is_clipped(s.inside, s.halo) {
         discard;
     }
-    return color;
+    return vec4f(haunted(color.rgb, s.looks, s.halo), color.a);
+}
+
+// Clears a part of a shadow map.
+@vertex
+fn cover_far(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 1.0, 1.0);
 }
 
 @fragment
 fn masked_shadow(s: Surface) {
-    if textureSample(image, image_sampler, s.uv).a * s.color.a < material.alpha_cutoff || is_clipped(s) {
+    if textureSample(image, image_sampler, mapped(material.mapping, s.uvs)).a * s.color.a < material.alpha_cutoff || is_clipped(s.inside, s.halo) {
         discard;
     }
 }

@@ -40,14 +40,21 @@ fn clouded(clear: vec3f, direction: vec3f) -> vec3f {
     return mix(clear, mix(shaded, 0.3 * globals.horizon.rgb + 0.78 * globals.sunlight.rgb, saturate(lit)), 0.92 * cover);
 }
 
-fn sky_color(s: Sky) -> vec3f {
-    let direction = normalize(s.direction);
+fn sky_radiance(direction: vec3f) -> vec3f {
     if PLAIN {
-        return sqrt(sky_light(direction));
+        return sky_light(direction);
     }
     let nearness = max(dot(direction, globals.sun.xyz), 0.0);
     let sun = 3.0 * smoothstep(0.9993, 0.9996, nearness) + 0.3 * pow(nearness, 48.0);
-    return encode(clouded(sky_light(direction) + globals.sunlight.rgb * sun, direction));
+    return clouded(sky_light(direction) + globals.sunlight.rgb * sun, direction);
+}
+
+fn sky_color(s: Sky) -> vec3f {
+    let light = sky_radiance(normalize(s.direction));
+    if PLAIN {
+        return sqrt(light);
+    }
+    return encode(light);
 }
 
 @fragment

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use tintype_geometry::Files;
 use tintype_geometry::files::{beside, has_extension};
-use tintype_geometry::model::Scene;
+use tintype_geometry::model::{self, Scene};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -33,6 +33,8 @@ struct BundledFile {
     start: usize,
     /// If its text was made from a scene, where each node's part begins.
     nodes: Option<Vec<scene::Passage>>,
+    /// What the level has no place for, if so.
+    warnings: Vec<String>,
 }
 
 /// The files, each after those that it includes. The level's own is the last, and starts at 0.
@@ -43,7 +45,7 @@ impl Bundle {
     /// A file that includes nothing.
     pub fn alone(source: Source) -> Self {
         let key = Key(source.path().file_name().unwrap_or_default().to_string_lossy().into());
-        Self(vec![BundledFile { source, key, start: 0, nodes: None }])
+        Self(vec![BundledFile { source, key, start: 0, nodes: None, warnings: Vec::new() }])
     }
 
     /// Follows a file's `include` and `scene`.
@@ -69,9 +71,9 @@ impl Bundle {
         for (name, span, is_scene) in named_by(&source)? {
             let (key, path) = (key.beside(&name), beside(source.path(), &name));
             let blame = |cause: String| source.problem(Some(span.clone()), cause);
-            if !has_extension(&path, if is_scene { &["glb", "gltf"] } else { &["toml"] }) {
+            if !has_extension(&path, if is_scene { &model::EXTENSIONS } else { &["toml"] }) {
                 return Err(blame(format!(
-                    "{} is no level of this kind: `include` takes .toml files, and `scene` a .glb or .gltf",
+                    "{} is no level of this kind: `include` takes .toml files, and `scene` a .glb, .gltf or .blend",
                     path.display()
                 )));
             }
@@ -83,17 +85,19 @@ impl Bundle {
             } else if self.0.len() + open.len() > MAX_FILES {
                 return Err(blame(format!("a level includes at most {MAX_FILES} files")));
             } else if is_scene {
-                let (text, nodes) = scene::transcribe(&*scenes(&path).map_err(blame)?, &path);
+                let scene::Transcript { text, nodes, warnings } =
+                    scene::transcribe(&*scenes(&path).map_err(blame)?, &path);
                 self.0.push(BundledFile {
                     source: Source::new(path, &text),
                     key,
                     start: 0,
                     nodes: Some(nodes),
+                    warnings,
                 });
             } else {
                 let source =
                     Source::read(files, &path).map_err(|problem| blame(problem.to_string()))?;
-                open.push(BundledFile { source, key, start: 0, nodes: None });
+                open.push(BundledFile { source, key, start: 0, nodes: None, warnings: Vec::new() });
                 self.close(open, files, scenes)?;
             }
         }
@@ -109,6 +113,13 @@ impl Bundle {
     /// Whether it is more than one file.
     pub fn includes_any(&self) -> bool {
         self.0.len() > 1
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<Problem> {
+        let of_file = |file: &BundledFile| {
+            Vec::from_iter(file.warnings.iter().map(|it| file.source.problem(None, it.clone())))
+        };
+        self.0.iter().flat_map(of_file).collect()
     }
 
     fn file_of(&self, span: &Range<usize>) -> &BundledFile {

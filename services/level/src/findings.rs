@@ -41,7 +41,7 @@ impl<'a> Findings<'a> {
         Self {
             bundle,
             errors: RefCell::default(),
-            warnings: RefCell::default(),
+            warnings: bundle.warnings().into(),
             phrases: RefCell::default(),
             missing: RefCell::default(),
             excused: RefCell::default(),

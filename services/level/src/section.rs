@@ -461,6 +461,23 @@ impl<'a> Section<'a> {
         self.read(key, "one number or three, none of them 0", factors)
     }
 
+    /// For a scene's empty, the size of the cube that Blender shows for it: twice its `scale`.
+    pub fn volume(&self) -> Option<Vec3> {
+        let is_empty = self.findings.bundle.is_in_scene(&self.span_of("position")?)
+            && !self.table.contains_key("model");
+        is_empty.then(|| 2.0 * self.factors("scale").unwrap_or(Vec3::ONE).abs())
+    }
+
+    /// The same, but only if it has been scaled.
+    pub fn scaled_volume(&self) -> Option<Vec3> {
+        self.volume().filter(|_| self.has("scale"))
+    }
+
+    /// For a scene's empty that has been scaled, the radius of the sphere that Blender shows for it.
+    pub fn radius(&self) -> Option<f32> {
+        self.scaled_volume().map(|size| size.max_element() / 2.0)
+    }
+
     /// A colour, as `"#rrggbb"`.
     pub fn color(&self, key: &'static str) -> Option<Color> {
         self.note(key, || json!({ "type": "string", "format": "color" }));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tintype_kernel::{Context, Declaration, Handled, Notice, Row, RowId, Service, Value};
 
-use crate::object::{Object, unpack};
+use crate::object::{Lamp, Object, unpack};
 use crate::photo::Hook;
 use crate::player::{Advanced, Gait, Teleport};
 
@@ -21,6 +21,12 @@ pub trait Component: Row + Serialize + DeserializeOwned + Send + Sync {
     /// Called when it has entered the world.
     fn arrived(&self, id: RowId, cx: &mut Context) {
         let _ = (id, cx);
+    }
+}
+
+impl Component for Lamp {
+    fn stowed(self) -> Option<Self> {
+        Some(Self { last_light: RowId::default(), ..self })
     }
 }
 

@@ -42,5 +42,5 @@ pub use filter::Filter;
 pub use finish::Finish;
 pub use gallery::Gallery;
 pub use mechanic::{Extension, Game, GameBuilder, Mechanic};
-pub use tintype_geometry::{Bounds, Color, Disk, Files, Pose, mesh, yaw_of};
+pub use tintype_geometry::{Bounds, Color, Disk, Files, Pose, files, mesh, yaw_of};
 pub use tintype_level::{Problem, Problems, Source};

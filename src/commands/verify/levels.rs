@@ -21,7 +21,7 @@ struct LevelFile {
 
 impl LevelFolder {
     pub(super) fn open(folder: &Path) -> Outcome<Self> {
-        let paths = super::files_below(folder, &["toml", "glb", "gltf"])?;
+        let paths = super::files_below(folder, &["toml", "glb", "gltf", "blend"])?;
         let files = paths.into_iter().map(|path| LevelFile { path, loaded: OnceLock::new() });
         Ok(Self { folder: folder.into(), files: files.collect() })
     }

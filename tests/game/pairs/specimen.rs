@@ -54,6 +54,10 @@ impl Specimen {
                     "level" => {
                         *value = self.folder.join(value.as_str().unwrap()).to_str().unwrap().into()
                     }
+                    "motion" => {
+                        let model = self.folder.join(value["model"].as_str().unwrap());
+                        value["model"] = model.to_str().unwrap().into();
+                    }
                     // A projection has no parent.
                     "eye" | "target" if value.is_array() => {
                         map_numbers(value, &|axis, x| x + f64::from(place[axis]))

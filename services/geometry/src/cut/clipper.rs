@@ -277,6 +277,7 @@ impl<'a> Clipper<'a> {
                 // Not normalised, so that shading across the rest of the triangle stays as it was.
                 normal: a.normal + (b.normal - a.normal) * share,
                 uv: a.uv + (b.uv - a.uv) * share,
+                second_uv: a.second_uv + (b.second_uv - a.second_uv) * share,
                 color: [0, 1, 2, 3].map(|i| (mix(i) + 0.5) as u16),
             });
             self.blends.insert([from.vertex, to.vertex], vertex);

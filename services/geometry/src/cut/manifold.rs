@@ -10,8 +10,8 @@ use super::{CutError, Keep, Parts, Region};
 use crate::lookup::Lookup;
 use crate::mesh::{Filling, Mesh, Shell, Triangle, Vertex, place_of};
 
-/// Position, normal, texture coordinates and colour.
-const PROPERTIES: usize = 12;
+/// Position, normal, texture coordinates, colour and second coordinates.
+const PROPERTIES: usize = 14;
 
 pub(super) fn split(mesh: &Mesh, region: &Region, keep: Keep) -> Result<Parts, CutError> {
     let corners = region.corners.map(|DVec3 { x, y, z }| linalg::Vec3::new(x, y, z));
@@ -50,6 +50,7 @@ fn export(solid: &Mesh) -> MeshGL64 {
         let floats =
             position.into_iter().chain(vertex.normal.to_array()).chain(vertex.uv.to_array());
         gl.vert_properties.extend(floats.map(f64::from).chain(vertex.color.map(f64::from)));
+        gl.vert_properties.extend(vertex.second_uv.as_dvec2().to_array());
         let first = first_vertices.get_or(vertex.point, || index);
         if first != index {
             gl.merge_from_vert.push(index);
@@ -71,7 +72,7 @@ fn import(gl: &MeshGL64, frustum_id: i32, filling: Filling, whole: &Mesh) -> Mes
     let properties = |index: u64| &gl.vert_properties[index as usize * gl.num_prop as usize..];
     let vector = |floats: &[f64]| DVec3::from_slice(floats);
     let (mut points, mut vertices, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut point_ids, mut vertex_ids) = (Lookup::default(), Lookup::<[u32; 8], u32>::default());
+    let (mut point_ids, mut vertex_ids) = (Lookup::default(), Lookup::<[u32; 10], u32>::default());
     for (run, &id) in gl.run_index.windows(2).zip(&gl.run_original_id) {
         let is_cap = id.cast_signed() == frustum_id;
         for first in (run[0] as usize..run[1] as usize).step_by(3) {
@@ -95,6 +96,7 @@ fn import(gl: &MeshGL64, frustum_id: i32, filling: Filling, whole: &Mesh) -> Mes
                         point,
                         normal: vector(&floats[3..]).as_vec3(),
                         uv: Vec2::new(floats[6] as f32, floats[7] as f32),
+                        second_uv: Vec2::new(floats[12] as f32, floats[13] as f32),
                         color: [8, 9, 10, 11].map(|i| floats[i].round() as u16),
                     }
                 };

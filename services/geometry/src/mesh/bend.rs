@@ -23,6 +23,7 @@ pub fn bent(mesh: &Mesh, scale: Vec3, curve: &Curve) -> Mesh {
                 .with_z((bounds.max.z - point.z) / bounds.size().z.max(f32::EPSILON) * count),
             normal: (vertex.normal / scale).normalize_or_zero(),
             uv: vertex.uv,
+            second_uv: vertex.second_uv,
             color: Vec4::from(vertex.color.map(f32::from)) / 65535.0,
         }
     };
@@ -65,6 +66,7 @@ fn divided(from: Corner, to: Corner) -> Vec<Corner> {
             position: low.position.lerp(high.position, share).with_z(plane as f32),
             normal: low.normal.lerp(high.normal, share),
             uv: low.uv.lerp(high.uv, share),
+            second_uv: low.second_uv.lerp(high.second_uv, share),
             color: low.color.lerp(high.color, share),
         }
     };

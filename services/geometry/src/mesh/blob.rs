@@ -1,10 +1,11 @@
-//! A mesh as bytes: a self-describing head, then its three arrays as they lie in memory.
+//! A mesh as bytes: a self-describing head, then its arrays.
 
-use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
+use bytemuck::{Pod, Zeroable, cast, cast_slice, pod_collect_to_vec};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use tintype_kernel::{Blob, BlobId};
 
-use super::{Mesh, Primitive, SharedMeshData, Shell};
+use super::{Material, Mesh, Primitive, SharedMeshData, Shell};
 use tintype_kernel::packed;
 
 const _: () = assert!(cfg!(target_endian = "little"), "mesh blobs are little-endian");
@@ -19,9 +20,16 @@ struct Head {
     #[serde(rename = "heritage")]
     shared: SharedMeshData,
     primitive: Option<Primitive>,
+    /// Whether they follow the triangles. Without them, all are zero.
+    second_uvs: bool,
 }
 
 tintype_kernel::layout!(Head, up to primitive);
+
+/// A vertex, split into what every mesh stores and its second coordinates.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct StoredVertex([u32; 8], Vec2);
 
 impl Blob for Mesh {
     const KIND: &'static str = "mesh/1";
@@ -38,17 +46,17 @@ impl Blob for Mesh {
             shells: self.shells.clone(),
             shared: self.shared.clone(),
             primitive: self.primitive,
+            second_uvs: self.vertices.iter().any(|vertex| vertex.second_uv != Vec2::ZERO),
         };
         let mut start = Vec::new();
         packed::encode(&head, &mut start);
-        [
-            &start[..],
-            cast_slice(&self.points),
-            cast_slice(&self.vertices),
-            cast_slice(&self.triangles),
-        ]
-        .into_iter()
-        .for_each(take);
+        let vertices = cast_slice::<_, StoredVertex>(&self.vertices);
+        let second_uvs = vertices.iter().filter(|_| head.second_uvs).map(|vertex| vertex.1);
+        take(&start);
+        take(cast_slice(&self.points));
+        take(cast_slice(&Vec::from_iter(vertices.iter().map(|vertex| vertex.0))));
+        take(cast_slice(&self.triangles));
+        take(cast_slice(&Vec::from_iter(second_uvs)));
     }
 
     fn decode(mut bytes: &[u8]) -> Result<Self, String> {
@@ -56,13 +64,17 @@ impl Blob for Mesh {
         let points = array(&mut bytes, head.points)?;
         let vertices = array(&mut bytes, head.vertices)?;
         let triangles = array(&mut bytes, head.triangles)?;
+        let second_uvs = array(&mut bytes, if head.second_uvs { head.vertices } else { 0 })?;
+        let vertices =
+            std::iter::zip(vertices, second_uvs.into_iter().chain(std::iter::repeat(Vec2::ZERO)));
+        let vertices = vertices.map(|(first, second)| cast(StoredVertex(first, second))).collect();
         let mesh = Self::new(points, vertices, triangles, head.shells, head.shared);
         mesh.check()?;
         Ok(Self { primitive: head.primitive, ..mesh })
     }
 
     fn references(&self) -> Vec<BlobId> {
-        self.materials().iter().filter_map(|material| material.texture).collect()
+        self.materials().iter().flat_map(Material::textures).collect()
     }
 }
 

@@ -44,7 +44,7 @@ impl Seed {
         };
         offset.dot(self.normal).abs() <= self.slack
             && follows(|v| v.normal.extend(0.0), 1e-3)
-            && follows(|v| v.uv.extend(0.0).extend(0.0), 2e-5)
+            && follows(|v| Vec4::from((v.uv, v.second_uv)), 2e-5)
             && follows(|v| Vec4::from_array(v.color.map(f32::from)), 64.0)
     }
 }

@@ -11,7 +11,7 @@ use super::{Corner, Material, Mesh, Soup};
 /// multiplies them, so a white part takes that.
 #[derive(Default)]
 #[must_use]
-pub struct Kit(Soup);
+pub struct Kit(pub(super) Soup);
 
 impl Kit {
     /// The near black of the game's own things.

@@ -4,7 +4,9 @@ mod bend;
 mod blob;
 pub(crate) mod chain;
 mod faces;
+pub mod hands;
 mod kit;
+mod material;
 mod measure;
 mod pieces;
 mod primitives;
@@ -14,20 +16,21 @@ mod shells;
 mod soup;
 mod subset;
 mod texture;
+mod track;
 mod triangulate;
 mod weld;
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{BVec3, DVec3, Vec2, Vec3, Vec4};
+use glam::{BVec3, DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use tintype_kernel::BlobId;
 
 use crate::{Bounds, Effort};
 
 pub use bend::bent;
 pub use kit::Kit;
+pub use material::{Map, Mapping, Material, Shading, Slot, Wrap};
 pub use measure::Measures;
 pub use pieces::Piece;
 pub use primitives::{Primitive, card, card_size, cube_faces, exit_arch, exit_outline};
@@ -37,6 +40,7 @@ pub(crate) use shells::Groups;
 pub use soup::{Corner, Soup};
 pub(crate) use subset::{Subset, chained};
 pub use texture::Texture;
+pub use track::Track;
 pub(crate) use triangulate::triangulate;
 
 /// How the surface looks at one of a mesh's points. Several may share the point.
@@ -51,6 +55,8 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Linear red, green, blue and alpha.
     pub color: [u16; 4],
+    /// Those that a [`Mapping`] may ask for instead.
+    pub second_uv: Vec2,
 }
 
 /// Three vertices, anticlockwise as seen from outside.
@@ -86,59 +92,6 @@ impl Triangle {
     }
 }
 
-/// What happens to texture coordinates outside 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "they are glTF's three modes")]
-pub enum Wrap {
-    #[default]
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-/// How a surface is shaded.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, remote = "Self")]
-pub struct Material {
-    /// Linear red, green, blue and alpha, which multiply the texture and the vertices' colours.
-    pub color: Vec4,
-    /// A [`Texture`].
-    pub texture: Option<BlobId>,
-    /// How the texture wraps across and down.
-    pub wrap: [Wrap; 2],
-    /// Whether the texture is magnified without smoothing.
-    pub pixelated: bool,
-    /// The alpha below which there is a hole.
-    pub alpha_cutoff: Option<f32>,
-    /// Whether the back is drawn too.
-    pub double_sided: bool,
-    /// Light that it gives off.
-    pub glow: Vec3,
-    /// Whether it shows the picture of its object's photo.
-    pub picture: bool,
-    /// Whether it is scored with a line every metre, so that a plain box shows its size.
-    pub tiled: bool,
-}
-
-tintype_kernel::layout!(Material, up to tiled);
-
-impl Default for Material {
-    fn default() -> Self {
-        Self {
-            color: Vec4::ONE,
-            texture: None,
-            wrap: Default::default(),
-            pixelated: false,
-            alpha_cutoff: None,
-            double_sided: false,
-            glow: Vec3::ZERO,
-            picture: false,
-            tiled: false,
-        }
-    }
-}
-
 /// What a solid looks like where it is cut open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, remote = "Self")]
@@ -148,6 +101,7 @@ pub(crate) struct Filling {
     pub uv: Vec2,
     /// How fast a tiling texture runs across a cap. For an atlas it is 0, which keeps one colour.
     pub uv_per_unit: f32,
+    pub second_uv: Vec2,
 }
 
 tintype_kernel::layout!(Filling, up to uv_per_unit);
@@ -165,6 +119,7 @@ impl Filling {
             normal: normal.as_vec3(),
             uv: self.uv + flat * self.uv_per_unit,
             color: self.color,
+            second_uv: self.second_uv,
         }
     }
 }

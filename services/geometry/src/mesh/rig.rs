@@ -102,7 +102,6 @@ pub struct ClipTime {
 
 impl ClipTime {
     /// No clip at all: the model as it was saved.
-    /// The pose that it rests in.
     pub const REST: Self = Self { clip: u32::MAX, seconds: 0.0 };
 }
 
@@ -118,6 +117,8 @@ pub struct Rig {
     pub(crate) materials: Vec<Material>,
     pub(crate) morphs: Vec<Morph>,
     pub(crate) clips: Vec<Clip>,
+    /// One for each vertex, or none.
+    pub(crate) second_uvs: Vec<Vec2>,
 }
 
 tintype_kernel::layout!(Rig, up to clips);
@@ -211,6 +212,7 @@ impl Rig {
             point,
             normal,
             uv,
+            second_uv: self.second_uv(point),
             color: color.to_array().map(|channel| (channel * 65535.0).round() as u16),
         };
         Mesh::new(
@@ -225,13 +227,17 @@ impl Rig {
         )
     }
 
+    fn second_uv(&self, vertex: u32) -> Vec2 {
+        self.second_uvs.get(vertex as usize).copied().unwrap_or_default()
+    }
+
     /// It in one pose, as a mesh that can be cut.
     pub fn frozen(&self, at: ClipTime) -> Mesh {
         let (posed, mut soup) = (self.pose(at), Soup::default());
         let corner = |index: u32| {
             let ([position, normal], Skinned { uv, color, .. }) =
                 (posed[index as usize], self.vertices[index as usize]);
-            Corner { position, normal, uv, color }
+            Corner { position, normal, uv, color, second_uv: self.second_uv(index) }
         };
         self.triangles
             .iter()
@@ -290,7 +296,7 @@ impl Rig {
 }
 
 impl Channel {
-    fn sample(&self, seconds: f32) -> Vec<f32> {
+    pub(super) fn sample(&self, seconds: f32) -> Vec<f32> {
         let parts = if self.interpolation == Interpolation::Cubic { 3 } else { 1 };
         let width = self.values.len() / self.times.len() / parts;
         let part = |key: usize, part: usize| &self.values[(key * parts + part) * width..][..width];
@@ -331,6 +337,6 @@ impl Blob for Rig {
     }
 
     fn references(&self) -> Vec<BlobId> {
-        self.materials.iter().filter_map(|material| material.texture).collect()
+        self.materials.iter().flat_map(Material::textures).collect()
     }
 }

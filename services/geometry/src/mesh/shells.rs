@@ -225,5 +225,11 @@ fn filling(mesh: &Mesh, triangles: &[Triangle]) -> Filling {
     let uv: Vec2 = (a.uv + b.uv + c.uv) / 3.0;
     let uv_per_unit =
         if tiles { (uv_area / covered[usize::from(material)]).sqrt() as f32 } else { 0.0 };
-    Filling { material, color: a.color, uv, uv_per_unit }
+    Filling {
+        material,
+        color: a.color,
+        uv,
+        uv_per_unit,
+        second_uv: (a.second_uv + b.second_uv + c.second_uv) / 3.0,
+    }
 }

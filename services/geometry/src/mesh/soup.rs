@@ -19,12 +19,20 @@ pub struct Corner {
     pub uv: Vec2,
     /// Linear red, green, blue and alpha.
     pub color: Vec4,
+    /// Its second texture coordinates.
+    pub second_uv: Vec2,
 }
 
 impl Corner {
     /// A white one, with no normal.
     pub fn at(position: Vec3) -> Self {
-        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, color: Vec4::ONE }
+        Self {
+            position,
+            normal: Vec3::ZERO,
+            uv: Vec2::ZERO,
+            color: Vec4::ONE,
+            second_uv: Vec2::ZERO,
+        }
     }
 }
 
@@ -35,7 +43,7 @@ pub struct Soup {
     vertices: Vec<Vertex>,
     triangles: Vec<Triangle>,
     point_ids: Lookup<[u32; 3], u32>,
-    vertex_ids: Lookup<[u32; 8], u32>,
+    vertex_ids: Lookup<[u32; 10], u32>,
 }
 
 impl Soup {
@@ -47,12 +55,12 @@ impl Soup {
         }
         // Rounded, so that the triangles of one flat face agree on it and share their vertices.
         let flat = || ((b - a).cross(c - a).normalize_or(glam::DVec3::Y) * 4096.0).round() / 4096.0;
-        let corners = corners.map(|Corner { position, normal, uv, color }| {
+        let corners = corners.map(|Corner { position, normal, uv, color, second_uv }| {
             let point =
                 self.point_ids.get_or(place_of(position), || push(&mut self.points, position));
             let normal = if normal == Vec3::ZERO { flat().as_vec3() } else { normal } + Vec3::ZERO;
             let color = color.to_array().map(|channel| (channel * 65535.0).round() as u16);
-            let vertex = Vertex { point, normal, uv, color };
+            let vertex = Vertex { point, normal, uv, color, second_uv };
             self.vertex_ids.get_or(bytemuck::cast(vertex), || push(&mut self.vertices, vertex))
         });
         self.triangles.push(Triangle { corners, material, flags: 0 });
@@ -71,9 +79,16 @@ impl Soup {
         let mends = weld::mends(&loose);
         if !mends.is_empty() {
             let corner = |vertex: u32| {
-                let Vertex { point, normal, uv, color } = loose.vertices[vertex as usize];
+                let Vertex { point, normal, uv, color, second_uv } =
+                    loose.vertices[vertex as usize];
                 let position = *mends.get(&point).unwrap_or(&loose.points[point as usize]);
-                Corner { position, normal, uv, color: Vec4::from(color.map(f32::from)) / 65535.0 }
+                Corner {
+                    position,
+                    normal,
+                    uv,
+                    color: Vec4::from(color.map(f32::from)) / 65535.0,
+                    second_uv,
+                }
             };
             let mut mended = Self::default();
             loose.triangles.iter().for_each(|t| mended.triangle(t.corners.map(corner), t.material));

@@ -17,19 +17,19 @@ struct Layout {
 
 impl Layout {
     fn number(self, bytes: &[u8]) -> f64 {
-        let (raw, full) = match self.component {
-            ComponentType::I8 => (bytes[0].cast_signed().into(), 127.0),
-            ComponentType::U8 => (bytes[0].into(), 255.0),
-            ComponentType::I16 => (i16::from_le_bytes([bytes[0], bytes[1]]).into(), 32767.0),
-            ComponentType::U16 => (u16::from_le_bytes([bytes[0], bytes[1]]).into(), 65535.0),
+        let raw = match self.component {
+            ComponentType::I8 => bytes[0].cast_signed().into(),
+            ComponentType::U8 => bytes[0].into(),
+            ComponentType::I16 => i16::from_le_bytes([bytes[0], bytes[1]]).into(),
+            ComponentType::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
             ComponentType::U32 => {
-                (u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(), 1.0)
+                u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into()
             }
             ComponentType::F32 => {
-                return f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into();
+                f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into()
             }
         };
-        if self.normalized { f64::max(raw / full, -1.0) } else { raw }
+        if self.normalized { normalized(raw, self.component) } else { raw }
     }
 
     /// Reads `count` elements. Components that they lack are 1, which suits a colour's alpha.
@@ -57,6 +57,18 @@ impl Layout {
         };
         Ok((0..count).map(element).collect())
     }
+}
+
+/// An integer, as a share of the greatest of its type.
+pub(super) fn normalized(raw: f64, component: ComponentType) -> f64 {
+    let full = match component {
+        ComponentType::I8 => 127.0,
+        ComponentType::U8 => 255.0,
+        ComponentType::I16 => 32767.0,
+        ComponentType::U16 => 65535.0,
+        ComponentType::U32 | ComponentType::F32 => return raw,
+    };
+    f64::max(raw / full, -1.0)
 }
 
 /// How many elements an accessor has, without reading them.
@@ -93,7 +105,7 @@ pub(super) fn read<const N: usize>(
             Some(view) => {
                 layout.read(file, view, accessor.byte_offset.unwrap_or_default(), count)?
             }
-            None => vec![[0.0; N]; count],
+            None => vec![std::array::from_fn(|c| f64::from(c >= layout.components)); count],
         };
         if let Some(sparse) = &accessor.sparse {
             let Checked::Valid(IndexComponentType(component)) = sparse.indices.component_type

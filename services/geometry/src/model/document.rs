@@ -1,36 +1,35 @@
 //! A glTF file's JSON, and the bytes that it refers to.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use base64::Engine;
 use gltf::json::{self, Index, Root};
+use serde_json::{Value, json};
 
 use super::Flaw;
 use crate::Files;
 use crate::files::{beside, hint_for_missing};
 
 /// The largest model, buffer or image file.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 
-/// The extensions that a model may require.
-const EXTENSIONS: [&str; 4] = [
-    "KHR_texture_transform",
-    "KHR_mesh_quantization",
-    "KHR_materials_unlit",
-    "KHR_lights_punctual",
-];
+/// The source of a texture that has none, or only an extension's.
+pub(super) const NO_IMAGE: u32 = u32::MAX;
 
 pub(super) struct Document<'a> {
     pub root: Root,
     /// Its JSON, for what `root` leaves out.
-    pub text: Vec<u8>,
+    pub json: Value,
     files: &'a dyn Files,
     path: &'a Path,
     /// A `.glb` file's own buffer.
     binary: Option<Vec<u8>>,
     buffers: Vec<OnceCell<Vec<u8>>>,
+    /// What has been left out so far.
+    warnings: RefCell<BTreeSet<String>>,
 }
 
 /// Follows an index, or says which does not exist.
@@ -59,17 +58,44 @@ impl<'a> Document<'a> {
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err("it is not a glTF model; export it as .glb or .gltf".into());
         }
-        let unparsed = |error: json::Error| format!("its JSON is not glTF 2.0: {error}");
-        let root: Root = json::deserialize::from_slice(&text).map_err(unparsed)?;
-        if let Some(lacking) =
-            root.extensions_required.iter().find(|e| !EXTENSIONS.contains(&e.as_str()))
-        {
-            return Err(format!(
-                "it requires the extension {lacking}, which is not supported; export it without"
-            ));
+        let mut json =
+            serde_json::from_slice(&text).map_err(|e| format!("its JSON is not glTF 2.0: {e}"))?;
+        fill_in(&mut json);
+        let root: Root = serde_path_to_error::deserialize(&json)
+            .map_err(|error| format!("its JSON is not glTF 2.0: {error}"))?;
+        if !root.asset.version.starts_with("2.") {
+            return Err(format!("it is glTF {}, and only version 2 is read", root.asset.version));
         }
         let buffers = root.buffers.iter().map(|_| OnceCell::new()).collect();
-        Ok(Self { root, text: text.into_owned(), files, path, binary, buffers })
+        Ok(Self { root, json, files, path, binary, buffers, warnings: RefCell::default() })
+    }
+
+    /// Says what is left out. A repeat is dropped.
+    pub(super) fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().insert(warning);
+    }
+
+    pub(super) fn take_warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.warnings.take())
+    }
+
+    /// Adds a buffer with these bytes, and gives a view of them all.
+    pub(super) fn add_buffer(&mut self, bytes: Vec<u8>) -> json::buffer::View {
+        let byte_length = bytes.len().into();
+        self.buffers.push(bytes.into());
+        let (name, uri, extensions, extras) = Default::default();
+        let buffer = self.root.push(json::Buffer { byte_length, name, uri, extensions, extras });
+        let (byte_offset, byte_stride, name, target, extensions, extras) = Default::default();
+        json::buffer::View {
+            buffer,
+            byte_length,
+            byte_offset,
+            byte_stride,
+            name,
+            target,
+            extensions,
+            extras,
+        }
     }
 
     /// A buffer view's bytes, and its stride if it has one.
@@ -115,14 +141,15 @@ impl<'a> Document<'a> {
             .map_err(|e| format!("{} cannot be read: {e}", path.display()))
     }
 
-    fn buffer(&self, index: Index<json::Buffer>) -> Result<&[u8], Flaw> {
-        let Some(uri) = &item(&self.root.buffers, index, "buffer")?.uri else {
-            return self.binary.as_deref().ok_or_else(|| format!("buffer {index} has no data"));
-        };
-        let loaded = &self.buffers[index.value()];
+    pub(super) fn buffer(&self, index: Index<json::Buffer>) -> Result<&[u8], Flaw> {
+        let (buffer, loaded) =
+            (item(&self.root.buffers, index, "buffer")?, &self.buffers[index.value()]);
         if let Some(bytes) = loaded.get() {
             return Ok(bytes);
         }
+        let Some(uri) = &buffer.uri else {
+            return self.binary.as_deref().ok_or_else(|| format!("buffer {index} has no data"));
+        };
         // Any file at all would pass for vertices, and then travel in recordings.
         if !uri.starts_with("data:")
             && !crate::files::has_extension(uri.as_ref(), &["bin", "glbin", "glbuf"])
@@ -131,6 +158,42 @@ impl<'a> Document<'a> {
         }
         let bytes = self.fetch(uri).map_err(|flaw| format!("buffer {index}: {flaw}"))?;
         Ok(loaded.get_or_init(|| bytes))
+    }
+}
+
+/// The `gltf` crate needs some things that the specification lets a file leave out, or write otherwise.
+fn fill_in(json: &mut Value) {
+    fn each<'a>(part: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> {
+        part.get_mut(list)
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+            .filter(|it| it.is_object())
+    }
+    /// An integer may be written as `3.0`.
+    fn round(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(round),
+            Value::Object(keys) => keys.values_mut().for_each(round),
+            _ => {
+                let whole = value
+                    .as_f64()
+                    .filter(|x| x.fract() == 0.0 && x.is_sign_positive() && *x < 1e15);
+                whole.into_iter().for_each(|whole| *value = (whole as u64).into());
+            }
+        }
+    }
+    round(json);
+    for scene in each(json, "scenes").filter(|scene| scene["nodes"].is_null()) {
+        scene["nodes"] = json!([]);
+    }
+    for texture in each(json, "textures").filter(|texture| texture["source"].is_null()) {
+        texture["source"] = NO_IMAGE.into();
+    }
+    for animation in each(json, "animations") {
+        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
+            channels.retain(|channel| !channel["target"]["node"].is_null());
+        }
     }
 }
 

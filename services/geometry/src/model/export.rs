@@ -1,13 +1,14 @@
 //! Writes a mesh as a `.glb` file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytemuck::{Pod, cast_slice};
 use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
 use tintype_kernel::{BlobError, BlobId, Blobs, Text};
 
-use crate::mesh::{Material, Mesh, Texture, Wrap};
+use super::extensions::{EMISSIVE_STRENGTH, SPECULAR, TEXTURE_TRANSFORM, TRANSMISSION, UNLIT};
+use crate::mesh::{Map, Mapping, Material, Mesh, Shading, Slot, Texture, Wrap};
 use crate::{Bounds, Color, Pose};
 
 const FLOAT: u32 = 5126;
@@ -20,6 +21,7 @@ struct Glb {
     buffer: Vec<u8>,
     lists: BTreeMap<&'static str, Vec<Value>>,
     images: BTreeMap<BlobId, usize>,
+    extensions: BTreeSet<&'static str>,
 }
 
 /// A `.glb` file of a mesh that stands at `origin`, with its materials and textures.
@@ -93,6 +95,16 @@ fn add_mesh(
             "NORMAL": glb.accessor(&normals, json!({"type": "VEC3", "componentType": FLOAT})),
             "TEXCOORD_0": glb.accessor(&uvs, json!({"type": "VEC2", "componentType": FLOAT})),
         });
+        if material
+            .color_map()
+            .iter()
+            .chain(material.maps.iter().flatten())
+            .any(|map| map.mapping.second)
+        {
+            let uvs = Vec::from_iter(vertices().map(|v| v.second_uv));
+            attributes["TEXCOORD_1"] =
+                glb.accessor(&uvs, json!({"type": "VEC2", "componentType": FLOAT})).into();
+        }
         if vertices().any(|vertex| vertex.color != [u16::MAX; 4]) {
             let format =
                 json!({"type": "VEC4", "componentType": UNSIGNED_SHORT, "normalized": true});
@@ -136,35 +148,94 @@ impl Glb {
         self.add("accessors", accessor)
     }
 
-    fn material(&mut self, material: &Material, blobs: &Blobs) -> Result<usize, BlobError> {
-        let mut pbr = json!({"baseColorFactor": material.color, "metallicFactor": 0});
-        if let Some(texture) = material.texture {
-            let image = match self.images.get(&texture) {
-                Some(&image) => image,
-                None => {
-                    let file = blobs.get::<Texture>(texture)?;
-                    let view = self.view(file.file());
-                    self.add("images", json!({"bufferView": view, "mimeType": file.mime_type()}))
-                }
-            };
-            self.images.insert(texture, image);
-            let [s, t] = material.wrap.map(|wrap| match wrap {
-                Wrap::Repeat => 10497,
-                Wrap::Mirror => 33648,
-                Wrap::Clamp => 33071,
-            });
-            let filter = if material.pixelated { 9728 } else { 9729 };
-            let sampler =
-                self.add("samplers", json!({"wrapS": s, "wrapT": t, "magFilter": filter}));
-            pbr["baseColorTexture"] = json!({"index": self.add("textures", json!({"source": image, "sampler": sampler}))});
+    fn extension<'a>(&mut self, part: &'a mut Value, name: &'static str) -> &'a mut Value {
+        self.extensions.insert(name);
+        &mut part["extensions"][name]
+    }
+
+    fn texture(&mut self, map: Map, blobs: &Blobs) -> Result<Value, BlobError> {
+        let id = map.texture;
+        let image = match self.images.get(&id) {
+            Some(&image) => image,
+            None => {
+                let (file, kind) = blobs
+                    .get::<Texture>(id)?
+                    .portable()
+                    .map_err(|cause| BlobError::Unreadable { id, cause })?;
+                let view = self.view(&file);
+                self.add("images", json!({"bufferView": view, "mimeType": kind}))
+            }
+        };
+        self.images.insert(id, image);
+        let [s, t] = map.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => 10497,
+            Wrap::Mirror => 33648,
+            Wrap::Clamp => 33071,
+        });
+        let filter = if map.pixelated { 9728 } else { 9729 };
+        let sampler = self.add("samplers", json!({"wrapS": s, "wrapT": t, "magFilter": filter}));
+        let Mapping { second, scale, rotation, offset } = map.mapping;
+        let index = self.add("textures", json!({"source": image, "sampler": sampler}));
+        let mut info = json!({"index": index, "texCoord": u8::from(second)});
+        if map.mapping != (Mapping { second, ..Mapping::default() }) {
+            *self.extension(&mut info, TEXTURE_TRANSFORM) =
+                json!({"scale": scale, "rotation": rotation, "offset": offset});
         }
+        Ok(info)
+    }
+
+    fn material(&mut self, material: &Material, blobs: &Blobs) -> Result<usize, BlobError> {
+        let &Material {
+            color, metallic, roughness, transmission, reflectance, specular, glow, ..
+        } = material;
+        let strength = glow.max_element().max(1.0);
         let mut json = json!({
-            "pbrMetallicRoughness": pbr,
+            "pbrMetallicRoughness": {"baseColorFactor": color, "metallicFactor": metallic, "roughnessFactor": roughness},
             "doubleSided": material.double_sided,
-            "emissiveFactor": material.glow,
+            "emissiveFactor": glow / strength,
         });
         if let Some(cutoff) = material.alpha_cutoff {
             (json["alphaMode"], json["alphaCutoff"]) = ("MASK".into(), cutoff.into());
+        } else if material.blended {
+            json["alphaMode"] = "BLEND".into();
+        }
+        let tint = reflectance / Material::REFLECTANCE;
+        let extensions = [
+            (strength > 1.0, EMISSIVE_STRENGTH, json!({"emissiveStrength": strength})),
+            (material.shading == Shading::Unlit, UNLIT, json!({})),
+            (transmission > 0.0, TRANSMISSION, json!({"transmissionFactor": transmission})),
+            (
+                (tint, specular) != (Vec3::ONE, 1.0),
+                SPECULAR,
+                json!({"specularFactor": specular, "specularColorFactor": tint}),
+            ),
+        ];
+        for (_, name, keys) in extensions.into_iter().filter(|(is_used, ..)| *is_used) {
+            *self.extension(&mut json, name) = keys;
+        }
+        if let Some(map) = material.color_map() {
+            json["pbrMetallicRoughness"]["baseColorTexture"] = self.texture(map, blobs)?;
+        }
+        for (slot, map) in
+            Slot::ALL.into_iter().filter_map(|slot| Some((slot, material.map(slot)?)))
+        {
+            let mut info = self.texture(map, blobs)?;
+            match slot {
+                Slot::Normal => info["scale"] = material.normal_scale.into(),
+                Slot::Occlusion => info["strength"] = material.occlusion_strength.into(),
+                _ => {}
+            }
+            *match slot {
+                Slot::MetallicRoughness => {
+                    &mut json["pbrMetallicRoughness"]["metallicRoughnessTexture"]
+                }
+                Slot::Normal => &mut json["normalTexture"],
+                Slot::Occlusion => &mut json["occlusionTexture"],
+                Slot::Emissive => &mut json["emissiveTexture"],
+                Slot::Transmission => {
+                    &mut self.extension(&mut json, TRANSMISSION)["transmissionTexture"]
+                }
+            } = info;
         }
         Ok(self.add("materials", json))
     }
@@ -181,6 +252,9 @@ impl Glb {
         let mut root = json!(self.lists);
         (root["asset"], root["scene"]) =
             (json!({"version": "2.0", "generator": "Tintype"}), 0.into());
+        if !self.extensions.is_empty() {
+            root["extensionsUsed"] = json!(self.extensions);
+        }
         let mut text = root.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
 

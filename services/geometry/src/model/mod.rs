@@ -4,19 +4,29 @@
 //! every index and range is followed here instead, with a check.
 
 mod accessor;
+mod caps;
+mod clips;
 mod document;
+mod draco;
 mod export;
+mod extensions;
 mod foothold;
+mod instances;
+mod lights;
 mod material;
+mod meshopt;
 mod nodes;
 mod rig;
 mod scene;
+mod tree;
 
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 use tintype_kernel::Blobs;
 
+use self::document::Document;
+use self::material::Materials;
 use crate::Files;
 use crate::mesh::{ClipTime, Mesh, Rig};
 
@@ -57,30 +67,49 @@ impl Model {
 
     /// Reads a `.glb` or `.gltf` file, and the buffers and images that it names.
     pub fn load(files: &dyn Files, path: &Path, blobs: &Blobs) -> Result<Self, ModelError> {
-        let model = document::Document::open(files, path).and_then(|file| read(&file, blobs));
+        let model = open(files, path).and_then(|file| read(&file, blobs));
         model.map_err(|cause| ModelError { path: path.into(), cause })
     }
 }
 
 pub use export::{Instance, scene_to_glb, to_glb};
+pub use lights::Light;
 pub use nodes::{Node, Scene};
 
-fn read(file: &document::Document, blobs: &Blobs) -> Result<Model, Flaw> {
-    let mut warnings = Vec::new();
-    let placed = scene::place_primitives(file, &mut warnings)?;
+/// Those of the files that are read as glTF. It is for [`Files`] to have Blender export its own.
+pub const EXTENSIONS: [&str; 3] = ["glb", "gltf", "blend"];
 
-    let triangles = scene::count_triangles(file, &placed)?;
+/// A file, with what its extensions have packed laid out plainly.
+fn open<'a>(files: &'a dyn Files, path: &'a Path) -> Result<Document<'a>, Flaw> {
+    let mut file = Document::open(files, path)?;
+    extensions::check(&file)?;
+    meshopt::unpack(&mut file)?;
+    draco::unpack(&mut file)?;
+    instances::expand(&mut file)?;
+    if file.root.scenes.iter().filter(|scene| !scene.nodes.is_empty()).count() > 1 {
+        file.warn("it has several scenes, and only its default one is read".into());
+    }
+    Ok(file)
+}
+
+fn read(file: &Document, blobs: &Blobs) -> Result<Model, Flaw> {
+    let (mut placed, hidden) = (scene::place_primitives(file)?, scene::hidden_nodes(file)?);
+    placed.retain(|placed| !hidden[placed.node.value()]);
+    let (triangles, mut materials) =
+        (scene::count_triangles(file, &placed)?, Materials::new(file, blobs));
     let (mesh, origin, rig) = if rig::is_needed(file) {
-        let rig = rig::read(file, &placed, blobs)?;
-        (rig.frozen(ClipTime::REST), DVec3::ZERO, Some(rig).filter(|rig| !rig.clips.is_empty()))
+        let rig = rig::read(file, &placed, &clips::read(file)?, None, &mut materials)?;
+        let mesh = caps::colored(rig.frozen(ClipTime::REST), &materials.thumbnails);
+        (mesh, DVec3::ZERO, Some(rig).filter(|rig| !rig.clips.is_empty()))
     } else {
         let origin = scene::choose_origin(file, &placed)?;
-        (scene::flatten(file, &placed, origin, blobs)?, origin, None)
+        (scene::flatten(file, &placed, origin, &mut materials)?, origin, None)
     };
     if mesh.is_empty() {
         return Err("its scene has no triangles".into());
     }
-    warnings.sort();
-    warnings.dedup();
-    Ok(Model { mesh, origin, rig, triangles, warnings })
+    if !lights::read(&file.json).is_empty() {
+        file.warn("its lights shine only if it is a level's `scene`".into());
+    }
+    Ok(Model { mesh, origin, rig, triangles, warnings: file.take_warnings() })
 }

@@ -1,19 +1,17 @@
 //! Reads a glTF scene's skins, morph targets and animations.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec3, DVec4, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec3, DVec4, Mat4, Quat, Vec2, Vec3, Vec4};
 use gltf::json::accessor::Type;
 use gltf::json::mesh::Semantic;
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Animation, Index, Node, animation};
-use tintype_kernel::Blobs;
+use gltf::json::{Index, Node};
 
-use super::document::{Document, item, part};
+use super::document::{Document, item};
 use super::material::Materials;
 use super::scene::{self, Placed};
 use super::{Flaw, accessor};
-use crate::mesh::rig::{Bone, Channel, Clip, Interpolation, Joint, Morph, Property, Rig, Skinned};
+use crate::mesh::rig::{Bone, Channel, Clip, Joint, Morph, Rig, Skinned};
 
 /// Whether the scene is anything but its vertices where its nodes put them.
 pub(super) fn is_needed(file: &Document) -> bool {
@@ -37,38 +35,71 @@ struct Reader<'a> {
     skins: BTreeMap<usize, u32>,
 }
 
-/// `placed` is all that the scene has, so its nodes are known to be a tree.
-pub(super) fn read(file: &Document, placed: &[Placed], blobs: &Blobs) -> Result<Rig, Flaw> {
-    let (mut reader, mut materials) = (
-        Reader { file, rig: Rig::default(), bones: BTreeMap::new(), skins: BTreeMap::new() },
-        Materials::new(file, blobs),
-    );
-    let mut pending = Vec::from_iter(scene::top_nodes(file)?.into_iter().map(|node| (node, None)));
+/// The part of a scene that one of its objects is made of.
+pub(super) struct Excerpt {
+    /// With all their ancestors.
+    pub nodes: BTreeSet<usize>,
+    /// The scale, rotation and translation that the object has.
+    pub object: (Vec3, Quat, Vec3),
+}
+
+/// The scene's nodes are known to be a tree. Each of the `clips`' channels has a node's number for its bone.
+pub(super) fn read(
+    file: &Document,
+    placed: &[Placed],
+    clips: &[Clip],
+    excerpt: Option<&Excerpt>,
+    materials: &mut Materials,
+) -> Result<Rig, Flaw> {
+    let mut reader =
+        Reader { file, rig: Rig::default(), bones: BTreeMap::new(), skins: BTreeMap::new() };
+    if let Some(&Excerpt { object: (scale, rotation, translation), .. }) = excerpt {
+        let (still, rotation) = (Bone { scale: Vec3::ONE, ..Bone::default() }, rotation.inverse());
+        reader.rig.bones = vec![
+            Bone { scale: scale.recip(), ..still.clone() },
+            Bone { parent: Some(0), rotation, translation: rotation * -translation, ..still },
+        ];
+    }
+    let top = excerpt.map(|_| 1);
+    let mut pending = Vec::from_iter(scene::top_nodes(file)?.into_iter().map(|node| (node, top)));
     while let Some((index, parent)) = pending.pop() {
+        if excerpt.is_some_and(|excerpt| !excerpt.nodes.contains(&index.value())) {
+            continue;
+        }
         let (node, own) = (item(&file.root.nodes, index, "node")?, reader.rig.bones.len() as u32);
         let (scale, rotation, translation) =
             scene::parent_from_node(node).as_mat4().to_scale_rotation_translation();
-        let weights = node
-            .weights
-            .clone()
-            .or_else(|| file.root.meshes.get(node.mesh?.value())?.weights.clone())
-            .unwrap_or_default();
-        let rotation = if rotation.is_finite() { rotation } else { glam::Quat::IDENTITY };
-        reader.rig.bones.push(Bone { parent, translation, rotation, scale, weights });
+        let rotation = if rotation.is_finite() { rotation } else { Quat::IDENTITY };
+        reader.rig.bones.push(Bone {
+            parent,
+            translation,
+            rotation,
+            scale,
+            weights: weights(file, node),
+        });
         reader.bones.insert(index.value(), own);
         pending.extend(node.children.iter().flatten().map(|&child| (child, Some(own))));
     }
-    placed.iter().try_for_each(|placed| {
-        reader.add(placed, &mut materials).map_err(|flaw| placed.blame(flaw))
-    })?;
-    for (index, animation) in file.root.animations.iter().enumerate() {
-        let clip = reader
-            .clip(animation, index)
-            .map_err(|flaw| format!("{}: {flaw}", part("animation", index, &animation.name)))?;
-        reader.rig.clips.push(clip);
-    }
-    let rig = Rig { materials: materials.list, ..reader.rig };
+    placed
+        .iter()
+        .try_for_each(|placed| reader.add(placed, materials).map_err(|flaw| placed.blame(flaw)))?;
+    let on_bone = |channel: &Channel| {
+        reader.bones.get(&(channel.bone as usize)).map(|&bone| Channel { bone, ..channel.clone() })
+    };
+    let clips = clips.iter().map(|Clip { name, seconds, channels }| Clip {
+        name: name.clone(),
+        seconds: *seconds,
+        channels: channels.iter().filter_map(on_bone).collect(),
+    });
+    let clips = clips.filter(|clip| excerpt.is_none() || !clip.channels.is_empty()).collect();
+    let rig = Rig { materials: materials.take(), clips, ..reader.rig };
     rig.check().map(|()| rig)
+}
+
+/// Those of a node's morph targets, at rest.
+pub(super) fn weights(file: &Document, node: &Node) -> Vec<f32> {
+    let of_mesh = || file.root.meshes.get(node.mesh?.value())?.weights.clone();
+    node.weights.clone().or_else(of_mesh).unwrap_or_default()
 }
 
 impl Reader<'_> {
@@ -105,7 +136,7 @@ impl Reader<'_> {
         let vector = |xyz: [f64; 3]| DVec3::from(xyz).as_vec3();
         let positions = placed.attribute::<3>(file, Semantic::Positions, &[Type::Vec3])?;
         let normals = placed.attribute::<3>(file, Semantic::Normals, &[Type::Vec3])?;
-        let uvs = placed.attribute::<2>(file, Semantic::TexCoords(usage.uv_set), &[Type::Vec2])?;
+        let [uvs, second_uvs] = placed.uvs(file, usage)?;
         let colors = placed.attribute::<4>(file, Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?;
         let joints = placed.attribute::<4>(file, Semantic::Joints(0), &[Type::Vec4])?;
         let weights = placed.attribute::<4>(file, Semantic::Weights(0), &[Type::Vec4])?;
@@ -117,6 +148,10 @@ impl Reader<'_> {
         self.rig.joints.push(Joint { bone, bone_from_mesh: Mat4::IDENTITY });
 
         let first_vertex = self.rig.vertices.len() as u32;
+        if !second_uvs.is_empty() {
+            self.rig.second_uvs.resize(first_vertex as usize, Vec2::ZERO);
+            self.rig.second_uvs.extend(second_uvs);
+        }
         for (i, &position) in positions.iter().enumerate() {
             let mut follows = [(rigid, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)];
             if let (Some((first, count)), Some(joints), Some(weights)) =
@@ -142,9 +177,7 @@ impl Reader<'_> {
             self.rig.vertices.push(Skinned {
                 position: vector(position),
                 normal: normals.get(i).copied().map_or(Vec3::ZERO, vector),
-                uv: uvs.get(i).map_or(Vec2::ZERO, |uv| {
-                    usage.uv_transform.transform_point2(uv.map(|x| x as f32).into())
-                }),
+                uv: uvs.get(i).copied().unwrap_or_default(),
                 color: colors.get(i).map_or(Vec4::ONE, |&color| DVec4::from(color).as_vec4()),
                 follows,
             });
@@ -167,67 +200,5 @@ impl Reader<'_> {
             self.rig.morphs.push(Morph { bone, weight, first_vertex, offsets: offsets.collect() });
         }
         Ok(())
-    }
-
-    fn clip(&self, animation: &Animation, index: usize) -> Result<Clip, Flaw> {
-        let mut channels = Vec::new();
-        for channel in &animation.channels {
-            let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
-            let (Ok(bone), Valid(path), Valid(interpolation)) =
-                (self.bone(channel.target.node), channel.target.path, sampler.interpolation)
-            else {
-                continue;
-            };
-            let (property, values) = match path {
-                animation::Property::Translation => {
-                    (Property::Translation, self.numbers::<3>(sampler.output, Type::Vec3)?)
-                }
-                animation::Property::Rotation => {
-                    (Property::Rotation, self.numbers::<4>(sampler.output, Type::Vec4)?)
-                }
-                animation::Property::Scale => {
-                    (Property::Scale, self.numbers::<3>(sampler.output, Type::Vec3)?)
-                }
-                animation::Property::MorphTargetWeights => {
-                    (Property::Weights, self.numbers::<1>(sampler.output, Type::Scalar)?)
-                }
-            };
-            let (interpolation, parts) = match interpolation {
-                animation::Interpolation::Step => (Interpolation::Step, 1),
-                animation::Interpolation::Linear => (Interpolation::Linear, 1),
-                animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
-            };
-            let (times, count) = (
-                self.numbers::<1>(sampler.input, Type::Scalar)?,
-                accessor::count(self.file, sampler.output)?,
-            );
-            if times.is_empty() || !times.is_sorted() || count % (times.len() * parts) != 0 {
-                return Err(format!(
-                    "sampler {} needs rising times, and values for each",
-                    channel.sampler
-                ));
-            }
-            channels.push(Channel { bone, property, interpolation, times, values });
-        }
-        Ok(Clip {
-            name: animation.name.clone().unwrap_or_else(|| format!("clip{}", index + 1)).into(),
-            seconds: channels
-                .iter()
-                .filter_map(|channel| channel.times.last().copied())
-                .fold(0.0, f32::max),
-            channels,
-        })
-    }
-
-    fn numbers<const N: usize>(
-        &self,
-        index: Index<gltf::json::Accessor>,
-        shape: Type,
-    ) -> Result<Vec<f32>, Flaw> {
-        Ok(accessor::read::<N>(self.file, index, &[shape])?
-            .into_iter()
-            .flatten()
-            .map(|x| x as f32)
-            .collect())
     }
 }

@@ -5,17 +5,18 @@ use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Node};
-use tintype_kernel::Blobs;
 
 use super::document::{Document, item, part};
-use super::material::Materials;
-use super::{Flaw, Model, accessor};
+use super::extensions::VISIBILITY;
+use super::material::{Materials, Usage};
+use super::{Flaw, Model, accessor, caps};
 use crate::mesh::{Corner, Mesh, Soup};
 
 /// Beyond this, squares of coordinates would overflow in the physics.
 const MAX_COORDINATE: f64 = 1e12;
 
 /// A primitive of triangles, where a node puts it.
+#[derive(Clone)]
 pub(super) struct Placed<'a> {
     /// What a message calls it.
     name: String,
@@ -45,15 +46,13 @@ pub(super) fn flatten(
     file: &Document,
     placed: &[Placed],
     origin: DVec3,
-    blobs: &Blobs,
+    materials: &mut Materials,
 ) -> Result<Mesh, Flaw> {
-    let (mut soup, mut materials) = (Soup::default(), Materials::new(file, blobs));
+    let mut soup = Soup::default();
     for placed in placed {
-        placed
-            .add_to(&mut soup, file, &mut materials, origin)
-            .map_err(|flaw| placed.blame(flaw))?;
+        placed.add_to(&mut soup, file, materials, origin).map_err(|flaw| placed.blame(flaw))?;
     }
-    Ok(soup.finish(materials.list))
+    Ok(caps::colored(soup.finish(materials.take()), &materials.thumbnails))
 }
 
 /// The scene's nodes, parents first, each with where it stands.
@@ -79,10 +78,21 @@ pub(super) fn walk(file: &Document) -> Result<Vec<(Index<Node>, DMat4)>, Flaw> {
     Ok(nodes)
 }
 
-pub(super) fn place_primitives<'a>(
-    file: &'a Document,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Placed<'a>>, Flaw> {
+/// Whether a node, or one that it is within, is hidden.
+pub(super) fn hidden_nodes(file: &Document) -> Result<Vec<bool>, Flaw> {
+    let mut hidden = vec![false; file.root.nodes.len()];
+    for index in walk(file)?.into_iter().map(|(index, _)| index.value()) {
+        hidden[index] |= file.json["nodes"][index]["extensions"][VISIBILITY]["visible"] == false;
+        file.root.nodes[index]
+            .children
+            .iter()
+            .flatten()
+            .for_each(|child| hidden[child.value()] = hidden[index]);
+    }
+    Ok(hidden)
+}
+
+pub(super) fn place_primitives<'a>(file: &'a Document) -> Result<Vec<Placed<'a>>, Flaw> {
     let (root, mut placed) = (&file.root, Vec::new());
     for (own, scene_from_node) in walk(file)? {
         let node = item(&root.nodes, own, "node")?;
@@ -97,6 +107,9 @@ pub(super) fn place_primitives<'a>(
                     Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)),
                     Some(&positions),
                 ) => {
+                    if primitive.attributes.contains_key(&Valid(Semantic::Joints(1))) {
+                        file.warn("a vertex follows only its first four joints".into());
+                    }
                     placed.push(Placed {
                         name,
                         primitive,
@@ -107,11 +120,9 @@ pub(super) fn place_primitives<'a>(
                     });
                 }
                 (Valid(_), Some(_)) => {
-                    warnings.push(format!("{name} is points or lines, and is skipped"))
+                    file.warn(format!("{name} is points or lines, and is skipped"))
                 }
-                (Valid(_), None) => {
-                    warnings.push(format!("{name} has no positions, and is skipped"))
-                }
+                (Valid(_), None) => file.warn(format!("{name} has no positions, and is skipped")),
                 _ => return Err(format!("{name}: its mode is unknown")),
             }
         }
@@ -202,7 +213,20 @@ impl Placed<'_> {
         accessor::read(file, index, types)
     }
 
-    pub(super) fn add_to(
+    /// The vertices' first and second texture coordinates, as far as they have any.
+    pub(super) fn uvs(&self, file: &Document, usage: Usage) -> Result<[Vec<Vec2>; 2], Flaw> {
+        let [first, second] = usage.uv_sets.map(|set| {
+            let Some(set) = set else { return Ok::<_, Flaw>(Vec::new()) };
+            let uvs = self.attribute::<2>(file, Semantic::TexCoords(set.number), &[Type::Vec2])?;
+            Ok(uvs
+                .into_iter()
+                .map(|uv| set.transform.transform_point2(uv.map(|x| x as f32).into()))
+                .collect())
+        });
+        Ok([first?, second?])
+    }
+
+    fn add_to(
         &self,
         soup: &mut Soup,
         file: &Document,
@@ -212,7 +236,7 @@ impl Placed<'_> {
         let usage = materials.usage(self.primitive.material)?;
         let positions = self.positions(file)?;
         let normals = self.attribute::<3>(file, Semantic::Normals, &[Type::Vec3])?;
-        let uvs = self.attribute::<2>(file, Semantic::TexCoords(usage.uv_set), &[Type::Vec2])?;
+        let [uvs, second_uvs] = self.uvs(file, usage)?;
         let colors = self.attribute::<4>(file, Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?;
 
         let linear = DMat3::from_mat4(self.scene_from_node);
@@ -226,9 +250,8 @@ impl Placed<'_> {
             normal: normals.get(i).map_or(Vec3::ZERO, |&n| {
                 (for_normals * DVec3::from(n)).normalize_or_zero().as_vec3()
             }),
-            uv: uvs.get(i).map_or(Vec2::ZERO, |uv| {
-                usage.uv_transform.transform_point2(uv.map(|x| x as f32).into())
-            }),
+            uv: uvs.get(i).copied().unwrap_or_default(),
+            second_uv: second_uvs.get(i).copied().unwrap_or_default(),
             color: colors.get(i).map_or(Vec4::ONE, |&color| DVec4::from(color).as_vec4()),
         };
 

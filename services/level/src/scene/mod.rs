@@ -1,12 +1,30 @@
 //! A glTF scene, written out as the level that it stands for.
 
+mod nodes;
+mod suffix;
+
+use std::f32::consts::PI;
 use std::path::Path;
 
-use glam::{EulerRot, Vec3};
+use glam::Vec3;
 use serde_json::{Map, Value, json};
 
+use tintype_geometry::files::has_extension;
 use tintype_geometry::model::{Node, Scene};
 use tintype_geometry::{Color, Pose};
+
+use self::nodes::{kind_of, with_properties};
+
+/// The watts on a square metre of a sun whose `intensity` is 1.
+const DAYLIGHT_WATTS: f32 = 0.9 * PI;
+/// Under a sun that is stronger than this, the exposure is less.
+const STRONG_SUN: f32 = 8.0;
+
+pub(crate) struct Transcript {
+    pub text: String,
+    pub nodes: Vec<Passage>,
+    pub warnings: Vec<String>,
+}
 
 /// Where one node's keys begin.
 #[derive(Clone)]
@@ -23,16 +41,10 @@ pub fn level_around(path: &Path) -> String {
     )
 }
 
-pub(crate) fn transcribe(scene: &Scene, path: &Path) -> (String, Vec<Passage>) {
+pub(crate) fn transcribe(scene: &Scene, path: &Path) -> Transcript {
     let file = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut top =
-        Map::from_iter(scene.properties.clone().into_iter().filter(|(_, value)| !value.is_array()));
-    if let Some((pose, color)) =
-        scene.nodes.iter().find_map(|node| Some((node.pose, node.sunlight?)))
-    {
-        let sun = pose.reversed();
-        top.entry("sun").or_insert(json!({ "yaw": sun.yaw(), "pitch": sun.pitch(), "color": Color::of_linear(color).to_string() }));
-    }
+    let (mut top, dimming) = lighting(scene);
+    top.extend(scene.properties.clone().into_iter().filter(|(_, value)| !value.is_array()));
     let mut ground = None;
     let player = match scene.nodes.iter().find(|node| kind_of(node).as_deref() == Some("player")) {
         Some(node) => with_properties(
@@ -52,54 +64,52 @@ pub(crate) fn transcribe(scene: &Scene, path: &Path) -> (String, Vec<Passage>) {
     };
     top.insert("player".into(), player);
     top.extend(ground.map(|ground| ("object".to_owned(), json!([ground]))));
-    let (mut text, mut passages) = (as_toml(&top.into()), Vec::new());
-    for node in &scene.nodes {
-        if let Some((kind, keys)) = keys_of(node, &file) {
-            passages.push(Passage { name: node.name.clone(), start: text.len() });
-            text += &as_toml(&json!({ kind: [with_properties(keys, node)] }));
-        }
+    let mut transcript =
+        Transcript { text: as_toml(&top.into()), nodes: Vec::new(), warnings: Vec::new() };
+    // Our own export from Blender says so in this way.
+    let left_out = scene.properties.get("left out").and_then(Value::as_array).into_iter().flatten();
+    transcript.warnings.extend(left_out.filter_map(Value::as_str).map(String::from));
+    if has_default_settings(scene) && !has_extension(path, &["blend"]) {
+        transcript.warnings.push(
+            "it has no custom properties, cameras or lights, which Blender leaves out at first; in File > Export > glTF 2.0, \
+             tick Custom Properties, Cameras and Punctual Lights under Include, or play the .blend file itself".into(),
+        );
     }
-    (text, passages)
+    for (node, kind, keys) in nodes::tables(scene, &file, dimming, &mut transcript.warnings) {
+        transcript.nodes.push(Passage { name: node.name.clone(), start: transcript.text.len() });
+        transcript.text += &as_toml(&json!({ kind: [keys] }));
+    }
+    transcript
 }
 
-fn kind_of(node: &Node) -> Option<String> {
-    Some(node.properties.get("kind")?.as_str()?.trim().to_lowercase())
+fn has_default_settings(scene: &Scene) -> bool {
+    let is_bare =
+        |node: &Node| node.properties.is_empty() && node.light.is_none() && node.lens.is_none();
+    scene.generator.contains("Blender")
+        && scene.properties.is_empty()
+        && scene.nodes.iter().all(is_bare)
 }
 
-fn keys_of(node: &Node, file: &str) -> Option<(String, Value)> {
-    let (yaw, pitch, roll) = node.pose.rotation.as_dquat().to_euler(EulerRot::YXZ);
-    let mut keys = json!({ "name": node.name, "position": node.pose.position.to_array(), "rotation": ([yaw, pitch, roll].map(f64::to_degrees)) });
-    let kind = kind_of(node)
-        .or(node.mesh.as_ref().map(|_| "object".into()))
-        .or(node.lens.map(|_| "camera".into()))?;
-    match (&*kind, node.lens) {
-        ("player", _) => return None,
-        ("object", _) if node.mesh.is_some() => {
-            (keys["model"], keys["node"], keys["scale"]) =
-                (json!(file), json!(node.name), json!(node.scale.to_array()));
-        }
-        ("camera", Some(lens)) => {
-            (keys["fov"], keys["aspect"], keys["viewpoint"]) =
-                (json!(lens.fov), json!(lens.aspect), json!(kind_of(node).is_none()));
-        }
-        _ => {}
+/// The top's keys for a scene that has lights of its own, and what all those have been multiplied by.
+fn lighting(scene: &Scene) -> (Map<String, Value>, f32) {
+    let mut lights = scene
+        .nodes
+        .iter()
+        .filter(|node| node.visible)
+        .filter_map(|node| Some((node.pose, node.light?)))
+        .peekable();
+    if lights.peek().is_none() {
+        return (Map::new(), 1.0);
     }
-    Some((kind, keys))
-}
-
-fn with_properties(mut keys: Value, node: &Node) -> Value {
-    for (key, value) in node.properties.iter().filter(|(key, _)| *key != "kind") {
-        keys[key] = match (key.as_str(), value) {
-            ("color", Value::Array(light)) if light.len() >= 3 => {
-                Color::of_linear([0, 1, 2].map(|i| light[i].as_f64().unwrap_or(0.0) as f32).into())
-                    .to_string()
-                    .into()
-            }
-            ("tags", Value::String(tags)) => tags.split(',').collect(),
-            _ => value.clone(),
-        };
+    let (mut sun, mut dimming) = (json!({ "intensity": 0 }), 1.0);
+    if let Some((pose, light)) = lights.find(|(_, light)| light.is_sun) {
+        let (pose, intensity) = (pose.reversed(), light.watts / DAYLIGHT_WATTS);
+        dimming = if intensity > STRONG_SUN { 2.0 / intensity } else { 1.0 };
+        let color = Color::of_linear(light.color).to_string();
+        sun = json!({ "yaw": pose.yaw(), "pitch": pose.pitch(), "color": color, "intensity": intensity * dimming });
     }
-    keys
+    let keys = [("sun", sun), ("bounce", true.into()), ("tone", "filmic".into())];
+    (keys.into_iter().map(|(key, value)| (key.into(), value)).collect(), dimming)
 }
 
 /// TOML has no null, so what has that is left out.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use tintype_kernel::Text;
 
 use super::sensing::BATTERY;
@@ -97,7 +97,7 @@ fn lamp(
 ) -> Option<Draft> {
     let Part { name, power, .. } = part(reader, section, "power", &more.name, more.kind);
     let mut draft = reader.thing(section, name, body, measures, make)?;
-    draft.object.color = Part::UNLIT;
+    draft.object.color = Part::unlit(&draft.object);
     draft.pack(
         &Part { power, lamp: section.color("color").unwrap_or(LAMP), ..more },
         reader.blobs(),
@@ -133,18 +133,22 @@ fn switch(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
 }
 
 fn plate(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
-    let size = section.size("size").unwrap_or(Vec2::splat(1.4));
+    let size =
+        section.size("size").or(section.scaled_volume().map(Vec3::xz)).unwrap_or(Vec2::splat(1.4));
     let amount = section.number_in("weight", 0.01..=1e6).unwrap_or(10.0);
     let plate = Part { name, kind: Kind::Plate, amount, ..Part::default() };
     lamp(reader, section, Body::Fixed, plate, &size.to_array(), || mesh::plate(size))
 }
 
 fn trigger(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
-    section.require("box", "[2, 2, 2]");
+    let size = section.factors("box").map(Vec3::abs).or(section.volume());
+    if size.is_none() && !section.has("model") {
+        section.require("box", "[2, 2, 2]");
+    }
     let senses = Some(reader.labels(section, "by")).filter(|by| !by.is_empty());
     let senses = senses.unwrap_or_else(|| vec![Player::NAME.into()]);
     let trigger = Part { senses, ..part(reader, section, "power", &name, Kind::Trigger) };
-    let mut draft = reader.box_thing(section, name, section.factors("box").map(Vec3::abs))?;
+    let mut draft = reader.box_thing(section, name, size)?;
     draft.object.visible = section.flag("visible").unwrap_or(false);
     draft.object.works_above = section.number_in("works_above", 0.0..=1.0).unwrap_or(0.0);
     draft.pack(&trigger, reader.blobs());
@@ -170,7 +174,7 @@ fn wire(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
 }
 
 fn emitter(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
-    let amount = section.number_in("range", 0.0..=MAX_METRES).unwrap_or(6.0);
+    let amount = section.number_in("range", 0.0..=MAX_METRES).or(section.radius()).unwrap_or(6.0);
     let carry = section.flag("carry").unwrap_or(false);
     let body = if carry { Body::Dynamic } else { Body::Fixed };
     let emitter = Part { name, kind: Kind::Emitter, amount, ..Part::default() };

@@ -10,6 +10,7 @@ use tintype_kernel::{Context, Read, RowId, State, Text, WorldTick};
 
 use super::sensing::{self, Index, Sound};
 use super::{Due, Kind, Part, Signal};
+use tintype_world::Color;
 use tintype_world::motors::{Operate, Order};
 use tintype_world::registrar::{Alter, Alteration, Copies, Object};
 use tintype_world::rules::{Event, Happened};
@@ -101,7 +102,7 @@ fn tally(name: &str, change: i32, cx: &mut Context) {
 /// Has a part's object do what its being on or off means.
 fn show(id: RowId, &Part { kind, on, lamp, .. }: &Part, cx: &mut Context) {
     let Some(object) = cx.get::<Object>(id) else { return };
-    let color = if on { lamp } else { Part::UNLIT };
+    let color = if on { lamp } else { Part::unlit(&object) };
     if kind == Kind::Motor {
         cx.send(Operate { object: id, order: if on { Order::Open } else { Order::Close } });
     } else if kind == Kind::Exit && object.works != on {
@@ -115,6 +116,11 @@ fn show(id: RowId, &Part { kind, on, lamp, .. }: &Part, cx: &mut Context) {
 }
 
 impl Part {
+    /// The colour of its object while it is off. A designer's model then has its own.
+    pub(super) fn unlit(object: &Object) -> Color {
+        if object.has_tag(Object::MODELLED) { Color::WHITE } else { Self::UNLIT }
+    }
+
     /// What its being on depends on.
     fn grounds(&self, id: RowId, sounds: &[Sound], state: &State) -> impl Iterator<Item = Read> {
         let own = match self.kind {

@@ -11,8 +11,10 @@ use tintype_world::registrar::Body;
 
 pub(super) fn read(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
     section.require("reveals", "\"hidden\"");
-    let (reveals, radius) =
-        (section.reference("reveals"), section.number_in("radius", 0.1..=1000.0).unwrap_or(5.0));
+    let (reveals, radius) = (
+        section.reference("reveals"),
+        section.number_in("radius", 0.1..=1000.0).or(section.radius()).unwrap_or(5.0),
+    );
     reveals.iter().for_each(|tag| reader.require_tag(tag.clone()));
     let lantern = Lantern {
         name: name.clone(),

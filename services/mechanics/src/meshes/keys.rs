@@ -58,7 +58,7 @@ fn playing(reader: &mut Reader, section: &Section, draft: &mut Draft) {
     for key in ["clip", "speed", "loop"] {
         section.needs(
             key,
-            animation.is_some(),
+            animation.is_some() || section.has("motion"),
             "a `model` that has animations, and is neither bent nor mirrored",
         );
     }

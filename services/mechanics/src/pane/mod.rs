@@ -6,7 +6,7 @@
 mod hit;
 mod mesh;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use tintype_kernel::{Context, Declaration, Handled, Service, Text};
 
 use tintype_world::level::{Draft, LevelKind, Reader, Section};
@@ -59,13 +59,24 @@ impl Mechanic for Panes {
 }
 
 fn read(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
-    let (size, blobs) = (section.size("size").unwrap_or(Vec2::splat(2.0)), reader.blobs());
+    let (size, blobs) = (
+        section
+            .size("size")
+            .or(section.scaled_volume().map(Vec3::truncate))
+            .unwrap_or(Vec2::splat(2.0)),
+        reader.blobs(),
+    );
     let strength = section.count("hits", 1..=100).unwrap_or(3);
     let mut draft =
         reader.thing(section, name, Body::Fixed, &size.to_array(), || mesh::pane(size, blobs))?;
     (draft.object.color, draft.object.works_above) =
         (section.color("color").unwrap_or_default(), 0.0);
     draft.make_usable("hit");
+    let size = if draft.object.has_tag(Object::MODELLED) {
+        draft.object.own_bounds().size().truncate()
+    } else {
+        size
+    };
     draft.pack(&Pane { size, strength, ..Pane::default() }, blobs);
     Some(draft)
 }

@@ -16,6 +16,8 @@ use tintype_world::{Color, Declare, GameBuilder, Mechanic, gallery};
 
 pub use travel::Platform;
 
+const TEAL: Color = Color([0x5f, 0xa8, 0xa8]);
+
 /// `[[platform]]`.
 pub struct Platforms;
 
@@ -35,6 +37,12 @@ impl Mechanic for Platforms {
 }
 
 fn read(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
+    if section.has("motion") && !section.has("travel") {
+        let mut draft = reader.shaped_thing(section, name)?;
+        (draft.object.body, draft.object.color) =
+            (Body::Fixed, section.color("color").unwrap_or(TEAL));
+        return Some(draft);
+    }
     section.require("travel", "[0, 4, 0]");
     let platform = Platform {
         travel: section.pose().rotation.inverse() * section.vector("travel").unwrap_or_default(),
@@ -44,7 +52,7 @@ fn read(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
         running: section.flag("running").unwrap_or(!section.has("power")),
         ..Platform::default()
     };
-    let color = section.color("color").unwrap_or(Color([0x5f, 0xa8, 0xa8]));
+    let color = section.color("color").unwrap_or(TEAL);
     let mut draft = reader.shaped_thing(section, name)?;
     (draft.object.body, draft.object.color) = (Body::Fixed, color);
     draft.pack(&platform, reader.blobs());

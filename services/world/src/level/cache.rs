@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use tintype_geometry::files::{beside, has_extension};
+use tintype_geometry::model;
 use tintype_kernel::{Blobs, Text};
 use tintype_level::limits::{Allowance, MAX_THINGS};
 use tintype_level::{Bundle, Document, Findings, Key};
@@ -122,9 +123,12 @@ impl<'a> LevelCache<'a> {
 
 /// Refuses a path that one level gives for another, unless it is fit to be one.
 pub(super) fn require_level(path: &Path) -> Result<(), String> {
-    if has_extension(path, &["toml", "glb", "gltf"]) {
+    if has_extension(path, &["toml"]) || has_extension(path, &model::EXTENSIONS) {
         Ok(())
     } else {
-        Err(format!("{} is no level: its name must end in .toml, .glb or .gltf", path.display()))
+        Err(format!(
+            "{} is no level: its name must end in .toml, .glb, .gltf or .blend",
+            path.display()
+        ))
     }
 }

@@ -21,6 +21,8 @@ pub struct Draft {
     pub is_template: bool,
     /// What mechanics want to remember of it until a later [step](super::LevelStep).
     pub notes: Notes,
+    /// Whether its pose is in the level's space, even if it has a parent.
+    pub(super) is_placed: bool,
     pub(super) stand_in: Option<Reference>,
     /// Where its `body` was chosen, if it was.
     pub(super) body_span: Option<Range<usize>>,
@@ -34,6 +36,7 @@ impl Draft {
             parent: None,
             is_template: false,
             notes: Notes::default(),
+            is_placed: false,
             stand_in: None,
             body_span: None,
         }

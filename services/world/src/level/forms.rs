@@ -77,6 +77,8 @@ pub(super) struct Forms<'a> {
     blobs: &'a Blobs,
     models: BTreeMap<PathBuf, Result<Model, String>>,
     scenes: BTreeMap<PathBuf, Result<Rc<Scene>, String>>,
+    /// Of the scenes, until they are taken.
+    warnings: Vec<String>,
     made: BTreeMap<Variant, Made>,
     /// The mechanics' meshes: by kind, the bits of their measures, and whether they move.
     coded: BTreeMap<(&'static str, Vec<u32>, bool), Form>,
@@ -89,6 +91,7 @@ impl<'a> Forms<'a> {
             blobs,
             models: BTreeMap::new(),
             scenes: BTreeMap::new(),
+            warnings: Vec::new(),
             made: BTreeMap::new(),
             coded: BTreeMap::new(),
         }
@@ -96,11 +99,18 @@ impl<'a> Forms<'a> {
 
     pub(super) fn scene(&mut self, path: &Path) -> Result<Rc<Scene>, String> {
         let load = || {
-            Scene::load(self.files, path, self.blobs)
-                .map(Rc::new)
-                .map_err(|error| error.to_string())
+            let scene =
+                Scene::load(self.files, path, self.blobs).map_err(|error| error.to_string())?;
+            self.warnings.extend(
+                scene.warnings.iter().map(|warning| format!("{}: {warning}", path.display())),
+            );
+            Ok(Rc::new(scene))
         };
         self.scenes.entry(path.into()).or_insert_with(load).clone()
+    }
+
+    pub(super) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// A shape's form. Negative factors of `scale` are worked into the mesh, so that an object's
@@ -138,16 +148,21 @@ impl<'a> Forms<'a> {
             }
             Shape::Node(path, name) => {
                 let scene = self.scene(path)?;
-                let mut meshes =
-                    scene.nodes.iter().filter_map(|node| Some((&node.name, node.mesh.as_ref()?)));
-                let names = meshes.clone().map(|(name, _)| name);
-                let (_, mesh) = meshes.find(|(known, _)| *known == name).ok_or_else(|| {
+                let found =
+                    scene.node(name).and_then(|node| Some((node.mesh.as_ref()?, &node.rig)));
+                let (mesh, its_rig) = found.ok_or_else(|| {
+                    let names = scene
+                        .nodes
+                        .iter()
+                        .filter(|node| node.mesh.is_some())
+                        .map(|node| &node.name);
                     format!(
                         "{} has no node with a mesh called `{name}`; {}",
                         path.display(),
                         suggest(name, names)
                     )
                 })?;
+                rig = its_rig.clone().filter(|_| variant.mirror == [false; 3]);
                 (mesh.mirrored(variant.mirror.into()), DVec3::ZERO)
             }
             Shape::Model(path) => {

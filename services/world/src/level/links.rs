@@ -23,8 +23,13 @@ impl Reader<'_, '_> {
         let drafts = &mut self.drafts;
         let written = Vec::from_iter(drafts.iter().map(|draft| draft.object.pose()));
         for (i, chain) in ancestors.iter().enumerate().filter(|(_, chain)| !chain.is_empty()) {
+            let within = [i]
+                .into_iter()
+                .chain(chain.iter().copied())
+                .zip(chain)
+                .take_while(|(child, _)| !drafts[*child].is_placed);
             let pose =
-                chain.iter().fold(written[i], |pose, &ancestor| written[ancestor].compose(pose));
+                within.fold(written[i], |pose, (_, &ancestor)| written[ancestor].compose(pose));
             let is_carried =
                 chain.iter().any(|&ancestor| drafts[ancestor].object.body == Body::Dynamic);
             drafts[chain[0]].object.children.push(RowId(i as u64));

@@ -14,7 +14,7 @@ use crate::{Files, Game, Problem, Source};
 
 /// The text of the level at a path. A glTF scene is a level too, with a camera in hand.
 pub fn source(files: &dyn Files, path: &Path) -> Result<Source, Problem> {
-    let is_scene = has_extension(path, &["glb", "gltf"]);
+    let is_scene = has_extension(path, &crate::model::EXTENSIONS);
     if is_scene && files.exists(path) {
         Ok(Source::new(path, &scene::level_around(path)))
     } else {

@@ -13,6 +13,8 @@ mod inner;
 mod links;
 mod load;
 mod loaded;
+mod look;
+mod models;
 mod names;
 mod objects;
 mod read;

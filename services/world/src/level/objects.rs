@@ -116,13 +116,9 @@ impl Reader<'_, '_> {
                     Vec3::ONE,
                 ))
             }
-            [_] => {
-                let node = section.text("node");
-                let path = beside(self.source.path(), &section.path("model")?);
-                Some((
-                    node.map_or(Shape::Model(path.clone()), |node| Shape::Node(path, node.into())),
-                    Vec3::ONE,
-                ))
+            [_] => Some((self.model(section)?, Vec3::ONE)),
+            [] if let Some(size) = section.volume() => {
+                Some((Shape::Cube, size / section.factors("scale").unwrap_or(Vec3::ONE).abs()))
             }
             [] => {
                 let included = section
@@ -174,7 +170,7 @@ impl Reader<'_, '_> {
     }
 
     /// A thing with a mesh of its mechanic's making, and the keys that everything has: `position`,
-    /// `rotation`, `parent`, `tags` and the rest. `make` is called once for each different `measures`, which
+    /// `rotation`, `parent`, `tags`, a `model` in its place, and the rest. `make` is called once for each different `measures`, which
     /// must hold all that the mesh depends on.
     pub fn thing(
         &mut self,
@@ -184,11 +180,9 @@ impl Reader<'_, '_> {
         measures: &[f32],
         make: impl FnOnce() -> Mesh,
     ) -> Option<Draft> {
-        let draft = self.prop(section, name, Shape::Cube)?;
-        Some(Draft {
-            object: self.given_mesh(Object { body, ..draft.object }, measures, make),
-            ..draft
-        })
+        let draft = self.draft(section, name, Some((Shape::Cube, Vec3::ONE)), Hulls::None)?;
+        let object = self.given_mesh(Object { body, ..draft.object }, measures, make);
+        self.modelled(section, Draft { object, ..draft })
     }
 
     /// An object with such a mesh, for which no keys are read.
@@ -220,22 +214,33 @@ impl Reader<'_, '_> {
 
     /// A thing that everything passes through, whose shape is a `box`, a `sphere`, a `shape` or a `model`.
     pub fn shaped_thing(&mut self, section: &Section, name: Text) -> Option<Draft> {
-        self.draft(section, name, self.shape(section), Hulls::None)
+        let scale = section.factors("scale").unwrap_or(Vec3::ONE);
+        let shape = self.shape(section).map(|(shape, size)| (shape, size * scale));
+        let mut draft = self.draft(section, name, shape, Hulls::None)?;
+        draft.object.tags.extend(section.has("model").then(|| Object::MODELLED.into()));
+        Some(draft)
     }
 
-    /// A thing that everything passes through, whose shape is a box, if its size could be read.
+    /// A thing that everything passes through, whose shape is a `model`, or a box if its size could be read.
     pub fn box_thing(
         &mut self,
         section: &Section,
         name: Text,
         size: Option<Vec3>,
     ) -> Option<Draft> {
-        self.draft(section, name, size.map(|size| (Shape::Cube, size)), Hulls::None)
+        let size = size.or(section.has("model").then_some(Vec3::ONE));
+        let draft = self.draft(section, name, size.map(|size| (Shape::Cube, size)), Hulls::None)?;
+        self.modelled(section, draft)
     }
 
     /// Something of the core's own, which everything passes through.
     pub(super) fn prop(&mut self, section: &Section, name: Text, shape: Shape) -> Option<Draft> {
-        self.draft(section, name, Some((shape, Vec3::ONE)), Hulls::None)
+        let scale =
+            section.factors("scale").filter(|_| shape == Shape::Exit && !section.has("model"));
+        section.needs("scale", shape == Shape::Exit || section.has("model"), "a `model`");
+        let draft =
+            self.draft(section, name, Some((shape, scale.unwrap_or(Vec3::ONE))), Hulls::None)?;
+        self.modelled(section, draft)
     }
 
     /// Reads the keys that everything has, also if it lacks a shape with its scale.
@@ -270,18 +275,20 @@ impl Reader<'_, '_> {
             teleports: section.flag("teleports").unwrap_or(false),
             ..ruled(section, self.defaults.clone()).at(section.pose())
         };
-        let (parent, stand_in) = (section.reference("parent"), section.reference("stand_in"));
+        let [parent, follows, stand_in] =
+            ["parent", "follows", "stand_in"].map(|key| section.reference(key));
         let is_template = section.flag("template").unwrap_or(false);
         let (shape, scale) = shape?;
         Some(Draft {
-            parent,
+            is_placed: parent.is_none(),
+            parent: parent.or(follows),
             stand_in,
             is_template,
             ..self.shaped(section, object, shape, scale, hulls)?
         })
     }
 
-    fn shaped(
+    pub(super) fn shaped(
         &mut self,
         section: &Section,
         object: Object,

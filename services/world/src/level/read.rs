@@ -13,7 +13,7 @@ use super::{
 use crate::object::{Feature, Light, Object, Parts, Stage};
 use crate::photo::CAMERAS;
 use crate::pool::MAX_OBJECTS;
-use crate::{GameBuilder, Problem};
+use crate::{Color, GameBuilder, Problem};
 
 /// What one file says.
 #[derive(Default)]
@@ -117,7 +117,9 @@ pub(super) fn parse_level(
     );
     reader.put(&CAMERAS, &held, held.iter().filter_map(|camera| camera.icon).collect());
     let stage = Stage { playbook: reader.playbook, phrases, ..stage };
-    Ok(ParsedLevel { stage, light: stage::light(&top), objects, parts: reader.parts })
+    let light = reader.light(&top, &objects);
+    reader.cache.forms.take_warnings().into_iter().for_each(|warning| findings.warn(None, warning));
+    Ok(ParsedLevel { stage, light, objects, parts: reader.parts })
 }
 
 impl Reader<'_, '_> {
@@ -156,6 +158,9 @@ impl Reader<'_, '_> {
         let draft = (kind.read)(self, section, name.clone());
         let is_read = draft.is_some();
         let mut draft = draft.unwrap_or_else(|| Draft::new(Object { name, ..Object::default() }));
+        if draft.object.has_tag(Object::MODELLED) && !section.has("color") {
+            draft.object.color = Color::WHITE;
+        }
         let more = self.game().all::<LevelKeys>().iter();
         for keys in more.filter(|keys| keys.kind.is_none_or(|of| of == kind.name)) {
             (keys.read)(self, section, &mut draft);

@@ -1,15 +1,14 @@
 //! The keys that are about a level as a whole.
 
-use glam::Vec3;
 use tintype_kernel::Tick;
 
 use super::Section;
 use super::cameras::{self, Mounted};
 use crate::geometry::Cutter;
-use crate::object::{Light, Stage};
+use crate::object::Stage;
 use crate::player::Player;
 use crate::pool::MAX_OBJECTS;
-use crate::{Filter, Pose, Source};
+use crate::{Filter, Source};
 
 /// A player as `[player]` has them.
 pub(super) fn start(section: &Section) -> Player {
@@ -77,26 +76,4 @@ pub(super) fn stage(
             seconds.map(|seconds| (seconds * Tick::RATE as f32).round() as u64);
     }
     Stage { bottom: stage.start.y, ..stage }
-}
-
-pub(super) fn light(top: &Section) -> Light {
-    let mut light = Light::default();
-    if let Some(sun) = top.section("sun") {
-        let [yaw, pitch] = Light::DAYLIGHT;
-        let (yaw, pitch) = (
-            sun.number("yaw").unwrap_or(yaw),
-            sun.number_in("pitch", -90.0..=90.0).unwrap_or(pitch),
-        );
-        light.sun = Pose::new(Vec3::ZERO, yaw, pitch, 0.0).forward();
-        light.color = sun.color("color").unwrap_or(light.color);
-        light.intensity = sun.number_in("intensity", 0.0..=10.0).unwrap_or(light.intensity);
-    }
-    if let Some(sky) = top.section("sky") {
-        light.zenith = sky.color("zenith").unwrap_or(light.zenith);
-        light.horizon = sky.color("horizon").unwrap_or(light.horizon);
-        light.ground = sky.color("ground").unwrap_or(light.ground);
-        light.clouds = sky.number_in("clouds", 0.0..=1.0).unwrap_or(light.clouds);
-        light.haze = sky.number_in("haze", 0.0..=100.0).unwrap_or(light.haze);
-    }
-    light
 }

@@ -67,6 +67,11 @@ impl RegionFilter {
         Self(frustum.planes(Pose::default(), Vec3::ONE).to_vec())
     }
 
+    /// For all of space.
+    pub(crate) fn everywhere() -> Self {
+        Self(Vec::new())
+    }
+
     /// Also lets through what may throw a shadow into the region, under a sun in this direction.
     pub(crate) fn with_shadows(mut self, sun: Vec3) -> Self {
         // Light enters through the planes that face the sun, so being outside those excludes nothing.

@@ -71,7 +71,7 @@ impl Level {
             let part = parts.iter_mut().filter(|(name, _)| *name == first);
             part.for_each(|(_, (_, blobs))| references.append(blobs));
         }
-        references.extend(stage.playbook.into_iter().chain(stage.phrases));
+        references.extend(stage.playbook.into_iter().chain(stage.phrases).chain(light.casters));
         references.extend(parts.iter().flat_map(|(_, (_, blobs))| blobs));
         let parts = parts.into_iter().map(|(name, (bytes, _))| (name.into(), bytes)).collect();
         Self { stage, light, objects, parts, references }

@@ -1,11 +1,10 @@
-//! Suns and skies, and the shadows that a photo keeps.
+//! Suns and skies.
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use tintype_kernel::{Blob, BlobId, RowId, packed, row};
+use tintype_kernel::{BlobId, RowId, row};
 
-use super::Object;
-use crate::{Bounds, Color, Pose};
+use crate::{Color, Pose};
 
 row! {
     /// A sun and a sky. Placed things keep the one that they were photographed under.
@@ -17,8 +16,7 @@ row! {
         pub position: Vec3,
         /// How that space has been turned.
         pub rotation: Quat,
-        /// The [`Casters`] that stood in that space. Without them, the objects that it lights
-        /// throw its shadows, and for the level's light, all do.
+        /// Its [`Surroundings`](super::Surroundings), unless they are the default.
         pub casters: Option<BlobId>,
         /// How many objects it lights. It goes with the last, unless it is the level's.
         pub users: u32,
@@ -78,55 +76,5 @@ impl Default for Light {
             clouds: 0.4,
             haze: 1.0,
         }
-    }
-}
-
-/// What threw a light's shadows when a photo was taken, uncut, and also outside the frustum.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Casters(pub Vec<Caster>);
-
-/// An object, for its shadow alone.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default, remote = "Self")]
-#[non_exhaustive]
-pub struct Caster {
-    /// Its mesh.
-    pub mesh: BlobId,
-    /// Where it stands in the light's space.
-    pub pose: Pose,
-    /// How its mesh is stretched.
-    pub scale: Vec3,
-    /// The box around it, in its own space, in metres.
-    pub bounds: Bounds,
-}
-
-tintype_kernel::layout!(Caster, up to bounds);
-
-impl Caster {
-    pub(crate) fn new(object: &Object, light: &Light) -> Self {
-        Self {
-            mesh: object.mesh,
-            pose: light.pose().relate(object.pose()),
-            scale: object.scale,
-            bounds: object.own_bounds(),
-        }
-    }
-}
-
-impl Blob for Casters {
-    const KIND: &'static str = "casters/1";
-
-    fn encode(&self, bytes: &mut Vec<u8>) {
-        packed::encode(self, bytes);
-    }
-
-    fn decode(mut bytes: &[u8]) -> Result<Self, String> {
-        packed::decode(&mut bytes)
-    }
-
-    fn references(&self) -> Vec<BlobId> {
-        std::collections::BTreeSet::from_iter(self.0.iter().map(|caster| caster.mesh))
-            .into_iter()
-            .collect()
     }
 }

@@ -2,24 +2,28 @@
 
 mod components;
 mod find;
+mod lamp;
 mod level;
 mod light;
 mod names;
 mod room;
 mod row;
 mod stage;
+mod surroundings;
 
 use std::fmt::Display;
 
 pub use components::unpack;
 pub use find::{RegionFilter, descendants, first_on_ray, named, near_frustum, sifted, tagged};
+pub use lamp::Lamp;
 pub use level::LevelPart;
 pub(crate) use level::{Level, Parts};
-pub use light::{Caster, Casters, Light};
+pub use light::Light;
 pub use names::{Copies, Group};
 pub use room::{Addition, Quota};
 pub use row::{Body, Form, Object, Shown};
 pub use stage::{Feature, Stage};
+pub use surroundings::{Caster, Look, SkyImage, Surroundings, Tone};
 
 /// The first few of some objects, for a message's detail.
 pub(crate) fn list(items: impl ExactSizeIterator<Item = impl Display>) -> String {

@@ -200,6 +200,12 @@ impl Object {
     pub const USABLE: &'static str = "usable";
     /// The tag of what photos put on their backdrop.
     pub const BACKGROUND: &'static str = "background";
+    /// The tag of what has a [`Lamp`](super::Lamp).
+    pub const LAMP: &'static str = "shining";
+    /// The tag of what an animation moves.
+    pub const KEYFRAMED: &'static str = "keyframed";
+    /// The tag of what has a model in place of its mechanic's mesh.
+    pub const MODELLED: &'static str = "modelled";
 
     /// The prompt of what the use key takes up.
     pub const PICK_UP: &'static str = "pick up";
@@ -267,7 +273,15 @@ impl Object {
 
     /// Whether it may move or go, so that its shadow cannot be kept as it was.
     pub fn is_loose(&self) -> bool {
-        self.body == Body::Dynamic || self.teleports || self.prompt.is_some()
+        self.body == Body::Dynamic
+            || self.teleports
+            || self.prompt.is_some()
+            || self.has_tag(Self::KEYFRAMED)
+    }
+
+    /// Whether it stays where it is, so that the light that bounces off it can be worked out once.
+    pub fn is_scenery(&self) -> bool {
+        !self.is_loose() && self.luggage.is_none() && !self.ghost
     }
 
     /// How it takes part in physics now.

@@ -9,6 +9,7 @@
 mod exposure;
 mod extensions;
 mod fixed;
+mod freezing;
 mod gear;
 mod hands;
 mod hooks;

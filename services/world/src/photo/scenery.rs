@@ -10,7 +10,7 @@ use crate::Pose;
 use crate::geometry::{Frustum, Lens};
 use crate::mesh::figure;
 use crate::player::Player;
-use crate::registrar::{self, Caster, Casters, Light, Object, RegionFilter};
+use crate::registrar::{self, Light, Object, RegionFilter};
 
 /// What a photo is taken of.
 pub enum Scenery {
@@ -54,39 +54,12 @@ impl Scenery {
         matches!(self, Self::World).then_some(key)
     }
 
-    fn light(&self, key: RowId, state: &State) -> Light {
+    pub(super) fn light(&self, key: RowId, state: &State) -> Light {
         match self {
             Self::World => state.get(key),
             Self::Set(set) => set.lights.get(key.0 as usize).cloned(),
         }
         .unwrap_or_default()
-    }
-
-    /// A light that will go on throwing the shadows that it throws into a frustum now. `caster`
-    /// says what throws them for each object.
-    pub(super) fn frozen_light(
-        &self,
-        key: RowId,
-        frustum: &Frustum,
-        caster: impl Fn(RowId, Object) -> Option<Object>,
-        state: &State,
-        blobs: &Blobs,
-    ) -> Light {
-        let light = self.light(key, state);
-        if light.casters.is_some() {
-            return light;
-        }
-        let near = self
-            .sifted(&RegionFilter::new(frustum).with_shadows(light.rotation * light.sun), state);
-        let near =
-            near.into_iter().filter(|(_, object)| key == Light::OF_LEVEL || object.light == key);
-        let casters = near.filter_map(|(key, object)| caster(key, object)).filter(Object::shows);
-        Light {
-            casters: Some(
-                blobs.put(Casters(casters.map(|object| Caster::new(&object, &light)).collect())),
-            ),
-            ..light
-        }
     }
 
     /// All that is in a frustum, uncut, with the players and what is invisible, relative to an anchor.
@@ -104,7 +77,8 @@ impl Scenery {
             .sifted(&endless(frustum), state)
             .into_iter()
             .filter(|(_, object)| camera.sees(object));
-        let mut objects = Vec::from_iter(seen.map(|(_, object)| Object { parent: None, ..object }));
+        let mut objects =
+            Vec::from_iter(seen.map(|(_, object)| Object { parent: None, ..unlit(object) }));
         let mut backdrops = Vec::new();
         if matches!(self, Self::World) {
             for (id, player) in state
@@ -130,6 +104,7 @@ impl Scenery {
                 key,
                 frustum,
                 |_, object| camera.sees(&object).then_some(object),
+                |_| false,
                 state,
                 blobs,
             )
@@ -222,12 +197,13 @@ pub fn snapshot(frustum: &Frustum, reveal: &[RowId], state: &State, blobs: &Blob
     };
     let objects = registrar::sifted(state, &endless(frustum))
         .into_iter()
-        .map(|(id, object)| (Some(id), revealed(id, object)));
+        .map(|(id, object)| (Some(id), unlit(revealed(id, object))));
     let light = |key| {
         Scenery::World.frozen_light(
             key,
             frustum,
             |key, object| Some(revealed(key, object)),
+            |_| false,
             state,
             blobs,
         )
@@ -236,6 +212,12 @@ pub fn snapshot(frustum: &Frustum, reveal: &[RowId], state: &State, blobs: &Blob
         backdrops: backdrops_in(frustum, state),
         ..Exposure::fold(frustum, batch(objects.collect()), None, light)
     }
+}
+
+/// An object whose light, if it is a lamp, is among the frozen ones.
+fn unlit(mut object: Object) -> Object {
+    object.tags.retain(|tag| &**tag != Object::LAMP);
+    object
 }
 
 fn endless(frustum: &Frustum) -> RegionFilter {

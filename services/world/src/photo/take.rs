@@ -316,7 +316,10 @@ impl Take {
                 .cloned()
                 .unwrap_or_else(|| Some(object).filter(|o| self.camera.sees(o)))
         };
-        let light = |key| self.scenery.frozen_light(key, &self.frustum, caster, state, blobs);
+        let copied = BTreeSet::from_iter(copies.members.iter().filter_map(|copy| copy.key));
+        let is_copied = |key| copied.contains(&key);
+        let light =
+            |key| self.scenery.frozen_light(key, &self.frustum, caster, is_copied, state, blobs);
         let backdrop = self
             .camera
             .backdrop

@@ -17,9 +17,9 @@ use crate::object::Level;
 use crate::pool::{Allotted, Released, Spawn};
 
 pub use crate::object::{
-    Addition, Body, Caster, Casters, Copies, Feature, Form, Group, Light, Object, Quota,
-    RegionFilter, Shown, Stage, descendants, first_on_ray, named, near_frustum, sifted, tagged,
-    unpack,
+    Addition, Body, Caster, Copies, Feature, Form, Group, Lamp, Light, Look, Object, Quota,
+    RegionFilter, Shown, SkyImage, Stage, Surroundings, Tone, descendants, first_on_ray, named,
+    near_frustum, sifted, tagged, unpack,
 };
 pub use messages::{Alter, Alteration, Displaced, Moved, Reshape, Solve};
 
