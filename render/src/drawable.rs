@@ -94,7 +94,6 @@ impl Drawable {
                 + Self::FINISH * object.material as u32,
             light: object.light,
             loose: object.is_loose(),
-            scenery: object.is_scenery(),
             flat: object.flat,
             cuttable: object.cuttable,
             ..Self::plain(object.mesh, object.pose(), object.scale, object.own_bounds())
@@ -194,6 +193,7 @@ impl Drawable {
     pub(crate) fn of_caster(caster: &Caster) -> Self {
         Self {
             scenery: caster.bounces.is_some(),
+            looks: if caster.shadowless { Self::SHADOWLESS } else { 0 },
             color: caster.bounces.unwrap_or_default().linear(),
             ..Self::plain(caster.mesh, caster.pose, caster.scale, caster.bounds)
         }

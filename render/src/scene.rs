@@ -258,6 +258,7 @@ impl Layer {
         {
             self.add_caster(from.relate(caster, space.rotation.inverse()), || Drawable {
                 pose: space.relate(caster.pose),
+                scenery: caster.scenery && surroundings.casters.is_none(),
                 ..*caster
             });
         }
@@ -271,7 +272,7 @@ impl Layer {
             caster.stamp = own.stamp;
             lighting.scenery.extend((own.scenery && lighting.look.bounce).then_some(own));
         }
-        self.casters.push(caster);
+        self.casters.extend((caster.looks & Drawable::SHADOWLESS == 0).then_some(caster));
     }
 
     /// Whether a caster may darken anything in view.

@@ -56,7 +56,8 @@ pub(crate) fn export(blend: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
         }
         std::thread::sleep(Duration::from_millis(20));
     }
-    if blender.wait()?.success() && glb.is_file() {
+    let status = blender.wait()?;
+    if status.success() && glb.is_file() {
         return Disk.read(&glb, limit_bytes);
     }
     let mut said = Vec::new();
@@ -64,8 +65,12 @@ pub(crate) fn export(blend: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
     let said = String::from_utf8_lossy(&said);
     let cause =
         said.lines().rfind(|line| line.contains("Error") && !line.contains("script failed"));
+    let silent = format!(
+        "`{}` ended with {status}; is it older than the Blender that saved the file?",
+        program.display()
+    );
     Err(io::Error::other(format!(
         "Blender could not export it: {}",
-        cause.unwrap_or("it gave no reason").trim()
+        cause.unwrap_or(&silent).trim()
     )))
 }

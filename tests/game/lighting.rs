@@ -53,6 +53,48 @@ fn no_sky_or_sun_comes_into_a_sealed_room() {
 }
 
 #[test]
+fn a_shut_door_keeps_the_day_out_also_in_a_photo() {
+    let level = "bounce = true\nplayer.holds = 'instant'\ncamera = [{ name = 'instant' }]
+        door = [{ name = 'door', position = [-1.1, 0, -2], size = [2.2, 3] }]
+        object = [
+            { box = [2.4, 0.2, 4.2], at = [[0, -0.1, 0], [0, 3, 0]] },
+            { box = [0.2, 3, 4.2], at = [[-1.1, 1.5, 0], [1.1, 1.5, 0]] },
+            { box = [2.4, 3, 0.2], position = [0, 1.5, 2] },
+        ]";
+    let shop = Workshop::new().with("level.toml", level);
+    shop.record("a", "look 25 0\nmark shut\ntake\nlook 0 0\nuse\nwait 90\nlook 25 0\nmark open\nlook 180 0\nplace");
+    let wall = |tick| {
+        sized_shot(&shop, "vulkan", &format!("a.ttr --no-hud --size 64x36 --tick {tick}"))
+            .get_pixel(24, 18)
+            .0[2]
+    };
+    let [shut, open, placed] = ["shut", "open", "end"].map(wall);
+    assert!(shut < 12 && open > 50 && placed < 12, "{shut} {open} {placed}");
+}
+
+#[test]
+fn what_rides_a_platform_does_not_have_the_bounced_light_worked_out_again() {
+    let level = "bounce = true
+        platform = [{ name = 'raft', box = [2, 0.2, 2], position = [0, 0, -4], travel = [4, 0, 0] }]
+        object = [{ box = [9, 1, 9], position = [0, -1, 0] }, { parent = 'raft', box = [1, 1, 1], position = [0, 1, 0] }]";
+    let (mut yard, mut studio) = (
+        crate::yard::Yard::of(level, Default::default(), |kernel| kernel),
+        Studio::new(Quality::Plain),
+    );
+    let made = [0; 4].map(|_| {
+        yard.play("wait 10").unwrap();
+        let frame = tintype_render::Frame::new(
+            yard.session.state(),
+            yard.session.blobs(),
+            tintype_services::game::FIRST_PLAYER,
+        );
+        studio.screen.draw(&frame, studio.size).unwrap();
+        studio.screen.usage().allocations
+    });
+    assert_eq!(made[1], made[3]);
+}
+
+#[test]
 fn a_lamp_throws_shadows_in_which_there_is_the_colour_of_the_floor() {
     for quality in QUALITIES {
         let mut studio = Studio::new(quality);

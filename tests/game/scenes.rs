@@ -193,3 +193,21 @@ fn the_rooms_windmill_turns_and_its_lift_takes_the_player_to_the_exit() {
         ""
     );
 }
+
+#[test]
+fn a_kind_or_a_key_by_another_name_gets_the_right_one() {
+    let (_, told) = played(
+        json!([{"name": "Sconce", "mesh": 0, "translation": [9, 9, 9], "extras": {"kind": "lamp"}}]),
+        |_| {},
+        "",
+    );
+    assert!(
+        told.contains(
+            "node `Sconce`: there is no kind `lamp`, so the node is left out; a lamp is a `light`"
+        ),
+        "{told}"
+    );
+    let shop = Workshop::new()
+        .with("a.toml", "sky.exposure = 1\nlight = [{ energy = 9 }]\ndoor = [{ node = 'a' }]");
+    shop.ends(2, "check a.toml").tells(&["belongs at the top", "its `watts`", "needs a `model`"]);
+}

@@ -179,7 +179,9 @@ impl Bounce {
 /// For each probe its light, and then three planes for each cell that it is a corner of. The mirrors' pictures follow.
 fn texels(survey: &Survey, sources: &Sources) -> Vec<[f16; 4]> {
     const WIDTH: usize = PROBES_A_ROW * TEXELS_A_PROBE;
-    let (light, shown) = relight::relight(survey, sources);
+    let (mut light, shown) = relight::relight(survey, sources);
+    let buried = light.iter_mut().zip(&survey.probes).filter(|(_, probe)| probe.is_buried());
+    buried.for_each(|(light, _)| light.0[0] = Vec4::NEG_ONE);
     let probes = light.iter().zip(&survey.probes);
     let mut texels =
         Vec::from_iter(probes.flat_map(|(light, probe)| {

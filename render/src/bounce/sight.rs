@@ -148,9 +148,12 @@ fn planes(cell: IVec3, own: usize, lattice: &Lattice, obstacles: &[Obstacles]) -
 /// Whether a point has only the backs of faces around it. If those are drawn and leave room to stand, it is in a room.
 fn is_buried(point: Vec3, tracer: &Tracer) -> bool {
     const ROOM: f32 = 1.6;
-    let back = |way: Vec3| tracer.cast(point, way, 1e6).filter(|hit| hit.is_back);
+    // Where two pieces of a solid meet, a ray may hit either's cap.
+    let back =
+        |way: Vec3| tracer.cast(point, way, 1e6).filter(|hit| hit.is_back || tracer.is_cap(hit));
     let pairs = Vec3::AXES.map(|axis| back(axis).zip(back(-axis)));
+    let backs = pairs.iter().flatten().flat_map(|(a, b)| [a, b]).filter(|hit| hit.is_back).count();
     let is_tight =
         |(a, b): &(Hit, Hit)| a.distance + b.distance < ROOM || !tracer.is_double_sided(a);
-    pairs.iter().flatten().count() >= 2 && pairs.iter().flatten().any(is_tight)
+    backs >= 2 && pairs.iter().flatten().count() >= 2 && pairs.iter().flatten().any(is_tight)
 }

@@ -200,6 +200,10 @@ impl Tracer {
         })
     }
 
+    pub(super) fn is_cap(&self, hit: &Hit) -> bool {
+        self.facets[hit.facet as usize].triangle.is_cap()
+    }
+
     pub(super) fn is_double_sided(&self, hit: &Hit) -> bool {
         let Facet { prop, triangle, .. } = &self.facets[hit.facet as usize];
         self.props[*prop as usize].mesh.materials()[usize::from(triangle.material)].double_sided

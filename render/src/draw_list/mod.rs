@@ -10,6 +10,7 @@ use tintype_kernel::{BlobError, Blobs, PlayerId, Row, RowId, State, Text};
 use tintype_services::geometry::Frustum;
 use tintype_services::lantern::{self};
 use tintype_services::meshes::Animation;
+use tintype_services::motors::Stirring;
 use tintype_services::photo::{Backdrop, Camera, Exposure, Portrait, ScreenStill};
 use tintype_services::projection::Projection;
 use tintype_services::registrar::{Body, Copies, Lamp, Light, Object};
@@ -82,6 +83,9 @@ impl DrawList {
             if camera.is_none() { lantern::halos(state) } else { BTreeMap::new() },
         );
 
+        let may_bounce = state.rows().cell(Light::OF_LEVEL, Light::casters).flatten().is_some();
+        let stirring = state.rows::<Stirring>();
+
         let mut draw_list = Self::default();
         for (id, cells) in state.rows::<Object>().cells() {
             let mut object = Object::from_cells(cells);
@@ -105,6 +109,9 @@ impl DrawList {
             }
             object.filters = filter(&object.filters);
             let mut drawable = Drawable::new(id, &object, state);
+            drawable.scenery = may_bounce
+                && !stirring.contains(id)
+                && object.is_scenery(|it| state.get(it.parent?));
             if let Some(lamp) = lamp {
                 draw_list.add_lamp(&lamp, &object, &mut drawable);
             }

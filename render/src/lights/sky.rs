@@ -137,7 +137,9 @@ fn upload(image: Rgb32FImage, gpu: &Gpu) -> Panorama {
     );
     let texels = |level: &Rgb32FImage| {
         Vec::from_iter(
-            level.pixels().map(|it| [it[0], it[1], it[2], 1.0].map(|x| f16::from_f32(x.min(6e4)))),
+            level
+                .pixels()
+                .map(|it| [it[0], it[1], it[2], 1.0].map(|x| f16::from_f32(x.clamp(0.0, 6e4)))),
         )
     };
     let all = Vec::from_iter(levels.iter().map(texels));

@@ -8,16 +8,22 @@ const MIRROR_SIDE = 96.0;
 // The light about a point, to be multiplied by 1 and a direction. Its alpha is the share of the sky.
 // A probe counts only if the point is before the planes that it sees in their cell, so nothing comes through a wall.
 fn probed(position: vec3f, view: vec3f, is_buried: bool) -> mat4x4f {
-    var sum = mat4x4f();
-    var total = 1e-7;
-    // In a nook that no probe sees, those count that see the way to it.
-    for (var retreat = 0.0; retreat < 1.0 && total < 1e-3; retreat += 0.45) {
-        add_probes(position + view * retreat, is_buried, &sum, &total);
+    var found = Gathering(mat4x4f(), 0.0, mat4x4f(), 1e9);
+    // In a nook that no probe sees, those count that see the way to it, and else the darkest.
+    for (var retreat = 0.0; retreat < 1.0 && found.total < 1e-3; retreat += 0.45) {
+        add_probes(position + view * retreat, is_buried, &found);
     }
-    return sum * (1.0 / total);
+    return (found.sum + found.darkest * 1e-5) * (1.0 / (found.total + 1e-5));
 }
 
-fn add_probes(position: vec3f, is_buried: bool, sum: ptr<function, mat4x4f>, total: ptr<function, f32>) {
+struct Gathering {
+    sum: mat4x4f,
+    total: f32,
+    darkest: mat4x4f,
+    darkness: f32,
+}
+
+fn add_probes(position: vec3f, is_buried: bool, found: ptr<function, Gathering>) {
     let size = vec3i(lighting.probes.xyz);
     var cell = vec3i(0);
     for (var stride = 32; stride > 0; stride /= 2) {
@@ -47,8 +53,14 @@ fn add_probes(position: vec3f, is_buried: bool, sum: ptr<function, mat4x4f>, tot
         );
         let near = select(1.0 - share, share, side == vec3i(1));
         let weight = (near.x * near.y * near.z + 0.002) * max(clear, 0.0);
-        *sum += light * weight;
-        *total += weight;
+        (*found).sum += light * weight;
+        (*found).total += weight;
+        // One that is inside a solid has less than none.
+        let brightness = dot(light[0], vec4f(0.3, 0.3, 0.3, 1.0));
+        if brightness >= 0.0 && brightness < (*found).darkness {
+            (*found).darkest = light;
+            (*found).darkness = brightness;
+        }
     }
 }
 

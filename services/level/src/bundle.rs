@@ -70,7 +70,13 @@ impl Bundle {
         let Some(BundledFile { source, key, .. }) = open.last().cloned() else { return Ok(()) };
         for (name, span, is_scene) in named_by(&source)? {
             let (key, path) = (key.beside(&name), beside(source.path(), &name));
-            let blame = |cause: String| source.problem(Some(span.clone()), cause);
+            // A scene that is played by itself is in a level that nobody wrote.
+            let blame = |cause: String| match cause
+                .strip_prefix(&format!("{}: ", source.path().display()))
+            {
+                Some(cause) if is_scene => source.problem(None, cause),
+                _ => source.problem(Some(span.clone()), cause),
+            };
             if !has_extension(&path, if is_scene { &model::EXTENSIONS } else { &["toml"] }) {
                 return Err(blame(format!(
                     "{} is no level of this kind: `include` takes .toml files, and `scene` a .glb, .gltf or .blend",

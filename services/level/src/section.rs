@@ -68,6 +68,7 @@ pub struct Section<'a> {
     pub member: Option<Member>,
     /// Shared by all those.
     known: Rc<RefCell<Vec<&'a str>>>,
+    advice: Rc<RefCell<Vec<(&'static str, &'static str)>>>,
 }
 
 impl Drop for Section<'_> {
@@ -79,14 +80,23 @@ impl Drop for Section<'_> {
                 && !known.contains(&&**key.get_ref())
         }) {
             let (name, title) = (key.get_ref(), &self.title);
-            let message =
-                format!("unknown key `{name}` in {title}; {}", suggest(name, known.iter()));
-            // Modelling programs and their add-ons leave properties of their own.
-            let report: fn(_, _, String) = if self.findings.bundle.is_in_scene(&key.span()) {
-                Findings::warn
-            } else {
-                Findings::error
+            let advice = self
+                .advice
+                .borrow()
+                .iter()
+                .find(|(mistake, _)| mistake == name)
+                .map(|(_, advice)| advice.to_string());
+            let (advice, is_in_scene) = (
+                advice.unwrap_or_else(|| suggest(name, known.iter())),
+                self.findings.bundle.is_in_scene(&key.span()),
+            );
+            let message = match is_in_scene && self.span == (0..0) && self.is_list(name) {
+                true => format!("there is no kind `{name}`, so the node is left out; {advice}"),
+                false => format!("unknown key `{name}` in {title}; {advice}"),
             };
+            // Modelling programs and their add-ons leave properties of their own.
+            let report: fn(_, _, String) =
+                if is_in_scene { Findings::warn } else { Findings::error };
             report(self.findings, Some(key.span()), message);
         }
     }
@@ -99,7 +109,16 @@ impl<'a> Section<'a> {
         title: String,
         findings: &'a Findings<'a>,
     ) -> Self {
-        Self { table, span, title, findings, path: Vec::new(), member: None, known: Rc::default() }
+        Self {
+            table,
+            span,
+            title,
+            findings,
+            path: Vec::new(),
+            member: None,
+            known: Rc::default(),
+            advice: Rc::default(),
+        }
     }
 
     fn inner(
@@ -169,6 +188,11 @@ impl<'a> Section<'a> {
         if self.has(key) && !unless {
             self.findings.warn(self.span_of(key), format!("`{key}` does nothing without {what}"));
         }
+    }
+
+    /// Has a key that people often try reported with some advice, in place of a guess at its spelling.
+    pub fn mistaken(&self, key: &'static str, advice: &'static str) {
+        self.advice.borrow_mut().push((key, advice));
     }
 
     /// Reports a key that is missing, with an example of its value.

@@ -5,9 +5,10 @@
 
 use tintype_kernel::{
     Context, Declaration, Handled, Message, Notice, Row, RowId, Service, State, Text, WorldTick,
-    choice, row,
+    choice,
 };
 
+pub use crate::object::Stirring;
 use crate::registrar::{Body, Feature, Object, descendants};
 use crate::rules::Verb;
 use crate::{GameBuilder, Mechanic, Pose};
@@ -28,15 +29,6 @@ impl Mechanic for Motors {
 /// A [note](crate::level::Draft::notes) that a thing in a level obeys [`Operate`], so that it can be wired up.
 #[derive(Default)]
 pub struct Motorised;
-
-row! {
-    /// An object that is on the move. The row's id is its object's.
-    #[non_exhaustive]
-    pub struct Stirring in "stirring" {
-        /// The object's name.
-        pub name: Text,
-    }
-}
 
 choice! {
     /// What a motorised object can be told.

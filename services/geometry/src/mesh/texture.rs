@@ -8,7 +8,7 @@ use tintype_kernel::Blob;
 
 use crate::Color;
 
-/// A PNG, JPEG, WebP, KTX2 or Radiance file.
+/// A PNG, JPEG, WebP, KTX2, Radiance or OpenEXR file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Texture(Vec<u8>);
 
@@ -47,10 +47,12 @@ impl Texture {
         self.decoded().map(DynamicImage::into_rgba8)
     }
 
-    /// Decodes it into amounts of light, which in a Radiance file may be over 1.
+    /// Decodes it into amounts of light, which in the last two may be over 1.
     pub fn radiance(&self) -> Result<Rgb32FImage, String> {
         Ok(match self.decoded()? {
-            DynamicImage::ImageRgb32F(light) => light,
+            light @ (DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) => {
+                light.into_rgb32f()
+            }
             encoded => {
                 let encoded = encoded.into_rgb8();
                 Rgb32FImage::from_fn(encoded.width(), encoded.height(), |x, y| {
@@ -88,15 +90,15 @@ impl Texture {
     }
 
     fn reader(&self) -> Result<Reader<'_>, String> {
-        use ImageFormat::{Hdr, Jpeg, Png, WebP};
+        use ImageFormat::{Hdr, Jpeg, OpenExr, Png, WebP};
         if self.0.starts_with(b"\xabKTX 20") {
             return Ok(Reader::Basis(Transcoder::new(&self.0).map_err(not_basis)?.into()));
         }
         match image::guess_format(&self.0) {
-            Ok(format @ (Png | Jpeg | WebP | Hdr)) => {
+            Ok(format @ (Png | Jpeg | WebP | Hdr | OpenExr)) => {
                 Ok(Reader::Image(ImageReader::with_format(Cursor::new(&self.0), format)))
             }
-            _ => Err("it is not a PNG, JPEG, WebP, KTX2 or Radiance (.hdr) image".into()),
+            _ => Err("it is not a PNG, JPEG, WebP, KTX2, Radiance (.hdr) or OpenEXR image".into()),
         }
     }
 }

@@ -19,12 +19,12 @@ pub struct Track {
     pub(crate) parent_scale: Vec3,
     /// What a mirrored node is turned by, in its own space, for its mesh to need mirroring along X alone.
     pub(crate) turn: Quat,
-    /// Each with the time of its first key.
+    /// Each with the time at which it starts.
     pub(crate) clips: Vec<(f32, Clip)>,
 }
 
 impl Track {
-    /// The name of each clip, and the times of its first and last keys.
+    /// The name of each clip, and the times at which it starts and ends.
     pub fn clips(&self) -> impl Iterator<Item = (&str, Range<f32>)> {
         self.clips.iter().map(|(start, clip)| (&*clip.name, *start..clip.seconds))
     }

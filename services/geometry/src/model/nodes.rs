@@ -121,7 +121,10 @@ fn read(file: &Document, blobs: &Blobs) -> Result<Scene, Flaw> {
         let (mesh, rig, scale) = shapes.read(index, own, scale, pose)?;
         let light = raw["extensions"][LIGHTS]["light"].as_u64();
         let of_mesh = node.mesh.iter().flat_map(|mesh| properties(&json["meshes"][mesh.value()]));
-        let mut properties = Map::from_iter(of_mesh.chain(properties(raw)));
+        let of_light = light
+            .into_iter()
+            .flat_map(|light| properties(&json["extensions"][LIGHTS]["lights"][light as usize]));
+        let mut properties = Map::from_iter(of_mesh.chain(of_light).chain(properties(raw)));
         // Exporters keep the names of morph targets there.
         properties.remove("targetNames");
         let name = properties.remove("name");

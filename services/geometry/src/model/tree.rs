@@ -17,6 +17,8 @@ pub(super) struct Tree<'a> {
     pub parents: Vec<Option<usize>>,
     pub scene_from_node: Vec<DMat4>,
     pub clips: Vec<Clip>,
+    /// The time of the first key of any. Clips share one timeline, which in Blender starts at frame 1.
+    start: f32,
     /// By node, the channels that change it, each with its clip.
     changes: BTreeMap<usize, Vec<(usize, Channel)>>,
     /// Whether a clip scales a node, or one that it is within.
@@ -53,6 +55,12 @@ impl<'a> Tree<'a> {
             order: Vec::new(),
             parents: vec![None; nodes.len()],
             scene_from_node: vec![DMat4::IDENTITY; nodes.len()],
+            start: clips
+                .iter()
+                .flat_map(|clip| &clip.channels)
+                .map(|it| it.times[0])
+                .reduce(f32::min)
+                .unwrap_or(0.0),
             clips,
             changes,
             stretches: vec![false; nodes.len()],
@@ -110,11 +118,9 @@ impl<'a> Tree<'a> {
             }));
         let clip = |own: &[&(usize, Channel)]| {
             let whole = &self.clips[own[0].0];
-            let start =
-                whole.channels.iter().map(|channel| channel.times[0]).fold(whole.seconds, f32::min);
             let channels =
                 own.iter().map(|(_, channel)| Channel { bone: 0, ..channel.clone() }).collect();
-            (start, Clip { name: whole.name.clone(), seconds: whole.seconds, channels })
+            (self.start, Clip { name: whole.name.clone(), seconds: whole.seconds, channels })
         };
         let (own, parent) = (&self.file.root.nodes[node], self.parents[node]);
         let (parent_scale, parent_pose) =

@@ -22,9 +22,11 @@ pub(super) fn read(reader: &mut Reader, section: &Section, draft: &mut Draft) {
     }
     // A lamp's `power` is for its light.
     let is_powered = section.has("power") && draft.notes.get::<Motorised>().is_none();
+    let lift = section.flag("lift").unwrap_or(false);
     let row = Keyframed {
         speed: section.number_in("speed", 0.0..=100.0).unwrap_or(1.0),
-        looping: section.flag("loop").unwrap_or(true),
+        looping: section.flag("loop").unwrap_or(true) && !lift,
+        lift,
         running: section.flag("running").unwrap_or(!is_powered),
         ..Keyframed::default()
     };

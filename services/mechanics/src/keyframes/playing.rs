@@ -34,6 +34,8 @@ row! {
         pub speed: f32,
         /// Whether it starts again at its end.
         pub looping: bool,
+        /// Whether it plays backwards to its start while it is switched off.
+        pub lift: bool,
         /// Whether it is switched on.
         pub running: bool,
         /// Where the space of its keys is, in its parent's. Each pose is worked out from this, so none drifts.
@@ -74,11 +76,16 @@ fn distance(a: Pose, b: Pose) -> f32 {
 
 /// Moves an object for a tick, and says whether it has anywhere to go.
 pub(super) fn advance(id: RowId, object: &Object, cx: &mut Context) -> bool {
-    let Some(mut row) = cx.get::<Keyframed>(id).filter(|row| row.running) else { return false };
+    let Some(mut row) =
+        cx.get::<Keyframed>(id).filter(|row| row.running || row.lift && row.played_ticks > 0)
+    else {
+        return false;
+    };
     let Ok(track) = cx.blobs().get::<Track>(row.track) else { return false };
     let (at, has_ended) = row.moment(&track);
     match row.next_clip.take().filter(|clip| track.clip(clip).is_some()) {
         Some(clip) => (row.clip, row.played_ticks) = (clip, 0),
+        None if !row.running => row.played_ticks -= 1,
         None if has_ended => return false,
         None => row.played_ticks = row.played_ticks.wrapping_add(1),
     }

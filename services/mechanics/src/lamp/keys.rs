@@ -12,13 +12,18 @@ use tintype_world::registrar::{Body, Lamp, Object};
 
 /// Unless a lamp says otherwise, its light ends where white would be this bright.
 const FAINT: f32 = 0.004;
+/// The faintest still shows across a dark room.
+const ROOM: f32 = 16.0;
 
 pub(super) fn read(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
+    ["energy", "intensity", "strength"]
+        .into_iter()
+        .for_each(|key| section.mistaken(key, "a light's strength is its `watts`"));
     let mut lamp = Lamp::default();
     lamp.on = section.flag("on").unwrap_or(!section.has("power"));
     lamp.color = section.color("color").unwrap_or_default();
     lamp.watts = section.number_in("watts", 0.0..=1e9).unwrap_or(100.0);
-    let usual_range = (lamp.watts * Lamp::BRIGHTNESS_A_WATT / FAINT).sqrt().clamp(0.01, 1000.0);
+    let usual_range = (lamp.watts * Lamp::BRIGHTNESS_A_WATT / FAINT).sqrt().clamp(ROOM, 1000.0);
     lamp.range = section.number_in("range", 0.01..=1000.0).unwrap_or(usual_range);
     lamp.cone = section.number_in("cone", 1.0..=180.0);
     lamp.blend = section.number_in("blend", 0.0..=1.0).unwrap_or(0.15);

@@ -7,7 +7,7 @@ mod keys;
 use tintype_kernel::{Context, Declaration, Handled, Phase, RowId, Service};
 
 use crate::carrying::Carry;
-use tintype_world::level::{Draft, LevelKind};
+use tintype_world::level::{Draft, LevelKind, LevelStep};
 use tintype_world::motors::{Operate, Order};
 use tintype_world::net::Urgent;
 use tintype_world::registrar::{Lamp, Stage};
@@ -24,6 +24,7 @@ impl Mechanic for Lamps {
     fn build(&self, game: &mut GameBuilder) {
         game.service(|| LampService)
             .add(LevelKind::new("light", keys::read))
+            .add(LevelStep::Start(|_, top| top.mistaken("lamp", "a lamp is a `light`")))
             .add(Urgent::field(Lamp::on))
             .add(Invariant::of_component::<Lamp>("each lamp is an object"));
         let verbs = [

@@ -19,6 +19,9 @@ impl Reader<'_, '_> {
             light.horizon = sky.color("horizon").unwrap_or(light.horizon);
             light.ground = sky.color("ground").unwrap_or(light.ground);
             light.clouds = sky.number_in("clouds", 0.0..=1.0).unwrap_or(light.clouds);
+            ["exposure", "tone", "bounce"]
+                .into_iter()
+                .for_each(|key| sky.mistaken(key, "it belongs at the top, before any table"));
             image = self.sky_image(&sky);
             if image.is_some() {
                 // It has its own sun, and no one colour at the horizon.

@@ -21,6 +21,9 @@ impl Reader<'_, '_> {
     /// A thing with the `model` that its keys may give it. One that shows a picture keeps its mesh, and
     /// gets the model for a frame.
     pub(super) fn modelled(&mut self, section: &Section, draft: Draft) -> Option<Draft> {
+        ["node", "scale"]
+            .into_iter()
+            .for_each(|key| section.mistaken(key, "here it needs a `model`"));
         if !section.has("model") && !self.findings.is_survey() {
             return Some(draft);
         }

@@ -126,7 +126,7 @@ impl Reader<'_, '_> {
                     .filter(|_| section.findings.bundle.includes_any())
                     .map(|name| {
                         format!(
-                            "; nothing that is included is called `{name}`; {}",
+                            "; no `[[object]]` that is included is called `{name}`, and another kind is changed under its own; {}",
                             suggest(name, self.names.iter().filter(|other| &***other != name))
                         )
                     });

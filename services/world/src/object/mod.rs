@@ -9,6 +9,7 @@ mod names;
 mod room;
 mod row;
 mod stage;
+mod stirring;
 mod surroundings;
 
 use std::fmt::Display;
@@ -23,6 +24,7 @@ pub use names::{Copies, Group};
 pub use room::{Addition, Quota};
 pub use row::{Body, Form, Object, Shown};
 pub use stage::{Feature, Stage};
+pub use stirring::Stirring;
 pub use surroundings::{Caster, Look, SkyImage, Surroundings, Tone};
 
 /// The first few of some objects, for a message's detail.

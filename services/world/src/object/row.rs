@@ -279,9 +279,18 @@ impl Object {
             || self.has_tag(Self::KEYFRAMED)
     }
 
-    /// Whether it stays where it is, so that the light that bounces off it can be worked out once.
-    pub fn is_scenery(&self) -> bool {
-        !self.is_loose() && self.luggage.is_none() && !self.ghost
+    /// Whether light bounces off it while it stands still. That is worked out anew when any such thing has moved, so
+    /// it is only for what never does, and for what is as large as a door and is moved by hand.
+    pub fn is_scenery(&self, parent_of: impl Fn(&Self) -> Option<Self>) -> bool {
+        const DOOR: f32 = 1.8;
+        let stays = |it: &Self| !it.is_loose() && it.luggage.is_none();
+        let is_shutter = self.body == Body::Fixed
+            && self.prompt.is_some()
+            && self.own_bounds().size().length() > DOOR;
+        let mut ancestors = std::iter::successors(parent_of(self), &parent_of).take(64);
+        (stays(self) || is_shutter && !self.has_tag(Self::KEYFRAMED))
+            && !self.ghost
+            && ancestors.all(|it| stays(&it))
     }
 
     /// How it takes part in physics now.

@@ -79,18 +79,20 @@ pub struct Caster {
     pub bounds: Bounds,
     /// Its colour, if light bounces off it.
     pub bounces: Option<Color>,
+    /// Whether it is there for that alone, as its copy throws the shadow.
+    pub shadowless: bool,
 }
 
 tintype_kernel::layout!(Caster, up to bounds);
 
 impl Caster {
-    pub(crate) fn new(object: &Object, light: &Light, look: &Look) -> Self {
+    pub(crate) fn new(object: &Object, light: &Light) -> Self {
         Self {
             mesh: object.mesh,
             pose: light.pose().relate(object.pose()),
             scale: object.scale,
             bounds: object.own_bounds(),
-            bounces: (look.bounce && object.is_scenery()).then_some(object.color),
+            ..Self::default()
         }
     }
 }

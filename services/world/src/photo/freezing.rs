@@ -5,6 +5,7 @@ use tintype_kernel::{Blobs, RowId, State};
 use super::scenery::Scenery;
 use crate::Pose;
 use crate::geometry::Frustum;
+use crate::object::Stirring;
 use crate::registrar::{self, Caster, Lamp, Light, Object, RegionFilter, Surroundings};
 
 /// Lamps and bounced light come from all sides, and so this many of the nearest objects are kept for them.
@@ -47,9 +48,23 @@ impl Scenery {
             let near = near
                 .into_iter()
                 .filter(|(_, object)| key == Light::OF_LEVEL || object.light == key);
-            let casters = near.filter_map(|(key, object)| caster(key, object));
-            let casters = casters.filter(|object| object.shows() && !object.has_tag(Object::LAMP));
-            casters.map(|object| Caster::new(&object, &light, &old.look)).collect()
+            let frozen = |(key, object): (RowId, Object)| {
+                let is_stirring =
+                    self.id(key).is_some_and(|id| state.rows::<Stirring>().contains(id));
+                let bounces = old.look.bounce
+                    && !is_stirring
+                    && object.is_scenery(|it| self.object(it.parent?, state));
+                let unshadowed = (bounces && is_copied(key)).then(|| object.clone());
+                let (object, shadowless) =
+                    caster(key, object).map(|it| (it, false)).or(unshadowed.map(|it| (it, true)))?;
+                let caster = Caster {
+                    bounces: bounces.then_some(object.color),
+                    shadowless,
+                    ..Caster::new(&object, &light)
+                };
+                (object.shows() && !object.has_tag(Object::LAMP)).then_some(caster)
+            };
+            near.filter_map(frozen).collect()
         };
         let frozen = Surroundings {
             casters: Some(old.casters.clone().unwrap_or_else(casters)),
