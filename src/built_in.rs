@@ -4,14 +4,13 @@ use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use tintype_services::Gallery;
-use tintype_services::words::Language;
 
-use crate::{campaign, program};
+use crate::program;
 
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
 /// The folder that built-in files seem to be in.
-const ROOT: &str = "<built-in>";
+pub(crate) const ROOT: &str = "<built-in>";
 const GALLERY: &str = "gallery";
 
 /// Each with its path from the root.
@@ -20,41 +19,22 @@ fn mechanics_files() -> impl Iterator<Item = (PathBuf, &'static [u8])> {
     files.map(|&(path, bytes)| (Path::new(GALLERY).join(path), bytes))
 }
 
-/// The paths of the levels: the campaign, then the rest by name.
-pub(crate) fn levels() -> Vec<PathBuf> {
-    let own = [&LEVELS].into_iter().chain(LEVELS.get_dir(GALLERY)).flat_map(Dir::files);
+/// The paths of the gallery's levels, by name.
+pub(crate) fn gallery() -> Vec<PathBuf> {
+    let own = LEVELS.get_dir(GALLERY).into_iter().flat_map(Dir::files);
     let added = mechanics_files()
         .map(|(path, _)| path)
         .filter(|path| path.parent() == Some(GALLERY.as_ref()));
     let files = own.map(|file| file.path().to_owned()).chain(added);
     let levels = files.filter(|path| path.extension().is_some_and(|e| e == "toml"));
     let mut levels = Vec::from_iter(levels.map(|path| Path::new(ROOT).join(path)));
-    let rank = |name: &str| {
-        campaign::puzzles()
-            .chain([campaign::HUB])
-            .position(|known| known == name)
-            .unwrap_or(usize::MAX)
-    };
-    levels.sort_by_key(|path| (rank(&stem(path)), stem(path)));
+    levels.sort_by_key(|path| stem(path));
     levels
 }
 
 /// Whether a path is a built-in file's.
 pub(crate) fn has(path: &Path) -> bool {
     path.starts_with(ROOT)
-}
-
-/// The path of a built-in level, whatever files there are.
-pub(crate) fn path(name: &str) -> PathBuf {
-    levels().into_iter().find(|path| stem(path) == name).unwrap_or_else(|| name.into())
-}
-
-/// A built-in level's title, without loading it.
-pub(crate) fn title(path: &Path, language: Language) -> String {
-    let name =
-        file(path).and_then(|bytes| toml::from_slice::<toml::Table>(bytes).ok()?.remove("name"));
-    let name = name.as_ref().and_then(|name| name.get(language.name()).unwrap_or(name).as_str());
-    name.map_or_else(|| stem(path), String::from)
 }
 
 /// A built-in file's content.

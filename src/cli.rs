@@ -15,7 +15,7 @@ pub(crate) struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-LEVEL is a path, or the name of a built-in level. FILE is a recording (.ttr), or - for standard input.
+LEVEL is a path, the name of a built-in level, or PACK/NAME. FILE is a recording (.ttr), or - for standard input.
 Exit status: 0 for success or \"same\"; 1 for \"different\" or a failed run; 2 for trouble; 130 if interrupted.
 NO_COLOR in the environment turns colour off.";
 
@@ -29,10 +29,16 @@ pub(crate) enum Command {
     Join(commands::Join),
     /// Run a level headless, at full speed
     Run(commands::Run),
-    /// List the built-in levels
+    /// List the built-in levels, or a pack's
     Levels(commands::Levels),
     /// Load a level and its models, and report every problem
     Check(commands::Check),
+    /// Build a level in the window
+    Edit(commands::Edit),
+    /// Search for ways to a level's exit, and write each as a script
+    Solve(commands::Solve),
+    /// Test a folder of levels, and make one file of it to send
+    Pack(commands::Pack),
     /// Write a working level and its solution, to start from
     New(commands::New),
     /// Print the JSON Schema of levels, for editors

@@ -1,15 +1,16 @@
-//! Where levels, scripts and recordings are found: built in, or on the disk.
+//! Where levels, scripts and recordings are found: in a pack, or on the disk.
 
 use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tintype_kernel::Blobs;
 use tintype_replay::Recording;
 use tintype_replay::output::{Output, is_descriptor};
-use tintype_replay::text::suggest;
 use tintype_services::files::has_extension;
 use tintype_services::level::{self, LoadedLevel};
+use tintype_services::player::Player;
 use tintype_services::script::Script;
 use tintype_services::{Disk, Files, Source, game};
 use tintype_tools::outputs::Outputs;
@@ -17,6 +18,7 @@ use tintype_tools::product::{Product, is_recording};
 
 use crate::built_in::{self, stem};
 use crate::failure::{self, Failure, Outcome};
+use crate::pack::{Kept, Pack};
 use crate::watch::Watch;
 use crate::{blender, program};
 
@@ -48,6 +50,10 @@ pub(crate) fn recordings_folder() -> Outcome<PathBuf> {
 pub(crate) struct Level {
     pub file: LoadedLevel,
     pub blobs: Blobs,
+    /// The pack that it is of, which is then all that it can read.
+    pub pack: Option<Arc<Pack>>,
+    /// Whether its player starts somewhere else than its file says.
+    pub starts_elsewhere: bool,
 }
 
 /// Reads a command's inputs, and remembers them so that no output overwrites one.
@@ -61,21 +67,25 @@ pub(crate) struct CommandFiles {
 
 impl CommandFiles {
     /// Loads a level by its path or its built-in name, and shows its warnings. A recording stands for
-    /// the level that it was started on.
+    /// the level that it was started on, and a pack for the one that it begins with.
     pub(crate) fn level(&self, named: &Path) -> Outcome<Level> {
         if is_recording(named) {
             self.outputs.protect(named);
             return Level::of_recording(&Recording::open(named)?);
         }
         self.named.borrow_mut().push(named.into());
-        self.level_at(&locate(named)?).inspect(|level| failure::warn_of(&level.file.warnings))
+        let (pack, path) = locate(named)?;
+        self.level_at(pack.as_ref(), &path).inspect(|level| failure::warn_of(&level.file.warnings))
     }
 
     /// Loads a level that a file has named.
-    pub(crate) fn level_at(&self, path: &Path) -> Outcome<Level> {
-        let blobs = Blobs::default();
-        let file = program::game().load(level::source(self, path)?, self, &blobs)?;
-        Ok(Level { file, blobs })
+    pub(crate) fn level_at(&self, pack: Option<&Arc<Pack>>, path: &Path) -> Outcome<Level> {
+        Level::load(&self.within(pack), pack, path)
+    }
+
+    /// What a level of a pack, or of none, reads through.
+    pub(crate) fn within<'a>(&'a self, pack: Option<&'a Arc<Pack>>) -> impl Files + 'a {
+        Confined { files: self, pack: pack.map(|pack| &**pack) }
     }
 
     pub(crate) fn script(&self, path: &Path) -> Outcome<Script> {
@@ -85,14 +95,11 @@ impl CommandFiles {
 
     /// The script beside a level that has its name.
     pub(crate) fn solution(&self, level: &Level) -> Outcome<Script> {
-        let path = level.solution_path();
-        if !self.exists(&path) {
-            return Err(Failure::in_file(
-                level.file.source.path(),
-                format!("it has no solution: {} is missing", path.display()),
-            ));
-        }
-        self.script(&path)
+        level.solution(&self.within(level.pack.as_ref()))?.ok_or_else(|| {
+            let cause =
+                format!("it has no solution: {} is missing", level.solution_path().display());
+            Failure::in_file(level.file.source.path(), cause)
+        })
     }
 
     /// The files that have been read or tried so far.
@@ -112,12 +119,33 @@ impl CommandFiles {
 }
 
 impl Level {
+    pub(crate) fn load(files: &dyn Files, pack: Option<&Arc<Pack>>, path: &Path) -> Outcome<Self> {
+        let blobs = Blobs::default();
+        let file = program::game().load(level::source(files, path)?, files, &blobs)?;
+        Ok(Self { file, blobs, pack: pack.cloned(), starts_elsewhere: false })
+    }
+
+    /// It, starting where a player stands.
+    pub(crate) fn starting_as(self, player: &Player) -> Outcome<Self> {
+        let file = self.file.starting_as(player, &self.blobs).map_err(Failure::trouble)?;
+        Ok(Self { file, starts_elsewhere: true, ..self })
+    }
+
+    /// The script beside it that has its name, if there is one.
+    pub(crate) fn solution(&self, files: &dyn Files) -> Outcome<Option<Script>> {
+        let path = self.solution_path();
+        let read = || Ok(Script::parse(Source::read(files, &path)?, program::game().schema())?);
+        files.exists(&path).then(read).transpose()
+    }
+
     pub(crate) fn of_recording(recording: &Recording) -> Outcome<Self> {
         check_can_be_simulated(recording)?;
         recording.check_blobs()?;
         Ok(Self {
             file: LoadedLevel::of_recording(program::game(), recording)?,
             blobs: recording.blobs().clone(),
+            pack: None,
+            starts_elsewhere: false,
         })
     }
 
@@ -128,7 +156,10 @@ impl Level {
     pub(crate) fn solution_path(&self) -> PathBuf {
         let [usual, capitals] =
             ["script", "SCRIPT"].map(|extension| self.file.source.path().with_extension(extension));
-        if !usual.exists() && capitals.is_file() { capitals } else { usual }
+        let exists = |path| {
+            self.pack.as_ref().map_or_else(|| Disk.exists(path), |pack| pack.store.exists(path))
+        };
+        if !exists(&usual) && exists(&capitals) { capitals } else { usual }
     }
 }
 
@@ -167,7 +198,7 @@ pub(crate) fn check_can_be_simulated(recording: &Recording) -> Outcome<()> {
 impl Files for CommandFiles {
     fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
         if built_in::has(path) {
-            return built_in::file(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into());
+            return Pack::built_in().store.read(path, limit_bytes);
         }
         self.outputs.protect(path);
         // As with `/dev/stdin` or `<(…)`, whose writer is there already. A named pipe may never get one.
@@ -198,32 +229,69 @@ impl Files for CommandFiles {
     }
 }
 
+struct Confined<'a> {
+    files: &'a CommandFiles,
+    pack: Option<&'a Pack>,
+}
+
+impl Files for Confined<'_> {
+    fn read(&self, path: &Path, limit_bytes: u64) -> io::Result<Vec<u8>> {
+        let Some(Pack { store, .. }) = self.pack else { return self.files.read(path, limit_bytes) };
+        match store.kept {
+            Kept::BuiltIn => {}
+            Kept::Archive(_) => self.files.outputs.protect(&store.root),
+            Kept::Folder => {
+                self.files.outputs.protect(&store.on_disk(path)?);
+                self.files.watch.borrow_mut().add(path);
+            }
+        }
+        store.read(path, limit_bytes)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.pack.map_or_else(|| self.files.exists(path), |pack| pack.store.exists(path))
+    }
+
+    fn recall(&self, name: &str) -> Option<Vec<u8>> {
+        self.files.recall(name)
+    }
+
+    fn keep(&self, name: &str, bytes: &[u8]) {
+        self.files.keep(name, bytes);
+    }
+}
+
 fn cache_folder() -> Option<PathBuf> {
     Some(folders()?.cache_dir().into())
 }
 
 /// One path for all the ways to a file.
 pub(crate) fn identity(path: &Path) -> PathBuf {
-    match built_in::has(path) {
-        true => built_in::plain(path),
-        false => path.canonicalize().unwrap_or_else(|_| path.into()),
-    }
+    path.canonicalize().unwrap_or_else(|_| built_in::plain(path))
 }
 
-/// A file wins over a built-in level of the same name.
-fn locate(named: &Path) -> Outcome<PathBuf> {
+/// The level that a user means, and its pack. A file wins over a built-in level of the same name.
+pub(crate) fn locate(named: &Path) -> Outcome<(Option<Arc<Pack>>, PathBuf)> {
     let is_bare = named.extension().is_none() && named.components().count() == 1;
-    if !is_bare || named.is_file() {
-        return Ok(named.into());
-    }
-    let (name, levels) = (named.to_string_lossy(), built_in::levels());
-    levels.iter().find(|path| stem(path).eq_ignore_ascii_case(&name)).cloned().ok_or_else(|| {
+    let (pack, what) = match named.parent() {
+        _ if Pack::is_at(named) => {
+            return Pack::open(named).map(|pack| (Some(pack.clone()), pack.beginning()));
+        }
+        _ if built_in::has(named) => return Ok((Some(Pack::built_in()), named.into())),
+        _ if named.is_file() => return Ok((None, named.into())),
+        _ if is_bare => (Pack::built_in(), "there is no such file or built-in level"),
+        Some(parent)
+            if Pack::is_at(parent) && (named.extension().is_none() || !parent.is_dir()) =>
+        {
+            (Pack::open(parent)?, "the pack has no such level")
+        }
+        _ => return Ok((None, named.into())),
+    };
+    let path = pack.find(&stem(named)).map_err(|suggestion| {
         let file = named.with_extension("toml");
-        let suggestion = if file.is_file() {
-            format!("did you mean `{}`?", file.display())
-        } else {
-            suggest(&name, levels.iter().map(|path| stem(path)))
-        };
-        Failure::in_file(named, format!("there is no such file or built-in level; {suggestion}"))
-    })
+        let suggestion =
+            if file.is_file() { format!("did you mean `{}`?", file.display()) } else { suggestion };
+        Failure::in_file(named, format!("{what}; {suggestion}"))
+    })?;
+    Ok((Some(pack), path))
 }

@@ -49,6 +49,11 @@ impl Failure {
         Self { status: Status::Different, ..Self::trouble(cause) }
     }
 
+    /// Another message about a file, with the same status.
+    pub(crate) fn summed_up(&self, path: &Path, cause: impl Display) -> Self {
+        Self { status: self.status, ..Self::in_file(path, cause) }
+    }
+
     pub(crate) fn interrupted() -> Self {
         plain::Failure::interrupted().into()
     }

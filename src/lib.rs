@@ -7,20 +7,24 @@
 mod arguments;
 mod blender;
 mod built_in;
-mod campaign;
 mod cli;
 mod command_files;
 mod commands;
+mod editor;
 mod failure;
 mod game_view;
 mod headless;
 mod map;
 mod net;
+mod pack;
+mod packing;
 mod play;
 pub mod prelude;
 mod profile;
 mod program;
 mod simulation;
+mod solution;
+mod solver;
 #[cfg(feature = "sound")]
 mod sound;
 mod watch;
@@ -57,6 +61,9 @@ fn dispatch(cli: Cli) -> Outcome<Status> {
         Some(Command::Run(run)) => run.run(),
         Some(Command::Levels(levels)) => levels.run(),
         Some(Command::Check(check)) => check.run(),
+        Some(Command::Edit(edit)) => edit.run(),
+        Some(Command::Solve(solve)) => solve.run(),
+        Some(Command::Pack(pack)) => pack.run(),
         Some(Command::New(new)) => new.run(),
         Some(Command::Schema) => {
             output::say_json(&program::game().level_schema())?;

@@ -6,7 +6,7 @@ use tintype_services::viewer::Tier;
 use tintype_services::words::Language;
 use tintype_services::{Game, Pose, Turn, game};
 
-use crate::{Legend, Menu};
+use crate::{Interface, Legend, Menu};
 
 /// How much work goes into a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,8 +132,12 @@ pub struct Frame<'a> {
     pub caption: Option<&'a str>,
     /// Whether the level's hint is shown.
     pub hint: bool,
+    /// Which of them, from 0.
+    pub hint_stage: usize,
     /// A menu to show in place of the HUD.
     pub menu: Option<&'a Menu>,
+    /// Panels to show over everything.
+    pub interface: Option<&'a dyn Interface>,
     /// How its player likes things.
     pub display_settings: DisplaySettings<'a>,
 }
@@ -159,7 +163,9 @@ impl<'a> Frame<'a> {
             notice: None,
             caption: None,
             hint: false,
+            hint_stage: 0,
             menu: None,
+            interface: None,
             display_settings: DisplaySettings::default(),
         }
     }

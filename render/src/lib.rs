@@ -65,5 +65,6 @@ pub use gpu::RenderError;
 pub use legend::Legend;
 pub use menu::{Menu, MenuRow};
 pub use offscreen::{Offscreen, Usage};
+pub use overlay::Interface;
 pub use screen::Screen;
 pub use size::Size;

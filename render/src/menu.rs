@@ -1,6 +1,12 @@
 //! A menu over the world. It is plain data, so keys, a mouse and a gamepad can all steer it.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use std::sync::Arc;
+
+use egui::{
+    Align2, Color32, ColorImage, FontId, Id, Painter, Pos2, Rect, Stroke, TextureHandle,
+    TextureOptions, pos2, vec2,
+};
+use image::RgbaImage;
 
 use crate::Size;
 use crate::overlay::pixels_per_point;
@@ -27,6 +33,8 @@ pub struct Menu {
     pub first: usize,
     /// Small print at the bottom.
     pub note: String,
+    /// A print of what the lit row leads to.
+    pub picture: Option<Arc<RgbaImage>>,
 }
 
 /// One line of a [`Menu`].
@@ -66,11 +74,17 @@ impl Menu {
     pub(crate) fn draw(&self, painter: &Painter) {
         let (screen, faint) = (painter.clip_rect(), Color32::from_rgb(120, 112, 104));
         painter.rect_filled(screen.with_max_x(WIDTH), 0.0, PAPER.gamma_multiply(0.95));
+        self.picture.iter().for_each(|picture| print(painter, picture));
+        let painter = &painter.with_clip_rect(screen.with_max_x(WIDTH));
+        // A pack's title may be of any length.
+        let width =
+            painter.layout_no_wrap(self.title.clone(), FontId::proportional(46.0), INK).size().x;
+        let size = (46.0 * (WIDTH - 2.0 * LEFT) / width).clamp(18.0, 46.0).floor();
         painter.text(
             pos2(LEFT, 88.0),
             Align2::LEFT_BOTTOM,
             &self.title,
-            FontId::proportional(46.0),
+            FontId::proportional(size),
             INK,
         );
         painter.text(
@@ -120,4 +134,26 @@ impl Menu {
         );
         painter.galley(pos2(LEFT, screen.bottom() - 20.0 - note.size().y), note, faint);
     }
+}
+
+/// Draws a picture with a paper border, beside the menu.
+fn print(painter: &Painter, picture: &Arc<RgbaImage>) {
+    let (context, id) = (painter.ctx(), Id::unique("the menu's picture"));
+    let kept = context.data(|data| data.get_temp::<(Arc<RgbaImage>, TextureHandle)>(id));
+    let (_, texture) = kept.filter(|(kept, _)| Arc::ptr_eq(kept, picture)).unwrap_or_else(|| {
+        let size = [picture.width(), picture.height()].map(|side| side as usize);
+        let image = ColorImage::from_rgba_unmultiplied(size, picture);
+        let made = (picture.clone(), context.load_texture("print", image, TextureOptions::LINEAR));
+        context.data_mut(|data| data.insert_temp(id, made.clone()));
+        made
+    });
+    let size = texture.size_vec2() * (vec2(384.0, 300.0) / texture.size_vec2()).min_elem();
+    let place = Rect::from_min_size(pos2(WIDTH + LEFT, TOP + 12.0), size);
+    painter.rect_filled(place.expand(12.0).with_max_y(place.bottom() + 36.0), 3.0, PAPER);
+    painter.image(
+        texture.id(),
+        place,
+        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
 }

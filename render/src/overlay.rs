@@ -13,6 +13,12 @@ pub(crate) fn pixels_per_point(size: Size) -> f32 {
     (egui::vec2(size.width as f32, size.height as f32) / LAYOUT).min_elem().max(0.1)
 }
 
+/// Panels that take input, such as an editor's. The renderer keeps their context, since its textures are the GPU's.
+pub trait Interface {
+    /// Runs one pass of egui.
+    fn run(&self, context: &egui::Context) -> egui::FullOutput;
+}
+
 pub(crate) struct Overlay {
     gpu: Gpu,
     context: egui::Context,
@@ -38,7 +44,7 @@ impl Overlay {
         picture: Option<&wgpu::TextureView>,
         paint: impl Fn(&egui::Painter, Option<TextureId>),
     ) {
-        let Gpu { device, queue, .. } = &self.gpu;
+        let device = &self.gpu.device;
         if self.picture.as_ref().map(|(view, _)| view) != picture {
             self.picture.take().into_iter().for_each(|(_, id)| self.renderer.free_texture(&id));
             self.picture = picture.map(|view| {
@@ -58,10 +64,23 @@ impl Overlay {
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);
         let picture = self.picture.as_ref().map(|&(_, id)| id);
-        let mut output = self.context.run_pass(input, |context| {
+        let output = self.context.run_pass(input, |context| {
             paint(&context.layer_painter(LayerId::background()), picture)
         });
+        self.submit(target, size, output);
+    }
 
+    pub(crate) fn show(
+        &mut self,
+        target: &wgpu::TextureView,
+        size: Size,
+        interface: &dyn Interface,
+    ) {
+        self.submit(target, size, interface.run(&self.context));
+    }
+
+    fn submit(&mut self, target: &wgpu::TextureView, size: Size, mut output: egui::FullOutput) {
+        let (Gpu { device, queue, .. }, pixels_per_point) = (&self.gpu, output.pixels_per_point);
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
         }

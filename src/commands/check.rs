@@ -1,6 +1,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use tintype_services::Files;
@@ -10,11 +11,13 @@ use tintype_tools::stderr;
 
 use crate::command_files::{self, CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
+use crate::pack::Pack;
+use crate::packing::{self, Solutions, Tally};
 use crate::simulation;
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// A level file, or the name of a built-in level
+    /// A level file, a pack, or the name of a built-in level
     level: PathBuf,
 }
 
@@ -35,15 +38,18 @@ struct Followed {
 impl Check {
     pub(crate) fn run(self) -> Outcome<Status> {
         let files = CommandFiles::default();
+        if Pack::is_at(&self.level) {
+            return check_pack(&files, &Pack::open(&self.level)?);
+        }
         let level = files.level(&self.level)?;
-        let script =
-            files.exists(&level.solution_path()).then(|| files.solution(&level)).transpose()?;
+        let pack = level.pack.clone();
+        let script = level.solution(&files.within(pack.as_ref()))?;
         let solution = if script.is_some() { "a solution that was not run" } else { "no solution" };
         let (path, warnings) = (level.file.source.path().to_owned(), level.file.warnings.len());
         let Opened { objects, next } = open(level)?;
         // The exits of a level that came from a recording lead nowhere.
         let next = if tintype_tools::product::is_recording(&path) { Vec::new() } else { next };
-        let Followed { opened, missing } = follow(&files, &path, next)?;
+        let Followed { opened, missing } = follow(&files, pack.as_ref(), &path, next)?;
         let leads = match opened {
             0 => String::new(),
             count => format!("; it also opened {} that it leads to", counted(count, "level")),
@@ -58,6 +64,19 @@ impl Check {
     }
 }
 
+fn check_pack(files: &CommandFiles, pack: &Arc<Pack>) -> Outcome<Status> {
+    let Tally { levels, solutions, warnings } =
+        packing::check(pack, &files.within(Some(pack)), Solutions::Read)?;
+    output::say(format_args!(
+        "{}: ok, with {}, {} not run and {}",
+        pack.store.root.display(),
+        counted(levels, "level"),
+        counted(solutions, "solution"),
+        counted(warnings, "warning")
+    ))?;
+    Ok(Status::Success)
+}
+
 fn open(level: Level) -> Outcome<Opened> {
     simulation::block_on(NonZeroUsize::MIN, async move {
         let mut session = simulation::unrecorded(&level);
@@ -68,7 +87,12 @@ fn open(level: Level) -> Outcome<Opened> {
 }
 
 /// Opens every level that a player can come to from the first, and reports each that is broken.
-fn follow(files: &CommandFiles, first: &Path, next: Vec<PathBuf>) -> Outcome<Followed> {
+fn follow(
+    files: &CommandFiles,
+    pack: Option<&Arc<Pack>>,
+    first: &Path,
+    next: Vec<PathBuf>,
+) -> Outcome<Followed> {
     let mut pending = VecDeque::from_iter(next.into_iter().map(|next| (first.to_owned(), next)));
     let (mut seen, mut followed, mut broken) =
         (BTreeSet::from([command_files::identity(first)]), Followed::default(), Vec::new());
@@ -76,7 +100,7 @@ fn follow(files: &CommandFiles, first: &Path, next: Vec<PathBuf>) -> Outcome<Fol
         if !seen.insert(command_files::identity(&path)) {
             continue;
         }
-        if !files.exists(&path) {
+        if !files.within(pack).exists(&path) {
             // Reading the first has warned of its own.
             if from != first {
                 let (from, path) = (from.display(), path.display());
@@ -85,7 +109,7 @@ fn follow(files: &CommandFiles, first: &Path, next: Vec<PathBuf>) -> Outcome<Fol
             }
             continue;
         }
-        match files.level_at(&path).and_then(open) {
+        match files.level_at(pack, &path).and_then(open) {
             Ok(Opened { next, .. }) => {
                 pending.extend(next.into_iter().map(|next| (path.clone(), next)));
                 followed.opened += 1;

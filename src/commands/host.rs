@@ -55,11 +55,12 @@ impl Host {
             address: self.address.unwrap_or(party.code().address.clone()),
             ..party.code().clone()
         })?;
+        let profile = (!self.headless).then(|| options.profile());
         let game = Played::Own(
             PlayOptions { party: Some(party), last_tick: self.ticks.map(Tick), ..options }.into(),
         );
-        match display {
-            Some(display) => display.play(game, crate::profile::Profile::load()),
+        match display.zip(profile) {
+            Some((display, profile)) => display.play(game, profile),
             None => game.run_headless(),
         }
     }

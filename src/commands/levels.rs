@@ -1,13 +1,19 @@
+use std::path::PathBuf;
+
 use clap::Args;
 use serde::Serialize;
+use tintype_replay::text::printable;
+use tintype_services::words::Language;
 use tintype_tools::output;
 
 use crate::built_in;
-use crate::campaign::CHAPTERS;
 use crate::failure::{Outcome, Status};
+use crate::pack::Pack;
 
 #[derive(Args)]
 pub(crate) struct Levels {
+    /// A pack's folder or file [default: the built-in levels]
+    pack: Option<PathBuf>,
     /// Print the list as JSON
     #[arg(long)]
     json: bool,
@@ -19,22 +25,27 @@ struct Listed {
     name: String,
     title: String,
     campaign: bool,
-    chapter: Option<&'static str>,
+    chapter: Option<String>,
 }
 
 impl Levels {
     pub(crate) fn run(self) -> Outcome<Status> {
+        let pack = self.pack.map_or_else(|| Ok(Pack::built_in()), |path| Pack::open(&path))?;
         let mut levels = Vec::new();
-        for path in built_in::levels() {
-            let (name, title) = (built_in::stem(&path), built_in::title(&path, Default::default()));
-            let chapter = CHAPTERS
-                .iter()
-                .find(|chapter| chapter.levels.contains(&name.as_str()))
-                .map(|chapter| chapter.title);
-            levels.push(Listed { campaign: chapter.is_some(), chapter, name, title });
+        for path in pack.levels() {
+            let (name, title) = (built_in::stem(&path), pack.title_of(&path, Language::English));
+            let mut chapters = pack.manifest.chapters.iter();
+            let chapter = chapters
+                .find(|chapter| chapter.levels.iter().any(|level| pack.path(level) == path));
+            let heading = chapter.and_then(|chapter| {
+                Some(chapter.title.as_ref()?.in_language(Language::English).into())
+            });
+            levels.push(Listed { campaign: chapter.is_some(), chapter: heading, name, title });
         }
         let width = levels.iter().map(|level| level.name.len()).max().unwrap_or(0);
-        let line = |level: &Listed| format!("{:width$}  {}\n", level.name, level.title);
+        let line = |level: &Listed| {
+            format!("{:width$}  {}\n", printable(&level.name), printable(&level.title))
+        };
         if self.json {
             output::say_json(&levels)
         } else {

@@ -1,6 +1,7 @@
 //! One file for each command: its arguments, and what it prints. Those that only read are `tintype_tools`'.
 
 mod check;
+mod edit;
 mod export;
 mod host;
 mod join;
@@ -8,11 +9,13 @@ mod levels;
 mod manuals;
 mod minimize;
 mod new;
+mod pack;
 mod play;
 mod run;
 mod shot;
 mod slice;
 mod soak;
+mod solve;
 mod start;
 mod verify;
 mod watch;
@@ -26,6 +29,7 @@ use crate::failure::Outcome;
 use crate::game_view::OwnGame;
 
 pub(crate) use check::Check;
+pub(crate) use edit::Edit;
 pub(crate) use export::Export;
 pub(crate) use host::Host;
 pub(crate) use join::Join;
@@ -33,11 +37,13 @@ pub(crate) use levels::Levels;
 pub(crate) use manuals::{Completions, man};
 pub(crate) use minimize::Minimize;
 pub(crate) use new::New;
+pub(crate) use pack::Pack;
 pub(crate) use play::Play;
 pub(crate) use run::Run;
 pub(crate) use shot::Shot;
 pub(crate) use slice::Slice;
 pub(crate) use soak::Soak;
+pub(crate) use solve::Solve;
 pub(crate) use start::start;
 pub(crate) use tintype_tools::commands::{Diff, Dump, Find, Info, Inspect, Why};
 pub(crate) use verify::Verify;

@@ -6,15 +6,14 @@ use tintype_replay::text::suggest;
 use tintype_services::game::Machine;
 use tintype_services::viewer::Tier;
 
-use crate::campaign::CHAPTERS;
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
+use crate::pack::Pack;
 use crate::play::{Display, Past, PlayOptions, Played};
-use crate::profile::Profile;
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(crate) struct Play {
-    /// A level file, or the name of a built-in level [default: the first]
+    /// A level file, a pack, or the name of a built-in level [default: the first]
     level: Option<PathBuf>,
     /// Record to this file, instead of one in the user's data folder
     #[arg(short, long, value_name = "FILE")]
@@ -51,13 +50,20 @@ fn tier(name: &str) -> Result<Tier, String> {
 }
 
 impl Play {
-    pub(super) fn of(level: PathBuf) -> Self {
-        Self { level: Some(level), ..Self::default() }
-    }
-
     pub(crate) fn run(self) -> Outcome<Status> {
-        let options = self.options()?;
-        Display::require("`tintype run`")?.play(Played::Own(options.into()), Profile::load())
+        let is_plain = !self.solution && self.script.is_none() && !self.inspect;
+        let has_title = is_plain && self.level.as_deref().is_some_and(Pack::is_at);
+        let mut options = self.options()?;
+        let display = Display::require("`tintype run`")?;
+        let mut profile = options.profile();
+        if has_title {
+            options = PlayOptions {
+                output: options.output,
+                machine: options.machine,
+                ..PlayOptions::at_title(&mut profile)?
+            };
+        }
+        display.play(Played::Own(options.into()), profile)
     }
 
     pub(super) fn options(self) -> Outcome<PlayOptions> {
@@ -80,7 +86,7 @@ impl Play {
             .transpose()?;
         let level = match &past {
             Some(past) => Level::of_recording(&past.recording),
-            None => files.level(&self.level.unwrap_or(CHAPTERS[0].levels[0].into())),
+            None => files.level(&self.level.unwrap_or_else(|| Pack::built_in().first_puzzle())),
         }?;
         let watch = files.watch();
         let script = match &self.script {
@@ -96,18 +102,14 @@ impl Play {
                 .map_or(settings.budget_bytes, |megabytes| u64::from(megabytes) << 20);
         });
         Ok(PlayOptions {
-            watch,
-            at_title: false,
             machine,
-            party: None,
-            last_tick: None,
-            level,
             script,
             take_over: self.take_over,
             is_solution: self.solution,
             output: self.output,
             past,
             inspect: self.inspect,
+            ..PlayOptions::of(level, watch)
         })
     }
 }

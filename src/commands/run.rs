@@ -8,19 +8,21 @@ use serde::Serialize;
 use tintype_kernel::{StateHash, Tick, WorldTick};
 use tintype_replay::SessionOptions;
 use tintype_replay::text::printable;
-use tintype_services::game;
+use tintype_services::{Files, game};
 use tintype_tools::interrupt::Interrupt;
 use tintype_tools::output::{self, counted};
 use tintype_tools::product::Product;
 
-use crate::command_files::CommandFiles;
+use crate::built_in;
+use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome, Status};
+use crate::pack::Pack;
 use crate::program;
 use crate::simulation::{self, Keeping};
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub(crate) struct Run {
-    /// A level file, or the name of a built-in level
+    /// A level file, a pack, or the name of a built-in level
     level: PathBuf,
     /// Play this script
     #[arg(long, value_name = "S", conflicts_with = "solution")]
@@ -77,15 +79,57 @@ impl Run {
     }
 
     pub(crate) fn run(self) -> Outcome<Status> {
+        if Pack::is_at(&self.level) {
+            return self.run_pack();
+        }
         let json = self.json;
         let summary = self.simulate(Interrupt::listen())?;
         output::report(&summary, json)?;
         if summary.falls_short { Err(Failure::unsolved()) } else { Ok(Status::Success) }
     }
 
+    /// Runs each level, and with `--solution` each that has one.
+    fn run_pack(self) -> Outcome<Status> {
+        let (pack, interrupt) = (Pack::open(&self.level)?, Interrupt::listen());
+        if self.script.is_some() || self.output.is_some() {
+            let first = self.level.join(built_in::stem(&pack.first_puzzle()));
+            let cause = format!(
+                "a script or a recording is of one level; name it, as in `{}`",
+                first.display()
+            );
+            return Err(Failure::in_file(&self.level, cause));
+        }
+        let (mut summaries, mut status) = (Vec::new(), Status::Success);
+        for path in pack.levels().into_iter().take_while(|_| !interrupt.has_come()) {
+            let files = CommandFiles::default();
+            let ran = files.level_at(Some(&pack), &path).and_then(|level| {
+                let solution = self.solution
+                    && (pack.hub() != Some(path) || pack.store.exists(&level.solution_path()));
+                Self { solution, ..self.clone() }.play(&files, level, interrupt.clone())
+            });
+            match ran {
+                Ok(summary) => {
+                    if !self.json {
+                        output::say(&summary)?;
+                    }
+                    status =
+                        if summary.falls_short { Failure::unsolved().report() } else { status };
+                    summaries.push(summary);
+                }
+                Err(failure) => status = failure.report(),
+            }
+        }
+        self.json.then(|| output::say_json(&summaries)).transpose()?;
+        if interrupt.has_come() { Ok(Status::Interrupted) } else { Ok(status) }
+    }
+
     pub(super) fn simulate(self, interrupt: Interrupt) -> Outcome<Summary> {
         let files = CommandFiles::default();
         let level = files.level(&self.level)?;
+        self.play(&files, level, interrupt)
+    }
+
+    fn play(self, files: &CommandFiles, level: Level, interrupt: Interrupt) -> Outcome<Summary> {
         let script = match &self.script {
             Some(path) => Some(files.script(path)?),
             None => self.solution.then(|| files.solution(&level)).transpose()?,

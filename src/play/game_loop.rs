@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use tintype_kernel::{Inputs, RowId, Tick};
@@ -21,9 +22,11 @@ use super::{Past, PlayOptions, recordings};
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome};
 use crate::net::Party;
+use crate::pack::Pack;
 use crate::profile::{Place, Reloading};
 use crate::program;
 use crate::simulation;
+use crate::solution;
 use crate::watch::Watch;
 
 /// How long a solved level stays before the next one loads.
@@ -51,6 +54,19 @@ pub(super) struct GameLoop {
     reloading: Reloading,
     /// Why the level that was asked for, or saved, is not the one in play.
     unloaded: Option<String>,
+    is_trial: bool,
+    keeping: Keeping,
+}
+
+/// How far the offer to keep a solution has come.
+#[derive(Default)]
+enum Keeping {
+    #[default]
+    Offered,
+    Asked,
+    /// The window has been told that it takes a moment.
+    Begun,
+    Done(String),
 }
 
 /// The level to go on with, and the inputs that it starts with.
@@ -79,6 +95,7 @@ impl GameLoop {
             mut level,
             watch,
             at_title,
+            is_trial,
             script,
             take_over,
             is_solution,
@@ -106,6 +123,8 @@ impl GameLoop {
             watch,
             reloading: Reloading::default(),
             unloaded: None,
+            is_trial,
+            keeping: Keeping::default(),
         };
         let mut replay = Vec::new();
         let mut path = output.clone().map_or_else(|| recordings::claim(&level.stem(), None), Ok)?;
@@ -242,32 +261,56 @@ impl GameLoop {
             let applauding =
                 at_the_controls && self.inspection.is_none() && game::is_solved(&view.state);
             solved_ticks = if applauding { solved_ticks + 1 } else { 0 };
-            if solved_ticks == APPLAUSE_TICKS {
-                match view.state.rows().cell(RowId::ONLY, Stage::next).flatten() {
+            if solved_ticks == APPLAUSE_TICKS && !self.is_trial {
+                let next = view.state.rows().cell(RowId::ONLY, Stage::next).flatten();
+                let path = level.file.source.path();
+                match next
+                    .map(|next| level.file.path_of(&next))
+                    .or_else(|| level.pack.as_ref()?.after(path))
+                {
                     // Or else a stranger's recording could name any file.
-                    Some(_) if tintype_tools::product::is_recording(level.file.source.path()) => {
-                        farewell = Some(
-                            "This level came from a recording, so its exit leads no further."
-                                .to_owned(),
-                        )
+                    Some(_) if tintype_tools::product::is_recording(path) => {
+                        farewell =
+                            Some("This level came from a recording, so its exit leads no further.")
                     }
                     Some(next) => {
-                        if let Some(next) = self.load(&level.file.path_of(&next)) {
+                        if let Some(next) = self.load(level.pack.as_ref(), &next) {
                             return Ok(Some(next.into()));
                         }
                     }
-                    None => {
-                        farewell =
-                            Some("That was the last level. Thank you for playing!".to_owned())
-                    }
+                    None => farewell = Some("That was the last level. Thank you for playing!"),
                 }
             }
-            view.notice = self
-                .notice(session)
-                .or(self.unloaded.clone())
-                .or(farewell.clone().filter(|_| solved_ticks >= APPLAUSE_TICKS));
+            let offer = self.offer(session, level, applauding);
+            view.notice = (self.notice(session).or(self.unloaded.clone()).or(offer))
+                .or(farewell.filter(|_| solved_ticks >= APPLAUSE_TICKS).map(String::from));
         }
         Ok(None)
+    }
+
+    /// Goes on with the offer to keep the way that a level was solved, and gives what to say of it.
+    fn offer(&mut self, session: &Session, level: &Level, is_solved: bool) -> Option<String> {
+        let keeping = std::mem::take(&mut self.keeping);
+        if !is_solved || self.party.is_some() || !solution::can_be_kept_for(level) {
+            return None;
+        } else if level.starts_elsewhere {
+            return Some("To keep a solution, play from the start: F5 in the editor.".into());
+        }
+        self.keeping = match keeping {
+            Keeping::Asked => Keeping::Begun,
+            Keeping::Begun => {
+                let told = solution::keep(level, session.timeline())
+                    .unwrap_or_else(|failure| failure.to_string());
+                stderr::tell(&told);
+                Keeping::Done(told)
+            }
+            other => other,
+        };
+        Some(match &self.keeping {
+            Keeping::Offered => "Enter keeps this as the level's solution.".into(),
+            Keeping::Asked | Keeping::Begun => "Writing it down…".into(),
+            Keeping::Done(told) => told.clone(),
+        })
     }
 
     fn requested(&mut self, level: &Level) -> Option<Next> {
@@ -277,9 +320,15 @@ impl GameLoop {
                 Request::Pause(paused) => self.paused = paused,
                 Request::Reloading(reloading) => self.reloading = reloading,
                 Request::Restart => {
-                    next = self.load(level.file.source.path()).or_else(|| Some(level.clone()))
+                    next = self
+                        .load(level.pack.as_ref(), level.file.source.path())
+                        .or_else(|| Some(level.clone()))
                 }
-                Request::Open(path) => next = self.load(&path),
+                Request::Open(pack, path) => next = self.load(Some(&pack), &path),
+                Request::KeepSolution if matches!(self.keeping, Keeping::Offered) => {
+                    self.keeping = Keeping::Asked
+                }
+                Request::KeepSolution => {}
             }
         }
         next.inspect(|_| (self.driver, self.halt) = (None, None)).map(Next::from)
@@ -290,7 +339,8 @@ impl GameLoop {
         let is_saved = turn.is_multiple_of(WATCH_TICKS)
             && self.inspection.is_none()
             && self.watch.has_changed();
-        let mut level = is_saved.then(|| self.load(level.file.source.path()))??;
+        let mut level =
+            is_saved.then(|| self.load(level.pack.as_ref(), level.file.source.path()))??;
         stderr::tell(format_args!("reloaded {}", level.file.source.path().display()));
         self.halt = None;
         if self.reloading == Reloading::Replay && self.party.is_none() {
@@ -304,15 +354,18 @@ impl GameLoop {
         if let Some(player) =
             session.state().get::<Player>(FIRST_PLAYER.into()).filter(|player| !player.fallen)
         {
-            level.file = level.file.starting_as(&player, &level.blobs).ok()?;
+            level = level.starting_as(&player).ok()?;
         }
         Some(level.into())
     }
 
     /// Reads a level, and watches its files. What is wrong with it goes on the screen.
-    fn load(&mut self, path: &Path) -> Option<Level> {
+    fn load(&mut self, pack: Option<&Arc<Pack>>, path: &Path) -> Option<Level> {
         let files = CommandFiles::default();
-        let level = files.level(path);
+        let level = match pack {
+            Some(_) => files.level_at(pack, path),
+            None => files.level(path),
+        };
         (self.watch, self.unloaded) =
             (files.watch(), level.as_ref().err().map(ToString::to_string));
         level.inspect_err(|failure| _ = failure.report()).ok()

@@ -1,6 +1,7 @@
 //! What joins the window to whatever feeds it: a game, or a recording.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,7 @@ use tintype_tools::interrupt::Interrupt;
 
 use super::motions::{LookTotal, Motion};
 use crate::failure::{Failure, Outcome};
+use crate::pack::Pack;
 use crate::profile::{Place, Reloading};
 
 pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);
@@ -62,7 +64,9 @@ impl View {
 pub(super) enum Request {
     Pause(bool),
     Restart,
-    Open(PathBuf),
+    Open(Arc<Pack>, PathBuf),
+    /// Has the way that the level was just solved written down.
+    KeepSolution,
     Reloading(Reloading),
 }
 
@@ -89,6 +93,14 @@ pub(super) struct Feed {
 
 /// What feeds a window, on a thread of its own.
 pub(super) type Feeder = Box<dyn FnOnce(Feed) -> Outcome<()> + Send>;
+
+/// One that shows nothing, and ends at a signal.
+pub(super) fn idle() -> Feeder {
+    Box::new(|mut feed| {
+        while feed.wait().is_some() {}
+        Ok(())
+    })
+}
 
 impl Link {
     pub(super) fn start(feeder: Feeder) -> Outcome<Self> {

@@ -8,8 +8,9 @@ use tintype_services::words::Translate;
 
 use super::layout::Layout;
 use super::link::Request;
+use super::pictures::Pictures;
 use crate::built_in;
-use crate::campaign::{self, CHAPTERS};
+use crate::editor::shelf;
 use crate::profile::{Bindings, Button, Control, Profile, SettingLine};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +23,8 @@ pub(super) enum Page {
         is_guest: bool,
     },
     Levels,
+    /// The levels that were begun in the editor.
+    Editor,
     Settings,
     Keys,
 }
@@ -41,6 +44,8 @@ pub(super) enum Steer {
 pub(super) enum Choice {
     Resume,
     Ask(Request),
+    /// With no level, a new one.
+    Edit(Option<PathBuf>),
     Quit,
 }
 
@@ -50,6 +55,7 @@ enum Item {
     Resume,
     Restart,
     Level(PathBuf),
+    Edit(Option<PathBuf>),
     Page(Page),
     Setting(SettingLine),
     Bind(Control),
@@ -70,6 +76,7 @@ pub(super) struct Menus {
     stack: Vec<Opened>,
     /// What the next button will be bound to.
     binding: Option<Control>,
+    pictures: Pictures,
     pub layout: Layout,
 }
 
@@ -81,6 +88,15 @@ impl Menus {
     pub(super) fn open(&mut self, page: Page, profile: &Profile) {
         self.stack.push(Opened { page, items: Vec::new(), menu: Menu::default() });
         self.refresh(profile);
+    }
+
+    /// Shows the picture of the level that is lit, once there is one.
+    pub(super) fn illustrate(&mut self, profile: &Profile) {
+        let Some(Opened { items, menu, .. }) = self.stack.last_mut() else { return };
+        menu.picture = match items.get(menu.selected) {
+            Some(Item::Level(level)) => self.pictures.of(&profile.pack, level),
+            _ => None,
+        };
     }
 
     /// Takes a button, if one is awaited.
@@ -134,7 +150,10 @@ impl Menus {
             (Steer::Turn(_), _) | (_, Item::Heading) => {}
             (_, Item::Resume) => choice = Some(Choice::Resume),
             (_, Item::Restart) => choice = Some(Choice::Ask(Request::Restart)),
-            (_, Item::Level(path)) => choice = Some(Choice::Ask(Request::Open(path))),
+            (_, Item::Level(path)) => {
+                choice = Some(Choice::Ask(Request::Open(profile.pack.clone(), path)))
+            }
+            (_, Item::Edit(level)) => choice = Some(Choice::Edit(level)),
             (_, Item::Quit) => choice = Some(Choice::Quit),
             (_, Item::Page(page)) => self.open(page, profile),
             (_, Item::Bind(control)) => self.binding = Some(control),
@@ -150,17 +169,23 @@ impl Menus {
         choice
     }
 
-    fn refresh(&mut self, profile: &Profile) {
+    pub(super) fn refresh(&mut self, profile: &Profile) {
         let Some(Opened { page, items, menu }) = self.stack.last_mut() else { return };
         let language = profile.settings.value.legible_language();
         (*items, menu.rows) =
             rows(*page, profile, self.binding, &self.layout, language).into_iter().unzip();
         menu.selected += usize::from(matches!(items.get(menu.selected), Some(Item::Heading)));
-        let solved =
-            campaign::puzzles().filter(|&name| profile.progress.solved.contains(name)).count();
-        let tally = language.fill("{} of {} solved", &[&solved, &campaign::puzzles().count()]);
+        let manifest = &profile.pack.manifest;
+        let is_solved =
+            |level: &&str| profile.progress.solved.contains(&built_in::stem(level.as_ref()));
+        let solved = manifest.puzzles().filter(is_solved).count();
+        let tally = language.fill("{} of {} solved", &[&solved, &manifest.puzzles().count()]);
+        let author = manifest.author.iter().map(|author| language.fill("by {}", &[author]));
+        let about = manifest.about.iter().map(|about| about.in_language(language).to_owned());
+        let byline = Vec::from_iter(author.chain(about)).join(" · ");
         let (title, subtitle) = match page {
-            Page::Title { .. } => ("Tintype", "Take a photo, place it, and it becomes the world."),
+            Page::Title { .. } => (manifest.title.in_language(language), &*byline),
+            Page::Editor => ("Editor", "Your levels"),
             Page::Pause { .. } => ("Paused", &*tally),
             Page::Levels => ("Levels", &*tally),
             Page::Settings => ("Settings", ""),
@@ -207,7 +232,7 @@ fn rows(
     let plain = |item, label| valued(item, label, "");
     let level = |path: PathBuf| {
         let (title, is_solved) = (
-            built_in::title(&path, language),
+            profile.pack.title_of(&path, language),
             profile.progress.solved.contains(&built_in::stem(&path)),
         );
         valued(Item::Level(path), &title, if is_solved { "solved" } else { "" })
@@ -223,34 +248,35 @@ fn rows(
             plain(Item::Resume, if has_save { "Continue" } else { "Begin" }),
             to_levels,
             to_settings,
+            plain(Item::Page(Page::Editor), "Editor"),
             quit,
         ],
+        Page::Editor => {
+            let begun = shelf::levels()
+                .into_iter()
+                .map(|path| valued(Item::Edit(Some(path.clone())), &built_in::stem(&path), ""));
+            [plain(Item::Edit(None), "New level")].into_iter().chain(begun).chain([back]).collect()
+        }
         Page::Pause { is_guest: true } => vec![plain(Item::Resume, "Resume"), to_settings, quit],
         Page::Pause { is_guest: false } => {
-            let hub = plain(Item::Level(built_in::path(campaign::HUB)), "Back to the garden");
-            vec![
-                plain(Item::Resume, "Resume"),
-                plain(Item::Restart, "Restart the level"),
-                hub,
-                to_levels,
-                to_settings,
-                quit,
-            ]
+            let hub = profile.pack.hub().map(|hub| {
+                let label = language.fill("Back to {}", &[&profile.pack.title_of(&hub, language)]);
+                valued(Item::Level(hub), &label, "")
+            });
+            let first = [plain(Item::Resume, "Resume"), plain(Item::Restart, "Restart the level")];
+            first.into_iter().chain(hub).chain([to_levels, to_settings, quit]).collect()
         }
         Page::Levels => {
-            let chapters = CHAPTERS.iter().flat_map(|chapter| {
-                [plain(Item::Heading, chapter.title)]
-                    .into_iter()
-                    .chain(chapter.levels.iter().map(|name| level(built_in::path(name))))
+            let chapters = profile.pack.manifest.chapters.iter().flat_map(|chapter| {
+                let heading = chapter
+                    .title
+                    .iter()
+                    .map(|title| valued(Item::Heading, title.in_language(language), ""));
+                heading.chain(chapter.levels.iter().map(|name| level(profile.pack.path(name))))
             });
-            let gallery = built_in::levels()
-                .into_iter()
-                .filter(|path| path.parent().is_some_and(|folder| folder.ends_with("gallery")));
-            chapters
-                .chain([plain(Item::Heading, "Gallery")])
-                .chain(gallery.map(level))
-                .chain([back])
-                .collect()
+            let gallery = profile.pack.gallery();
+            let heading = (!gallery.is_empty()).then(|| plain(Item::Heading, "Gallery"));
+            chapters.chain(heading).chain(gallery.into_iter().map(level)).chain([back]).collect()
         }
         Page::Settings => {
             let lines = SettingLine::ALL.iter().map(|&setting| {
@@ -279,10 +305,11 @@ mod tests {
     use winit::keyboard::KeyCode;
 
     use super::*;
+    use crate::pack::Pack;
 
     #[test]
     fn every_row_of_every_page_has_its_chinese() {
-        let profile = Profile::at(None, None);
+        let profile = Profile::at(None, None, Pack::built_in());
         for page in [
             Page::Title { has_save: true },
             Page::Title { has_save: false },
@@ -300,7 +327,8 @@ mod tests {
 
     #[test]
     fn binding_a_key_that_is_in_use_swaps_the_two() {
-        let (mut profile, mut menus) = (Profile::at(None, None), Menus::default());
+        let (mut profile, mut menus) =
+            (Profile::at(None, None, Pack::built_in()), Menus::default());
         menus.open(Page::Keys, &profile);
         assert!(!menus.bind(KeyCode::KeyS.into(), &mut profile));
         menus.steer(Steer::Accept, &mut profile);
@@ -314,7 +342,8 @@ mod tests {
 
     #[test]
     fn the_selection_skips_headings_and_stays_in_sight() {
-        let (mut profile, mut menus) = (Profile::at(None, None), Menus::default());
+        let (mut profile, mut menus) =
+            (Profile::at(None, None, Pack::built_in()), Menus::default());
         menus.open(Page::Levels, &profile);
         for step in [[1; 80], [-1; 80]].concat() {
             menus.steer(Steer::Move(step), &mut profile);
@@ -325,7 +354,7 @@ mod tests {
             );
         }
         assert!(
-            matches!(menus.steer(Steer::Accept, &mut profile), Some(Choice::Ask(Request::Open(path))) if path.ends_with("fall.toml"))
+            matches!(menus.steer(Steer::Accept, &mut profile), Some(Choice::Ask(Request::Open(_, path))) if path.ends_with("fall.toml"))
         );
     }
 }

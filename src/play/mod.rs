@@ -13,6 +13,8 @@ mod link;
 mod menus;
 mod motions;
 mod mouse;
+mod options;
+mod pictures;
 mod recordings;
 mod remote;
 mod replay_viewer;
@@ -20,51 +22,22 @@ mod router;
 mod visit;
 mod window;
 
+pub(crate) use options::{Past, PlayOptions};
 pub(crate) use visit::Visit;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use tintype_kernel::Tick;
-use tintype_replay::{Recording, Session};
+use tintype_replay::Recording;
 use tintype_services::game::Machine;
-use tintype_services::script::Script;
 use tintype_services::viewer::SharedSettings;
-use tintype_tools::output;
-use tintype_tools::stderr;
 use winit::event_loop::EventLoop;
 
 use self::router::Role;
-use crate::command_files::Level;
+use crate::editor::Editor;
 use crate::failure::{Failure, Outcome, Status};
-use crate::net::Party;
 use crate::profile::Profile;
 use crate::simulation;
-use crate::watch::Watch;
-
-/// What to play.
-pub(crate) struct PlayOptions {
-    pub level: Level,
-    /// The files that it was read from.
-    pub watch: Watch,
-    /// Whether it waits behind the title menu.
-    pub at_title: bool,
-    pub script: Option<Script>,
-    /// Whether the player goes on where the script ends.
-    pub take_over: bool,
-    /// Whether the script is meant to solve the level.
-    pub is_solution: bool,
-    /// Where the first level is recorded. Later ones go beside it.
-    pub output: Option<PathBuf>,
-    pub past: Option<Past>,
-    /// Whether the inspector runs beside the window.
-    pub inspect: bool,
-    pub machine: Machine,
-    /// Those who play along.
-    pub party: Option<Party>,
-    /// The tick after which it ends.
-    pub last_tick: Option<Tick>,
-}
 
 /// A game, wherever it is simulated.
 pub(crate) enum Played {
@@ -73,6 +46,24 @@ pub(crate) enum Played {
 }
 
 impl Played {
+    fn role(&self, profile: &Profile) -> Role {
+        match self {
+            Self::Own(own) if own.at_title => {
+                Role::Campaign { has_save: profile.progress.place.is_some() }
+            }
+            Self::Own(own) if own.party.is_some() => Role::Host,
+            Self::Own(_) => Role::Own,
+            Self::Visited(_) => Role::Guest,
+        }
+    }
+
+    fn machine(&self) -> &Machine {
+        match self {
+            Self::Own(own) => &own.machine,
+            Self::Visited(visit) => &visit.machine,
+        }
+    }
+
     fn feeder(self) -> link::Feeder {
         Box::new(|feed| match self {
             Self::Own(options) => {
@@ -87,27 +78,6 @@ impl Played {
         let link = link::Link::start(self.feeder())?;
         link.views.iter().for_each(drop);
         link.finish().map(|()| Status::Success)
-    }
-}
-
-/// A recording that is taken over.
-pub(crate) struct Past {
-    pub recording: Recording,
-    pub until: Tick,
-}
-
-impl Past {
-    /// Makes it the past of a new session.
-    async fn give_to(&self, session: &mut Session) -> Outcome<()> {
-        let bar = output::progress(self.until);
-        let taken = session.take_over(&self.recording, self.until, |tick| bar.set_position(tick.0));
-        if let Some(tick) = taken.await? {
-            bar.finish_and_clear();
-            stderr::tell(format_args!(
-                "tick {tick} comes out differently in this build, so from there the past is kept as it was recorded"
-            ));
-        }
-        Ok(())
     }
 }
 
@@ -132,15 +102,15 @@ impl Display {
 
     /// Plays until the window is closed, or the script ends.
     pub(crate) fn play(self, game: Played, profile: Profile) -> Outcome<Status> {
-        let (role, machine) = match &game {
-            Played::Own(own) if own.at_title => {
-                (Role::Campaign { has_save: profile.progress.place.is_some() }, &own.machine)
-            }
-            Played::Own(own) => (Role::Own, &own.machine),
-            Played::Visited(visit) => (Role::Guest, &visit.machine),
-        };
-        let settings = machine.settings.clone();
+        let (role, settings) = (game.role(&profile), game.machine().settings.clone());
         self.show(window::App::new(game.feeder(), profile, role, settings))
+    }
+
+    /// Edits, and plays what is edited, until the window is closed.
+    pub(crate) fn edit(self, editor: Editor) -> Outcome<Status> {
+        let app =
+            window::App::new(link::idle(), Profile::load(), Role::Own, SharedSettings::default());
+        self.show(app.editing(editor))
     }
 
     /// Connects, or fails and names what a command could do `instead`.

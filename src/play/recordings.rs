@@ -51,13 +51,14 @@ pub(super) fn claim(level: &str, first: Option<&Path>) -> Outcome<PathBuf> {
 }
 
 /// Enters a recording in the ledger of automatic ones, and deletes the oldest that are over a budget.
-/// Only what is in the ledger ever goes, so renaming a recording keeps it. So does the save naming it.
+/// Only what is in the ledger ever goes, so renaming a recording keeps it. So does a save naming it.
 fn enter(recording: &Path, budget_bytes: u64) -> std::io::Result<()> {
     let folder = recording.parent().unwrap_or(recording);
-    let [ledger, save] =
-        ["automatic-recordings.txt", "save.toml"].map(|name| folder.with_file_name(name));
-    let [entries, save] =
-        [&ledger, &save].map(|path| std::fs::read_to_string(path).unwrap_or_default());
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap_or_default();
+    let ledger = folder.with_file_name("automatic-recordings.txt");
+    let beside = folder.parent().unwrap_or(folder).read_dir()?.flatten();
+    let saves = beside.filter(|file| file.file_name().to_string_lossy().starts_with("save"));
+    let (entries, save) = (read(&ledger), String::from_iter(saves.map(|file| read(&file.path()))));
     let (newest, mut total, mut kept) =
         (recording.file_name().unwrap_or_default().to_string_lossy(), 0, Vec::new());
     for name in entries.lines().filter(|name| !name.contains(['/', '\\'])).chain([&*newest]).rev() {

@@ -1,10 +1,12 @@
 //! What the player does at the window, whatever the device: it goes to a menu, to the fly mode or to the game.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use tintype_render::{Frame, Legend, Menu};
 use tintype_services::player::Player;
+use tintype_services::registrar::Stage;
 use tintype_services::viewer::Tier;
 use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
@@ -31,8 +33,18 @@ pub(super) enum Role {
         has_save: bool,
     },
     Own,
+    Host,
     Guest,
     Watching,
+}
+
+/// What only the window can do.
+pub(super) enum Wish {
+    Quit,
+    /// Opens the editor on the level in play.
+    EditThis,
+    /// Opens it on a file, or on a new level.
+    Edit(Option<PathBuf>),
 }
 
 pub(super) struct InputRouter {
@@ -41,12 +53,13 @@ pub(super) struct InputRouter {
     pub view: Option<View>,
     pub role: Role,
     pub gizmos: bool,
-    pub wants_to_quit: bool,
+    pub wish: Option<Wish>,
     /// A gamepad's, if that was used last.
     pub pad_legend: Option<Legend>,
     pub menus: Menus,
     flight: Option<Flight>,
-    hint: bool,
+    /// Which of the level's hints is shown.
+    hint: Option<usize>,
     /// Whether raising is toggled on, and whether the key for doing things slowly is down.
     raised: bool,
     slow: bool,
@@ -68,11 +81,11 @@ impl InputRouter {
             view: None,
             role,
             gizmos: false,
-            wants_to_quit: false,
+            wish: None,
             pad_legend: None,
             menus,
             flight: None,
-            hint: false,
+            hint: None,
             raised: false,
             slow: false,
             sent: LookTotal::default(),
@@ -90,7 +103,7 @@ impl InputRouter {
         if let Some(place) = &view.place {
             let is_won = view.looked.is_some()
                 && game::is_solved(&view.state)
-                && built_in::has(&place.level);
+                && self.profile.pack.store.inner(&place.level).is_ok();
             let mut is_news = is_won && progress.solved.insert(built_in::stem(&place.level));
             if matches!(self.role, Role::Campaign { .. }) && progress.place.as_ref() != Some(place)
             {
@@ -102,7 +115,7 @@ impl InputRouter {
                 .and_then(|old| old.place.as_ref())
                 .is_some_and(|old| old.level != place.level)
             {
-                (self.hint, self.flight) = (false, None);
+                (self.hint, self.flight) = (None, None);
             }
             if is_news {
                 self.profile.save_progress();
@@ -113,6 +126,7 @@ impl InputRouter {
 
     pub(super) fn advance(&mut self, seconds: f32) {
         self.flight.iter_mut().for_each(|flight| flight.advance(seconds));
+        self.menus.illustrate(&self.profile);
     }
 
     pub(super) fn pause(&mut self) {
@@ -123,7 +137,8 @@ impl InputRouter {
 
     pub(super) fn steer(&mut self, steer: Steer) {
         match self.menus.steer(steer, &mut self.profile) {
-            Some(Choice::Quit) => return self.wants_to_quit = true,
+            Some(Choice::Quit) => return self.wish = Some(Wish::Quit),
+            Some(Choice::Edit(level)) => return self.wish = Some(Wish::Edit(level)),
             Some(Choice::Ask(request)) => self.link.ask(request),
             Some(Choice::Resume) => {}
             None => return,
@@ -146,6 +161,18 @@ impl InputRouter {
         if let Some(control) = control.filter(|control| !is_repeat || repeats(control)) {
             self.work(control, is_down);
         }
+    }
+
+    /// Whether the game can be left for another, with nobody else affected.
+    pub(super) fn is_alone(&self) -> bool {
+        matches!(self.role, Role::Campaign { .. } | Role::Own)
+    }
+
+    /// Shows something for a while, and on standard error.
+    pub(super) fn tell(&mut self, notice: &dyn std::fmt::Display) {
+        self.profile.tell("{}", &[notice]);
+        self.menus.refresh(&self.profile);
+        self.opened = Instant::now();
     }
 
     /// Prints the pose of one who flies, and says whether they do.
@@ -186,7 +213,12 @@ impl InputRouter {
             _ if !is_down => {}
             (Control::RollLeft, _) => self.roll(1.0),
             (Control::RollRight, _) => self.roll(-1.0),
-            (Control::Hint, _) => self.hint ^= true,
+            (Control::Hint, _) => {
+                let count = self.view.as_ref().map_or(0, |view| Stage::hints(&view.state).len());
+                self.hint =
+                    Some(self.hint.map_or(0, |shown| shown + 1)).filter(|&next| next < count);
+            }
+            (Control::Edit, _) => self.wish = self.is_alone().then_some(Wish::EditThis),
             (Control::Restart, _) => self.link.ask(Request::Restart),
             _ => {
                 self.let_go();
@@ -288,7 +320,8 @@ impl InputRouter {
             .or(of_profile)
             .map(String::as_str)
             .or(is_freed.then_some("Click to look around. Ctrl+Q quits."));
-        (frame.hint, frame.menu) = (self.hint, self.menu());
+        (frame.hint, frame.hint_stage, frame.menu) =
+            (self.hint.is_some(), self.hint.unwrap_or(0), self.menu());
         (frame.display_settings.language, frame.display_settings.reduced_motion) =
             (settings.legible_language(), settings.reduced_motion);
         (frame.display_settings.fov, frame.display_settings.legend) =

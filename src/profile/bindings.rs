@@ -37,6 +37,7 @@ choice! {
         Hint = "Hint",
         Restart = "Restart the level",
         Fly = "Fly",
+        Edit = "Edit",
     }
 }
 
@@ -61,7 +62,12 @@ impl Control {
             Self::Level => Key::Level,
             Self::Ping => Key::Ping,
             Self::View => Key::View,
-            Self::RollLeft | Self::RollRight | Self::Hint | Self::Restart | Self::Fly => {
+            Self::RollLeft
+            | Self::RollRight
+            | Self::Hint
+            | Self::Restart
+            | Self::Fly
+            | Self::Edit => {
                 return None;
             }
         })
@@ -91,6 +97,7 @@ impl Control {
             Self::Hint => "H",
             Self::Restart => "Backspace",
             Self::Fly => "F4",
+            Self::Edit => "F2",
         }
     }
 }

@@ -8,6 +8,7 @@ mod stored;
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub(crate) use bindings::{Bindings, Button, Control};
 pub(crate) use save::Place;
@@ -20,9 +21,12 @@ use tintype_services::words::Translate;
 use tintype_tools::stderr;
 
 use crate::command_files;
+use crate::pack::Pack;
 
 pub(crate) struct Profile {
     pub settings: SettingsFile,
+    /// The pack whose menus are shown, and whose progress this has.
+    pub pack: Arc<Pack>,
     pub progress: Save,
     /// What the player has yet to be told.
     pub notices: Vec<String>,
@@ -30,18 +34,34 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub(crate) fn load() -> Self {
+        Self::in_pack(Pack::built_in())
+    }
+
+    pub(crate) fn in_pack(pack: Arc<Pack>) -> Self {
         let folders = command_files::folders();
+        let save = if pack.is_built_in() {
+            "save.toml".into()
+        } else {
+            format!("save-{}.toml", pack.identity())
+        };
         Self::at(
             folders.as_ref().map(|folders| folders.config_dir().join("settings.toml")),
-            folders.map(|folders| folders.data_dir().join("save.toml")),
+            folders.map(|folders| folders.data_dir().join(save)),
+            pack,
         )
     }
 
     /// With no path, that part is not kept.
-    pub(crate) fn at(settings: Option<PathBuf>, progress: Option<PathBuf>) -> Self {
+    pub(crate) fn at(
+        settings: Option<PathBuf>,
+        progress: Option<PathBuf>,
+        pack: Arc<Pack>,
+    ) -> Self {
         let (settings, of_settings) = settings.map(SettingsFile::load).unwrap_or_default();
-        let (progress, of_progress) = progress.map(Save::load).unwrap_or_default();
-        let mut profile = Self { settings, progress, notices: Vec::new() };
+        let root = if pack.is_built_in() { PathBuf::new() } else { pack.store.root.clone() };
+        let (progress, of_progress) =
+            progress.map(|path| Save::load(path, root)).unwrap_or_default();
+        let mut profile = Self { settings, pack, progress, notices: Vec::new() };
         of_settings.into_iter().chain(of_progress).for_each(|problem| profile.report(problem));
         profile
     }

@@ -1,4 +1,4 @@
-//! `save.toml`: the levels that are solved, and which recording is the game in play.
+//! A pack's save: the levels that are solved, and which recording is the game in play.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,13 +13,15 @@ const FORMAT_VERSION: i64 = 2;
 
 #[derive(Default)]
 pub(crate) struct Save {
-    /// The names of built-in levels.
+    /// The names of the pack's levels.
     pub solved: BTreeSet<String>,
     pub place: Option<Place>,
     /// The place that was last read or written.
     stored_place: Option<Place>,
     /// `None` if there is nowhere to keep it.
     path: Option<PathBuf>,
+    /// What is left out of a level's stored path, so that a pack can move.
+    root: PathBuf,
 }
 
 /// A level in play. Its recording is the saved game, with all of its past.
@@ -45,14 +47,14 @@ struct StoredPlace {
 }
 
 impl Save {
-    pub(super) fn load(path: PathBuf) -> (Self, Option<FileProblem>) {
+    pub(super) fn load(path: PathBuf, root: PathBuf) -> (Self, Option<FileProblem>) {
         let read = read(&path).map_err(|flaw| flaw.deal_with(&path));
         let (Contents { solved, place, .. }, problem) = match read {
             Ok(contents) => (contents, None),
             Err(problem) => (Contents::default(), Some(problem)),
         };
-        let place = place.map(|place| place.beside(&path));
-        (Self { solved, stored_place: place.clone(), place, path: Some(path) }, problem)
+        let place = place.map(|place| place.beside(&path, &root));
+        (Self { solved, stored_place: place.clone(), place, path: Some(path), root }, problem)
     }
 
     /// Keeps what another running game has saved since, unless this one has a newer place.
@@ -61,7 +63,7 @@ impl Save {
         let Contents { solved, mut place, .. } = read(path).map_err(|flaw| flaw.deal_with(path))?;
         self.solved.extend(solved);
         if self.place != self.stored_place || place.is_none() {
-            place = self.place.as_ref().map(StoredPlace::of);
+            place = self.place.as_ref().map(|place| StoredPlace::of(place, &self.root));
         }
         let contents = Contents { format: FORMAT_VERSION, solved: self.solved.clone(), place };
         let text = toml::to_string(&contents).map_err(|error| stored::unwritten(path, error))?;
@@ -70,9 +72,9 @@ impl Save {
 }
 
 impl StoredPlace {
-    fn of(Place { level, recording }: &Place) -> Self {
+    fn of(Place { level, recording }: &Place, root: &Path) -> Self {
         Self {
-            level: level.to_string_lossy().replace('\\', "/"),
+            level: level.strip_prefix(root).unwrap_or(level).to_string_lossy().replace('\\', "/"),
             recording: format!(
                 "{RECORDINGS}/{}",
                 recording.file_name().unwrap_or_default().display()
@@ -81,10 +83,10 @@ impl StoredPlace {
     }
 
     /// The recording is always in the recordings' folder, so of either format's path only the name counts.
-    fn beside(self, save: &Path) -> Place {
+    fn beside(self, save: &Path, root: &Path) -> Place {
         let name = self.recording.rsplit(['/', '\\']).next().unwrap_or_default();
         Place {
-            level: self.level.replace('\\', "/").into(),
+            level: root.join(self.level.replace('\\', "/")),
             recording: save.with_file_name(RECORDINGS).join(name),
         }
     }
@@ -124,18 +126,20 @@ mod tests {
         ] {
             let text = format!("format = 1\n[place]\nlevel = '{level}'\nrecording = '{recording}'");
             fs::write(&path, text).unwrap();
-            assert_eq!(Save::load(path.clone()).0.place.as_ref(), Some(&place));
+            assert_eq!(Save::load(path.clone(), PathBuf::new()).0.place.as_ref(), Some(&place));
         }
         fs::remove_file(&path).unwrap();
-        Save { place: Some(place.clone()), ..Save::load(path.clone()).0 }.store().unwrap();
+        Save { place: Some(place.clone()), ..Save::load(path.clone(), PathBuf::new()).0 }
+            .store()
+            .unwrap();
         assert!(fs::read_to_string(&path).unwrap().contains("recording = \"recordings/a.ttr\""));
-        assert_eq!(Save::load(path).0.place, Some(place));
+        assert_eq!(Save::load(path, PathBuf::new()).0.place, Some(place));
     }
 
     #[test]
     fn two_games_at_once_lose_nothing_of_each_others() {
         let folder = tempfile::tempdir().unwrap();
-        let load = || Save::load(folder.path().join("deep/save.toml")).0;
+        let load = || Save::load(folder.path().join("deep/save.toml"), PathBuf::new()).0;
         let [mut a, mut b] = [load(), load()];
         let recording = folder.path().join("deep/recordings/a.ttr");
         a.place = Some(Place { level: "<built-in>/gap.toml".into(), recording });
@@ -153,7 +157,7 @@ mod tests {
         for (attempt, damage) in (1..).zip([&b"solved = 7"[..], b"", b"\xff\x00", b"format = 1\n["])
         {
             fs::write(&path, damage).unwrap();
-            let (mut save, problem) = Save::load(path.clone());
+            let (mut save, problem) = Save::load(path.clone(), PathBuf::new());
             assert!(matches!(problem, Some(FileProblem::SetAside { .. })), "{problem:?}");
             save.store().unwrap();
             let aside = path.with_added_extension(format!("damaged-{attempt}"));
@@ -161,7 +165,7 @@ mod tests {
         }
 
         fs::write(&path, "format = 3").unwrap();
-        let (mut save, problem) = Save::load(path.clone());
+        let (mut save, problem) = Save::load(path.clone(), PathBuf::new());
         assert!(matches!(problem, Some(FileProblem::LeftAlone { .. })) && save.store().is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "format = 3");
     }

@@ -63,6 +63,10 @@ impl Desktop {
 
     /// Makes the window small, for the software driver's sake, and gives it the keyboard.
     pub(crate) fn focus(&self) {
+        self.focus_at("320 180");
+    }
+
+    pub(crate) fn focus_at(&self, size: &str) {
         let search = || {
             self.xdotool("search --onlyvisible --name ^Tintype$")
                 .out
@@ -72,7 +76,7 @@ impl Desktop {
         };
         let id = eventually("the window", search);
         self.xdotool(&format!(
-            "windowsize {id} 320 180 mousemove --window {id} 100 100 windowfocus --sync {id}"
+            "windowsize {id} {size} mousemove --window {id} 100 100 windowfocus --sync {id}"
         ));
     }
 
@@ -115,6 +119,14 @@ impl Desktop {
             let dump = Ended::from(self.shop.command("dump --json").arg(&file).output().unwrap());
             (dump.status == Some(0)).then(|| (file, dump.json())).filter(|(_, dump)| holds(dump))
         })
+    }
+
+    /// The latest of the recordings that nobody has named.
+    pub(crate) fn latest_recording(&self) -> Option<String> {
+        let ledger =
+            std::fs::read_to_string(self.shop.path("data/tintype/automatic-recordings.txt"))
+                .ok()?;
+        Some(format!("data/tintype/recordings/{}", ledger.lines().last()?))
     }
 
     /// The recording that the save names, once this version has written it.

@@ -69,8 +69,8 @@ fn every_snippet_is_a_level() {
 }
 
 #[test]
-fn the_tutorial_goes_from_an_empty_folder_to_a_tested_puzzle() {
-    let (shop, steps) = (Workshop::new(), blocks("tutorial", "sh"));
+fn the_puzzle_as_text_goes_from_an_empty_folder_to_a_tested_puzzle() {
+    let (shop, steps) = (Workshop::new(), blocks("writing", "sh"));
     let follow = |step: &str| {
         let ended = shop.shell(step);
         assert_eq!(ended.status, Some(0), "{step}: {ended:?}");
@@ -78,11 +78,11 @@ fn the_tutorial_goes_from_an_empty_folder_to_a_tested_puzzle() {
     follow(&steps[0]);
     shop.ends(2, "new wall").tells(&["exists already"]);
     let mut level = String::new();
-    for part in blocks("tutorial", "toml") {
+    for part in blocks("writing", "toml") {
         level += &part;
         shop.write("wall.toml", &level);
         shop.ends(0, "check wall.toml");
     }
-    shop.write("wall.script", &blocks("tutorial", "text")[0]);
+    shop.write("wall.script", &blocks("writing", "text")[0]);
     follow(&steps[1]);
 }

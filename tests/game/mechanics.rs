@@ -16,7 +16,10 @@ pub(crate) fn folders(name: &str) -> Vec<PathBuf> {
 
 pub(crate) fn levels_in(folder: &Path) -> Vec<PathBuf> {
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect()
+    let is_level = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it == "toml") && !path.ends_with("pack.toml")
+    };
+    files.filter(is_level).collect()
 }
 
 #[test]

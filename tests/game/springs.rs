@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::desktop::Desktop;
+use crate::editing;
 use crate::together::Hosted;
 use crate::workshop::{PROGRAM, Workshop, YARD, named};
 
@@ -119,4 +120,15 @@ fn it_is_played_in_the_window() {
     assert_eq!(desk.game.status(), Some(0));
     desk.shop.ends(0, "verify played.ttr");
     desk.shop.ends(0, "find played.ttr 'players[0].rise > 11'");
+}
+
+#[test]
+fn it_is_in_the_editors_palette() {
+    let desk = Desktop::play(shop(), "vulkan", "edit new");
+    desk.focus_at("1280 720");
+    desk.xdotool(&format!(
+        "key slash s p r Return mousemove {} click 1",
+        editing::pixel([2.0, 0.0, 2.0])
+    ));
+    editing::until_written(&desk, "new.toml", "[[spring]]\nname = \"spring\"\nposition = [2, ");
 }

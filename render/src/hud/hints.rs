@@ -1,7 +1,6 @@
 //! The keys that would do something now.
 
 use egui::{FontId, Painter, Rect, vec2};
-use tintype_kernel::RowId;
 use tintype_services::Key;
 use tintype_services::photo::{Camera, Hands, Photo, movable_within_reach};
 use tintype_services::player::{self, Player};
@@ -82,9 +81,8 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
     };
     let mut feet = Vec::from([Key::Forward, Key::Left, Key::Back, Key::Right].map(key));
     feet.dedup();
-    let has_hint = frame.state.rows().cell(RowId::ONLY, Stage::hint).flatten().is_some()
-        && !frame.hint
-        && !raised;
+    let shown = if frame.hint { frame.hint_stage + 1 } else { 0 };
+    let has_hint = shown < Stage::hints(frame.state).len() && !raised;
     let of_feet = [
         (is_free(Key::Forward), feet.join(" "), "walk"),
         (is_free(Key::Jump), key(Key::Jump), "jump"),
@@ -108,7 +106,11 @@ fn hints(frame: &Frame, held: Option<&Held>) -> Vec<Hint> {
         (camera && cameras > 1, key(Key::NextItem), "next camera"),
         (true, key(Key::Rewind), "rewind"),
         (true, [Key::Rewind; 2].map(key).join(" "), "undo"),
-        (has_hint, legend.map_or("H", |legend| &legend.hint).to_owned(), "hint"),
+        (
+            has_hint,
+            legend.map_or("H", |legend| &legend.hint).to_owned(),
+            if frame.hint { "next hint" } else { "hint" },
+        ),
     ];
     of_feet.into_iter().chain(claimed).chain(of_hands).filter_map(hint).collect()
 }

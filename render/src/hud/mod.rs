@@ -75,19 +75,14 @@ pub(crate) fn draw(
         20.0,
         PAPER,
     );
-    if let Some(hint) = stage
-        .hint
-        .as_ref()
-        .filter(|_| frame.hint && !stage.solved && !held.is_some_and(|held| held.raised))
-    {
-        label(
-            painter,
-            title.left_bottom() + vec2(0.0, 6.0),
-            Align2::LEFT_TOP,
-            &frame.read(hint),
-            16.0,
-            PAPER,
-        );
+    let hints = Stage::hints(frame.state);
+    let is_wanted = frame.hint && !stage.solved && !held.is_some_and(|held| held.raised);
+    if let Some(hint) = hints.get(frame.hint_stage).filter(|_| is_wanted) {
+        let text = match hints.len() {
+            1 => frame.read(hint),
+            count => format!("{}/{count}  {}", frame.hint_stage + 1, frame.read(hint)),
+        };
+        label(painter, title.left_bottom() + vec2(0.0, 6.0), Align2::LEFT_TOP, &text, 16.0, PAPER);
     }
     world_time(
         painter,

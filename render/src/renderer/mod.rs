@@ -42,6 +42,9 @@ pub(crate) struct Renderer {
     pub captures: Captures,
     pub assets: Assets,
     overlay: Overlay,
+    /// For a frame's interface, once there has been one.
+    panels: Option<Overlay>,
+    format: wgpu::TextureFormat,
     /// The world is drawn with no more pixels than this, and then stretched.
     pub most_pixels: Option<u32>,
     /// What it is then drawn into.
@@ -66,6 +69,8 @@ impl Renderer {
             captures: Captures::default(),
             assets,
             overlay,
+            panels: None,
+            format,
             most_pixels: None,
             small: None,
             language: Language::default(),
@@ -158,6 +163,10 @@ impl Renderer {
                     hud::draw(painter, frame, held.as_ref(), picture, half_size.y);
                 }
             });
+        }
+        if let Some(interface) = frame.interface {
+            let panels = self.panels.get_or_insert_with(|| Overlay::new(&self.gpu, self.format));
+            panels.show(target, full_size, interface);
         }
         self.assets.end_frame();
         self.painter.end_frame();

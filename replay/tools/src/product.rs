@@ -5,13 +5,14 @@ use std::path::Path;
 
 use tintype_replay::{RecordError, Recording};
 
-/// What a file holds. One of the first four is replaced only by another of its kind.
+/// What a file holds. One of the first five is replaced only by another of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Product {
     Recording,
     Level,
     Script,
     Model,
+    Pack,
     Picture,
     /// A report.
     Other,
@@ -20,7 +21,7 @@ pub enum Product {
 impl Product {
     /// Whether a terminal can show it.
     pub fn is_text(self) -> bool {
-        !matches!(self, Self::Recording | Self::Model | Self::Picture)
+        !matches!(self, Self::Recording | Self::Model | Self::Pack | Self::Picture)
     }
 
     /// What the file at a path is, if there is one.
@@ -32,6 +33,7 @@ impl Product {
             Some("toml") => Self::Level,
             Some("script") => Self::Script,
             Some("glb" | "gltf") => Self::Model,
+            Some("ttp") => Self::Pack,
             _ => Self::Other,
         }
     }
@@ -44,6 +46,7 @@ impl fmt::Display for Product {
             Self::Level => "level",
             Self::Script => "script",
             Self::Model => "model",
+            Self::Pack => "pack",
             Self::Picture => "picture",
             Self::Other => "file",
         })

@@ -154,6 +154,11 @@ impl Bundle {
         }
     }
 
+    /// The keys of the level's own file.
+    pub(crate) fn own(&self) -> Result<DeTable<'_>, Problem> {
+        parse(self.source()).map(Spanned::into_inner)
+    }
+
     /// All the files' keys.
     pub(crate) fn merged(&self) -> Result<DeTable<'_>, Problem> {
         if self.0.iter().map(|file| values_in_text(file.source.text())).sum::<usize>() > MAX_VALUES

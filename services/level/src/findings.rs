@@ -7,7 +7,7 @@ use std::ops::Range;
 use tintype_kernel::Text;
 
 use crate::bundle::Bundle;
-use crate::phrase::Phrasebook;
+use crate::phrase::{Language, Phrase, Phrasebook};
 use crate::source::{MAX_PROBLEMS, Problem};
 use crate::survey::Survey;
 
@@ -72,6 +72,13 @@ impl<'a> Findings<'a> {
     /// Takes the texts that have been read in more than English.
     pub fn take_phrases(&self) -> Phrasebook {
         self.phrases.take()
+    }
+
+    /// Gives a phrase's English, and keeps any other languages.
+    pub(crate) fn english_of(&self, phrase: Phrase) -> Text {
+        let english = Text::from(phrase.in_language(Language::English));
+        self.phrases.borrow_mut().0.extend((phrase.0.len() > 1).then(|| (english.clone(), phrase)));
+        english
     }
 
     /// Adds the errors of another file that this one needs.

@@ -18,11 +18,9 @@ use crate::datum::Datum;
 use crate::findings::{Findings, Reference};
 use crate::limits::{MAX_METRES, MAX_NAMES, MAX_WORD};
 use crate::phrase::{Language, Phrase};
-use crate::values::{DATUM, datum, number, places, vector};
+use crate::values::{DATUM, PHRASE, datum, number, phrase, places, vector};
 use crate::{Problem, likeness};
 
-/// The most characters in a text for players.
-const MAX_TEXT: usize = 2000;
 /// What a survey finds in place of each table that is missing.
 static EMPTY: LazyLock<DeTable<'static>> = LazyLock::new(DeTable::new);
 
@@ -47,7 +45,12 @@ impl<'a> Document<'a> {
 
     /// The table at the top.
     pub fn top(&self) -> Section<'_> {
-        Section::new(&self.0, 0..0, "the level".into(), self.1)
+        self.top_of("the level")
+    }
+
+    /// The table at the top of another kind of file, with what messages call that.
+    pub fn top_of(&self, what: &str) -> Section<'_> {
+        Section::new(&self.0, 0..0, what.into(), self.1)
     }
 }
 
@@ -197,6 +200,7 @@ impl<'a> Section<'a> {
 
     /// Reports a key that is missing, with an example of its value.
     pub fn require(&self, key: &'static str, example: &str) {
+        self.note(key, || json!({ "x-example": example }));
         if !self.has(key) {
             self.error(key, format!("{} needs `{key}`, as in `{key} = {example}`", self.title));
         }
@@ -232,24 +236,7 @@ impl<'a> Section<'a> {
     /// A text for players: in English, or as a table with one for each language.
     pub fn phrase(&self, key: &'static str) -> Option<Phrase> {
         self.note(key, || json!({ "type": ["string", "object"], "properties": Value::from_iter(Language::ALL.iter().map(|language| (language.name(), json!({ "type": "string" })))) }));
-        let text = |value: &DeValue| {
-            value.as_str().filter(|text| text.chars().count() <= MAX_TEXT).map(Text::from)
-        };
-        let phrase = |value: &DeValue| match value.as_table() {
-            Some(table) => table
-                .iter()
-                .map(|(code, value)| {
-                    Some((Language::from_name(code.get_ref())?, text(value.get_ref())?))
-                })
-                .collect(),
-            None => Some([(Language::English, text(value)?)].into()),
-        };
-        let expected = format!(
-            "text in quotes, or `{{ en = \"…\", zh = \"…\" }}`, of at most {MAX_TEXT} characters"
-        );
-        self.read(key, &expected, |value| {
-            phrase(value).map(Phrase).filter(|phrase| !phrase.0.is_empty())
-        })
+        self.read(key, PHRASE, phrase)
     }
 
     /// Reads `title`, which players see in place of a name.
@@ -260,14 +247,22 @@ impl<'a> Section<'a> {
 
     /// Reads a text for players, but gives the English and leaves the rest in the level's phrasebook.
     pub fn words(&self, key: &'static str) -> Option<Text> {
-        let phrase = self.phrase(key)?;
-        let english = Text::from(phrase.in_language(Language::English));
-        self.findings
-            .phrases
-            .borrow_mut()
-            .0
-            .extend((phrase.0.len() > 1).then(|| (english.clone(), phrase)));
-        Some(english)
+        self.phrase(key).map(|phrase| self.findings.english_of(phrase))
+    }
+
+    /// Reads a list of such texts, or just one.
+    pub fn lines(&self, key: &'static str) -> Vec<Text> {
+        let phrases = match self.is_list(key) {
+            true => {
+                self.read(key, &format!("a list of up to {MAX_NAMES}, each {PHRASE}"), |value| {
+                    let items = value.as_array().filter(|items| items.len() <= MAX_NAMES)?;
+                    items.iter().map(|item| phrase(item.get_ref())).collect()
+                })
+            }
+            false => self.phrase(key).map(|phrase| vec![phrase]),
+        };
+        self.note(key, || json!({ "type": ["string", "object", "array"], "items": { "type": ["string", "object"] } }));
+        phrases.into_iter().flatten().map(|phrase| self.findings.english_of(phrase)).collect()
     }
 
     /// Text that players do not read.
@@ -333,7 +328,7 @@ impl<'a> Section<'a> {
 
     /// The name of something else in the level.
     pub fn reference(&self, key: &'static str) -> Option<Reference> {
-        self.note(key, || json!({ "type": "string" }));
+        self.note(key, || json!({ "type": "string", "format": "name" }));
         Some(Reference {
             name: self
                 .read(key, "a name in quotes", DeValue::as_str)
@@ -346,6 +341,7 @@ impl<'a> Section<'a> {
 
     /// A list of such names, or just one.
     pub fn references(&self, key: &'static str) -> Vec<Reference> {
+        self.note(key, || json!({ "format": "name" }));
         let names = self.texts(key).unwrap_or_default().into_iter();
         names.map(|name| Reference { name: name.into(), span: self.span_of(key) }).collect()
     }

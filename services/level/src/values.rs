@@ -1,4 +1,4 @@
-//! TOML values as numbers, places and data.
+//! TOML values as numbers, places, phrases and data.
 
 use glam::Vec3;
 use tintype_kernel::Text;
@@ -7,6 +7,7 @@ use toml::de::DeValue;
 
 use crate::datum::Datum;
 use crate::limits::MAX_METRES;
+use crate::phrase::{Language, Phrase};
 
 pub(crate) fn number(value: &DeValue) -> Option<f32> {
     let number = match value {
@@ -43,4 +44,24 @@ pub(crate) fn datum(value: &DeValue) -> Option<Datum> {
         .or_else(|| vector(value).map(Datum::Vector))
         .or_else(|| names().map(Datum::Names))
         .or_else(|| places(value).map(Datum::Path))
+}
+
+const MAX_PHRASE_CHARS: usize = 2000;
+pub(crate) const PHRASE: &str =
+    "text in quotes, or `{ en = \"…\", zh = \"…\" }`, of at most 2000 characters";
+
+pub(crate) fn phrase(value: &DeValue) -> Option<Phrase> {
+    let text = |value: &DeValue| {
+        value.as_str().filter(|text| text.chars().count() <= MAX_PHRASE_CHARS).map(Text::from)
+    };
+    let texts = match value.as_table() {
+        Some(table) => table
+            .iter()
+            .map(|(code, value)| {
+                Some((Language::from_name(code.get_ref())?, text(value.get_ref())?))
+            })
+            .collect(),
+        None => Some([(Language::English, text(value)?)].into()),
+    };
+    texts.map(Phrase).filter(|phrase| !phrase.0.is_empty())
 }

@@ -54,6 +54,7 @@ impl Mechanic for CoOp {
             .add(Urgent::table::<Hands>())
             .add(Urgent::table::<Member>())
             .add(Urgent::table::<Photo>())
+            .add(Urgent::table::<sound::Played>())
             .add(Urgent::table::<Speech>())
             .add(Urgent::table::<Stage>());
     }

@@ -4,8 +4,7 @@
 //! [`Operate`] is for whichever mechanic has the object.
 
 use tintype_kernel::{
-    Context, Declaration, Handled, Message, Notice, Row, RowId, Service, State, Text, WorldTick,
-    choice,
+    Context, Declaration, Handled, Message, Notice, Row, RowId, Service, State, WorldTick, choice,
 };
 
 pub use crate::object::Stirring;

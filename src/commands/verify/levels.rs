@@ -86,8 +86,11 @@ fn narrow(found: &mut Vec<&LevelFile>, test: impl Fn(&&LevelFile) -> bool) {
 
 impl LevelFile {
     fn level(&self) -> Result<&Level, &String> {
-        let load =
-            || CommandFiles::default().level_at(&self.path).map_err(|failure| failure.to_string());
+        let load = || {
+            CommandFiles::default()
+                .level_at(None, &self.path)
+                .map_err(|failure| failure.to_string())
+        };
         self.loaded.get_or_init(load).as_ref()
     }
 }

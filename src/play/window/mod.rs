@@ -1,5 +1,7 @@
 //! The window: its events, the captured mouse, and drawing.
 
+mod switching;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -7,6 +9,7 @@ use crossbeam_channel::TryRecvError;
 use glam::{DVec2, UVec2};
 use tintype_render::{Quality, RenderError, Screen, Size};
 use tintype_services::viewer::SharedSettings;
+use tintype_tools::interrupt::Interrupt;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalPosition};
 use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, MouseButton, WindowEvent};
@@ -18,11 +21,12 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 
 use super::keys;
 use super::layout;
-use super::link::{Feeder, Link};
+use super::link::{Feeder, Link, Request};
 use super::menus::Steer;
 use super::motions::Motion;
 use super::mouse::{Mouse, System, Wheel};
-use super::router::{InputRouter, Role};
+use super::router::{InputRouter, Role, Wish};
+use crate::editor::{Editor, Workbench};
 use crate::failure::{Failure, Outcome};
 use crate::profile::Profile;
 
@@ -34,6 +38,8 @@ pub(super) struct App {
     waiting: Option<(Feeder, Profile)>,
     role: Role,
     settings: SharedSettings,
+    /// What it opens on, in place of a game.
+    editor: Option<Editor>,
     open: Option<Open>,
     failure: Option<Failure>,
 }
@@ -43,6 +49,13 @@ struct Open {
     quality: Option<Quality>,
     window: Arc<Window>,
     router: InputRouter,
+    /// While it is there, it has the window, and the router is idle.
+    workbench: Option<Workbench>,
+    /// The editor while its level is played, so that undoing goes on afterwards.
+    put_aside: Option<Editor>,
+    /// A feed hears signals too, but one may come just as it is replaced.
+    interrupt: Interrupt,
+    settings: SharedSettings,
     /// Kept from events: asking a window that has been destroyed would panic.
     size: Size,
     has_focus: bool,
@@ -67,7 +80,18 @@ impl App {
         role: Role,
         settings: SharedSettings,
     ) -> Self {
-        Self { waiting: Some((feeder, profile)), role, settings, open: None, failure: None }
+        Self {
+            waiting: Some((feeder, profile)),
+            role,
+            settings,
+            editor: None,
+            open: None,
+            failure: None,
+        }
+    }
+
+    pub(super) fn editing(self, editor: Editor) -> Self {
+        Self { editor: Some(editor), ..self }
     }
 
     /// Says how play ended.
@@ -91,12 +115,13 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self
-            .waiting
-            .take()
-            .map(|(feeder, profile)| Open::new(events, feeder, profile, self.role))
-        {
-            Some(Ok(open)) => self.open = Some(open),
+        match self.waiting.take().map(|(feeder, profile)| {
+            Open::new(events, feeder, profile, self.role, self.settings.clone())
+        }) {
+            Some(Ok(mut open)) => {
+                open.workbench = self.editor.take().map(|editor| open.workbench_for(editor));
+                self.open = Some(open);
+            }
             Some(Err(failure)) => self.fail(events, failure),
             None => {}
         }
@@ -123,8 +148,9 @@ impl ApplicationHandler for App {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
+        open.grant_wishes(events);
         match open.router.link.views.try_recv() {
-            _ if open.router.wants_to_quit => events.exit(),
+            _ if open.interrupt.has_come() => events.exit(),
             Ok(view) => {
                 #[cfg(feature = "sound")]
                 open.speaker.follow(
@@ -147,7 +173,11 @@ impl ApplicationHandler for App {
                 .as_secs_f32()
                 .min(0.25);
             #[cfg(feature = "gamepad")]
-            open.gamepads.poll(&mut open.router, seconds, open.has_focus);
+            open.gamepads.poll(
+                &mut open.router,
+                seconds,
+                open.has_focus && open.workbench.is_none(),
+            );
             let at_edge =
                 open.mouse.as_ref().and_then(|mouse| mouse.at_edge(open.pixels(), seconds));
             at_edge.into_iter().for_each(|degrees| open.router.look(degrees));
@@ -165,6 +195,7 @@ impl Open {
         feeder: Feeder,
         profile: Profile,
         role: Role,
+        settings: SharedSettings,
     ) -> Outcome<Self> {
         let attributes = Window::default_attributes()
             .with_title("Tintype")
@@ -178,10 +209,14 @@ impl Open {
         let system =
             events.display_handle().map_or(System::Other, |display| display.as_raw().into());
         Ok(Self {
+            interrupt: Interrupt::listen(),
             screen: Screen::new(window.clone(), quality)?,
             quality,
             window,
             router: InputRouter::new(Link::start(feeder)?, profile, role),
+            workbench: None,
+            put_aside: None,
+            settings,
             size: Size { width: size.width, height: size.height },
             has_focus: false,
             system,
@@ -199,7 +234,8 @@ impl Open {
     }
 
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Outcome<()> {
-        let has_menu = self.router.menu().is_some();
+        let (has_menu, is_editing) = (self.router.menu().is_some(), self.workbench.is_some());
+        self.workbench.iter_mut().for_each(|workbench| workbench.handle(&event));
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => self.draw()?,
@@ -208,12 +244,13 @@ impl Open {
                 self.keep_pointer_inside();
             }
             WindowEvent::Moved(_) => self.keep_pointer_inside(),
+            WindowEvent::DroppedFile(path) => self.dropped(&path),
             WindowEvent::Focused(has_focus) => {
                 self.has_focus = has_focus;
                 if has_focus {
                     // It may have been changed meanwhile.
                     self.router.menus.layout.ask_system();
-                    if !has_menu && self.router.role != Role::Watching {
+                    if !has_menu && !is_editing && self.router.role != Role::Watching {
                         self.capture();
                     }
                 } else {
@@ -222,6 +259,9 @@ impl Open {
                 }
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            _ if is_editing => {}
+            // These are the keys that are down as the window gets the keyboard, and were not meant for a menu.
+            WindowEvent::KeyboardInput { is_synthetic: true, .. } if has_menu => {}
             WindowEvent::KeyboardInput { event, .. } => self.key(&event),
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = position.into();
@@ -268,7 +308,7 @@ impl Open {
             .filter(|_| is_watching && is_down && !self.router.steers_camera(&code.into()));
         match code {
             _ if is_down && typed == Some('q') && self.modifiers.control_key() => {
-                self.router.wants_to_quit = true
+                self.router.wish = Some(Wish::Quit)
             }
             _ if is_new && self.router.bind(code.into()) => {}
             _ if self.router.menu().is_some() => {
@@ -281,6 +321,9 @@ impl Open {
             _ if is_new && is_free && typed == Some('p') && self.router.print_pose() => {}
             KeyCode::Escape if is_watching => self.free(),
             KeyCode::Escape if is_new => self.router.pause(),
+            KeyCode::Enter | KeyCode::NumpadEnter if is_new && is_free => {
+                self.router.link.ask(Request::KeepSolution)
+            }
             KeyCode::F3 => self.router.gizmos ^= is_new,
             _ => self.router.button(&code.into(), is_down, is_repeat),
         }
@@ -312,7 +355,7 @@ impl Open {
     fn follow_menu(&mut self) {
         match (std::mem::replace(&mut self.had_menu, self.router.menu().is_some()), self.had_menu) {
             (false, true) => self.free(),
-            (true, false) if self.has_focus => self.capture(),
+            (true, false) if self.has_focus && self.workbench.is_none() => self.capture(),
             _ => {}
         }
     }
@@ -367,6 +410,9 @@ impl Open {
         let quality = self.router.profile.settings.value.quality();
         if std::mem::replace(&mut self.quality, quality) != quality {
             self.screen.set_quality(quality)?;
+        }
+        if let Some(workbench) = &self.workbench {
+            return Ok(workbench.show(|frame| self.screen.draw(frame, self.size))?);
         }
         match self.router.show(self.mouse.is_some(), |frame| self.screen.draw(frame, self.size)) {
             // After a long stall, the simulation may have freed what this view still shows.

@@ -70,7 +70,7 @@ fn part(
 
 /// Makes another mechanic's thing a part, if it has `power`.
 fn powered(reader: &mut Reader, section: &Section, draft: &mut Draft, kind: Kind) {
-    if section.has("power") {
+    if section.has("power") || section.findings.is_survey() {
         draft.pack(&part(reader, section, "power", &draft.object.name, kind), reader.blobs());
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tintype_kernel::{Blobs, Command, Inputs};
-use tintype_level::{Findings, Key, Phrasebook};
+use tintype_level::{Bundle, Findings, Key, Outline, Phrasebook};
 
 use super::LoadedLevel;
 use super::cache::{LevelCache, Nesting, Order};
@@ -25,13 +25,54 @@ impl Game {
         blobs: &Blobs,
     ) -> Result<LoadedLevel, Problems> {
         let (level, warnings) = level(&source, files, blobs, &Nesting::new(self))?;
+        Ok(self.loaded(source, level, warnings, blobs))
+    }
+
+    /// Reads as much of a level as is sound, so that an editor can show it beside its mistakes.
+    pub fn sketch(
+        &self,
+        source: Source,
+        files: &dyn Files,
+        blobs: &Blobs,
+    ) -> Result<Sketch, Problems> {
+        let Reading { level, errors, warnings, bundle } =
+            read(&source, files, blobs, &Nesting::new(self))?;
+        let outline = Outline::of(&bundle)?;
+        Ok(Sketch { level: self.loaded(source, level, warnings, blobs), errors, outline })
+    }
+
+    fn loaded(
+        &self,
+        source: Source,
+        level: Level,
+        warnings: Vec<Problem>,
+        blobs: &Blobs,
+    ) -> LoadedLevel {
         let name = level.stage.name.to_string();
         let commands =
             vec![Command::new(LOAD, &blobs.put(level)), Command::new(JOIN, &FIRST_PLAYER)];
         let opening = Inputs { commands, ..Inputs::default() };
         let file_name = source.path().file_name().unwrap_or_default().to_string_lossy().into();
-        Ok(LoadedLevel { source, name, file_name, game: self.clone(), opening, warnings })
+        LoadedLevel { source, name, file_name, game: self.clone(), opening, warnings }
     }
+}
+
+/// A level that may have mistakes.
+#[non_exhaustive]
+pub struct Sketch {
+    /// It, without what could not be read.
+    pub level: LoadedLevel,
+    /// What stops it from being played.
+    pub errors: Vec<Problem>,
+    /// Its tables.
+    pub outline: Outline,
+}
+
+struct Reading {
+    level: Level,
+    errors: Vec<Problem>,
+    warnings: Vec<Problem>,
+    bundle: Bundle,
 }
 
 /// Gives the level and its warnings.
@@ -41,6 +82,17 @@ pub(super) fn level(
     blobs: &Blobs,
     nesting: &Nesting,
 ) -> Result<(Level, Vec<Problem>), Problems> {
+    let Reading { level, errors, warnings, .. } = read(source, files, blobs, nesting)?;
+    if errors.is_empty() { Ok((level, warnings)) } else { Err(Problems(errors)) }
+}
+
+/// It fails only if reading cannot go on to the end.
+fn read(
+    source: &Source,
+    files: &dyn Files,
+    blobs: &Blobs,
+    nesting: &Nesting,
+) -> Result<Reading, Problems> {
     let first = Key(source.path().file_name().unwrap_or_default().to_string_lossy().into());
     let mut cache = LevelCache::new(source, files, blobs, nesting);
     cache.add(first.clone(), source.clone())?;
@@ -65,11 +117,9 @@ pub(super) fn level(
             None,
             format!("a level, with those that it names, has at most {MAX_PRINTS} photos"),
         ));
-    }
-    errors.dedup();
-    if !errors.is_empty() {
         return Err(Problems(errors));
     }
+    errors.dedup();
 
     let mut sets = BTreeMap::new();
     let print = |Order { name, level, eye, camera, whole }| {
@@ -89,5 +139,6 @@ pub(super) fn level(
     let ParsedLevel { stage, light, objects, mut parts } =
         parsed_levels.remove(&first).unwrap_or_default();
     parts.put(&PRINTS, &prints, Vec::from_iter(BTreeSet::from_iter(sets.into_values())));
-    Ok((Level::new(Stage { phrases, ..stage }, light, objects, parts), warnings))
+    let level = Level::new(Stage { phrases, ..stage }, light, objects, parts);
+    Ok(Reading { level, errors, warnings, bundle: cache.outlines[&first].bundle.clone() })
 }

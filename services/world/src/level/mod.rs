@@ -25,12 +25,13 @@ mod stage;
 pub use draft::{Draft, Notes, Rigged};
 pub use extensions::{LevelKeys, LevelKind, LevelStep};
 pub use inner::InnerLevel;
+pub use load::Sketch;
 pub use loaded::{LoadedLevel, source};
 pub(crate) use read::add_core_kinds;
 pub use reader::Reader;
 pub(crate) use reader::conditions;
 pub use tintype_level::limits::MAX_METRES;
-pub use tintype_level::{Findings, Reference, Section};
+pub use tintype_level::{Entry, Findings, Outline, OwnTable, Reference, Section};
 pub use tintype_replay::text::suggest;
 
 pub use crate::object::LevelPart;

@@ -10,7 +10,7 @@ use super::{
     Draft, FORMAT_VERSION, Findings, LevelKeys, LevelKind, LevelStep, Reader, Section, objects,
     stage,
 };
-use crate::object::{Feature, Light, Object, Parts, Stage};
+use crate::object::{Feature, HINTS, Light, Object, Parts, Stage};
 use crate::photo::CAMERAS;
 use crate::pool::MAX_OBJECTS;
 use crate::{Color, GameBuilder, Problem};
@@ -110,13 +110,18 @@ pub(super) fn parse_level(
             ),
         );
     }
+    let mut hints = top.lines("hint").into_iter();
+    let (hint, later) = (hints.next(), Vec::from_iter(hints));
+    if !later.is_empty() {
+        reader.put(&HINTS, &later, Vec::new());
+    }
     let phrases =
         Some(findings.take_phrases()).filter(|book| !book.0.is_empty()).map(|book| blobs.put(book));
     let held = Vec::from_iter(
         cameras.into_iter().filter(|mounted| mounted.pose.is_none()).map(|mounted| mounted.camera),
     );
     reader.put(&CAMERAS, &held, held.iter().filter_map(|camera| camera.icon).collect());
-    let stage = Stage { playbook: reader.playbook, phrases, ..stage };
+    let stage = Stage { playbook: reader.playbook, phrases, hint, ..stage };
     let light = reader.light(&top, &objects);
     reader.cache.forms.take_warnings().into_iter().for_each(|warning| findings.warn(None, warning));
     Ok(ParsedLevel { stage, light, objects, parts: reader.parts })

@@ -32,7 +32,6 @@ pub(super) fn stage(
     let cutter = top.choice("cutter", Cutter::ALL, Cutter::name).unwrap_or_default();
     let mut stage = Stage {
         name: top.words("name").unwrap_or_else(|| stem.into()),
-        hint: top.words("hint"),
         rewind_speed: 3.0,
         object_limit: top
             .count("object_limit", 1..=MAX_OBJECTS as u32)

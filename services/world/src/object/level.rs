@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use tintype_kernel::{Blob, BlobError, BlobId, Blobs, Command, Context, packed};
+use tintype_kernel::{Blob, BlobError, BlobId, Blobs, Command, Context, Text, packed};
 
 use super::{Feature, Light, Object, Stage};
 use crate::commands::LOAD;
@@ -15,6 +15,9 @@ use crate::commands::LOAD;
 const FIRST_PARTS: [&str; 6] = ["cameras", "prints", "gates", "rules", "templates", "glazing"];
 /// The parts whose blobs are listed before the stage's, which the address depends on too.
 const FIRST_REFERENCES: [&str; 2] = ["prints", "cameras"];
+
+/// Those after the first, which is the stage's.
+pub(crate) const HINTS: LevelPart<Vec<Text>> = LevelPart::new("hints");
 
 /// Names what a level says to one service, apart from its objects. No other service decodes it.
 pub struct LevelPart<T>(&'static str, PhantomData<fn() -> T>);

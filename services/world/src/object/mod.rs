@@ -18,12 +18,12 @@ pub use components::unpack;
 pub use find::{RegionFilter, descendants, first_on_ray, named, near_frustum, sifted, tagged};
 pub use lamp::Lamp;
 pub use level::LevelPart;
-pub(crate) use level::{Level, Parts};
+pub(crate) use level::{HINTS, Level, Parts};
 pub use light::Light;
 pub use names::{Copies, Group};
 pub use room::{Addition, Quota};
 pub use row::{Body, Form, Object, Shown};
-pub use stage::{Feature, Stage};
+pub use stage::{Advice, Feature, Stage};
 pub use stirring::Stirring;
 pub use surroundings::{Caster, Look, SkyImage, Surroundings, Tone};
 

@@ -1,4 +1,4 @@
-//! The level's one row.
+//! The level's one row, and its hints.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ row! {
         pub solved: bool,
         /// The level that that exit leads to.
         pub next: Option<Text>,
-        /// A line of advice.
+        /// Its first hint.
         pub hint: Option<Text>,
         /// The filters that a player starts with.
         pub filters: Vec<crate::Filter>,
@@ -83,7 +83,22 @@ row! {
 
 tintype_kernel::layout!(Stage, up to solved_at);
 
+row! {
+    /// One of a level's hints after its first. Each gives more away than the last.
+    #[non_exhaustive]
+    pub struct Advice in "hints" {
+        /// Its words.
+        pub advice: Text,
+    }
+}
+
 impl Stage {
+    /// The level's hints, from a nudge to the answer.
+    pub fn hints(state: &State) -> Vec<Text> {
+        let later = state.rows::<Advice>().iter().map(|(_, hint)| hint.advice);
+        state.rows().cell(RowId::ONLY, Self::hint).flatten().into_iter().chain(later).collect()
+    }
+
     /// Whether a player has stepped into an exit.
     pub fn is_solved(state: &State) -> bool {
         state.rows().cell(RowId::ONLY, Self::solved).unwrap_or(false)

@@ -50,7 +50,8 @@ pub struct Gateways(pub fn(&State) -> Vec<Gateway>);
 impl Extension for Gateways {}
 
 impl Game {
-    pub(crate) fn gateways(&self, state: &State) -> impl Iterator<Item = Gateway> {
+    /// Those of all its mechanics.
+    pub fn gateways(&self, state: &State) -> impl Iterator<Item = Gateway> {
         self.all::<Gateways>().iter().flat_map(|gateways| gateways.0(state))
     }
 

@@ -13,11 +13,11 @@ use tintype_kernel::{Command, Context, Declaration, FieldSet, Handled, RowId, Se
 
 use crate::Pose;
 use crate::commands::LOAD;
-use crate::object::Level;
+use crate::object::{HINTS, Level};
 use crate::pool::{Allotted, Released, Spawn};
 
 pub use crate::object::{
-    Addition, Body, Caster, Copies, Feature, Form, Group, Lamp, Light, Look, Object, Quota,
+    Addition, Advice, Body, Caster, Copies, Feature, Form, Group, Lamp, Light, Look, Object, Quota,
     RegionFilter, Shown, SkyImage, Stage, Surroundings, Tone, descendants, first_on_ray, named,
     near_frustum, sifted, tagged, unpack,
 };
@@ -32,7 +32,11 @@ impl Service for Registrar {
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Object>().owns::<Group>().as_bookkeeping(FieldSet::ALL);
         service.owns::<Copies>().as_bookkeeping(FieldSet::ALL);
-        service.owns::<Light>().as_bookkeeping(Light::users.only()).owns::<Stage>();
+        service
+            .owns::<Light>()
+            .as_bookkeeping(Light::users.only())
+            .owns::<Stage>()
+            .owns::<Advice>();
         service.on(Self::load).on(Self::add).on(Self::remove);
         service.on(Self::alter).on(Self::reshape).on(Self::moved).on(Self::solve);
     }
@@ -45,6 +49,9 @@ impl Registrar {
             cx.put(RowId::ONLY, &level.stage);
             cx.put(Light::OF_LEVEL, &level.light);
             cx.send(Spawn::new(level.objects.clone()));
+        }
+        for (advice, id) in HINTS.loaded_by(command, cx)?.into_iter().flatten().zip(1..) {
+            cx.put(RowId(id), &Advice { advice });
         }
         Ok(())
     }

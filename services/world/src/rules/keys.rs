@@ -2,42 +2,90 @@
 
 use std::collections::BTreeSet;
 
+use tintype_kernel::RowId;
+
 use super::target::{Target, either};
-use super::{Action, Event, EventSource, RULES, Rule, Verb};
+use super::{Action, Event, EventSource, GUARDS, Guard, RULES, Rule, Verb, variables};
 use crate::level::{Reader, Reference, Section};
 
 pub(super) fn read(reader: &mut Reader, top: &Section) {
-    let sections = top.sections("rule");
-    let rules =
-        sections.iter().enumerate().map(|(index, section)| rule(reader, section, index)).collect();
+    let (mut rules, mut guards) = (Vec::new(), Vec::new());
+    for (index, section) in top.sections("rule").iter().enumerate() {
+        let when = event(reader, section);
+        let rule = rule(reader, section, index, when);
+        guards
+            .extend(guard(reader, section, &rule, when).map(|guard| (RowId(index as u64), guard)));
+        rules.push(rule);
+    }
     reader.put(&RULES, &rules, Vec::new());
+    if !guards.is_empty() {
+        reader.put(&GUARDS, &guards, Vec::new());
+    }
 }
 
-fn rule(reader: &mut Reader, section: &Section, index: usize) -> Rule {
-    section.require("when", "\"on\"");
-    section.require("then", "[{ open = \"gate\" }]");
+/// A rule with none fires when its `if` comes true.
+fn event(reader: &Reader, section: &Section) -> Option<Event> {
+    if !section.has("if") {
+        section.require("when", "\"on\"");
+    }
     let sourced = reader.game().all::<EventSource>().iter().map(|source| source.event);
     let events = reader.game().all::<Event>().iter().copied().chain(sourced);
     let events = Vec::from_iter(BTreeSet::from_iter(events.map(Event::name)));
-    let when = section.choice("when", &events, |name| name).map_or(Event::USED, Event::new);
+    section.choice("when", &events, |name| name).map(Event::new)
+}
+
+fn rule(reader: &mut Reader, section: &Section, index: usize, when: Option<Event>) -> Rule {
+    section.require("then", "[{ open = \"gate\" }]");
     let of = section.reference("of");
-    match of.clone() {
-        Some(_) if when == Event::START => section.error("of", "the `start` is of the whole level"),
-        Some(of) => check_source(reader, when, of),
-        None => {}
-    }
+    of.iter().for_each(|of| check_source(reader, when, of.clone()));
     Rule {
         name: section.name("rule", index),
-        when: when.name().into(),
+        when: when.map_or("", Event::name).into(),
         of: of.map(|of| of.name),
         once: section.flag("once").unwrap_or(false),
-        then: section
-            .sections("then")
-            .iter()
-            .filter_map(|section| action(reader, section))
-            .collect(),
+        then: actions(reader, section, "then"),
         ..Rule::default()
     }
+}
+
+fn guard(
+    reader: &mut Reader,
+    section: &Section,
+    rule: &Rule,
+    when: Option<Event>,
+) -> Option<Guard> {
+    let (sequence, times) = (section.references("in_order"), section.count("times", 1..=1_000_000));
+    sequence.iter().for_each(|label| check_source(reader, when, label.clone()));
+    for key in ["of", "times"].into_iter().filter(|key| !sequence.is_empty() && section.has(key)) {
+        section.error(
+            key,
+            format!(
+                "`in_order` says what the event happens to and how often, so leave out `{key}`"
+            ),
+        );
+    }
+    for key in ["of", "in_order", "times"].into_iter().filter(|key| section.has(key)) {
+        if !section.has("when") && section.has("if") {
+            section.error(key, format!("`{key}` needs an event, as in `when = \"on\"`"));
+        }
+    }
+    let guard = Guard {
+        name: rule.name.clone(),
+        conditions: variables::conditions(reader, section, "if"),
+        times: times.unwrap_or(sequence.len() as u32),
+        sequence: sequence.into_iter().map(|label| label.name).collect(),
+        within_ticks: section.ticks("within"),
+        otherwise: actions(reader, section, "else"),
+        ..Guard::default()
+    };
+    section.needs("within", guard.times > 1, "`in_order` or `times`");
+    let can_fail = ["if", "in_order", "within"].into_iter().any(|key| section.has(key));
+    section.needs("else", can_fail, "`if`, `in_order` or `within`");
+    (guard.times > 1 || !guard.sequence.is_empty() || !guard.conditions.is_empty()).then_some(guard)
+}
+
+fn actions(reader: &mut Reader, section: &Section, key: &'static str) -> Vec<Action> {
+    section.sections(key).iter().filter_map(|section| action(reader, section)).collect()
 }
 
 /// Whether one of the things that have a name or tag is of one of some sorts. `None` if there are no such things.
@@ -46,7 +94,14 @@ fn fits(reader: &Reader, label: &Reference, targets: &[Target]) -> Option<bool> 
     found.map(|draft| targets.iter().any(|target| (target.fits)(draft, reader.blobs()))).max()
 }
 
-fn check_source(reader: &mut Reader, when: Event, of: Reference) {
+fn check_source(reader: &mut Reader, when: Option<Event>, of: Reference) {
+    let when = match when {
+        Some(Event::START) => {
+            return reader.findings.error(of.span, "the `start` is of the whole level");
+        }
+        Some(when) => when,
+        None => return,
+    };
     let sources = reader.game().all::<EventSource>().iter().filter(|source| source.event == when);
     let targets = Vec::from_iter(sources.clone().filter_map(|source| source.target));
     match (fits(reader, &of, &targets), sources.filter_map(|source| source.check).next_back()) {

@@ -1,29 +1,35 @@
 //! Rules: what a level does when something happens.
 //!
-//! Owns `rules` and `speech`. Receives [`Happened`], [`Used`], [`Solve`] and the photos' [`Hook`]s. Sends
+//! Owns `rules`, `guards`, `waits`, `variables`, `speech`, `dialogue` and `sounds`.
+//! Receives [`Happened`], [`Used`], [`Solve`] and the photos' [`Hook`]s. Sends
 //! [`Begun`], and whatever the actions need. A mechanic adds the [`Event`]s that it announces, and its [`Verb`]s.
 
 mod actions;
+mod core_verbs;
 mod events;
+mod firing;
 mod keys;
 mod rows;
+mod speech;
 mod target;
+mod variables;
 
-use tintype_kernel::{
-    Cells, Command, Context, Declaration, Handled, Message, Phase, RowId, Service,
-};
+use tintype_kernel::{Command, Context, Declaration, Handled, Message, Phase, RowId, Service};
 
 use crate::level::{LevelPart, LevelStep};
 use crate::photo::{Hook, Stage};
 use crate::player::Used;
-use crate::registrar::{Feature, Object, Solve};
+use crate::registrar::{Object, Solve};
+use crate::sound::Played;
 use crate::{GameBuilder, Mechanic};
+use firing::Firing;
 
 pub use actions::{Verb, called};
 pub use events::{Event, EventSource, Happened};
-pub use rows::{Action, Arguments, Rule, Speech};
+pub use rows::{Action, Arguments, Guard, Line, Rule, Speech, Variable, Wait};
 
 const RULES: LevelPart<Vec<Rule>> = LevelPart::new("rules");
+const GUARDS: LevelPart<Vec<(RowId, Guard)>> = LevelPart::new("guards");
 
 /// `[[rule]]`, with the core's own events and actions.
 pub struct Rules;
@@ -32,7 +38,7 @@ impl Mechanic for Rules {
     const NAME: &'static str = "rules";
 
     fn build(&self, game: &mut GameBuilder) {
-        game.service(|| RuleService)
+        game.service(RuleService::default)
             .add(LevelStep::End(keys::read))
             .add(Event::START)
             .add(Event::SOLVED);
@@ -40,7 +46,8 @@ impl Mechanic for Rules {
             Event::USED.of("something with a `prompt`", |draft, _| draft.object.prompt.is_some()),
         );
         Stage::ALL.iter().for_each(|stage| _ = game.add(Event::new(stage.name())));
-        actions::add_core_verbs(game);
+        core_verbs::add_to(game);
+        variables::add_to(game);
     }
 }
 
@@ -60,18 +67,26 @@ impl Message for Begun {
     const NAME: &'static str = "begun";
 }
 
-struct RuleService;
+#[derive(Default)]
+struct RuleService {
+    firing: Firing,
+}
 
 impl Service for RuleService {
     const NAME: &'static str = "rules";
 
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Rule>().owns::<Speech>().on(Self::load).on(Self::begin);
-        service.on_phase(Phase::React, Self::hush).only_while::<Speech>();
-        service.on(|_, happened, cx| fire(happened, cx)).only_while::<Rule>();
-        service.on(|_, used: &Used, cx| raise(used.object, Event::USED, cx)).only_while::<Rule>();
+        service.owns::<Guard>().owns::<Wait>().owns::<Variable>().owns::<Line>().owns::<Played>();
+        service.on_phase(Phase::React, |_, cx| speech::go_on(cx)).only_while::<Speech>();
+        service.on_phase(Phase::React, |own, cx| own.firing.resume(cx)).only_while::<Wait>();
+        service.on_phase(Phase::React, |own, cx| own.firing.watch(cx)).only_while::<Guard>();
+        service.on(|own, happened, cx| own.firing.hear(happened, cx)).only_while::<Rule>();
         service
-            .on(|_, solve: &Solve, cx| raise(solve.exit, Event::SOLVED, cx))
+            .on(|own, used: &Used, cx| own.raise(used.object, Event::USED, cx))
+            .only_while::<Rule>();
+        service
+            .on(|own, solve: &Solve, cx| own.raise(solve.exit, Event::SOLVED, cx))
             .only_while::<Rule>();
         service.on(Self::hook).only_while::<Rule>();
     }
@@ -83,51 +98,29 @@ impl RuleService {
             rules.iter().zip(0..).for_each(|(rule, id)| cx.put(RowId(id), rule));
             cx.send_in(Phase::React, Begin);
         }
+        for (id, guard) in GUARDS.loaded_by(command, cx)?.into_iter().flatten() {
+            cx.put(id, &guard);
+        }
+        for (name, value) in variables::VARIABLES.loaded_by(command, cx)?.into_iter().flatten() {
+            cx.put(RowId::of_name(&name), &Variable { name, value });
+        }
         Ok(())
     }
 
     fn begin(&mut self, _: &Begin, cx: &mut Context) -> Handled {
-        fire(&Happened::named("", Event::START), cx)?;
+        self.firing.hear(&Happened::named("", Event::START), cx)?;
         cx.send(Begun);
         Ok(())
     }
 
     fn hook(&mut self, hook: &Hook, cx: &mut Context) -> Handled {
         let event = Event::new(hook.stage.name());
-        hook.subjects.iter().try_for_each(|subject| fire(&Happened::to(&subject.object, event), cx))
+        let mut events = hook.subjects.iter().map(|subject| Happened::to(&subject.object, event));
+        events.try_for_each(|happened| self.firing.hear(&happened, cx))
     }
 
-    fn hush(&mut self, cx: &mut Context) -> Handled {
-        if cx
-            .state()
-            .rows()
-            .cell(RowId::ONLY, Speech::until)
-            .is_some_and(|until| until <= cx.world_tick())
-        {
-            cx.remove::<Speech>(RowId::ONLY);
-        }
-        Ok(())
+    fn raise(&mut self, object: RowId, event: Event, cx: &mut Context) -> Handled {
+        let happened = cx.get::<Object>(object).map(|object| Happened::to(&object, event));
+        happened.map_or(Ok(()), |happened| self.firing.hear(&happened, cx))
     }
-}
-
-fn raise(object: RowId, event: Event, cx: &mut Context) -> Handled {
-    cx.get::<Object>(object).map_or(Ok(()), |object| fire(&Happened::to(&object, event), cx))
-}
-
-fn fire(happened: &Happened, cx: &mut Context) -> Handled {
-    let waits = |(_, cells): &(RowId, &Cells)| {
-        &*Rule::when.read(cells) == happened.event.name()
-            && Rule::of.read(cells).is_none_or(|of| happened.is_about(&of))
-            && Rule::last
-                .read(cells)
-                .is_none_or(|last| last != cx.world_tick() && !Rule::once.read(cells))
-            && Feature::Signals.is_on(cx.state())
-    };
-    for id in Vec::from_iter(cx.state().rows::<Rule>().cells().filter(waits).map(|(id, _)| id)) {
-        let Some(rule) = cx.get::<Rule>(id) else { continue };
-        cx.set(id, Rule::fired, rule.fired.saturating_add(1));
-        cx.set(id, Rule::last, Some(cx.world_tick()));
-        rule.then.iter().for_each(|action| actions::perform(action, cx));
-    }
-    Ok(())
 }

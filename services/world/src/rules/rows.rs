@@ -99,3 +99,71 @@ row! {
         pub until: WorldTick,
     }
 }
+
+row! {
+    /// What a rule asks for beside its event, and how far that has come. The row's id is its rule's.
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, remote = "Self")]
+    #[non_exhaustive]
+    pub struct Guard in "guards" {
+        /// Its rule's name.
+        pub name: Text,
+        /// Those that must all hold.
+        pub conditions: Vec<Text>,
+        /// The names or tags that the event must happen to, in turn.
+        pub sequence: Vec<Text>,
+        /// How often it must happen.
+        pub times: u32,
+        /// How long that may take.
+        pub within_ticks: Option<u32>,
+        /// What is done if any of that fails.
+        pub otherwise: Vec<Action>,
+        /// How often it has happened so far.
+        pub tally: u32,
+        /// When the time is up.
+        pub deadline: Option<WorldTick>,
+        /// When it last failed. It does so at most once in a tick.
+        pub refused: Option<WorldTick>,
+        /// For a rule with no event, whether its conditions held in the last tick.
+        pub was_true: bool,
+    }
+}
+
+tintype_kernel::layout!(Guard, up to was_true);
+
+row! {
+    /// A rule that is waiting among its actions. The row's id is its rule's.
+    #[non_exhaustive]
+    pub struct Wait in "waits" {
+        /// Its rule's name.
+        pub name: Text,
+        /// When it may go on.
+        pub resumes: WorldTick,
+        /// The condition that must hold then.
+        pub awaits: Option<Text>,
+        /// What it has still to do.
+        pub remainder: Vec<Action>,
+    }
+}
+
+row! {
+    /// A number that a level keeps. The row's id is made from its name.
+    #[non_exhaustive]
+    pub struct Variable in "variables" {
+        /// Its name.
+        pub name: Text,
+        /// The number.
+        pub value: f32,
+    }
+}
+
+row! {
+    /// Words that wait for their turn to be [`Speech`]. The lowest id is next.
+    #[non_exhaustive]
+    pub struct Line in "dialogue" {
+        /// The words.
+        pub words: Text,
+        /// How long they are to show.
+        pub lasts_ticks: u32,
+    }
+}

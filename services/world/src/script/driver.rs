@@ -133,7 +133,7 @@ impl Driver {
                     let steering = Steering::new(
                         Game::of_kernel(session.kernel()),
                         state,
-                        session.timeline(),
+                        Some(session.timeline()),
                         self.who,
                         *held,
                         &mut self.progress,

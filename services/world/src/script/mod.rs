@@ -6,6 +6,7 @@
 mod driver;
 mod parse;
 mod steer;
+mod step;
 mod write;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use crate::Problem;
 use crate::{Action, Key, Problems, Source};
 
 pub use driver::Driver;
+pub use step::Step;
 pub use write::Writer;
 
 /// The newest version of the script format. A script may say which it is in, as `format 2`.

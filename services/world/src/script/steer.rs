@@ -23,6 +23,8 @@ const PATIENCE_TICKS: u64 = 180;
 /// `wait until` gives up after this long.
 const AWAIT_TICKS: u64 = 3600;
 
+const NO_PAST: &str = "this world keeps no past";
+
 /// The next tick's action, or `None` when the line is complete, or why it cannot be.
 type Steered = Result<Option<Action>, String>;
 
@@ -56,7 +58,8 @@ pub(super) struct Steering<'a> {
     outer: &'a State,
     /// Who they are there.
     who: PlayerId,
-    timeline: &'a Timeline,
+    /// Without one, no line that needs the past can be followed.
+    timeline: Option<&'a Timeline>,
     player: Player,
     held: Keys,
     progress: &'a mut Progress,
@@ -66,7 +69,7 @@ impl<'a> Steering<'a> {
     pub(super) fn new(
         game: &'a Game,
         outer: &'a State,
-        timeline: &'a Timeline,
+        timeline: Option<&'a Timeline>,
         who: PlayerId,
         held: Keys,
         progress: &'a mut Progress,
@@ -116,6 +119,7 @@ impl<'a> Steering<'a> {
                     .ok_or(format!("the world is only {now} ticks old"))
             }),
             Order::RewindTo(ref name) => self.rewind(|Self { timeline, .. }| {
+                let timeline = timeline.ok_or(NO_PAST)?;
                 let (mark, lineage) =
                     (timeline.resolve(name).map_err(|e| e.to_string())?, timeline.lineage());
                 let undone = || {
@@ -127,7 +131,7 @@ impl<'a> Steering<'a> {
                     .ok_or_else(undone)
             }),
             Order::Await(ref condition) => {
-                match condition.test(Scene::at_end(self.timeline, self.outer)) {
+                match condition.test(Scene::at_end(self.timeline.ok_or(NO_PAST)?, self.outer)) {
                     verdict if verdict.holds => Ok(None),
                     verdict if self.progress.ticks >= AWAIT_TICKS => {
                         Err(format!("it has waited a minute, and still finds {}", verdict.found))
@@ -166,7 +170,7 @@ impl<'a> Steering<'a> {
     fn use_key(&mut self) -> Option<Action> {
         if self.progress.pressed {
             // A client's record has none of the world's messages.
-            let record = self.timeline.at(self.timeline.last()).ok()?.record;
+            let record = self.timeline?.at(self.timeline?.last()).ok()?.record;
             let is_blocked = record.inputs.mirrored().is_none()
                 && record.messages.iter().all(|message| message.name != Used::NAME);
             if let Some(name) = self.progress.aimed_at.take().filter(|_| is_blocked) {

@@ -4,7 +4,7 @@
 mod own;
 
 use glam::Vec3;
-use tintype_kernel::{Row, RowId, State};
+use tintype_kernel::{Row, RowId, State, Text, row};
 
 use crate::registrar::Object;
 use crate::steps::Clock;
@@ -57,6 +57,21 @@ pub struct Sound {
 }
 
 impl Extension for Sound {}
+
+row! {
+    /// A sound that a level's rules have asked for.
+    #[non_exhaustive]
+    pub struct Played in "sounds" {
+        /// The sound's name.
+        pub name: Text,
+        /// How often they have.
+        pub plays: u32,
+        /// Where it was last heard, unless that was everywhere.
+        pub spot: Option<Vec3>,
+        /// How much higher than it was made.
+        pub semitones: f32,
+    }
+}
 
 /// One sound to play.
 #[derive(Clone, Copy, Debug)]
@@ -124,6 +139,13 @@ impl Game {
         let heard = |&sound: &Sound| {
             let mut listener = Listener { before, now, world_ticks, sound, cues: Vec::new() };
             (sound.listen)(&mut listener);
+            for (id, played) in
+                now.rows::<Played>().iter().filter(|(_, it)| &*it.name == sound.name)
+            {
+                if before.rows().cell(id, Played::plays) != Some(played.plays) {
+                    listener.play(played.spot, played.semitones);
+                }
+            }
             listener.cues
         };
         sounds.iter().flat_map(heard).take(MAX_CUES).collect()

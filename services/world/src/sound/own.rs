@@ -27,6 +27,13 @@ pub(super) const TAPE: Sound = Sound {
 };
 
 pub(crate) fn add_core_sounds(game: &mut GameBuilder) {
+    // Only rules play these two.
+    game.add(Sound { name: "chime", layers: || bell(0.0, 523.3, 0.25).into(), listen: |_| {} });
+    game.add(Sound {
+        name: "buzz",
+        layers: || [110.0, 116.5, 330.0].map(|hertz| tone(0.0, hertz, 0.14, 0.2)).into(),
+        listen: |_| {},
+    });
     game.add(Sound { name: "fanfare", layers: fanfare, listen: solved });
     game.add(Sound {
         name: "shutter",
