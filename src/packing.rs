@@ -19,7 +19,7 @@ use crate::built_in::stem;
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{self, Failure, Outcome};
 use crate::pack::archive::{self, Archive};
-use crate::pack::{Kept, Pack, Store, manifest};
+use crate::pack::{self, Kept, Pack, Store, manifest};
 use crate::simulation;
 
 /// What was found in a pack that is sound.
@@ -53,6 +53,9 @@ pub(crate) fn check(pack: &Arc<Pack>, files: &dyn Files, solutions: Solutions) -
         let checked = Level::load(files, Some(pack), &path).and_then(|level| {
             failure::warn_of(&level.file.warnings);
             let solution = level.solution(files)?;
+            pack.picture_of(&path)
+                .map(|picture| pack::read_picture(files, &picture))
+                .transpose()?;
             tally.levels += 1;
             tally.warnings += level.file.warnings.len();
             tally.solutions += usize::from(solution.is_some());
@@ -77,7 +80,9 @@ pub(crate) fn check(pack: &Arc<Pack>, files: &dyn Files, solutions: Solutions) -
     match last_failure {
         None => Ok(tally),
         Some(last) => {
-            Err(last.summed_up(&pack.store.root, format!("it fails at {}", listed(&broken))))
+            let cause = last.to_string().lines().next().unwrap_or_default().to_owned();
+            Err(last
+                .summed_up(&pack.store.root, format!("it fails at {}: {cause}", listed(&broken))))
         }
     }
 }
@@ -110,11 +115,6 @@ pub(crate) fn pack(path: &Path, files: &CommandFiles) -> Outcome<Packed> {
     let archive = Archive::from([(manifest::FILE.into(), source.text().into())]).into();
     let collector = Collector { store: &pack.store, files, archive };
     let tally = check(&pack, &collector, Solutions::Run)?;
-    for picture in pack.levels().iter().filter_map(|level| pack.picture_of(level)) {
-        collector
-            .read(&picture, archive::MAX_BYTES)
-            .map_err(|cause| Failure::in_file(&picture, cause))?;
-    }
     let archive = collector.archive.into_inner();
     let bytes = archive::encode(&archive).map_err(|cause| Failure::in_file(path, cause))?;
     Ok(Packed { bytes, files: archive.len(), tally })
@@ -151,7 +151,7 @@ fn to_pack(path: &Path) -> Outcome<(Arc<Pack>, Source)> {
         ))
     };
     path.metadata().map_err(|cause| Failure::in_file(path, cause))?;
-    let (untitled, _) = titled("")?;
+    let (untitled, _) = titled("untitled")?;
     titled(&untitled.title_of(&untitled.first_puzzle(), Language::English))
 }
 

@@ -18,11 +18,12 @@ mod oracle;
 mod placing;
 mod rig;
 mod scale;
+mod solving;
 mod split;
 mod surfaces;
 mod traffic;
 
-const BENCHMARKS: [(&str, fn()); 13] = [
+const BENCHMARKS: [(&str, fn()); 14] = [
     ("campaign", campaign::run),
     ("empty", empty::run),
     ("split", split::run),
@@ -35,6 +36,7 @@ const BENCHMARKS: [(&str, fn()); 13] = [
     ("idle", idle::run),
     ("traffic", traffic::run),
     ("entities", entities::run),
+    ("solving", solving::run),
     ("hours", hours::run),
 ];
 

@@ -8,7 +8,7 @@ use tintype_services::{Pose, Source};
 use super::document::Arrival;
 use super::rewrite::{self, Home, Rewrite};
 use super::scene::Scene;
-use super::schema::{self, Schema};
+use super::schema::{self, Renaming, Schema};
 use super::tables::{Pick, Table, Thing};
 use super::values::{self, Keys};
 use super::{Editor, shaping};
@@ -37,6 +37,7 @@ impl Editor {
     /// Takes in what other programs have saved.
     pub(super) fn catch_up(&mut self) {
         match self.document.take_in() {
+            Ok(None) if !self.path().exists() => return self.tell("Its file is gone. The next change writes it again."),
             Ok(None) if !self.scene.is_outdated() => return,
             Ok(None) => {}
             Ok(Some(Arrival::Taken)) => self.tell("The file was saved elsewhere, and has been read again."),
@@ -129,29 +130,40 @@ impl<'a> Work<'a> {
     }
 
     /// Adds a table with a name of its own, and selects that too.
-    pub(super) fn add(&mut self, kind: &str, label: &str, mut keys: Keys) {
-        let name = self.scene.tables.free_name(label, &self.selection);
+    pub(super) fn add(&mut self, kind: &str, label: &str, keys: Keys) {
+        self.add_named(kind, &self.scene.tables.free_name(label, &self.selection), keys);
+    }
+
+    fn add_named(&mut self, kind: &str, name: &str, mut keys: Keys) {
         let is_several = keys.contains_key("array") || keys.contains_key("at");
         self.selection
-            .push(Pick::new(kind, &if is_several { format!("{name}-1") } else { name.clone() }));
+            .push(Pick::new(kind, &if is_several { format!("{name}-1") } else { name.into() }));
         keys.insert("name".into(), name.into());
         self.file.add(kind, &keys);
     }
 
+    /// The members of an `at` go by their numbers, so what names a later one follows it, and what names one that
+    /// is gone becomes an error.
     pub(super) fn delete(&mut self) -> Result<(), String> {
+        let mut names = Renaming::new();
         for fellows in self.things.chunk_by(|a, b| std::ptr::eq(a.table, b.table)) {
             let table = fellows[0].table;
             match fellows[0].places().filter(|places| places.len() > fellows.len()) {
                 Some(places) => {
-                    let kept = places
+                    self.file.set(&table.home, "at", &places.clone().into())?;
+                    fellows
                         .iter()
-                        .enumerate()
-                        .filter(|(member, _)| fellows.iter().all(|thing| thing.member != *member));
-                    self.file.set(
-                        &table.home,
-                        "at",
-                        &kept.map(|(_, place)| place.clone()).collect(),
-                    )?;
+                        .rev()
+                        .for_each(|thing| self.file.remove_item(&table.home, "at", thing.member));
+                    let mut numbered = table.names.iter();
+                    for (member, name) in table.names.iter().enumerate() {
+                        let stays = fellows.iter().all(|thing| thing.member != member);
+                        let new = stays
+                            .then(|| numbered.next())
+                            .flatten()
+                            .map_or(format!("{name} (deleted)"), ToString::to_string);
+                        names.insert(name.to_string(), new);
+                    }
                 }
                 None if matches!(table.home, Home::Top | Home::Player) => {
                     return Err(format!("The {} cannot be deleted.", table.kind));
@@ -166,21 +178,30 @@ impl<'a> Work<'a> {
             }
         }
         self.selection.clear();
-        Ok(())
+        self.follow(&names)
     }
 
+    /// Copies that were wired to one another stay so.
     pub(super) fn duplicate(&mut self, shift: Vec3) -> Result<(), String> {
+        let mut things = self.things.clone();
+        things.retain(|thing| !matches!(thing.table.home, Home::Top | Home::Player));
+        things.dedup_by(|a, b| std::ptr::eq(a.table, b.table) && a.places().is_none());
+        let (mut names, mut taken) = (Renaming::new(), Vec::new());
+        for thing in &things {
+            let label = ["name", "like", "shape"]
+                .iter()
+                .find_map(|key| thing.table.own.get(*key).or(thing.table.keys.get(*key))?.as_str());
+            let name = self.scene.tables.free_name(label.unwrap_or(&thing.table.kind), &taken);
+            taken.push(Pick::new(&thing.table.kind, &name));
+            names.extend((thing.fellows().len() == 1).then(|| (thing.name().to_string(), name)));
+        }
         self.selection.clear();
-        let things = self.things.clone();
-        for thing in things.iter().enumerate().filter(|&(at, thing)| {
-            !matches!(thing.table.home, Home::Top | Home::Player)
-                && (thing.places().is_some()
-                    || at == 0
-                    || !std::ptr::eq(things[at - 1].table, thing.table))
-        }) {
-            let (thing, table) = (*thing.1, thing.1.table);
+        for (thing @ Thing { table, .. }, Pick { name, .. }) in things.into_iter().zip(taken) {
             let mut keys = if table.is_included { table.keys.clone() } else { table.own.clone() };
-            let own_shift = self.scene.space_of(thing).rotation.inverse() * shift;
+            let follows =
+                table.key("parent").as_str().is_some_and(|parent| names.contains_key(parent));
+            let own_shift =
+                self.scene.space_of(thing).rotation.inverse() * shift * f32::from(!follows);
             match thing.written_pose() {
                 Some(eye) if table.keys.contains_key("eye") => {
                     keys.extend(shaping::eye_keys(Pose::at(shift).compose(eye)))
@@ -195,13 +216,11 @@ impl<'a> Work<'a> {
                 }
                 _ => {}
             }
-            if thing.places().is_some() {
-                keys.remove("at");
-            }
-            let label = ["name", "like", "shape"]
-                .iter()
-                .find_map(|key| table.own.get(*key).or(table.keys.get(*key))?.as_str());
-            self.add(&table.kind, label.unwrap_or(&table.kind), keys);
+            keys.retain(|key, _| key != "at" || thing.places().is_none());
+            keys.iter_mut().for_each(|(key, value)| {
+                schema::rename(value, &self.schema.keys_of(&table.kind)[key], &names)
+            });
+            self.add_named(&table.kind, &name, keys);
         }
         Ok(())
     }
@@ -235,21 +254,31 @@ impl<'a> Work<'a> {
         {
             return Err(format!("The name `{new}` is taken."));
         }
-        for table in self.scene.tables.all.iter().filter(|table| table.home != Home::Top) {
-            for (key, value) in &table.own {
-                let mut renamed = value.clone();
-                schema::rename(&mut renamed, &self.schema.keys_of(&table.kind)[key], old, new);
-                (renamed != *value)
-                    .then(|| self.file.set(&table.home, key, &renamed))
-                    .transpose()?;
-            }
-        }
+        let members = (1..=thing.table.names.len())
+            .map(|number| (format!("{old}-{number}"), format!("{new}-{number}")));
+        let members =
+            members.filter(|(member, _)| thing.table.names.iter().any(|name| **name == **member));
+        self.follow(&members.chain([(old.into(), new.into())]).collect())?;
         let is_member = thing.table.names.len() > 1 || thing.places().is_some();
         self.selection = vec![Pick::new(
             &thing.table.kind,
             &if is_member { format!("{new}-{}", thing.member + 1) } else { new.into() },
         )];
         self.file.set(&thing.table.home, "name", &new.into())
+    }
+
+    /// Has all that the level's own file says of some names say it of others.
+    fn follow(&mut self, names: &Renaming) -> Result<(), String> {
+        for table in self.scene.tables.all.iter().filter(|table| table.home != Home::Top) {
+            for (key, value) in &table.own {
+                let mut renamed = value.clone();
+                schema::rename(&mut renamed, &self.schema.keys_of(&table.kind)[key], names);
+                (renamed != *value)
+                    .then(|| self.file.set(&table.home, key, &renamed))
+                    .transpose()?;
+            }
+        }
+        Ok(())
     }
 
     /// The name by which others can refer to a thing. One that only has its number gets a name that will last.

@@ -1,5 +1,6 @@
 //! A level's text, which is always what its file has: every change is saved, and every save is taken in.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use similar::{MergeResolution, TextDiff, TextMerge};
@@ -56,6 +57,8 @@ pub(super) struct Document {
     redoable: Vec<Splice>,
     /// The editor's saves since another program's last.
     unshared: Vec<Splice>,
+    /// The hash of each text that it has had.
+    seen: HashSet<blake3::Hash>,
 }
 
 impl Document {
@@ -67,6 +70,7 @@ impl Document {
             undoable: Vec::new(),
             redoable: Vec::new(),
             unshared: Vec::new(),
+            seen: HashSet::new(),
         })
     }
 
@@ -119,6 +123,7 @@ impl Document {
         })?;
         let splice = Splice::between(&self.text, &text);
         self.unshared.push(splice.clone());
+        self.seen.insert(blake3::hash(self.text.as_bytes()));
         self.text = text;
         Ok(splice)
     }
@@ -135,7 +140,13 @@ impl Document {
         if theirs == self.text || theirs.is_empty() {
             return Ok(None);
         }
-        let merged = self.base_of(theirs).map(|base| merge(&base, &self.text, theirs));
+        // An earlier text was gone back to on purpose.
+        let is_earlier = self.seen.contains(&blake3::hash(theirs.as_bytes()));
+        self.seen.insert(blake3::hash(self.text.as_bytes()));
+        let merged = self
+            .base_of(theirs)
+            .filter(|_| !is_earlier)
+            .map(|base| merge(&base, &self.text, theirs));
         self.undoable.push(Splice::between(&self.text, theirs));
         self.text = theirs.into();
         self.redoable.clear();
@@ -145,7 +156,7 @@ impl Document {
     }
 
     /// The earlier version that a text was made from, unless that is the present one: whichever it differs from
-    /// least. One that it equals was gone back to on purpose.
+    /// least.
     fn base_of(&self, theirs: &str) -> Option<String> {
         let distance = |text: &str| {
             let diff = TextDiff::from_lines(text, theirs);
@@ -161,7 +172,7 @@ impl Document {
                 (nearest, base) = (distance, Some(version.clone()));
             }
         }
-        base.filter(|_| nearest > 0)
+        base
     }
 }
 
@@ -239,7 +250,10 @@ mod tests {
             fs::write(document.path(), theirs).unwrap();
             let arrival = document.take_in().unwrap().unwrap();
             assert_eq!(fs::read_to_string(document.path()).unwrap(), document.text());
-            (document.text().replace('\n', ";"), arrival)
+            let merged = document.text().replace('\n', ";");
+            fs::write(document.path(), "a = 1\nb = 1\nc = 1\n").unwrap();
+            assert_eq!(document.take_in().unwrap(), Some(Arrival::Taken));
+            (merged, arrival)
         };
         let merged = |text: &str, clashes| (text.to_owned(), Arrival::Merged { clashes });
         assert_eq!(saved("a = 1\nb = 7\nc = 1\n"), merged("a = 2;b = 7;c = 1;ours = 1;", 0));

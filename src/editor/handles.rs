@@ -96,7 +96,7 @@ impl<'a> Handles<'a> {
         match handle {
             Handle::Arrow(axis) => {
                 let length = self.sight.metres(LENGTH, self.hub);
-                [0.2, 1.0].map(|share| self.hub + Vec3::AXES[axis] * length * share).into()
+                [0.45, 1.0].map(|share| self.hub + Vec3::AXES[axis] * length * share).into()
             }
             Handle::Ring(axis) => {
                 let turned = |step| {

@@ -189,9 +189,7 @@ impl Editor {
             }
             Order::PlayFromStart => self.depart(None),
             Order::Pack => {
-                let told = self
-                    .pack()
-                    .unwrap_or_else(|failure| format!("{failure}. The terminal has more."));
+                let told = self.pack().unwrap_or_else(|failure| failure.to_string());
                 self.tell(told);
             }
             Order::Stand => {

@@ -28,7 +28,7 @@ impl Editor {
                 .show(ui, |ui| self.things(ui));
             self.palette(ui);
         });
-        Panel::right("properties").exact_size(270.0).show(ui, |ui| {
+        Panel::right("properties").exact_size(300.0).show(ui, |ui| {
             ScrollArea::both().auto_shrink(false).show(ui, |ui| self.side(ui, sight));
         });
     }

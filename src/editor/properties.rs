@@ -9,7 +9,7 @@ use super::tables::{LEVEL, PLAYER, Pick, Table};
 use super::values;
 use super::{Editor, Tool};
 
-const FIELD_WIDTH: f32 = 128.0;
+const FIELD_WIDTH: f32 = 180.0;
 
 /// What is being typed or mixed. It is written when its field is left.
 pub(super) struct Typing {
@@ -57,7 +57,7 @@ impl Editor {
         let is_common = |row: &Row| {
             things.len() < 2
                 || !["name", "position"].contains(&&*row.path[0])
-                    && things.iter().all(|it| self.schema.has(&it.table.kind, &row.path[0]))
+                    && things.iter().all(|it| self.schema.always_has(&it.table.kind, &row.path[0]))
         };
         let (set, unset): (Vec<_>, Vec<_>) =
             rows(thing.table, self.schema.keys_of(&thing.table.kind))
@@ -70,6 +70,7 @@ impl Editor {
                             "holds",
                         ]
                         .contains(&&*row.path.join("."))
+                            && self.schema.always_has(&thing.table.kind, &row.path[0])
                 });
         let mut grid = |ui: &mut Ui, name: &str, rows: &[Row]| {
             Grid::new(name).num_columns(2).show(ui, |ui| {
@@ -184,8 +185,19 @@ fn field(
         .filter(|it| it.field == field)
         .map_or_else(|| values::shown(value), |it| it.text.clone());
     let has_button = names_things(schema) || schema["format"] == "color";
-    let width = if has_button { FIELD_WIDTH - 50.0 } else { FIELD_WIDTH - 8.0 };
-    let is_typed = ui.add(TextEdit::singleline(&mut text).id(field).desired_width(width)).changed();
+    let width = if has_button { FIELD_WIDTH - 56.0 } else { FIELD_WIDTH - 8.0 };
+    // A long value wraps, and Enter ends it all the same.
+    let typed = ui.add(
+        TextEdit::multiline(&mut text)
+            .id(field)
+            .desired_rows(1)
+            .desired_width(width)
+            .return_key(None),
+    );
+    if typed.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+        typed.surrender_focus();
+    }
+    let is_typed = typed.changed();
     let Color(mut color) = Color::parse(&text).unwrap_or(Color::WHITE);
     let is_mixed = schema["format"] == "color" && ui.color_edit_button_srgb(&mut color).changed();
     if is_typed || is_mixed {

@@ -37,6 +37,36 @@ impl Rewrite {
 
     /// Null takes the key away.
     pub(super) fn set(&mut self, home: &Home, key: &str, value: &Value) -> Result<(), String> {
+        self.table(home).map(|table| set_in(table, key, value))
+    }
+
+    /// Takes an item out of a list that a table has written. The other items keep their comments.
+    pub(super) fn remove_item(&mut self, home: &Home, key: &str, index: usize) {
+        let list = self
+            .table(home)
+            .ok()
+            .and_then(|table| table.as_table_like_mut()?.get_mut(key)?.as_array_mut());
+        let Some(list) = list.filter(|list| index < list.len()) else { return };
+        // An item's prefix has the comment of the line before it.
+        let prefix = list
+            .remove(index)
+            .decor()
+            .prefix()
+            .and_then(|it| it.as_str())
+            .unwrap_or_default()
+            .to_owned();
+        let last_line = |text: &str| text.rsplit('\n').next().unwrap_or_default().to_owned();
+        match (list.get_mut(index), prefix.rsplit_once('\n')) {
+            (Some(next), _) => next.decor_mut().set_prefix(prefix),
+            (None, Some((comments, _))) => list.set_trailing(format!(
+                "{comments}\n{}",
+                last_line(list.trailing().as_str().unwrap_or_default())
+            )),
+            (None, None) => {}
+        }
+    }
+
+    fn table(&mut self, home: &Home) -> Result<&mut Item, String> {
         let table = match home {
             Home::Top => Some(self.document.as_item_mut()),
             Home::Player => Some(self.document.entry("player").or_insert(toml_edit::table())),
@@ -53,11 +83,10 @@ impl Rewrite {
                 let index = own.unwrap_or_else(|| {
                     self.add(kind, &Keys::from_iter([("name".into(), name.clone().into())]))
                 });
-                return self.set(&Home::Own(kind.clone(), index), key, value);
+                return self.table(&Home::Own(kind.clone(), index));
             }
         };
-        set_in(table.ok_or("Its table is gone from the file.")?, key, value);
-        Ok(())
+        Ok(table.ok_or("Its table is gone from the file.")?)
     }
 
     /// Adds a table at the end of a kind's list, in that list's style, and gives its index.

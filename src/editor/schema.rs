@@ -1,5 +1,7 @@
 //! What the editor knows of each kind of thing: only what the mechanics' reading of levels has told the schema.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::tables::{LEVEL, PLAYER, Table};
@@ -36,6 +38,11 @@ impl Schema {
 
     pub(super) fn has(&self, kind: &str, key: &str) -> bool {
         !self.keys_of(kind)[key].is_null()
+    }
+
+    /// A key may also be known only for some things of a kind, as `power` is for what is animated.
+    pub(super) fn always_has(&self, kind: &str, key: &str) -> bool {
+        self.keys_of(kind)[key].as_object().is_some_and(|facts| !facts.is_empty())
     }
 
     /// The keys that a kind must have, with their examples. Names are left for its designer to point at.
@@ -87,14 +94,33 @@ fn inner_schema<'a>(schema: &'a Value, key: &str) -> &'a Value {
     &schema.get("items").unwrap_or(schema)["properties"][key]
 }
 
-/// Changes each mention of a name in a value.
-pub(super) fn rename(value: &mut Value, schema: &Value, old: &str, new: &str) {
+/// Old names, each with what it is to be.
+pub(super) type Renaming = BTreeMap<String, String>;
+
+/// Changes each mention of some names in a value, also as the `table[name]` of a condition.
+pub(super) fn rename(value: &mut Value, schema: &Value, names: &Renaming) {
     match value {
-        Value::String(name) if names_things(schema) && name == old => *name = new.into(),
-        Value::Array(items) => items.iter_mut().for_each(|item| rename(item, schema, old, new)),
-        Value::Object(keys) => keys
-            .iter_mut()
-            .for_each(|(key, value)| rename(value, inner_schema(schema, key), old, new)),
+        Value::String(name) if names_things(schema) => {
+            *name = names.get(name).unwrap_or(name).clone()
+        }
+        Value::String(text) => {
+            let mut parts = Vec::from_iter(text.split('[').map(String::from));
+            for at in 1..parts.len() {
+                let end = parts[at]
+                    .find([']', '~'])
+                    .filter(|_| parts[at - 1].ends_with(char::is_alphabetic));
+                if let Some((end, new)) = end.and_then(|end| {
+                    Some((end, names.get(parts[at][..end].trim().trim_matches('"'))?))
+                }) {
+                    parts[at].replace_range(..end, new);
+                }
+            }
+            *text = parts.join("[");
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| rename(item, schema, names)),
+        Value::Object(keys) => {
+            keys.iter_mut().for_each(|(key, value)| rename(value, inner_schema(schema, key), names))
+        }
         _ => {}
     }
 }

@@ -149,7 +149,7 @@ fn a_dragged_thing_climbs_onto_a_surface_and_a_member_of_an_array_moves_alone() 
     assert!(position.y == 1.5 && position.distance(Vec3::new(-5.0, 1.5, -5.0)) < 0.6, "{position}");
     bench.key(Modifiers::COMMAND, Key::Z);
     bench.click([5.0, 0.5, 2.0]);
-    bench.drag([5.0, 1.0, 2.0], [5.0, 2.0, 2.0]);
+    bench.drag([5.0, 1.4, 2.0], [5.0, 2.4, 2.0]);
     assert_eq!(bench.text(), YARD.replace("[[5, 0, 2]", "[[5, 1, 2]"));
     bench.key(Modifiers::NONE, Key::Delete);
     assert_eq!(bench.text(), YARD.replace("[5, 0, 2], ", ""));
@@ -307,4 +307,47 @@ fn a_dropped_model_is_copied_beside_the_level_and_stands_on_the_ground() {
     );
     let bottom = bench.editor.scene.object("block").unwrap().1.bounds().min.y;
     assert!(bottom.abs() < 0.001, "{bottom}");
+}
+
+#[test]
+fn names_follow_what_is_renamed_renumbered_or_duplicated() {
+    let level = |at: &str, name: &str, member: &str| {
+        format!(
+            "switch = [{{ name = \"{name}\", at = [\n{at}] }}]\n\
+             rule = [{{ when = \"on\", of = \"{name}\", if = \"signals[{name}-{member}].on\", then = [{{ remove = \"{name}-{member}\" }}] }}]\n"
+        )
+    };
+    let places = ["  [0, 0, 0],  # left\n", "  [2, 0, 0],  # middle\n", "  [4, 0, 0],  # right\n"];
+    let mut bench = Bench::of(&level(&places.concat(), "lever", "2"));
+    bench.editor.selection = vec![Pick::new("switch", "lever-1")];
+    bench.editor.change(|work| work.set(&["name".into()], json!("knob")));
+    assert_eq!((bench.text(), bench.errors()), (level(&places.concat(), "knob", "2"), vec![]));
+    bench.editor.selection.push(Pick::new("switch", "knob-3"));
+    bench.key(Modifiers::NONE, Key::Delete);
+    assert_eq!((bench.text(), bench.errors()), (level(places[1], "knob", "1"), vec![]));
+
+    let mut bench = Bench::of("switch = [{ name = 'lever' }]\nexit = [{ power = 'lever' }]\n");
+    bench.editor.selection = vec![Pick::new("switch", "lever"), Pick::new("exit", "exit1")];
+    bench.key(Modifiers::COMMAND, Key::D);
+    assert!(bench.text().contains("power = \"lever 2\""), "{}", bench.text());
+}
+
+#[test]
+fn what_is_typed_in_the_panel_is_written_on_enter_and_not_on_escape() {
+    let mut bench = Bench::of(YARD);
+    bench.click([0.0, 1.0, -2.0]);
+    for (key, name) in [(Key::Escape, "crate"), (Key::Enter, "crated")] {
+        let (pos, modifiers) = (Pos2::new(1200.0, 79.0), Modifiers::NONE);
+        let click = [true, false].map(|pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers,
+        });
+        bench.send([Event::PointerMoved(pos)].into_iter().chain(click));
+        bench.key(Modifiers::NONE, Key::End);
+        bench.send([Event::Text("d".into())]);
+        bench.key(Modifiers::NONE, key);
+        assert_eq!(bench.text(), YARD.replace("\"crate\"", &format!("\"{name}\"")));
+    }
 }

@@ -93,14 +93,22 @@ pub(super) fn shown(value: &Value) -> String {
 pub(super) fn typed(text: &str, schema: &Value) -> Result<Value, String> {
     let text = text.trim();
     let is_list = allows(schema, "array") && !allows(schema, "object") && text.contains(',');
-    let parts =
-        || Vec::from_iter(text.split([',', ' ']).filter(|part| !part.is_empty())).join(", ");
+    let numbers = || {
+        let parts = text.split([',', ' ']).filter(|part| !part.is_empty());
+        let mut all = parts
+            .map(|part| part.parse().ok().filter(|x: &f32| x.is_finite()).map(number))
+            .collect::<Option<Vec<_>>>()?;
+        if all.len() == 1 { all.pop() } else { Some(all.into()) }
+    };
     match text {
         "" => Ok(Value::Null),
         _ if allows(schema, "string") && !text.starts_with(['[', '{', '"', '\'']) => {
             Ok(if is_list { text.split(',').map(str::trim).collect() } else { text.into() })
         }
-        _ => from_toml(text).or_else(|| from_toml(&format!("[{}]", parts()))).ok_or_else(|| {
+        _ => (from_toml(text)
+            .or_else(numbers)
+            .or_else(|| schema["type"].is_null().then(|| text.into())))
+        .ok_or_else(|| {
             format!("`{text}` is not {}", schema["description"].as_str().unwrap_or("a TOML value"))
         }),
     }
@@ -118,7 +126,7 @@ mod tests {
             json!({ "type": ["string", "object", "array"] }),
         );
         for (text, schema, value) in [
-            (" 1 2.5,-3 ", &place, json!([1, 2.5, -3])),
+            (" 1 .5,-3 ", &place, json!([1, 0.5, -3])),
             ("lever, big plate", &names, json!(["lever", "big plate"])),
             ("Look up, then jump", &words, json!("Look up, then jump")),
             ("{ en = 'Up' }", &words, json!({ "en": "Up" })),

@@ -23,11 +23,13 @@ impl Work<'_> {
         };
         match (key_of(source, &OUTPUTS), key_of(target, &INPUTS)) {
             _ if from == to => Err("A thing cannot be wired to itself.".into()),
+            _ if source.table.keys.contains_key("in_order") => {
+                self.refer(from, &["in_order".into()], to)
+            }
             (Some(key), _) => self.refer(from, &[key.into()], to),
-            (None, Some(key))
-                if target.table.kind != "object" || target.table.keys.contains_key("motion") =>
-            {
-                self.refer(to, &[key.into()], from)
+            (None, Some(key)) => self.refer(to, &[key.into()], from),
+            _ if target.table.keys.contains_key("motion") => {
+                self.refer(to, &["power".into()], from)
             }
             _ => Err(format!(
                 "`{}` takes no power, and `{}` leads to nothing. A rule can join them.",

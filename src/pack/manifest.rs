@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use tintype_level::{Bundle, Document, Findings, Key, Phrase, Section};
+use tintype_level::{Bundle, Document, Findings, Key, Language, Phrase, Section};
 use tintype_services::files::has_extension;
 use tintype_services::{Problems, Source, model};
 
@@ -57,6 +57,13 @@ impl Manifest {
         }
         top.require("title", "\"My puzzles\"");
         top.require("chapter", "[{ levels = [\"first\", \"second\"] }]");
+        let title = top.phrase("title").inspect(|title| {
+            title
+                .in_language(Language::English)
+                .trim()
+                .is_empty()
+                .then(|| top.error("title", "a pack's `title` cannot be empty"));
+        });
         let mut names = BTreeSet::new();
         let mut level = |section: &Section, key, written: &str| {
             let path = Key(String::new()).beside(written).0;
@@ -90,7 +97,7 @@ impl Manifest {
             top.error("chapter", "a pack needs a chapter");
         }
         Self {
-            title: top.phrase("title").unwrap_or_default(),
+            title: title.unwrap_or_default(),
             author: top.text("author").map(|author| author.trim().into()),
             about: top.phrase("about"),
             hub,

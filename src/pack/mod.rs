@@ -7,6 +7,7 @@ mod store;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use image::DynamicImage;
 use tintype_replay::text::suggest;
 use tintype_services::files::has_extension;
 use tintype_services::words::Language;
@@ -16,6 +17,8 @@ use crate::built_in::{self, stem};
 use crate::failure::{Failure, Outcome};
 use manifest::Manifest;
 pub(crate) use store::{Kept, Store};
+
+const MAX_PICTURE_BYTES: u64 = 16 << 20;
 
 pub(crate) struct Pack {
     pub store: Store,
@@ -113,9 +116,12 @@ impl Pack {
         found.cloned().ok_or_else(|| suggest(name, levels.iter().map(|path| stem(path))))
     }
 
-    /// Where a puzzle leads if its exit does not say: through its chapter, and then to the hub or the next one.
+    /// Where a level leads if its exit does not say: through its chapter, and then to the hub or the next one.
     pub(crate) fn after(&self, level: &Path) -> Option<PathBuf> {
         let inner = self.store.inner(level).ok()?;
+        if self.manifest.hub.as_ref() == Some(&inner) {
+            return Some(self.first_puzzle());
+        }
         let next = self.manifest.puzzles().skip_while(|&puzzle| puzzle != inner).nth(1)?;
         let begins_chapter = self.manifest.chapters.iter().any(|chapter| chapter.levels[0] == next);
         Some(self.hub().filter(|_| begins_chapter).unwrap_or_else(|| self.path(next)))
@@ -138,4 +144,11 @@ impl Pack {
             .into_iter()
             .find(|path| self.store.exists(path))
     }
+}
+
+pub(crate) fn read_picture(files: &dyn Files, path: &Path) -> Outcome<DynamicImage> {
+    let bytes =
+        files.read(path, MAX_PICTURE_BYTES).map_err(|cause| Failure::in_file(path, cause))?;
+    image::load_from_memory(&bytes)
+        .map_err(|cause| Failure::in_file(path, format!("it is no picture for the menu: {cause}")))
 }

@@ -1,23 +1,21 @@
 //! The menus' pictures of levels. They are read or drawn on a thread of their own, as they are wanted.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
-use image::{ImageReader, RgbaImage};
+use image::RgbaImage;
 use tintype_render::{Frame, Offscreen, Quality, Size};
-use tintype_services::{Files, game};
+use tintype_services::game;
 
 use crate::command_files::CommandFiles;
-use crate::pack::Pack;
+use crate::pack::{self, Pack};
 use crate::program;
 
 const SIZE: Size = Size { width: 512, height: 288 };
-const MAX_BYTES: u64 = 16 << 20;
 /// A row that is lit for a shorter time is only being passed.
 const LINGER: Duration = Duration::from_millis(200);
 
@@ -88,8 +86,7 @@ impl Darkroom {
 }
 
 fn read(pack: &Pack, level: &Path) -> Option<RgbaImage> {
-    let bytes = pack.store.read(&pack.picture_of(level)?, MAX_BYTES).ok()?;
-    let image = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.decode().ok()?;
+    let image = pack::read_picture(&pack.store, &pack.picture_of(level)?).ok()?;
     Some(image.thumbnail(SIZE.width, SIZE.width).into_rgba8())
 }
 

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use tintype_kernel::{Blobs, InnerPoint};
 use tintype_services::motors::Stirring;
+use tintype_services::rules::Wait;
 use tintype_services::script::Step;
 use tintype_services::{Key, Pose};
 
@@ -116,11 +117,19 @@ impl Explorer {
         self.look(pose.yaw(), pose.pitch())
     }
 
-    /// Waits, and mostly longer if a door or the like is on the move.
+    /// Waits, and mostly longer if a door or the like is on the move, or a rule is waiting.
     pub(super) fn settle(&mut self, ticks: u64) -> Option<()> {
         self.play([Step::Wait(ticks)])?;
-        let waits_on = !self.world.state().rows::<Stirring>().is_empty() && self.rng.f32() < 0.85;
-        self.play(waits_on.then_some(Step::Wait(120)))
+        let is_patient = self.rng.f32() < 0.85;
+        let is_stirring = !self.world.state().rows::<Stirring>().is_empty();
+        self.play((is_patient && is_stirring).then_some(Step::Wait(120)))?;
+        // A rule that loops waits for ever.
+        for ticks in [60, 120, 240, 480, 960, 1920].into_iter().take(self.rng.usize(..12)) {
+            self.play(
+                (!self.world.state().rows::<Wait>().is_empty()).then_some(Step::Wait(ticks)),
+            )?;
+        }
+        Some(())
     }
 
     /// A number between two.

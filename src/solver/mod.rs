@@ -108,7 +108,8 @@ fn explore(bot: &mut Explorer, shared: &Mutex<Shared>) -> Option<()> {
     };
     lock(shared).moves += 1;
     bot.resume(&position)?;
-    moves::any(bot)
+    moves::any(bot);
+    (!bot.found.ways.is_empty()).then(|| lock(shared).positions.tire_of(&position.past.facts))
 }
 
 fn share(bot: &mut Explorer, shared: &Mutex<Shared>, inventory: &Inventory) {
@@ -129,10 +130,11 @@ fn share(bot: &mut Explorer, shared: &Mutex<Shared>, inventory: &Inventory) {
     }
 }
 
-/// Adds some needs to those that have been seen, unless they are among them. Taking or placing one more photo is no new way.
+/// Adds some needs to those that have been seen, unless they are only one of those with more: things, or placements.
 fn is_new(needs: &Needs, seen: &mut Vec<Needs>) -> bool {
     let covers = |old: &Needs| {
-        (old.turns_a_photo, &old.unneeded) == (needs.turns_a_photo, &needs.unneeded)
+        needs.unneeded.iter().all(|thing| old.unneeded.contains(thing))
+            && (needs.turns_a_photo || !old.turns_a_photo)
             && old.placements <= needs.placements
     };
     let is_new = !seen.iter().any(covers);

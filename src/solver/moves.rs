@@ -19,10 +19,16 @@ type Move = fn(&mut Explorer, &Survey) -> Option<()>;
 
 /// Makes one of those that the world has the things for.
 pub(super) fn any(bot: &mut Explorer) -> Option<()> {
-    let survey = bot.survey();
+    let mut survey = bot.survey();
+    // The shortest way may set off something that another would not.
+    if bot.rng.f32() < 0.15 {
+        let spot = bot.best_of(1, &survey, |_| 0.0)?;
+        bot.go_to(&survey, spot)?;
+        survey = bot.survey();
+    }
     let some = |count: usize| count.min(1) as f32;
     let is_free = f32::from(survey.carried.is_none());
-    let moves: [(Move, f32); 8] = [
+    let moves: [(Move, f32); 9] = [
         (use_something, is_free * 1.5 * survey.within_reach().count().min(3) as f32),
         (set_down, 3.0 * (1.0 - is_free)),
         (photos::place, 5.0 * some(survey.photos.len())),
@@ -33,6 +39,7 @@ pub(super) fn any(bot: &mut Explorer) -> Option<()> {
         (take_viewpoint, 3.0 * some(survey.viewpoints.len())),
         (pass_gateway, 1.5 * some(survey.gateways.len())),
         (stand_by_part, 0.5 * some(survey.parts.len())),
+        (linger, 0.1),
         (Explorer::dash, 0.3 * some(survey.exits.len())),
     ];
     weighted(moves, &mut bot.rng)?(bot, &survey)
@@ -137,5 +144,10 @@ fn stand_by_part(bot: &mut Explorer, survey: &Survey) -> Option<()> {
     bot.go_to(survey, survey.routes.best(|feet| feet.distance(top))?.0)?;
     let ticks = bot.rng.u64(20..240);
     bot.play([Step::Wait(ticks)])?;
+    bot.conclude()
+}
+
+fn linger(bot: &mut Explorer, _: &Survey) -> Option<()> {
+    bot.settle(60)?;
     bot.conclude()
 }

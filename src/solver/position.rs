@@ -131,6 +131,14 @@ impl Positions {
         }
     }
 
+    /// Has what has led to the exit tried less, since it would mostly do so in the same way again.
+    pub(super) fn tire_of(&mut self, facts: &Facts) {
+        self.stages
+            .get_mut(facts)
+            .into_iter()
+            .for_each(|stage| stage.tries = stage.tries.saturating_mul(2).saturating_add(20));
+    }
+
     /// A stage in which more has been done gets more tries, but none is ever given up.
     pub(super) fn choose(&mut self, rng: &mut Rng) -> Option<Arc<Position>> {
         let weighed = self.stages.iter_mut().map(|(facts, stage)| {

@@ -169,3 +169,24 @@ fn a_circuit_that_leads_nowhere_is_named_with_its_line() {
             .tells(&["a.toml:2:", told]);
     }
 }
+
+#[test]
+fn a_rules_conditions_and_variables_have_their_names_checked() {
+    let shop = Workshop::new();
+    for (status, rule, told) in [
+        (0, "if = 'signals[levr].on', then = []", "did you mean `lever`"),
+        (
+            0,
+            "when = 'start', then = [{ wait_until = 'objects[levr] missing' }]",
+            "nothing is called `levr`",
+        ),
+        (2, "if = 'variables[coin].value > 1', then = []", "did you mean `coins`"),
+        (2, "if = 'coins == 2', then = []", "`variables[coins].value`"),
+        (2, "if = 'not lever', then = []", "`signals[lever].on`"),
+        (2, "when = 'start', then = [{ set = 'coins', to = 1 }]", "assign = \"coins\""),
+        (2, "if = 'solved', times = 2, then = []", "`times` needs an event"),
+    ] {
+        shop.write("a.toml", format!("variables = {{ coins = 0 }}\nswitch = [{{ name = 'lever' }}]\nrule = [{{ {rule} }}]"));
+        shop.ends(status, "check a.toml").tells(&["a.toml:3:", told]);
+    }
+}

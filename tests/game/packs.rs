@@ -55,6 +55,8 @@ fn a_pack_with_a_broken_level_or_a_failing_solution_is_not_written() {
     let shop = shop().with("steps/first.script", "wait 1");
     shop.ends(1, "pack steps").tells(&["first.script", "unsolved"]);
     shop.ends(1, "run steps --solution");
+    shop.write("steps/first.png", "No picture.");
+    shop.ends(2, "check steps").tells(&["first.png", "no picture"]);
     shop.write("steps/deep/second.toml", "exit = [{ next = 'third.toml' }]");
     shop.ends(2, "check steps").tells(&["third.toml"]);
     shop.write("steps/pack.toml", "titel = 'A'\n[[chapter]]\nlevels = ['first', 'First', 'none']");

@@ -60,3 +60,14 @@ fn with_no_way_its_status_is_1_and_with_no_exit_2() {
     shop.ends(2, "solve bare.toml").tells(&["it has no exit"]);
     assert!(!shop.path("gap-ways").exists());
 }
+
+#[test]
+fn it_waits_for_a_rule_that_does() {
+    let shop = Workshop::new().with("bell.toml", r#"
+object = [{ box = [8, 1, 16], position = [0, -0.5, -4] }, { name = "bell", sphere = 0.2, position = [2, 1, -2], prompt = "ring" }]
+switch = [{ name = "far off", position = [50, 0, 0] }]
+exit = [{ position = [0, 0, -8], power = "far off" }]
+rule = [{ when = "used", of = "bell", then = [{ wait = 8 }, { turn_on = "far off" }] }]
+"#);
+    assert_eq!(first_way(&shop, "bell.toml")["unneeded"], json!([]));
+}

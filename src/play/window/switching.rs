@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tintype_services::game;
 use tintype_services::player::Player;
 use winit::event_loop::ActiveEventLoop;
 
@@ -78,7 +79,7 @@ impl Open {
             Kept::Archive(_) => return Err(shelf::refusal_of_archive(&store.root)),
             _ => place.level.clone(),
         };
-        self.edit(&path, player.filter(|player| !player.fallen))
+        self.edit(&path, player.filter(|player| !player.fallen && !game::is_solved(&view.state)))
     }
 
     fn edit(&mut self, path: &Path, pilot: Option<Player>) -> Outcome<()> {

@@ -42,7 +42,16 @@ struct Wiring {
     taken: Vec<Reference>,
 }
 
-pub(super) fn require_signal(reader: &Reader, Reference { name, span }: &Reference) {
+/// A tag will do, if something that has it gives a signal.
+pub(super) fn require_signal_or_tag(reader: &Reader, label: &Reference) {
+    let gives =
+        |draft: &Draft| draft.object.has_tag(&label.name) && draft.has::<Part>(reader.blobs());
+    if !reader.drafts.iter().any(gives) {
+        require_signal(reader, label);
+    }
+}
+
+fn require_signal(reader: &Reader, Reference { name, span }: &Reference) {
     if let Some(Wiring { given, .. }) =
         reader.notes.get().filter(|wiring: &&Wiring| !wiring.given.contains(name))
     {

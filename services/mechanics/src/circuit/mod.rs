@@ -43,8 +43,8 @@ impl Mechanic for Circuits {
             .add(show::CLICK)
             .add(show::BEEP)
             .add(Gizmos(show::gizmos))
-            .add(Event::ON.of_names(keys::require_signal))
-            .add(Event::OFF.of_names(keys::require_signal));
+            .add(Event::ON.of_names(keys::require_signal_or_tag))
+            .add(Event::OFF.of_names(keys::require_signal_or_tag));
         let verbs = [
             Verb::new("turn_on").does(|_, switches, cx| throw(switches, true, cx)),
             Verb::new("turn_off").does(|_, switches, cx| throw(switches, false, cx)),

@@ -43,7 +43,7 @@ pub(super) fn remove(id: RowId, cx: &mut Context) {
             signal.listeners.retain(|&listener| listener != id)
         });
     }
-    tally(Copies::source_of(&part.name), -i32::from(part.on), cx);
+    tally(Copies::source_of(&part.name), id, -i32::from(part.on), cx);
 }
 
 /// Sets a switch. Other parts are left alone.
@@ -68,26 +68,29 @@ pub(super) fn step(index: &Index, cx: &mut Context) {
         let sounds = heard(&part);
         Some((id, part.on, part.advanced(id, sounds, cx)))
     }));
-    let (mut tallies, mut sound_changed) = (BTreeMap::<Text, (i32, Vec<Read>)>::new(), false);
+    let (mut tallies, mut sound_changed) =
+        (BTreeMap::<Text, (RowId, i32, Vec<Read>)>::new(), false);
     for (id, was_on, part) in due {
         cx.remove::<Due>(id);
         part.flips.first().into_iter().for_each(|&next| Due::wake(id, next, cx));
-        let (change, reads) = tallies.entry(Copies::source_of(&part.name).into()).or_default();
+        let (_, change, reads) =
+            tallies.entry(Copies::source_of(&part.name).into()).or_insert((id, 0, Vec::new()));
         *change += i32::from(part.on) - i32::from(was_on);
         reads.extend((part.on != was_on).then(|| Part::on.of(id)));
         sound_changed |= part.kind == Kind::Emitter && part.on != was_on;
         cx.because("read", part.grounds(id, heard(&part), &before), |cx| cx.put(id, &part));
         cx.because("read", [Part::on.of(id)], |cx| show(id, &part, cx));
     }
-    for (name, (change, reads)) in tallies {
-        cx.because("read", reads, |cx| tally(&name, change, cx));
+    for (name, (part, change, reads)) in tallies {
+        cx.because("read", reads, |cx| tally(&name, part, change, cx));
     }
     if sound_changed {
         index.wake_receivers(cx);
     }
 }
 
-fn tally(name: &str, change: i32, cx: &mut Context) {
+/// `part` is one of those that give the signal. Its tags stand for that.
+fn tally(name: &str, part: RowId, change: i32, cx: &mut Context) {
     let id = RowId::of_name(name);
     let Some(signal) = cx.get::<Signal>(id).filter(|_| change != 0) else { return };
     let sources = signal.sources.saturating_add_signed(change);
@@ -95,7 +98,9 @@ fn tally(name: &str, change: i32, cx: &mut Context) {
     if signal.on != (sources > 0) {
         cx.set(id, Signal::on, !signal.on);
         signal.listeners.iter().for_each(|&listener| Due::wake(listener, cx.world_tick(), cx));
-        cx.send(Happened::named(name, if signal.on { Event::OFF } else { Event::ON }));
+        let mut happened = Happened::named(name, if signal.on { Event::OFF } else { Event::ON });
+        happened.tags = cx.state().rows().cell(part, Object::tags).unwrap_or_default();
+        cx.send(happened);
     }
 }
 

@@ -52,6 +52,7 @@ pub(super) fn parse_level(
             ),
         );
     }
+    top.mistaken("chapter", "this is a pack's manifest, so name its folder");
     let player = top.section("player");
     let mut reader = Reader {
         drafts: Vec::new(),

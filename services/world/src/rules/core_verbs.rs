@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tintype_kernel::{Context, RowId};
 
-use super::{Action, Verb, called, speech, variables};
+use super::{Action, Verb, called, conditions, speech};
 use crate::GameBuilder;
 use crate::pool::Despawn;
 use crate::registrar::{self, Alter, Alteration, Object};
@@ -28,7 +28,7 @@ pub(super) fn add_to(game: &mut GameBuilder) {
         action.amount = section.number_in(WAIT, 0.0..=3600.0);
     }));
     game.add(Verb::new(WAIT_UNTIL).reads_all(|reader, section, action| {
-        let conditions = variables::conditions(reader, section, WAIT_UNTIL);
+        let conditions = conditions::read(reader, section, WAIT_UNTIL);
         action.target = match &conditions[..] {
             [only] => only.clone(),
             all => format!("({})", all.join(") and (")).into(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tintype_kernel::RowId;
 
 use super::target::{Target, either};
-use super::{Action, Event, EventSource, GUARDS, Guard, RULES, Rule, Verb, variables};
+use super::{Action, Event, EventSource, GUARDS, Guard, RULES, Rule, Verb, conditions, variables};
 use crate::level::{Reader, Reference, Section};
 
 pub(super) fn read(reader: &mut Reader, top: &Section) {
@@ -71,7 +71,7 @@ fn guard(
     }
     let guard = Guard {
         name: rule.name.clone(),
-        conditions: variables::conditions(reader, section, "if"),
+        conditions: conditions::read(reader, section, "if"),
         times: times.unwrap_or(sequence.len() as u32),
         sequence: sequence.into_iter().map(|label| label.name).collect(),
         within_ticks: section.ticks("within"),
@@ -132,6 +132,16 @@ fn action(reader: &mut Reader, section: &Section) -> Option<Action> {
         }
         return None;
     };
+    if let Some(variable) = (name == "set")
+        .then(|| section.text("set"))
+        .flatten()
+        .filter(|it| variables::is_declared(reader, it))
+    {
+        _ = section.has("to");
+        section
+            .error("set", format!("a variable is set as `{{ assign = \"{variable}\", to = 1 }}`"));
+        return None;
+    }
     let mut action = Action { verb: name.into(), ..Action::default() };
     if is_of_objects {
         let (target, targets) =

@@ -5,6 +5,7 @@
 //! [`Begun`], and whatever the actions need. A mechanic adds the [`Event`]s that it announces, and its [`Verb`]s.
 
 mod actions;
+mod conditions;
 mod core_verbs;
 mod events;
 mod firing;

@@ -54,7 +54,7 @@ fn named(reader: &Reader, section: &Section, key: &'static str) -> Text {
     variable.map(|variable| variable.name).unwrap_or_default()
 }
 
-fn require(reader: &Reader, Reference { name, span }: &Reference) {
+pub(super) fn require(reader: &Reader, Reference { name, span }: &Reference) {
     if let Some(Declared(known)) =
         reader.notes.get().filter(|it: &&Declared| !it.0.contains_key(name))
     {
@@ -66,16 +66,8 @@ fn require(reader: &Reader, Reference { name, span }: &Reference) {
     }
 }
 
-/// Reads conditions, and reports a variable in them that is not declared: it would never hold.
-pub(super) fn conditions(reader: &Reader, section: &Section, key: &'static str) -> Vec<Text> {
-    let conditions = reader.conditions(section, key);
-    let indexed = conditions.iter().flat_map(|text| text.split("variables[").skip(1));
-    let names =
-        indexed.filter_map(|rest| Some(rest.split_once(']')?.0.trim().trim_matches(['"', '\''])));
-    for name in names.filter(|&name| name != "*") {
-        require(reader, &Reference { name: name.into(), span: section.span_of(key) });
-    }
-    conditions
+pub(super) fn is_declared(reader: &Reader, name: &str) -> bool {
+    reader.notes.get().is_some_and(|Declared(known)| known.contains_key(name))
 }
 
 fn assign(Action { target, amount, .. }: &Action, _: &[RowId], cx: &mut Context) {
