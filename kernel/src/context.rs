@@ -7,9 +7,9 @@ use std::time::Duration;
 use crate::change::RowDelta;
 use crate::mail::{Delivery, Letter};
 use crate::{
-    Assignment, Blobs, Cells, Change, Column, Edit, Field, FieldSet, Kind, Lineage, Message,
-    MessageId, MessageRecord, Phase, Read, Row, RowId, ServiceId, Spot, State, Table, TableId,
-    Text, Tick, Value, WorldTick,
+    Assignment, Blobs, Cells, Change, Column, Command, Edit, Field, FieldSet, Kind, Lineage,
+    Message, MessageId, MessageRecord, Phase, Read, Row, RowId, ServiceId, Spot, State, Table,
+    TableId, Text, Tick, Value, WorldTick,
 };
 
 /// What is the same for a service in every round.
@@ -28,6 +28,7 @@ pub(crate) struct Outbox {
     pub letters: Vec<Letter>,
     pub changes: Vec<Change>,
     pub moments: Vec<Text>,
+    pub handed_down: Vec<Command>,
     pub rewind_to: Option<Tick>,
     pub horizon: WorldTick,
     /// How long that took.
@@ -190,6 +191,24 @@ impl Context {
         let past = self.lineage.as_ref().is_some_and(|lineage| tick < lineage.next());
         assert!(past, "tick {tick} is not in the past");
         self.outbox.rewind_to = Some(tick);
+    }
+
+    /// Adds a command to this tick's inputs, for the world alone, unless it turns out to be a rewind tick. It is how
+    /// what has outlived a rewind enters the world, which can then be simulated again from its inputs. Such commands
+    /// among the inputs that a tick is given are passed over, since the same service will hand them down again.
+    ///
+    /// # Panics
+    /// Unless a session service calls it in the input phase, with a name that starts with `+`.
+    pub fn hand_down(&mut self, command: Command) {
+        assert!(self.env.kind == Kind::Session, "only a session service can hand down a command");
+        assert!(self.phase == Phase::Input, "a command is handed down in the input phase");
+        assert!(
+            command.is_handed_down(),
+            "`{}` must start with `{}`",
+            command.name,
+            Command::HANDED_DOWN
+        );
+        self.outbox.handed_down.push(command);
     }
 
     /// Says, for this tick, that no rewind is expected to a world younger than this, so that what

@@ -19,6 +19,8 @@ pub struct Command {
 impl Command {
     const REBASE: &'static str = "rebase";
     const MIRROR: &'static str = "mirror";
+    /// What the names of [handed-down](crate::Context::hand_down) ones start with.
+    pub(crate) const HANDED_DOWN: char = '+';
     const OWN_INPUTS: &'static str = "$inputs";
 
     /// A command with an argument.
@@ -45,6 +47,11 @@ impl Command {
     /// The argument, if this is the command of that name.
     pub fn argument_of<T: Field>(&self, name: &str) -> Option<T> {
         if &*self.name == name { T::from_value(&self.argument) } else { None }
+    }
+
+    /// Whether a session service has [handed it down](crate::Context::hand_down), so that it did not come from outside.
+    pub fn is_handed_down(&self) -> bool {
+        self.name.starts_with(Self::HANDED_DOWN)
     }
 
     pub(crate) fn is_rebase(&self) -> bool {

@@ -169,7 +169,8 @@ impl Kernel {
 
     /// Begins a tick: session and local services get the inputs, and may ask for a rewind. Finish
     /// with [`Self::rewind`] if they did, and with [`Self::advance`] if not.
-    pub async fn open(&mut self, inputs: Inputs) -> Result<OpenTick, Fault> {
+    pub async fn open(&mut self, mut inputs: Inputs) -> Result<OpenTick, Fault> {
+        inputs.commands.retain(|command| !command.is_handed_down());
         self.busy.fill(Duration::ZERO);
         let world_tick = self.lineage.world_tick(self.lineage.next());
         let mut tick = OpenTick::new(inputs, self.state.clone(), world_tick, Audience::Everyone);
@@ -192,6 +193,7 @@ impl Kernel {
     /// If no rewind was asked for.
     pub async fn rewind(&mut self, mut tick: OpenTick, past: &State) -> Result<TickRecord, Fault> {
         let target = tick.rewind_to.expect("a service has asked for a rewind");
+        tick.inputs.commands.retain(|command| !command.is_handed_down());
         let before = tick.state.clone();
         tick.state.adopt(past, |table| table.kind == Kind::World);
         tick.changes.push(before.changes_to(&tick.state));
@@ -390,7 +392,8 @@ impl Kernel {
         for (service, reply) in asked {
             let mut cx = reply.received().await.map_err(|fault| self.fault(service, fault))?;
             cx.outbox.log_grounds(&mut tick.mailroom.log);
-            let Outbox { letters, changes, moments, rewind_to, horizon, busy, .. } = cx.outbox;
+            let Outbox { letters, changes, moments, handed_down, rewind_to, horizon, busy, .. } =
+                cx.outbox;
             self.busy[usize::from(service.0)] += busy;
             if !changes.is_empty() {
                 // The first writer's tables are the round's as they are, which spares copying the list.
@@ -401,6 +404,7 @@ impl Kernel {
                 tick.changes.push(changes);
             }
             tick.moments.extend(moments);
+            tick.inputs.commands.extend(handed_down);
             tick.rewind_to = rewind_to.or(tick.rewind_to);
             tick.horizon = tick.horizon.max(horizon);
             letters.into_iter().for_each(|letter| tick.mailroom.post(letter));

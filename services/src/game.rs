@@ -32,6 +32,10 @@ pub fn standard() -> &'static Game {
             .with(mechanics::sign::Signs)
             .with(mechanics::lantern::Lanterns)
             .with(mechanics::pocket::Pockets)
+            .with(mechanics::lasting::Lasting)
+            .with(mechanics::echo::Echoes)
+            .with(mechanics::reel::Reels)
+            .with(mechanics::dollhouse::Dollhouses)
             .with(camera::Views)
             .with(CoOp)
     });

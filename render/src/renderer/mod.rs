@@ -451,6 +451,15 @@ impl Renderer {
 
 /// What a camera's photo would have.
 fn through(frame: &Frame, camera: &Camera, view: View, sight: Sight) -> Drawn<Scene> {
+    if let Some(set) = frame.game.in_viewfinder(frame.state, camera) {
+        let draw_list = DrawList::of_photo(
+            &*frame.blobs.get(set)?,
+            Pose::default(),
+            &camera.filter(&[]),
+            frame,
+        )?;
+        return Ok(Scene::new(&draw_list.seen(sight), view, frame.blobs)?);
+    }
     let mut draw_list = DrawList::of_world(frame, Some(camera));
     let background = Vec::from_iter(
         tintype_services::registrar::tagged(frame.state, Object::BACKGROUND).map(|(id, _)| id),

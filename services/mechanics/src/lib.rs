@@ -6,18 +6,22 @@
 
 pub mod carrying;
 pub mod circuit;
+pub mod dollhouse;
 pub mod door;
+pub mod echo;
 pub mod integrity;
 pub mod keyframes;
 pub mod ladder;
 pub mod lamp;
 pub mod lantern;
+pub mod lasting;
 pub mod meshes;
 pub mod pane;
 pub mod ping;
 pub mod platform;
 pub mod pocket;
 pub mod projection;
+pub mod reel;
 pub mod sign;
 pub mod stand_in;
 pub mod surface;

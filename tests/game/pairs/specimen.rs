@@ -44,7 +44,7 @@ impl Specimen {
     /// Its things, fixed to a `stand` that is at some place, and made larger or smaller.
     pub(super) fn things(&self, stand: &str, place: Vec3, scale: f64) -> Table {
         let mut level = self.level.clone();
-        let lists = level.iter_mut().flat_map(|(_, list)| list.as_array_mut().unwrap());
+        let lists = level.iter_mut().filter_map(|(_, list)| list.as_array_mut()).flatten();
         for thing in lists.map(|thing| thing.as_table_mut().unwrap()) {
             if thing.contains_key("position") {
                 thing.insert("parent".into(), stand.into());

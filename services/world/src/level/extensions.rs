@@ -44,7 +44,8 @@ pub struct LevelKeys {
 impl Extension for LevelKeys {}
 
 impl LevelKeys {
-    /// `read` is called after the kind's own reading. If that has failed, its draft is a blank.
+    /// `read` is called after the kind's own reading. If that has failed, or if it is a `camera` that is
+    /// not in the world, its draft is a blank with its name.
     pub fn of(kind: &'static str, read: ReadKeys) -> Self {
         Self { kind: Some(kind), read }
     }

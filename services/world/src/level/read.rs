@@ -182,7 +182,16 @@ impl Reader<'_, '_> {
             // A camera that is held becomes an object when it is dropped.
             self.claim(section, mounted.camera.name.clone());
             let draft = self.camera(section, &mounted);
-            self.drafts.extend(draft);
+            let is_thing = draft.is_some();
+            let blank =
+                || Draft::new(Object { name: mounted.camera.name.clone(), ..Object::default() });
+            let mut draft = draft.unwrap_or_else(blank);
+            for keys in
+                self.game().all::<LevelKeys>().iter().filter(|keys| keys.kind == Some("camera"))
+            {
+                (keys.read)(self, section, &mut draft);
+            }
+            self.drafts.extend(is_thing.then_some(draft));
             ["only", "ignores"].into_iter().for_each(|key| drop(self.labels(section, key)));
             mounted
         };

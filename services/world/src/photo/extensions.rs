@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use tintype_kernel::{BlobError, Context, RowId};
+use tintype_kernel::{BlobError, BlobId, Context, RowId, State};
 
 use super::{Camera, Scenery};
 use crate::registrar::{self, Object, RegionFilter};
@@ -48,3 +48,17 @@ impl Taking<'_> {
 pub struct Copying(pub fn(Option<RowId>, &mut Object, Taking, &Context) -> Result<(), BlobError>);
 
 impl Extension for Copying {}
+
+/// Gives what a fixed camera sees in place of the world, if anything: an [`Exposure`](super::Exposure) in the world's
+/// own space, as [`as_it_stands`](super::as_it_stands) makes. Its screen shows that, and its photos are of that.
+#[derive(Clone)]
+pub struct Viewfinders(pub fn(&State, &Camera) -> Option<BlobId>);
+
+impl Extension for Viewfinders {}
+
+impl Game {
+    /// What any of its [`Viewfinders`] gives for a camera.
+    pub fn in_viewfinder(&self, state: &State, camera: &Camera) -> Option<BlobId> {
+        self.all::<Viewfinders>().iter().find_map(|viewfinders| viewfinders.0(state, camera))
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use tintype_kernel::{BlobError, BlobId, Context, PlayerId, RowId, State, Text};
 
-use super::{Camera, Copier, Exposure, Film, Hands, Item, Photo, Prefab, fixed, gear};
+use super::{Camera, Copier, Exposure, Film, Give, Hands, Item, Photo, Prefab, fixed, gear};
 use crate::pool::{Despawn, Spawn};
 use crate::registrar::{self, Object};
 use crate::steps::{KeyMoment, Occasion};
@@ -43,6 +43,38 @@ pub(super) fn receive(
     cx.edit(holder.into(), |hands: &mut Hands| {
         (hands.item, hands.photo, hands.raised) = (Item::Photo, Some(id), false)
     });
+}
+
+pub(super) fn give(&Give { player, ref camera, exposure }: &Give, cx: &mut Context) {
+    if let Some(id) = cx.state().rows().find(Camera::name, camera) {
+        cx.edit(id, |camera: &mut Camera| {
+            camera.film = camera.film.map(|film| film.saturating_sub(1))
+        });
+    }
+    receive(player, name_for_photo(player, cx), exposure, Vec::new(), cx);
+}
+
+/// Gives one player copies of all that another holds, in place of their own.
+pub(super) fn copy(from: PlayerId, to: PlayerId, cx: &mut Context) {
+    album(to, cx.state()).into_iter().for_each(|id| cx.remove::<Photo>(id));
+    cameras(to, cx.state()).into_iter().for_each(|id| cx.remove::<Camera>(id));
+    let original = cx.get::<Hands>(from.into()).unwrap_or_default();
+    let mut hands = Hands { lugging: None, ..original.clone() };
+    for (id, photo) in
+        Vec::from_iter(cx.state().rows::<Photo>().iter().filter(|(_, it)| it.holder == from))
+    {
+        let copy = cx.state().rows::<Photo>().next_id();
+        cx.put(copy, &Photo { holder: to, ..photo });
+        hands.photo = if original.photo == Some(id) { Some(copy) } else { hands.photo };
+    }
+    for (id, camera) in
+        Vec::from_iter(cx.state().rows::<Camera>().iter().filter(|(_, it)| it.holder == Some(from)))
+    {
+        let copy = cx.state().rows::<Camera>().next_id();
+        cx.put(copy, &Camera { holder: Some(to), ..camera });
+        hands.camera = if original.camera == Some(id) { Some(copy) } else { hands.camera };
+    }
+    cx.put(to.into(), &hands);
 }
 
 /// Takes a photo away, and selects the latest that is left, or else the camera.

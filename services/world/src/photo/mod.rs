@@ -13,6 +13,7 @@ mod freezing;
 mod gear;
 mod hands;
 mod hooks;
+mod messages;
 mod objects;
 mod place;
 mod print;
@@ -31,7 +32,7 @@ use tintype_kernel::{
 };
 
 use crate::geometry::{Frustum, Pieces};
-use crate::player::{HandInput, Joined, Used};
+use crate::player::{Double, HandInput, Joined, Used};
 use crate::pool::Allotted;
 use crate::registrar::{self, Object};
 use crate::{Game, Key, Pose};
@@ -40,14 +41,15 @@ use shot::{Procedure, Shot};
 use take::{Delivery, Take};
 
 pub use exposure::{Exposure, batch};
-pub use extensions::{Copying, Posing, Taking};
+pub use extensions::{Copying, Posing, Taking, Viewfinders};
 pub use fixed::movable_within_reach;
 pub use hooks::{Amend, Hook, Stage, Subject};
+pub use messages::{Give, Taken};
 pub use place::{Unfold, Unfolded};
 pub(crate) use print::{CAMERAS, PRINTS, Print};
 pub use rows::{Backdrop, Camera, Copier, Film, Filtering, Hands, Item, Mode, Photo, Prefab};
 pub use rows::{Portrait, ScreenStill};
-pub use scenery::{Scenery, snapshot};
+pub use scenery::{Scenery, as_it_stands, snapshot};
 
 /// The mail has fallen quiet, so the first shot can take its next step.
 struct Proceed;
@@ -72,6 +74,14 @@ impl Service for Photography {
         service.owns::<Film>().owns::<Copier>().owns::<Prefab>().owns::<Backdrop>();
         service.on(Self::load).on(Self::joined).on(Self::handles).on(Self::used).on(Self::unfold);
         service.on(Self::proceed).on(Self::pieces).on(Self::amend).on(Self::allotted);
+        service.on(|_, give: &Give, cx| {
+            hands::give(give, cx);
+            Ok(())
+        });
+        service.on(|_, &Double { of, player, .. }, cx| {
+            hands::copy(of, player, cx);
+            Ok(())
+        });
         let luggage: FieldSet = Object::luggage.only();
         service.watch(luggage, Self::objects_changed);
         service.on_phase(Phase::React, Self::react).only_while::<Camera>();
@@ -153,7 +163,8 @@ impl Photography {
         hands.raised = held.has(Key::Raise)
             && (hands.raised || pressed.has(Key::Raise))
             && hands.item != Item::Nothing;
-        if let (Item::Photo, Some(photo)) = (hands.item, hands.photo) {
+        let has_wheel = !Game::of(cx).claims(cx.state(), player).any(|claim| claim.wheel);
+        if let (Item::Photo, Some(photo), true) = (hands.item, hands.photo, has_wheel) {
             cx.edit(photo, |photo: &mut Photo| photo.turn(roll));
         }
         cx.put(player.into(), &hands);

@@ -214,6 +214,22 @@ pub fn snapshot(frustum: &Frustum, reveal: &[RowId], state: &State, blobs: &Blob
     }
 }
 
+/// The objects that a camera may have in its frame, whole and where they stand, as `change` leaves each.
+pub fn as_it_stands(
+    camera: &Camera,
+    eye: Pose,
+    state: &State,
+    change: impl Fn(Object) -> Object,
+) -> Exposure {
+    let frustum = Frustum { eye, lens: camera.lens() };
+    let objects = registrar::near_frustum(state, &frustum)
+        .into_iter()
+        .filter(|(_, object)| camera.sees(object))
+        .map(|(id, object)| (Some(id), change(object)));
+    let origin = Frustum { eye: Pose::default(), ..frustum };
+    Exposure::fold(&origin, batch(objects.collect()), None, |key| Scenery::World.light(key, state))
+}
+
 /// An object whose light, if it is a lamp, is among the frozen ones.
 fn unlit(mut object: Object) -> Object {
     object.tags.retain(|tag| &**tag != Object::LAMP);

@@ -11,7 +11,9 @@ use super::extensions::posed;
 use super::objects::{Member, ShotObjects};
 use super::scenery::Scenery;
 use super::shot::{Procedure, Step, Workspace};
-use super::{Camera, Copying, Exposure, Mode, Prefab, ScreenStill, Stage, Taking, gear, hands};
+use super::{
+    Camera, Copying, Exposure, Mode, Prefab, ScreenStill, Stage, Taken, Taking, gear, hands,
+};
 use crate::geometry::{Division, Frustum, Keep, Piece};
 use crate::physics::Motion;
 use crate::player::Player;
@@ -299,6 +301,9 @@ impl Take {
                 cx.send(Spawn::new(vec![card]));
             }
         }
+        self.player().into_iter().for_each(|player| {
+            cx.send(Taken { player, camera: self.camera.name.clone(), exposure })
+        });
         cx.send(KeyMoment { occasion: Occasion::Take });
         Ok(())
     }

@@ -5,6 +5,7 @@ use tintype_kernel::{Context, RowId};
 use super::Camera;
 use super::scenery::Scenery;
 use super::take::{Delivery, Take};
+use crate::Game;
 use crate::registrar::Object;
 
 /// Runs the timers for a tick, and gives the photos of those that end.
@@ -22,7 +23,10 @@ pub(super) fn count_down(cx: &mut Context) -> Vec<Take> {
             cx.get::<Object>(camera.object?).filter(Object::is_active)?.pose(),
             Delivery::Slot(camera.operator),
         );
-        Some(Take::new(Scenery::World, eye, camera, delivery))
+        let set = Game::of(cx)
+            .in_viewfinder(cx.state(), &camera)
+            .and_then(|set| cx.blobs().get(set).ok());
+        Some(Take::new(set.map_or(Scenery::World, Scenery::Set), eye, camera, delivery))
     };
     running.into_iter().filter_map(take).collect()
 }

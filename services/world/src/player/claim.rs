@@ -11,6 +11,8 @@ pub struct Claim {
     /// The keys that the core leaves alone: with `Use` nothing is in reach, and with `Drop` no
     /// camera or photo is put down.
     pub keys: Keys,
+    /// Whether the wheel does something else than turn their photo.
+    pub wheel: bool,
     /// An object in their hands, which they neither bump into nor aim at.
     pub held: Option<RowId>,
     /// The path of the [inner world](crate::inner) that all their input goes to. Their body stands still.

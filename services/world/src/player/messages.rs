@@ -1,5 +1,5 @@
 use glam::Vec3;
-use tintype_kernel::{Message, PlayerId, RowId};
+use tintype_kernel::{Input, Message, PlayerId, RowId};
 
 use super::{Gateway, Player};
 use crate::{Keys, Pose, Turn};
@@ -110,4 +110,32 @@ impl Message for Joined {
 
 impl Message for HandInput {
     const NAME: &'static str = "handles";
+}
+
+/// Gives a player an input that is not their own: it has the same effects, but for rewinding. Send it in the input phase.
+#[derive(Clone, Copy, Debug)]
+pub struct Steer {
+    /// Whom.
+    pub player: PlayerId,
+    /// What they do.
+    pub input: Input,
+}
+
+impl Message for Steer {
+    const NAME: &'static str = "steer";
+}
+
+/// Puts a double of a player in the world, with copies of their cameras and photos, in place of any of its id.
+#[derive(Clone, Debug)]
+pub struct Double {
+    /// Whose.
+    pub of: PlayerId,
+    /// The double's id, which is at least [`MAX_PLAYERS`](crate::net::MAX_PLAYERS).
+    pub player: PlayerId,
+    /// Its row.
+    pub row: Player,
+}
+
+impl Message for Double {
+    const NAME: &'static str = "double";
 }

@@ -1,6 +1,6 @@
 //! The players: where they are and where they look.
 //!
-//! Owns `players`. Receives the `join` command, inputs, [`Teleport`], [`Launch`], [`Cross`], and physics'
+//! Owns `players`. Receives the `join` command, inputs, [`Teleport`], [`Launch`], [`Cross`], [`Double`], [`Steer`], and physics'
 //! [`Walked`] and [`Seen`]. Sends [`Joined`], [`HandInput`] when their hands have something to do,
 //! [`Used`], [`Walk`], [`Look`] and [`Solve`]. A mechanic can take some of their keys with [`Claims`],
 //! their movement with a [`Takeover`], and lead their reach elsewhere with [`Gateways`].
@@ -25,7 +25,7 @@ pub use claim::{Claim, Claims, Hint};
 pub(crate) use gait::Advanced;
 pub use gait::{Gait, Intent, Takeover};
 pub use gateway::{Cross, Gateway, Gateways, Sight};
-pub use messages::{HandInput, Joined, Launch, Teleport, Used};
+pub use messages::{Double, HandInput, Joined, Launch, Steer, Teleport, Used};
 pub use reach::{Reach, within_reach};
 pub use rows::Player;
 pub use walking::{Glide, Look, Seen, Walk, Walked, Walker};
@@ -41,7 +41,11 @@ impl Service for Players {
             .owns::<Player>()
             .on(Self::command)
             .on(Self::arrive)
-            .on(Self::input)
+            .on(|own, &PlayerInput { player, input, .. }, cx| {
+                own.steer(&Steer { player, input }, cx)
+            })
+            .on(Self::steer)
+            .on(Self::double)
             .on(Self::walked);
         service.on(Self::seen).on(Self::teleport).on(Self::launch).on(Self::cross);
     }
@@ -78,11 +82,12 @@ impl Players {
         Ok(())
     }
 
-    fn input(
-        &mut self,
-        &PlayerInput { player, input, .. }: &PlayerInput,
-        cx: &mut Context,
-    ) -> Handled {
+    fn double(&mut self, Double { player, row, .. }: &Double, cx: &mut Context) -> Handled {
+        cx.put((*player).into(), row);
+        Ok(())
+    }
+
+    fn steer(&mut self, &Steer { player, input }: &Steer, cx: &mut Context) -> Handled {
         let Some(mut row) = cx.get::<Player>(player.into()) else {
             // They have just joined, or a rewind has gone to before they did.
             cx.send_when_quiet(Arriving { player });

@@ -80,7 +80,7 @@ impl Player {
         glam::Quat::from_rotation_y(self.yaw.to_radians()) * own.normalize_or_zero()
     }
 
-    /// The colour of a player's body.
+    /// The colour of a player's body. A [double](super::Double) has its original's, faded.
     pub fn color(player: PlayerId) -> Color {
         const COLORS: [[u8; 3]; 8] = [
             [225, 85, 63],
@@ -92,7 +92,12 @@ impl Player {
             [80, 220, 205],
             [235, 235, 235],
         ];
-        Color(COLORS[usize::from(player.0) % COLORS.len()])
+        let own = COLORS[usize::from(player.0) % COLORS.len()];
+        Color(if usize::from(player.0) < COLORS.len() {
+            own
+        } else {
+            own.map(|part| 170 + part / 3)
+        })
     }
 
     /// Whether an object exists for them.

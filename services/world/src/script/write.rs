@@ -26,7 +26,8 @@ impl Writer {
             self.line(&format!("goto {tick}"));
             return Ok(());
         }
-        for command in commands {
+        let commands = Vec::from_iter(commands.iter().filter(|command| !command.is_handed_down()));
+        for &command in &commands {
             let unfit = || format!("a script cannot give the command `{}`", command.name);
             self.line(&match roster::read(command).ok_or_else(unfit)? {
                 (player, None) => format!("leave {}", player.0),
