@@ -128,3 +128,19 @@ pub(crate) fn finish<T>(session: Session, outcome: Outcome<T>) -> Outcome<T> {
         }
     }
 }
+
+/// A level in which a script has been played, after `each` has been shown every tick.
+#[cfg(test)]
+pub(crate) async fn played(level: &str, script: &str, mut each: impl FnMut(&Session)) -> Session {
+    let (files, folder) =
+        (crate::command_files::CommandFiles::default(), tempfile::tempdir().unwrap());
+    let (level, path) = (files.level(Path::new(level)).unwrap(), folder.path().join("a.script"));
+    std::fs::write(&path, script).unwrap();
+    let (mut session, mut driver) = (unrecorded(&level), Driver::new(files.script(&path).unwrap()));
+    open(&mut session, &level).await.unwrap();
+    while let Some(inputs) = driver.next(&mut session).unwrap() {
+        session.step(inputs).await.unwrap();
+        each(&session);
+    }
+    session
+}

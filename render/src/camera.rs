@@ -8,14 +8,23 @@ use tintype_services::photo::Hands;
 use tintype_services::player::Player;
 use tintype_services::steps::Clock;
 
-use crate::Frame;
 use crate::drawable::{LEAP, glided};
+use crate::{Frame, keepsake};
 
 /// A camera that is further from the player's eye is outside their head.
 const HEAD: f32 = 0.45;
 
-/// The view camera's shot. While a camera or a photo is raised it is the player's own, which aims those.
+/// The keepsake's shot, in the HUD of a level that has been solved, and otherwise the view camera's.
 pub(crate) fn shot(frame: &Frame) -> Shot {
+    let player =
+        frame.state.get::<Player>(frame.player.into()).filter(|_| frame.hud && frame.eye.is_none());
+    player
+        .and_then(|player| keepsake::eye(frame.state, player.position))
+        .map_or_else(|| view_shot(frame), Shot::at)
+}
+
+/// While a camera or a photo is raised it is the player's own, which aims those.
+fn view_shot(frame: &Frame) -> Shot {
     let eye = player_eye(frame);
     let is_raised = frame.state.rows().cell(frame.player.into(), Hands::raised) == Some(true);
     let viewing = |state: &State| {

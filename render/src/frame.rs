@@ -130,6 +130,8 @@ pub struct Frame<'a> {
     pub notice: Option<&'a str>,
     /// A line to show in place of the key hints.
     pub caption: Option<&'a str>,
+    /// Why the player should rewind, if it is not that they have fallen.
+    pub dead_end: Option<DeadEnd>,
     /// Whether the level's hint is shown.
     pub hint: bool,
     /// Which of them, from 0.
@@ -162,6 +164,7 @@ impl<'a> Frame<'a> {
             gizmos: false,
             notice: None,
             caption: None,
+            dead_end: None,
             hint: false,
             hint_stage: 0,
             menu: None,
@@ -176,4 +179,14 @@ impl Frame<'_> {
     pub(crate) fn read(&self, english: &str) -> String {
         self.game.read(english, self.display_settings.language, self.state, self.blobs)
     }
+}
+
+/// Why a level can no longer be solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DeadEnd {
+    /// Every exit has been cut away.
+    NoExit,
+    /// There seems to be nothing left that the player can get to or use.
+    Stranded,
 }

@@ -37,6 +37,7 @@ mod glass;
 mod gpu;
 mod hands;
 mod hud;
+mod keepsake;
 mod legend;
 mod lighting;
 mod lights;
@@ -60,7 +61,7 @@ mod targets;
 mod uniforms;
 
 pub use fonts::can_write;
-pub use frame::{DisplaySettings, Frame, Quality};
+pub use frame::{DeadEnd, DisplaySettings, Frame, Quality};
 pub use gpu::RenderError;
 pub use legend::Legend;
 pub use menu::{Menu, MenuRow};

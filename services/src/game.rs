@@ -32,8 +32,9 @@ pub fn standard() -> &'static Game {
             .with(mechanics::sign::Signs)
             .with(mechanics::lantern::Lanterns)
             .with(mechanics::pocket::Pockets)
-            .with(mechanics::lasting::Lasting)
+            // A double is made before its original is given their lasting prints.
             .with(mechanics::echo::Echoes)
+            .with(mechanics::lasting::Lasting)
             .with(mechanics::reel::Reels)
             .with(mechanics::dollhouse::Dollhouses)
             .with(camera::Views)

@@ -16,8 +16,10 @@ use tintype_tools::stderr;
 use tintype_tui::Order;
 
 use super::link::{Feed, Request, View};
+use super::lookout::Lookout;
 use super::motions::{Backlog, Motion};
 use super::remote::Inspection;
+use super::settling::Settling;
 use super::{Past, PlayOptions, recordings};
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome};
@@ -213,6 +215,7 @@ impl GameLoop {
         let mut view = View::still(session.state().clone(), session.blobs());
         let place = Place { level: level.file.source.path().into(), recording: recording.into() };
         let (mut solved_ticks, mut farewell) = (0, None);
+        let (mut settling, mut lookout) = (Settling::default(), Lookout::over(session));
         view.place = Some(place);
         for turn in 1u64.. {
             let Some(motions) = self.feed.show(&view) else { break };
@@ -226,7 +229,8 @@ impl GameLoop {
             }
             // The others' time does not stop for the host's menu.
             let paused = self.paused && self.party.is_none();
-            let played = Inputs::of(FIRST_PLAYER, self.backlog.action().into());
+            let action = settling.amend(self.backlog.action(), FIRST_PLAYER, session.state());
+            let played = Inputs::of(FIRST_PLAYER, action.into());
 
             let Some(orders) =
                 self.inspection.as_ref().map_or(Some(Vec::new()), Inspection::orders)
@@ -251,6 +255,9 @@ impl GameLoop {
             (view.previous, view.at) = (std::mem::replace(&mut view.state, shown), self.feed.due);
             let at_the_controls = self.driver.is_none() && self.halt.is_none() && !paused;
             view.looked = at_the_controls.then_some(self.backlog.used);
+            view.dead_end = (at_the_controls && self.party.is_none())
+                .then(|| lookout.dead_end(session))
+                .flatten();
             view.caption = match self.halt {
                 Some(StopReason::Inspector(tick)) => {
                     Some(format!("Paused by the inspector, at tick {tick}"))

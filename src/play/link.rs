@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use tintype_kernel::{Blobs, PlayerId, State, Tick};
+use tintype_render::DeadEnd;
 use tintype_services::Pose;
 use tintype_services::game::FIRST_PLAYER;
 use tintype_services::surface::Past;
@@ -38,6 +39,7 @@ pub(super) struct View {
     pub notice: Option<String>,
     /// In place of the hints.
     pub caption: Option<String>,
+    pub dead_end: Option<DeadEnd>,
     /// Which level this is and where it is recorded, if it is simulated here.
     pub place: Option<Place>,
 }
@@ -55,6 +57,7 @@ impl View {
             eye: None,
             notice: None,
             caption: None,
+            dead_end: None,
             place: None,
         }
     }

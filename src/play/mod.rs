@@ -10,6 +10,7 @@ mod gamepad;
 mod keys;
 mod layout;
 mod link;
+mod lookout;
 mod menus;
 mod motions;
 mod mouse;
@@ -19,6 +20,7 @@ mod recordings;
 mod remote;
 mod replay_viewer;
 mod router;
+mod settling;
 mod visit;
 mod window;
 

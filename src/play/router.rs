@@ -294,6 +294,7 @@ impl InputRouter {
         (frame.previous, frame.blend) =
             (&view.previous, view.at.elapsed().div_duration_f32(TICK).min(1.0));
         frame.pending_look = view.looked.map(|used| self.sent.since(used)).unwrap_or_default();
+        frame.dead_end = view.dead_end;
         let is_outside = |eye: tintype_services::Pose| {
             view.state
                 .get::<Player>(view.player.into())

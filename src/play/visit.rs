@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use tintype_kernel::{Input, Inputs, PlayerId};
 use tintype_replay::{Pace, Recorder, Session, SessionOptions};
+use tintype_services::Action;
 use tintype_services::game::{self, Machine};
 use tintype_services::net::wire::HostMessage;
 use tintype_services::net::{Presenter, Replica};
@@ -15,6 +16,7 @@ use tintype_tools::stderr;
 use super::link::{Feed, View};
 use super::motions::Backlog;
 use super::recordings;
+use super::settling::Settling;
 use crate::failure::{Failure, Outcome};
 use crate::net::{ClientEvent, HostConnection};
 use crate::program;
@@ -66,7 +68,7 @@ impl Visit {
         stay: &mut Option<VisitedLevel>,
         view: &mut Option<View>,
     ) -> Outcome<()> {
-        let mut backlog = Backlog::default();
+        let (mut backlog, mut settling) = (Backlog::default(), Settling::default());
         while let Some(motions) = match view {
             Some(view) => feed.show(view),
             None => feed.wait(),
@@ -100,7 +102,10 @@ impl Visit {
                     &self.connection.blobs,
                     |id| self.connection.has(id),
                 );
-                let input = self.input(stay, &mut backlog)?;
+                let input = self.input(stay, |player| match view {
+                    Some(view) => settling.amend(backlog.action(), player, &view.state),
+                    None => backlog.action(),
+                })?;
                 input.into_iter().for_each(|input| stay.presenter.play(input));
                 self.connection.send(stay.presenter.batch());
                 let inputs = input.map(|input| Inputs::of(stay.player, input)).unwrap_or_default();
@@ -136,7 +141,11 @@ impl Visit {
         Ok(())
     }
 
-    fn input(&mut self, stay: &mut VisitedLevel, backlog: &mut Backlog) -> Outcome<Option<Input>> {
+    fn input(
+        &mut self,
+        stay: &mut VisitedLevel,
+        played: impl FnOnce(PlayerId) -> Action,
+    ) -> Outcome<Option<Input>> {
         let VisitedLevel { session, presenter, player, .. } = stay;
         match &mut self.driver {
             _ if !presenter.has_room() => Ok(None),
@@ -149,7 +158,7 @@ impl Visit {
             Some(driver) => simulation::drive(driver, |driver| {
                 driver.next_remote(session, &presenter.foreseen(), *player, presenter.is_settled())
             }),
-            None => Ok(Some(backlog.action().into())),
+            None => Ok(Some(played(*player).into())),
         }
     }
 

@@ -3,6 +3,7 @@
 //! It keeps resume points of the worlds that it has come to, goes on from one by a move at random, and keeps what
 //! is new. A grid tells it where it could walk, and the real simulation whether it can.
 
+mod dead_ends;
 mod explorer;
 mod moves;
 mod needs;
@@ -23,6 +24,7 @@ use tintype_services::script::Step;
 use crate::command_files::Level;
 use crate::failure::Outcome;
 use crate::solution;
+pub(crate) use dead_ends::dead_end;
 use explorer::Explorer;
 use needs::Inventory;
 pub(crate) use needs::{Needs, Thing};

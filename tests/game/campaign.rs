@@ -37,7 +37,9 @@ fn the_garden_leads_to_each_chapter_and_each_puzzle_to_the_next() {
                 .is_empty(),
             "{level}"
         );
-        let stage = shop.json("dump a.ttr")["tables"]["level"][0].take();
+        let tables = shop.json("dump a.ttr --table level --table hints")["tables"].take();
+        let stage = &tables["level"][0];
+        assert!(tables["hints"][0]["advice"].is_string(), "{level} has its hint in stages");
         let next = puzzles.get(i + 1).map(|next| {
             if next["chapter"] == level["chapter"] { file(next) } else { "garden.toml".into() }
         });

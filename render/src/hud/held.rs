@@ -44,7 +44,10 @@ pub(crate) enum Kind {
 
 impl Held {
     pub(crate) fn of(frame: &Frame) -> Result<Option<Self>, BlobError> {
-        let hands = frame.state.get::<Hands>(frame.player.into()).filter(|_| frame.eye.is_none());
+        let hands = frame
+            .state
+            .get::<Hands>(frame.player.into())
+            .filter(|_| frame.eye.is_none() && !tintype_services::game::is_solved(frame.state));
         let Hands { item, raised, camera, photo, film, .. } = hands.unwrap_or_default();
         let camera =
             camera.filter(|_| item == Item::Camera).and_then(|id| frame.state.get::<Camera>(id));

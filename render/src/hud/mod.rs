@@ -18,8 +18,8 @@ use tintype_services::roster::Member;
 use tintype_services::steps::Clock;
 use tintype_services::words::Translate;
 
-use crate::Frame;
 use crate::palette::{AMBER, INK, PAPER};
+use crate::{DeadEnd, Frame};
 
 pub(crate) use held::{Held, Kind};
 
@@ -40,7 +40,7 @@ pub(crate) fn draw(
     if clock.rewinding {
         moments::rewind(painter, frame, &clock);
     }
-    if frame.eye.is_none() {
+    if frame.eye.is_none() && !stage.solved {
         held.into_iter().for_each(|held| {
             held.draw(
                 painter,
@@ -92,18 +92,21 @@ pub(crate) fn draw(
     );
 
     let fallen = frame.state.rows().cell(frame.player.into(), Player::fallen) == Some(true);
+    let advice = match frame.dead_end {
+        _ if fallen => Some("You fell. Hold {} to rewind."),
+        Some(DeadEnd::NoExit) => Some("No exit is left. Hold {} to rewind."),
+        Some(DeadEnd::Stranded) => Some("Stuck? Hold {} to rewind."),
+        None => None,
+    };
     let banner = screen.center() - vec2(0.0, 90.0);
     if stage.solved && frame.eye.is_none() {
         moments::solved(painter, frame, &stage, &clock);
-    } else if fallen && !clock.rewinding {
+    } else if let Some(advice) = advice.filter(|_| !clock.rewinding) {
         label(
             painter,
             banner,
             Align2::CENTER_CENTER,
-            &frame
-                .display_settings
-                .language
-                .fill("You fell. Hold {} to rewind.", &[&hints::button(frame, Key::Rewind)]),
+            &frame.display_settings.language.fill(advice, &[&hints::button(frame, Key::Rewind)]),
             28.0,
             AMBER,
         );

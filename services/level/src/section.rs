@@ -478,7 +478,11 @@ impl<'a> Section<'a> {
         };
         let factors =
             |value| number(value).map(Vec3::splat).or_else(|| vector(value)).filter(usable);
-        self.read(key, "one number or three, none of them 0", factors)
+        self.read(
+            key,
+            &format!("one number or three, none of them 0 or beyond {MAX_METRES}"),
+            factors,
+        )
     }
 
     /// For a scene's empty, the size of the cube that Blender shows for it: twice its `scale`.

@@ -12,7 +12,10 @@ const THICKNESS: f32 = 0.06;
 
 pub(super) fn read(reader: &mut Reader, section: &Section, name: Text) -> Option<Draft> {
     section.require("room", "[12, 4, 12]");
-    let room = section.factors("room").map_or(Vec3::ONE, Vec3::abs);
+    let room = section.vector("room").unwrap_or(Vec3::ONE);
+    if room.min_element() <= 0.0 {
+        section.error("room", "each side of a `room` must be longer than 0");
+    }
     let ratio = section.number_in("ratio", 2.0..=1000.0).unwrap_or(10.0);
     let floor = section.vector("floor").unwrap_or(section.pose().position.with_y(0.0));
     // It lies below a floor of up to a metre, with a rim to spare.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use tintype_kernel::{Context, Message, RowId, State, Text, row};
@@ -90,11 +92,18 @@ impl Scaling {
     /// It is only to be looked at and photographed.
     pub(super) fn miniature(self, id: RowId, real: Object) -> Object {
         let small = scaled(real, self.room, self.model, self.ratio.recip());
+        let known_as = small
+            .tags
+            .iter()
+            .map(|tag| &**tag)
+            .chain([&*small.name, Copies::source_of(&small.name)]);
+        let tags = known_as.map(|name| format!("{}{name}", Object::LIKENESS_OF).into());
+        let tags = BTreeSet::from_iter(tags.chain([MINIATURE.into()])).into_iter().collect();
         Object {
             name: format!("{MINIATURE} of {}", small.name.replace(Copies::SEPARATOR, " ")).into(),
             original: Some(id),
             body: Body::None,
-            tags: vec![MINIATURE.into()],
+            tags,
             cuttable: false,
             marked: false,
             parent: None,

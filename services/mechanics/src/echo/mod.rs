@@ -1,8 +1,9 @@
 //! Echoes: what a player has rewound is played again beside them, by a double.
 //!
 //! The session's `tape` owns `tape` and `tape_end`, and hands down the inputs that a rewind has abandoned. The world's
-//! `echo` owns `echoing` and `echoes`, and sends [`Double`] and [`Steer`].
+//! `echo` owns `echoing` and `echoes`, and sends [`Double`], [`Steer`] and [`Give`].
 
+mod branch;
 mod tape;
 
 use tintype_kernel::{
@@ -11,11 +12,12 @@ use tintype_kernel::{
 };
 use tintype_world::level::{LevelPart, LevelStep, Reader, Section};
 use tintype_world::net::MAX_PLAYERS;
-use tintype_world::player::{Double, Player, Steer};
+use tintype_world::photo::Give;
+use tintype_world::player::{Claim, Claims, Double, Player, Steer};
 use tintype_world::registrar::Object;
-use tintype_world::{GameBuilder, Mechanic, gallery};
+use tintype_world::{GameBuilder, Key, Mechanic, gallery};
 
-use tape::Branch;
+use branch::Branch;
 pub use tape::{TapeEnd, Taped};
 
 const LONGEST: LevelPart<Option<u32>> = LevelPart::new("echo");
@@ -29,6 +31,13 @@ impl Mechanic for Echoes {
 
     fn build(&self, game: &mut GameBuilder) {
         game.service(|| EchoService).service(tape::Tape::default).add(LevelStep::End(read));
+        // It starts with nothing in its arms, so what put that down would put down its camera.
+        game.add(Claims(|state, player| {
+            state
+                .rows::<Echo>()
+                .contains(player.into())
+                .then(|| Claim { keys: Key::Drop.into(), ..Claim::default() })
+        }));
         game.add(gallery!["echo.toml", "echo.script"]);
     }
 }
@@ -100,12 +109,14 @@ impl EchoService {
         Ok(())
     }
 
-    /// One that has done all that there was stands still.
     fn resound(&mut self, _: &Resound, cx: &mut Context) -> Handled {
         for (id, Echo { branch, began }) in Vec::from_iter(cx.state().rows::<Echo>().iter()) {
-            let input =
-                cx.blobs().get::<Branch>(branch)?.input(cx.world_tick().0.saturating_sub(began.0));
-            cx.send(Steer { player: PlayerId(id.0 as u8), input });
+            let (branch, player) = (cx.blobs().get::<Branch>(branch)?, PlayerId(id.0 as u8));
+            let tick = cx.world_tick().0.saturating_sub(began.0);
+            branch
+                .given_at(tick)
+                .for_each(|exposure| cx.send(Give { player, camera: None, exposure }));
+            cx.send(Steer { player, input: branch.input(tick) });
         }
         Ok(())
     }

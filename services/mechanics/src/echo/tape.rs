@@ -2,30 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use tintype_kernel::{
-    Blob, Command, Context, Declaration, Handled, Input, Kind, Phase, PlayerId, PlayerInput, RowId,
-    Service, Tick, WorldTick, packed, row,
+    BlobId, Command, Context, Declaration, Handled, Kind, Phase, PlayerId, PlayerInput, RowId,
+    Service, Tick, WorldTick, row,
 };
+use tintype_world::photo::Give;
 use tintype_world::player::Player;
 use tintype_world::steps::Clock;
 use tintype_world::{Action, Key, Keys, Turn};
 
 use super::Echoing;
+use super::branch::Branch;
 
 pub(super) const ECHO: &str = "+echo";
 /// A shorter rewind only mends a slip, and leaves any echo as it is.
 const SHORTEST_TICKS: u64 = Tick::RATE as u64;
+/// Two rewinds with less play between them are one, as the taps of a double tap are.
+const GRACE_TICKS: u64 = Tick::RATE as u64 / 2;
+/// The bit of the ids of what has been played within that time. It has not yet replaced the old future.
+const RETAKE: u64 = 0x80;
 
 row! {
-    /// A tick in which a player turned, or changed their keys. The row's id has the world tick above its lowest
-    /// byte, and the player in that.
+    /// A tick in which a player turned, changed their keys, or was given a photo. The row's id has the world tick above
+    /// its lowest byte, and the player in that.
     #[non_exhaustive]
     pub struct Taped in "tape" {
         /// The keys that were down.
         pub down: Keys,
         /// The turns of yaw, pitch and roll, in thousandths of a degree.
         pub turns: Vec<i32>,
+        /// The photos' exposures.
+        pub given: Vec<BlobId>,
     }
 }
 
@@ -35,34 +42,17 @@ row! {
     pub struct TapeEnd in "tape_end" {
         /// Its last world tick.
         pub furthest: WorldTick,
+        /// The one that was played last.
+        pub played: WorldTick,
+        /// The first after the last rewind, while another would still be part of that.
+        pub retaken_from: Option<WorldTick>,
     }
 }
 
-/// One player's inputs, for each tick of an abandoned branch.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Branch {
-    pub player: PlayerId,
-    inputs: Vec<(u32, [i32; 4])>,
-}
-
-impl Branch {
-    pub(super) fn input(&self, tick: u64) -> Input {
-        self.inputs
-            .get(tick as usize)
-            .map(|&(buttons, axes)| Input { buttons, axes })
-            .unwrap_or_default()
-    }
-}
-
-impl Blob for Branch {
-    const KIND: &'static str = "branch/1";
-
-    fn encode(&self, bytes: &mut Vec<u8>) {
-        packed::encode(self, bytes);
-    }
-
-    fn decode(mut bytes: &[u8]) -> Result<Self, String> {
-        packed::decode(&mut bytes)
+impl TapeEnd {
+    /// Whether this is the first tick after a rewind to what the tape has.
+    fn is_retaken_at(&self, now: WorldTick) -> bool {
+        now <= self.retaken_from.unwrap_or(self.played)
     }
 }
 
@@ -70,10 +60,25 @@ fn id_of(tick: u64, player: PlayerId) -> RowId {
     RowId(tick << 8 | u64::from(player.0))
 }
 
+/// Takes off the tape what it has from a tick on: the retakes, or the rest.
+fn cut(from: WorldTick, are_retakes: bool, cx: &mut Context) -> Vec<(RowId, Taped)> {
+    let rows = cx
+        .state()
+        .rows::<Taped>()
+        .iter()
+        .rev()
+        .take_while(|(id, _)| *id >= id_of(from.0, PlayerId(0)));
+    let rows = Vec::from_iter(rows.filter(|(id, _)| (id.0 & RETAKE != 0) == are_retakes));
+    rows.iter().for_each(|&(id, _)| cx.remove::<Taped>(id));
+    rows
+}
+
 #[derive(Default)]
 pub(super) struct Tape {
     /// This tick's, each with the keys that were down before. It is empty again before the tick ends.
     actions: BTreeMap<PlayerId, (Action, Keys)>,
+    /// Likewise.
+    given: BTreeMap<PlayerId, Vec<BlobId>>,
 }
 
 impl Service for Tape {
@@ -82,6 +87,7 @@ impl Service for Tape {
 
     fn declare(service: &mut Declaration<Self>) {
         service.owns::<Taped>().owns::<TapeEnd>().on(Self::input).only_while::<Echoing>();
+        service.on(Self::given).only_while::<Echoing>();
         service.on_phase(Phase::Input, Self::hand_down).only_while::<TapeEnd>();
         service.on_phase(Phase::View, Self::record).only_while::<Echoing>();
     }
@@ -98,6 +104,11 @@ impl Tape {
         Ok(())
     }
 
+    fn given(&mut self, give: &Give, _: &mut Context) -> Handled {
+        self.given.entry(give.player).or_default().push(give.exposure);
+        Ok(())
+    }
+
     /// In the first tick after a rewind, the tape reaches into the future.
     fn hand_down(&mut self, cx: &mut Context) -> Handled {
         let (Some(end), Some(level)) =
@@ -108,51 +119,67 @@ impl Tape {
         let abandoned = cx.world_tick().0..end.furthest.0 + 1;
         let is_rewinding = self.actions.values().any(|(action, _)| action.keys.has(Key::Rewind));
         if is_rewinding
+            || !end.is_retaken_at(cx.world_tick())
             || !(SHORTEST_TICKS..=level.longest_ticks.into())
                 .contains(&abandoned.end.saturating_sub(abandoned.start))
         {
             return Ok(());
         }
         for (&player, &(_, mut keys)) in &self.actions {
-            let input = |tick| {
-                let mut action = Action::default();
-                if let Some(Taped { down, turns }) = cx.get(id_of(tick, player)) {
-                    keys = down;
+            let mut branch = Branch::of(player);
+            for tick in abandoned.clone() {
+                let (mut action, mut photos) = (Action::default(), Vec::new());
+                if let Some(Taped { down, turns, given }) = cx.get(id_of(tick, player)) {
+                    (keys, photos) = (down, given);
                     [action.yaw, action.pitch, action.roll] =
                         [0, 1, 2].map(|axis| Turn(turns.get(axis).copied().unwrap_or(0)));
                 }
                 action.keys = keys;
-                let Input { buttons, axes } = action.into();
-                (buttons, axes)
-            };
-            let branch =
-                cx.blobs().put(Branch { player, inputs: abandoned.clone().map(input).collect() });
+                branch.push(action.into(), photos);
+            }
+            let branch = cx.blobs().put(branch);
             cx.hand_down(Command::new(ECHO, &branch));
         }
         Ok(())
     }
 
     fn record(&mut self, cx: &mut Context) -> Handled {
-        let (actions, now) = (std::mem::take(&mut self.actions), cx.world_tick().0);
+        let (Self { actions, mut given }, now) = (std::mem::take(self), cx.world_tick());
         if cx.state().rows().cell(RowId::ONLY, Clock::rewinding) == Some(true) {
             return Ok(());
         }
-        let longest = cx.state().rows().cell(RowId::ONLY, Echoing::longest_ticks).unwrap_or(0);
-        let kept = id_of(now.saturating_sub(longest.into()), PlayerId(0))..id_of(now, PlayerId(0));
-        let ids = || cx.state().rows::<Taped>().cells().map(|(id, _)| id);
-        let gone = ids()
-            .take_while(|id| *id < kept.start)
-            .chain(ids().rev().take_while(|id| *id >= kept.end));
-        Vec::from_iter(gone).into_iter().for_each(|id| cx.remove::<Taped>(id));
+        let end = wind_to(now, cx);
         for (player, (Action { keys, yaw, pitch, roll, .. }, held)) in actions {
-            if keys != held || [yaw, pitch, roll] != [Turn(0); 3] {
-                cx.put(
-                    id_of(now, player),
-                    &Taped { down: keys, turns: vec![yaw.0, pitch.0, roll.0] },
-                );
+            let given = given.remove(&player).unwrap_or_default();
+            if keys != held || [yaw, pitch, roll] != [Turn(0); 3] || !given.is_empty() {
+                let id = RowId(id_of(now.0, player).0 | end.retaken_from.map_or(0, |_| RETAKE));
+                cx.put(id, &Taped { down: keys, turns: vec![yaw.0, pitch.0, roll.0], given });
             }
         }
-        cx.put(RowId::ONLY, &TapeEnd { furthest: WorldTick(now) });
+        cx.put(RowId::ONLY, &end);
         Ok(())
     }
+}
+
+/// Makes the tape ready for a tick, and gives where it then ends.
+fn wind_to(now: WorldTick, cx: &mut Context) -> TapeEnd {
+    let longest = cx.state().rows().cell(RowId::ONLY, Echoing::longest_ticks).unwrap_or(0);
+    let oldest = id_of(now.0.saturating_sub(longest.into()), PlayerId(0));
+    let ids = cx.state().rows::<Taped>().cells().map(|(id, _)| id);
+    Vec::from_iter(ids.take_while(|id| *id < oldest))
+        .into_iter()
+        .for_each(|id| cx.remove::<Taped>(id));
+
+    let plain = TapeEnd { furthest: now, played: now, retaken_from: None };
+    let Some(end) = cx.get::<TapeEnd>(RowId::ONLY) else { return plain };
+    let Some(from) = (if end.is_retaken_at(now) { Some(now) } else { end.retaken_from }) else {
+        return plain;
+    };
+    cut(now, true, cx);
+    if now.0 < from.0 + GRACE_TICKS {
+        return TapeEnd { played: now, retaken_from: Some(from), ..end };
+    }
+    cut(from, false, cx);
+    cut(from, true, cx).into_iter().for_each(|(id, row)| cx.put(RowId(id.0 & !RETAKE), &row));
+    plain
 }

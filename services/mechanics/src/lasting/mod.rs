@@ -103,7 +103,7 @@ impl LastingService {
             LastingPrint::brought_by(command)
         {
             cx.put(id_of(owner, print), &Brought { is_from_later: true });
-            cx.send(Give { player: owner, camera: taken_with, exposure: print });
+            cx.send(Give { player: owner, camera: Some(taken_with), exposure: print });
         }
         Ok(())
     }

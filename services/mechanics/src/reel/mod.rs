@@ -8,8 +8,9 @@ use tintype_kernel::{
     BlobId, Command, Context, Declaration, Handled, Phase, PlayerId, RowId, Service, State, Text,
     Tick, row,
 };
+use tintype_world::game::Reserves;
 use tintype_world::level::{Draft, LevelKeys, LevelPart, LevelStep, Reader, Section};
-use tintype_world::photo::{self, Camera, Hands, Viewfinders};
+use tintype_world::photo::{self, Camera, Exposure, Hands, Viewfinders};
 use tintype_world::player::{Claim, Claims, HandInput, Player};
 use tintype_world::registrar::{Body, Object};
 use tintype_world::words::{Language, Words};
@@ -22,6 +23,8 @@ const DEGREES_PER_FRAME: f32 = 15.0;
 /// How near a player must be to wind one, and the cosine of how far off their aim may be.
 const REACH: f32 = 2.5;
 const AIM: f32 = 0.7;
+/// In metres.
+const TREMBLE: f32 = 0.03;
 const PROMPT: &str = "press. The wheel winds time";
 
 /// A fixed camera's `past`.
@@ -35,6 +38,9 @@ impl Mechanic for Reels {
             .add(LevelKeys::of("camera", read))
             .add(LevelStep::End(store))
             .add(Viewfinders(shown))
+            .add(Reserves(|state| {
+                state.rows::<Frame>().iter().map(|(_, frame)| frame.sight).collect()
+            }))
             .add(Claims(|state, player| {
                 at_hand(state, player).map(|_| Claim { wheel: true, ..Claim::default() })
             }))
@@ -130,6 +136,18 @@ fn caught(mut object: Object) -> Object {
     object
 }
 
+/// A body that has landed goes on trembling for a while.
+fn looks_alike(before: &Exposure, now: &Exposure) -> bool {
+    let is_still = |(before, now): (&Object, &Object)| {
+        let corner =
+            |it: &Object| it.own_bounds().corners().map(|corner| it.pose().transform(corner));
+        let is_near = corner(before).iter().zip(corner(now)).all(|(a, b)| a.distance(b) < TREMBLE);
+        is_near && *before == now.clone().at(before.pose())
+    };
+    before.contents.len() == now.contents.len()
+        && before.contents.iter().zip(&now.contents).all(is_still)
+}
+
 struct ReelService;
 
 impl Service for ReelService {
@@ -156,14 +174,18 @@ impl ReelService {
         for (id, reel) in Vec::from_iter(cx.state().rows::<Reel>().iter().filter(|_| is_due)) {
             let Some((camera, object)) = tripod(&reel, cx.state()) else { continue };
             let (sight, frames) = (
-                cx.blobs().put(photo::as_it_stands(&camera, object.pose(), cx.state(), caught)),
+                photo::as_it_stands(&camera, object.pose(), cx.state(), caught),
                 frames_of(id, cx.state()),
             );
-            if frames.last().and_then(|&last| cx.state().rows().cell(last, Frame::sight))
-                == Some(sight)
+            let last = frames.last().and_then(|&last| cx.state().rows().cell(last, Frame::sight));
+            if last
+                .map(|last| cx.blobs().get(last))
+                .transpose()?
+                .is_some_and(|last| looks_alike(&last, &sight))
             {
                 continue;
             }
+            let sight = cx.blobs().put(sight);
             cx.put(cx.state().rows::<Frame>().next_id(), &Frame { reel: id, sight });
             // The frame that is being looked at is not taken away.
             let spare = frames.iter().filter(|&&frame| Some(frame) != reel.wound_to);

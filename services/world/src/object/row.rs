@@ -202,6 +202,8 @@ impl Object {
     pub const BACKGROUND: &'static str = "background";
     /// The tag of what has a [`Lamp`](super::Lamp).
     pub const LAMP: &'static str = "shining";
+    /// What the tags of a likeness start with. Cameras take it for what the rest of such a tag names.
+    pub const LIKENESS_OF: &'static str = "likeness of ";
     /// The tag of what an animation moves.
     pub const KEYFRAMED: &'static str = "keyframed";
     /// The tag of what has a model in place of its mechanic's mesh.

@@ -46,7 +46,10 @@ pub(super) fn receive(
 }
 
 pub(super) fn give(&Give { player, ref camera, exposure }: &Give, cx: &mut Context) {
-    if let Some(id) = cx.state().rows().find(Camera::name, camera) {
+    // Several players may hold one of that name.
+    let named =
+        cx.state().rows::<Camera>().iter().filter(|(_, it)| Some(&it.name) == camera.as_ref());
+    if let Some((id, _)) = named.min_by_key(|(_, it)| it.holder != Some(player)) {
         cx.edit(id, |camera: &mut Camera| {
             camera.film = camera.film.map(|film| film.saturating_sub(1))
         });

@@ -18,13 +18,13 @@ impl Message for Taken {
     const NAME: &'static str = "taken";
 }
 
-/// Puts a photo in a player's hands, as if a camera had just taken it: that loses a shot, if it has any left.
+/// Puts a photo in a player's hands.
 #[derive(Clone, Debug)]
 pub struct Give {
     /// Whom.
     pub player: PlayerId,
-    /// The camera's name.
-    pub camera: Text,
+    /// The name of a camera that loses a shot for it, if it has any left.
+    pub camera: Option<Text>,
     /// Its [`Exposure`](super::Exposure).
     pub exposure: BlobId,
 }

@@ -97,7 +97,11 @@ impl Camera {
 
     /// Whether its photos have an object that is in their frustum.
     pub fn sees(&self, object: &Object) -> bool {
-        let is_among = |names: &[Text]| names.iter().any(|name| object.answers_to(name));
+        let is_like = |name: &str| {
+            object.tags.iter().any(|tag| tag.strip_prefix(Object::LIKENESS_OF) == Some(name))
+        };
+        let is_among =
+            |names: &[Text]| names.iter().any(|name| object.answers_to(name) || is_like(name));
         object.photographable
             && !object.flat
             && !is_among(&self.ignores)

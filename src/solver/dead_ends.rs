@@ -1,0 +1,107 @@
+//! Whether a player has anything left to try. Where that is in doubt, they have.
+
+use glam::{Vec3, Vec3Swizzles};
+use tintype_kernel::{Blobs, State};
+use tintype_render::DeadEnd;
+use tintype_services::game::{self, Reserves};
+use tintype_services::motors::Stirring;
+use tintype_services::photo::Exposure;
+use tintype_services::physics::Motion;
+use tintype_services::registrar::{self, Object};
+
+use super::survey::Survey;
+use super::terrain::Rasters;
+use crate::program;
+
+/// A part or an exit that is so near to where one can stand may be of use.
+const NEAR: f32 = 1.5;
+/// The survey may not reach beyond this.
+const HORIZON: f32 = 38.0;
+
+pub(crate) fn dead_end(state: &State, blobs: &Blobs) -> Option<DeadEnd> {
+    if game::is_solved(state) {
+        return None;
+    }
+    let survey = Survey::of(state, blobs, &mut Rasters::default(), || 0.0);
+    let has_exit = registrar::tagged(state, Object::EXIT).any(|(_, exit)| exit.is_sound());
+    if !has_exit && !survey.has_spare_exit && !has_exit_in_reserve(state, blobs) {
+        return Some(DeadEnd::NoExit);
+    }
+    let is_calm = state.rows::<Stirring>().is_empty()
+        && state.rows::<Motion>().iter().all(|(_, body)| body.asleep);
+    (is_calm && is_stranded(&survey)).then_some(DeadEnd::Stranded)
+}
+
+fn has_exit_in_reserve(state: &State, blobs: &Blobs) -> bool {
+    let reserves = program::game().all::<Reserves>().iter().flat_map(|reserves| reserves.0(state));
+    let mut reserves = reserves.filter_map(|id| blobs.get::<Exposure>(id).ok());
+    reserves.any(|reserve| reserve.contents.iter().any(|object| object.has_tag(Object::EXIT)))
+}
+
+fn is_stranded(survey: &Survey) -> bool {
+    let (feet, reached) = (survey.player.position, &survey.routes.reached);
+    let is_near = |object: &Object| {
+        let bounds = object.bounds();
+        reached.iter().any(|&(_, place)| bounds.distance(place + Vec3::Y) < NEAR)
+    };
+    // What they stand on has had its chance.
+    let is_untried = |part: &&Object| part.bounds().distance(feet) > 0.1;
+    let counts =
+        [survey.photos.len(), survey.cameras.len(), survey.viewpoints.len(), survey.gateways.len()];
+    survey.player.grounded
+        && counts == [0; 4]
+        && survey.carried.is_none()
+        && survey.within_reach().next().is_none()
+        && !reached.is_empty()
+        && reached.iter().all(|(_, place)| place.xz().distance(feet.xz()) < HORIZON)
+        && !survey.parts.iter().filter(is_untried).chain(&survey.exits).any(is_near)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simulation::played;
+
+    async fn after(level: &str, script: &str) -> Option<DeadEnd> {
+        let session = played(level, script, |_| {}).await;
+        dead_end(session.state(), session.blobs())
+    }
+
+    #[tokio::test]
+    async fn a_wasted_photo_or_a_sunken_bridge_strands_a_player() {
+        let wasted = "walk to 0.8 7.2\nuse\nwalk to 0 4\nlook 0 70\nplace\nwait 10";
+        assert_eq!(after("gap", wasted).await, Some(DeadEnd::Stranded));
+        let sunken = "walk to 7 -5\nwalk to 7 -12\nwait 60\nexpect players[0].position.y < -4";
+        assert_eq!(after("haunt", sunken).await, Some(DeadEnd::Stranded));
+    }
+
+    #[tokio::test]
+    async fn an_exit_that_is_cut_away_is_missed() {
+        let inside = "walk to 1.2 7.4\nuse\nwalk to 0 1.6\nlook 0 0\nplace\nwalk to 0 -4.6\nwalk to 1.4 -6\nuse\n";
+        assert_eq!(
+            after("breach", &format!("{inside}walk to 0 -9\nlook 0 30\nplace")).await,
+            Some(DeadEnd::NoExit)
+        );
+    }
+
+    #[tokio::test]
+    async fn no_solution_comes_to_one() {
+        let scripts = std::fs::read_dir("levels").unwrap().map(|entry| entry.unwrap().path());
+        let scripts =
+            Vec::from_iter(scripts.filter(|path| path.extension() == Some("script".as_ref())));
+        assert!(scripts.len() > 25);
+        let mut found = Vec::new();
+        for path in scripts {
+            let (level, script) =
+                (crate::built_in::stem(&path), std::fs::read_to_string(&path).unwrap());
+            let look = |session: &tintype_replay::Session| {
+                let tick = session.timeline().last().0;
+                let seen =
+                    tick.is_multiple_of(60).then(|| dead_end(session.state(), session.blobs()));
+                found.extend(seen.flatten().map(|seen| format!("{level} at {tick}: {seen:?}")));
+            };
+            played(&level, &script, look).await;
+        }
+        assert_eq!(found, [""; 0]);
+    }
+}
