@@ -82,3 +82,14 @@ fn heading_for_the_exit_solves_none_even_with_jumps() {
         }
     }
 }
+
+#[test]
+fn the_relay_cannot_go_round_its_islet() {
+    let solution = std::fs::read_to_string("levels/relay.script").unwrap();
+    let (playing, _) = solution.split_once("mark playing").unwrap();
+    let direct = "walk to 4 8\nlook -12 0\ntake\nwalk to 2 -4\nlook -5 0\nplace\nwait 30\n";
+    let outcome = "expect signals[last ear].on and not platforms[bridge].running";
+    Workshop::new()
+        .with("direct.script", format!("{playing}{direct}{outcome}"))
+        .ends(0, "run relay --script direct.script");
+}
