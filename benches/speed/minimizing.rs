@@ -1,23 +1,12 @@
 //! Shrinking a whole solution, against playing it once.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::rig::{medians, time};
+use crate::rig::{answer, medians, time};
 
 pub(crate) fn run() {
     let scratch = tempfile::tempdir().unwrap();
-    let tintype = |arguments: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tintype"));
-        let ended = command
-            .args(arguments.split(' '))
-            .arg("--json")
-            .current_dir(&scratch)
-            .output()
-            .unwrap();
-        serde_json::from_slice::<Value>(&ended.stdout).unwrap()
-    };
+    let tintype = |arguments: &str| answer(scratch.path(), arguments);
     println!("| level | ticks | shrunk to | trials | playing it once | minimizing | ratio |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for level in ["gap", "melon"] {

@@ -74,3 +74,10 @@ impl Game {
         });
     }
 }
+
+/// The JSON that a command of the program prints.
+pub(crate) fn answer(folder: &std::path::Path, arguments: &str) -> serde_json::Value {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tintype"));
+    let ended = command.args(arguments.split(' ')).arg("--json").current_dir(folder).output();
+    serde_json::from_slice(&ended.unwrap().stdout).unwrap()
+}

@@ -1,21 +1,10 @@
 //! The bot on each puzzle of the campaign, for a minute or until its first way, against the level's own solution.
 
-use std::process::Command;
-
-use serde_json::Value;
+use crate::rig::answer;
 
 pub(crate) fn run() {
     let scratch = tempfile::tempdir().unwrap();
-    let tintype = |arguments: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tintype"));
-        let ended = command
-            .args(arguments.split(' '))
-            .arg("--json")
-            .current_dir(&scratch)
-            .output()
-            .unwrap();
-        serde_json::from_slice::<Value>(&ended.stdout).unwrap()
-    };
+    let tintype = |arguments: &str| answer(scratch.path(), arguments);
     println!("| level | found in | its ticks | the solution's | placements | does not need |");
     println!("| --- | --- | --- | --- | --- | --- |");
     for level in
