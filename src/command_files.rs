@@ -18,7 +18,7 @@ use tintype_tools::product::{Product, is_recording};
 
 use crate::built_in::{self, stem};
 use crate::failure::{self, Failure, Outcome};
-use crate::pack::{Kept, Pack};
+use crate::pack::{Achieved, Kept, Pack};
 use crate::watch::Watch;
 use crate::{blender, program};
 
@@ -60,12 +60,18 @@ pub(crate) struct Level {
 #[derive(Default)]
 pub(crate) struct CommandFiles {
     pub outputs: Outputs,
+    /// What the levels of a pack are read for. Only a game at the window is past its beginning.
+    achieved: Achieved,
     /// Those of its inputs that the user has named, which alone may be pipes.
     named: RefCell<Vec<PathBuf>>,
     watch: RefCell<Watch>,
 }
 
 impl CommandFiles {
+    pub(crate) fn after(achieved: Achieved) -> Self {
+        Self { achieved, ..Self::default() }
+    }
+
     /// Loads a level by its path or its built-in name, and shows its warnings. A recording stands for
     /// the level that it was started on, and a pack for the one that it begins with.
     pub(crate) fn level(&self, named: &Path) -> Outcome<Level> {
@@ -80,7 +86,7 @@ impl CommandFiles {
 
     /// Loads a level that a file has named.
     pub(crate) fn level_at(&self, pack: Option<&Arc<Pack>>, path: &Path) -> Outcome<Level> {
-        Level::load(&self.within(pack), pack, path)
+        Level::load_for(&self.achieved, &self.within(pack), pack, path)
     }
 
     /// What a level of a pack, or of none, reads through.
@@ -120,8 +126,18 @@ impl CommandFiles {
 
 impl Level {
     pub(crate) fn load(files: &dyn Files, pack: Option<&Arc<Pack>>, path: &Path) -> Outcome<Self> {
-        let blobs = Blobs::default();
-        let file = program::game().load(level::source(files, path)?, files, &blobs)?;
+        Self::load_for(&Achieved::default(), files, pack, path)
+    }
+
+    fn load_for(
+        achieved: &Achieved,
+        files: &dyn Files,
+        pack: Option<&Arc<Pack>>,
+        path: &Path,
+    ) -> Outcome<Self> {
+        let (blobs, source) = (Blobs::default(), level::source(files, path)?);
+        let progress = pack.map(|pack| pack.progress(path, achieved)).unwrap_or_default();
+        let file = program::game().load_for(progress, source, files, &blobs)?;
         Ok(Self { file, blobs, pack: pack.cloned(), starts_elsewhere: false })
     }
 

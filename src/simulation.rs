@@ -6,7 +6,7 @@ use std::path::Path;
 use tintype_kernel::{Kernel, KernelBuilder, Tick};
 use tintype_replay::{Pace, Recorder, RecordingError, Session, SessionOptions};
 use tintype_services::registrar::Object;
-use tintype_services::script::{Driver, Script};
+use tintype_services::script::{Driver, Fumbler, Script};
 use tintype_services::{Problem, game};
 use tintype_tools::interrupt::Interrupt;
 use tintype_tools::stderr;
@@ -95,6 +95,31 @@ pub(crate) async fn play_out(
         };
     }
     Err(Failure::interrupted())
+}
+
+/// Plays a level's script with the errors of a seed, in a level that has been opened.
+pub(crate) async fn fumble(
+    session: &mut Session,
+    level: &Level,
+    script: Script,
+    seed: u64,
+    interrupt: &Interrupt,
+) -> Outcome<()> {
+    let play = async |fumbler: &mut Fumbler, session: &mut Session| {
+        while let Some(inputs) = fumbler.next(session).map_err(Failure::of_line)? {
+            session.step(inputs).await?;
+            if interrupt.has_come() {
+                return Err(Failure::interrupted());
+            }
+        }
+        Ok(())
+    };
+    // What the rehearsal frees must not be the level's own.
+    let level = &Level { blobs: level.blobs.layer(), ..level.clone() };
+    let (mut fumbler, mut rehearsal) = (Fumbler::rehearsing(script), unrecorded(level));
+    open(&mut rehearsal, level).await?;
+    play(&mut fumbler, &mut rehearsal).await?;
+    play(&mut fumbler.fumbling(seed), session).await
 }
 
 /// Asks a script for its next inputs, and shows its warnings.

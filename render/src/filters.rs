@@ -21,8 +21,7 @@ impl Filters {
 
     /// Whether any of them looks at the pixels around it.
     pub(crate) fn need_retouching(self) -> bool {
-        self.list()
-            .iter()
-            .any(|filter| matches!(filter, Filter::Sketch | Filter::Toon | Filter::Pixel))
+        use Filter::{Crayon, Pixel, Sketch, Toon, Watercolor};
+        self.list().iter().any(|it| matches!(it, Sketch | Toon | Pixel | Watercolor | Crayon))
     }
 }

@@ -37,6 +37,7 @@ pub fn standard() -> &'static Game {
             .with(mechanics::lasting::Lasting)
             .with(mechanics::reel::Reels)
             .with(mechanics::dollhouse::Dollhouses)
+            .with(mechanics::music::Music)
             .with(camera::Views)
             .with(CoOp)
     });

@@ -37,7 +37,7 @@ pub(crate) struct Host {
 
 impl Host {
     pub(crate) fn run(self) -> Outcome<Status> {
-        let options = self.play.options()?;
+        let mut options = self.play.options()?;
         let display = (!self.headless).then(|| Display::require("`--headless`")).transpose()?;
         let name = (!self.headless).then(|| self.name.as_deref().unwrap_or("Host").into());
         let party = Party::open(
@@ -56,6 +56,9 @@ impl Host {
             ..party.code().clone()
         })?;
         let profile = (!self.headless).then(|| options.profile());
+        if let Some(profile) = &profile {
+            options = options.found_by(profile)?;
+        }
         let game = Played::Own(
             PlayOptions { party: Some(party), last_tick: self.ticks.map(Tick), ..options }.into(),
         );

@@ -9,6 +9,7 @@ use tintype_tools::output;
 use crate::built_in;
 use crate::failure::{Outcome, Status};
 use crate::pack::Pack;
+use crate::pack::manifest::Chapter;
 
 #[derive(Args)]
 pub(crate) struct Levels {
@@ -26,6 +27,8 @@ struct Listed {
     title: String,
     campaign: bool,
     chapter: Option<String>,
+    optional: bool,
+    players: u32,
 }
 
 impl Levels {
@@ -40,7 +43,15 @@ impl Levels {
             let heading = chapter.and_then(|chapter| {
                 Some(chapter.title.as_ref()?.in_language(Language::English).into())
             });
-            levels.push(Listed { campaign: chapter.is_some(), chapter: heading, name, title });
+            let is_required = |it: &Chapter| it.required().iter().any(|it| pack.path(it) == path);
+            levels.push(Listed {
+                name,
+                title,
+                campaign: chapter.is_some(),
+                chapter: heading,
+                optional: chapter.is_some_and(|chapter| !is_required(chapter)),
+                players: chapter.map_or(1, |chapter| chapter.players),
+            });
         }
         let width = levels.iter().map(|level| level.name.len()).max().unwrap_or(0);
         let line = |level: &Listed| {

@@ -62,6 +62,8 @@ impl Play {
                 machine: options.machine,
                 ..PlayOptions::at_title(&mut profile)?
             };
+        } else {
+            options = options.found_by(&profile)?;
         }
         display.play(Played::Own(options.into()), profile)
     }

@@ -25,11 +25,14 @@ pub(crate) struct Run {
     /// A level file, a pack, or the name of a built-in level
     level: PathBuf,
     /// Play this script
-    #[arg(long, value_name = "S", conflicts_with = "solution")]
+    #[arg(long, value_name = "S", group = "scripted")]
     script: Option<PathBuf>,
     /// Play the script that lies beside the level and has its name, which must solve it
-    #[arg(long)]
+    #[arg(long, group = "scripted")]
     solution: bool,
+    /// Play it as a person would, up to 0.4 m and 4° off
+    #[arg(long, value_name = "SEED", requires = "scripted", conflicts_with = "ticks")]
+    fumble: Option<u64>,
     /// After the script, idle until this session tick
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -153,7 +156,15 @@ impl Run {
             let until = Tick(self.ticks.unwrap_or(0));
             let played = async {
                 let exits = simulation::open(&mut session, &level).await?;
-                simulation::play_out(&mut session, script, until, &interrupt).await.map(|()| exits)
+                match (script, self.fumble) {
+                    (Some(script), Some(seed)) => {
+                        simulation::fumble(&mut session, &level, script, seed, &interrupt).await?
+                    }
+                    (script, _) => {
+                        simulation::play_out(&mut session, script, until, &interrupt).await?
+                    }
+                }
+                Outcome::Ok(exits)
             };
             let exits = match played.await {
                 Ok(exits) => exits,

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tintype_level::{Bundle, Document, Findings, Key, Language, Phrase, Section};
 use tintype_services::files::has_extension;
+use tintype_services::net::MAX_PLAYERS;
 use tintype_services::{Problems, Source, model};
 
 use crate::built_in;
@@ -24,13 +25,26 @@ pub(crate) struct Manifest {
     pub about: Option<Phrase>,
     /// The level that it begins in, and that each chapter leads back to.
     pub hub: Option<String>,
+    /// Whether each chapter is closed until the one before is nearly solved.
+    pub in_turn: bool,
     /// There is at least one, and none is empty.
     pub chapters: Vec<Chapter>,
 }
 
 pub(crate) struct Chapter {
     pub title: Option<Phrase>,
+    /// The optional ones come last.
     pub levels: Vec<String>,
+    optional: usize,
+    /// How many it takes.
+    pub players: u32,
+}
+
+impl Chapter {
+    /// Its levels but for the optional ones.
+    pub(crate) fn required(&self) -> &[String] {
+        &self.levels[..self.levels.len() - self.optional]
+    }
 }
 
 impl Manifest {
@@ -89,8 +103,15 @@ impl Manifest {
             if levels.is_empty() {
                 section.error("levels", "a chapter needs a level, as in `levels = [\"first\"]`");
             }
-            let levels = levels.into_iter().map(|name| level(section, "levels", name)).collect();
-            Chapter { title: section.phrase("title"), levels }
+            let optional = section.texts("optional").unwrap_or_default();
+            let keyed = levels.iter().map(|name| ("levels", name));
+            let keyed = keyed.chain(optional.iter().map(|name| ("optional", name)));
+            Chapter {
+                title: section.phrase("title"),
+                levels: keyed.map(|(key, name)| level(section, key, name)).collect(),
+                optional: optional.len(),
+                players: section.count("players", 1..=MAX_PLAYERS.into()).unwrap_or(1),
+            }
         };
         let chapters = Vec::from_iter(top.sections("chapter").iter().map(chapter));
         if chapters.is_empty() && top.has("chapter") {
@@ -101,6 +122,7 @@ impl Manifest {
             author: top.text("author").map(|author| author.trim().into()),
             about: top.phrase("about"),
             hub,
+            in_turn: top.flag("in_turn").unwrap_or(false),
             chapters,
         }
     }

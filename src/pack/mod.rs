@@ -1,6 +1,7 @@
 //! Packs: levels in an order, as a folder, as one file, or built in. `docs/packs.md` is the reference.
 
 pub(crate) mod archive;
+mod course;
 pub(crate) mod manifest;
 mod store;
 
@@ -15,6 +16,7 @@ use tintype_services::{Disk, Files, Source};
 
 use crate::built_in::{self, stem};
 use crate::failure::{Failure, Outcome};
+pub(crate) use course::Achieved;
 use manifest::Manifest;
 pub(crate) use store::{Kept, Store};
 
@@ -114,17 +116,6 @@ impl Pack {
         let levels = self.levels();
         let found = levels.iter().find(|path| stem(path).eq_ignore_ascii_case(name));
         found.cloned().ok_or_else(|| suggest(name, levels.iter().map(|path| stem(path))))
-    }
-
-    /// Where a level leads if its exit does not say: through its chapter, and then to the hub or the next one.
-    pub(crate) fn after(&self, level: &Path) -> Option<PathBuf> {
-        let inner = self.store.inner(level).ok()?;
-        if self.manifest.hub.as_ref() == Some(&inner) {
-            return Some(self.first_puzzle());
-        }
-        let next = self.manifest.puzzles().skip_while(|&puzzle| puzzle != inner).nth(1)?;
-        let begins_chapter = self.manifest.chapters.iter().any(|chapter| chapter.levels[0] == next);
-        Some(self.hub().filter(|_| begins_chapter).unwrap_or_else(|| self.path(next)))
     }
 
     /// A level's title, without loading it.

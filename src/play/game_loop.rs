@@ -24,7 +24,7 @@ use super::{Past, PlayOptions, recordings};
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome};
 use crate::net::Party;
-use crate::pack::Pack;
+use crate::pack::{Achieved, Pack};
 use crate::profile::{Place, Reloading};
 use crate::program;
 use crate::simulation;
@@ -54,6 +54,8 @@ pub(super) struct GameLoop {
     paused: bool,
     watch: Watch,
     reloading: Reloading,
+    /// `None` until the window has said.
+    achieved: Option<Achieved>,
     /// Why the level that was asked for, or saved, is not the one in play.
     unloaded: Option<String>,
     is_trial: bool,
@@ -124,6 +126,7 @@ impl GameLoop {
             paused: at_title,
             watch,
             reloading: Reloading::default(),
+            achieved: None,
             unloaded: None,
             is_trial,
             keeping: Keeping::default(),
@@ -326,6 +329,16 @@ impl GameLoop {
             match request {
                 Request::Pause(paused) => self.paused = paused,
                 Request::Reloading(reloading) => self.reloading = reloading,
+                Request::Achieved(achieved) => {
+                    let opens_all = achieved.opens_all;
+                    let before = self.achieved.replace(achieved);
+                    let (pack, path) = (level.pack.as_ref(), level.file.source.path());
+                    if before.is_some_and(|before| before.opens_all != opens_all)
+                        && pack.and_then(|pack| pack.hub()).is_some_and(|hub| hub == path)
+                    {
+                        next = self.load(pack, path);
+                    }
+                }
                 Request::Restart => {
                     next = self
                         .load(level.pack.as_ref(), level.file.source.path())
@@ -368,7 +381,7 @@ impl GameLoop {
 
     /// Reads a level, and watches its files. What is wrong with it goes on the screen.
     fn load(&mut self, pack: Option<&Arc<Pack>>, path: &Path) -> Option<Level> {
-        let files = CommandFiles::default();
+        let files = CommandFiles::after(self.achieved.clone().unwrap_or_default());
         let level = match pack {
             Some(_) => files.level_at(pack, path),
             None => files.level(path),

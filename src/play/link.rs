@@ -15,7 +15,7 @@ use tintype_tools::interrupt::Interrupt;
 
 use super::motions::{LookTotal, Motion};
 use crate::failure::{Failure, Outcome};
-use crate::pack::Pack;
+use crate::pack::{Achieved, Pack};
 use crate::profile::{Place, Reloading};
 
 pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);
@@ -71,6 +71,8 @@ pub(super) enum Request {
     /// Has the way that the level was just solved written down.
     KeepSolution,
     Reloading(Reloading),
+    /// What the levels of a pack are to be read for from now on.
+    Achieved(Achieved),
 }
 
 /// The window's end.

@@ -230,12 +230,19 @@ fn rows(
         (item, row)
     };
     let plain = |item, label| valued(item, label, "");
-    let level = |path: PathBuf| {
-        let (title, is_solved) = (
-            profile.pack.title_of(&path, language),
-            profile.progress.solved.contains(&built_in::stem(&path)),
-        );
-        valued(Item::Level(path), &title, if is_solved { "solved" } else { "" })
+    let achieved = profile.achieved();
+    let level = |path: PathBuf, is_optional: bool| {
+        let name = path.to_string_lossy();
+        let is_solved = achieved.has_solved(&name);
+        let notes = [
+            ("optional", is_optional && !is_solved),
+            ("solved", is_solved),
+            ("found", achieved.has_found(&name)),
+        ];
+        let notes =
+            notes.iter().filter(|(_, is_so)| *is_so).map(|(note, _)| language.translate(note));
+        let title = profile.pack.title_of(&path, language);
+        valued(Item::Level(path.clone()), &title, &Vec::from_iter(notes).join(" · "))
     };
     let (settings, back) = (&profile.settings.value, plain(Item::Back, "Back"));
     let (to_levels, to_settings, quit) = (
@@ -267,16 +274,25 @@ fn rows(
             first.into_iter().chain(hub).chain([to_levels, to_settings, quit]).collect()
         }
         Page::Levels => {
-            let chapters = profile.pack.manifest.chapters.iter().flat_map(|chapter| {
-                let heading = chapter
-                    .title
-                    .iter()
-                    .map(|title| valued(Item::Heading, title.in_language(language), ""));
-                heading.chain(chapter.levels.iter().map(|name| level(profile.pack.path(name))))
+            let chapters = profile.pack.manifest.chapters.iter().enumerate();
+            let chapters = chapters.flat_map(|(index, chapter)| {
+                let is_open = profile.pack.is_open(index, &achieved);
+                let heading = chapter.title.iter().map(move |title| {
+                    valued(
+                        Item::Heading,
+                        title.in_language(language),
+                        if is_open { "" } else { "closed" },
+                    )
+                });
+                let levels = chapter.levels.iter().filter(move |_| is_open);
+                heading.chain(
+                    levels.map(|it| level(profile.pack.path(it), !chapter.required().contains(it))),
+                )
             });
             let gallery = profile.pack.gallery();
             let heading = (!gallery.is_empty()).then(|| plain(Item::Heading, "Gallery"));
-            chapters.chain(heading).chain(gallery.into_iter().map(level)).chain([back]).collect()
+            let gallery = gallery.into_iter().map(|path| level(path, false));
+            chapters.chain(heading).chain(gallery).chain([back]).collect()
         }
         Page::Settings => {
             let lines = SettingLine::ALL.iter().map(|&setting| {
@@ -309,7 +325,8 @@ mod tests {
 
     #[test]
     fn every_row_of_every_page_has_its_chinese() {
-        let profile = Profile::at(None, None, Pack::built_in());
+        let mut profile = Profile::at(None, None, Pack::built_in());
+        profile.settings.value.open_chapters = true;
         for page in [
             Page::Title { has_save: true },
             Page::Title { has_save: false },

@@ -1,7 +1,6 @@
 //! What to play, and where it goes on from.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use tintype_kernel::Tick;
 use tintype_replay::{Recording, Session};
@@ -61,16 +60,35 @@ impl PlayOptions {
         }
     }
 
-    pub(super) fn load(pack: Option<&Arc<Pack>>, path: &Path) -> Outcome<Self> {
+    /// A level that is in no pack.
+    pub(super) fn load(path: &Path) -> Outcome<Self> {
         let files = CommandFiles::default();
-        Ok(Self::of(files.level_at(pack, path)?, files.watch()))
+        Ok(Self::of(files.level_at(None, path)?, files.watch()))
+    }
+
+    /// A level of a profile's pack, as its player finds it.
+    fn load_for(profile: &Profile, path: &Path) -> Outcome<Self> {
+        let files = CommandFiles::after(profile.achieved());
+        Ok(Self::of(files.level_at(Some(&profile.pack), path)?, files.watch()))
     }
 
     /// A profile's pack behind its title, where it was left or else at its beginning.
     pub(crate) fn at_title(profile: &mut Profile) -> Outcome<Self> {
         let begun = saved_game(profile)
-            .map_or_else(|| Self::load(Some(&profile.pack), &profile.pack.beginning()), Ok)?;
+            .map_or_else(|| Self::load_for(profile, &profile.pack.beginning()), Ok)?;
         Ok(Self { at_title: true, ..begun })
+    }
+
+    /// It, with a hub as a profile's player finds it, unless a script or a recording is to play in that.
+    pub(crate) fn found_by(self, profile: &Profile) -> Outcome<Self> {
+        let path = self.level.file.source.path();
+        if self.script.is_some()
+            || self.past.is_some()
+            || profile.pack.hub().as_deref() != Some(path)
+        {
+            return Ok(self);
+        }
+        Ok(Self { level: Self::load_for(profile, path)?.level, ..self })
     }
 
     /// The settings, and the progress in its level's pack.
@@ -83,7 +101,7 @@ impl PlayOptions {
 fn saved_game(profile: &mut Profile) -> Option<PlayOptions> {
     let Place { level, recording } = profile.progress.place.clone()?;
     const CANNOT_CONTINUE: &str = "The saved game cannot be continued: {}";
-    let options = PlayOptions::load(Some(&profile.pack), &level);
+    let options = PlayOptions::load_for(profile, &level);
     let mut options = options.map_err(|failure| profile.tell(CANNOT_CONTINUE, &[&failure])).ok()?;
     let past = Recording::open(&recording).map_err(Failure::from).and_then(|recording| {
         // Damage costs only the ticks from there on.

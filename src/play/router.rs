@@ -1,12 +1,15 @@
 //! What the player does at the window, whatever the device: it goes to a menu, to the fly mode or to the game.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
+use tintype_kernel::RowId;
 use tintype_render::{Frame, Legend, Menu};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
+use tintype_services::rules::Variable;
 use tintype_services::viewer::Tier;
 use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
@@ -19,6 +22,9 @@ use super::motions::{LookTotal, Motion};
 use crate::built_in;
 use crate::profile::{Button, Control, Profile};
 use crate::program;
+
+/// The variable by which a level says that what it hides has been found.
+const FOUND: &str = "found";
 
 const DEGREES_PER_NOTCH: f32 = 15.0;
 
@@ -75,6 +81,7 @@ impl InputRouter {
             menus.open(Page::Title { has_save }, &profile);
         }
         link.ask(Request::Reloading(profile.settings.value.reload));
+        link.ask(Request::Achieved(profile.achieved()));
         Self {
             link,
             profile,
@@ -101,10 +108,14 @@ impl InputRouter {
     pub(super) fn see(&mut self, view: View) {
         let progress = &mut self.profile.progress;
         if let Some(place) = &view.place {
-            let is_won = view.looked.is_some()
-                && game::is_solved(&view.state)
-                && self.profile.pack.store.inner(&place.level).is_ok();
-            let mut is_news = is_won && progress.solved.insert(built_in::stem(&place.level));
+            let counts =
+                view.looked.is_some() && self.profile.pack.store.inner(&place.level).is_ok();
+            let note = |names: &mut BTreeSet<String>, is_so| {
+                counts && is_so && names.insert(built_in::stem(&place.level))
+            };
+            let found = view.state.rows().cell(RowId::of_name(FOUND), Variable::value);
+            let mut is_news = note(&mut progress.solved, game::is_solved(&view.state))
+                | note(&mut progress.found, found > Some(0.0));
             if matches!(self.role, Role::Campaign { .. }) && progress.place.as_ref() != Some(place)
             {
                 (progress.place, is_news) = (Some(place.clone()), true);
@@ -119,6 +130,7 @@ impl InputRouter {
             }
             if is_news {
                 self.profile.save_progress();
+                self.link.ask(Request::Achieved(self.profile.achieved()));
             }
         }
         self.view = Some(view);
@@ -136,7 +148,11 @@ impl InputRouter {
     }
 
     pub(super) fn steer(&mut self, steer: Steer) {
-        match self.menus.steer(steer, &mut self.profile) {
+        let choice = self.menus.steer(steer, &mut self.profile);
+        if choice.is_some() {
+            self.link.ask(Request::Achieved(self.profile.achieved()));
+        }
+        match choice {
             Some(Choice::Quit) => return self.wish = Some(Wish::Quit),
             Some(Choice::Edit(level)) => return self.wish = Some(Wish::Edit(level)),
             Some(Choice::Ask(request)) => self.link.ask(request),

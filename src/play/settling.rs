@@ -1,13 +1,12 @@
-//! A raised photo that is nearly level, or nearly square to the world, becomes so when the hand rests.
+//! A raised photo or camera that is nearly level, or nearly square to the world, becomes so when the hand rests.
 //!
 //! The turns are added to the player's input, so the world knows nothing of it, and a script aims exactly as it says.
 
 use tintype_kernel::{PlayerId, State};
-use tintype_services::photo::{Hands, Item};
+use tintype_services::photo::Hands;
 use tintype_services::player::Player;
 use tintype_services::{Action, Key, Turn};
 
-const NEAR_DEGREES: f32 = 5.5;
 /// How long the hand must have been still.
 const REST_TICKS: u32 = 5;
 /// A tick takes it this share of the way, and the last of it at once.
@@ -21,9 +20,7 @@ pub(super) struct Settling {
 
 impl Settling {
     pub(super) fn amend(&mut self, mut action: Action, player: PlayerId, state: &State) -> Action {
-        let is_aiming = state
-            .get::<Hands>(player.into())
-            .is_some_and(|hands| hands.raised && hands.item == Item::Photo);
+        let is_aiming = state.rows().cell(player.into(), Hands::raised) == Some(true);
         // A click goes where the player was aiming when they made it.
         let is_left_alone = [action.yaw, action.pitch] == [Turn(0); 2]
             && ![Key::Slow, Key::Click, Key::Rewind].into_iter().any(|key| action.keys.has(key));
@@ -42,7 +39,7 @@ fn towards_a_right_angle(degrees: f32) -> Turn {
     let way = Turn::between(degrees, (degrees / 90.0).round() * 90.0);
     match way.degrees().abs() {
         ..LAST_DEGREES => way,
-        LAST_DEGREES..NEAR_DEGREES => Turn::of(way.degrees() * SHARE),
+        LAST_DEGREES..Hands::SETTLING_DEGREES => Turn::of(way.degrees() * SHARE),
         _ => Turn(0),
     }
 }
@@ -58,10 +55,14 @@ mod tests {
 
     const WITH_PHOTO: &str = "walk to 0.8 7.2\nuse\nwalk to 0 4\n";
 
-    /// Where the player of `gap` looks after a script, and then a third of a second of some keys and turning.
     async fn aim_after(script: &str, keys: impl Into<Keys>, yaw: Turn) -> [f32; 2] {
+        aim_in("gap", script, keys, yaw).await
+    }
+
+    /// Where a level's player looks after a script, and then a third of a second of some keys and turning.
+    async fn aim_in(level: &str, script: &str, keys: impl Into<Keys>, yaw: Turn) -> [f32; 2] {
         let (mut session, mut settling) =
-            (played("gap", script, |_| {}).await, Settling::default());
+            (played(level, script, |_| {}).await, Settling::default());
         let mut action = Action::default();
         (action.keys, action.yaw) = (keys.into(), yaw);
         for _ in 0..20 {
@@ -84,6 +85,11 @@ mod tests {
             let script = format!("{WITH_PHOTO}look {look}");
             assert_eq!(aim_after(&script, Key::Raise, Turn(0)).await, settled, "{look}");
         }
+    }
+
+    #[tokio::test]
+    async fn so_does_a_raised_camera() {
+        assert_eq!(aim_in("cells", "look -3 4", Key::Raise, Turn(0)).await, [0.0, 0.0]);
     }
 
     #[tokio::test]

@@ -21,7 +21,7 @@ use tintype_services::words::Translate;
 use tintype_tools::stderr;
 
 use crate::command_files;
-use crate::pack::Pack;
+use crate::pack::{Achieved, Pack};
 
 pub(crate) struct Profile {
     pub settings: SettingsFile,
@@ -64,6 +64,12 @@ impl Profile {
         let mut profile = Self { settings, pack, progress, notices: Vec::new() };
         of_settings.into_iter().chain(of_progress).for_each(|problem| profile.report(problem));
         profile
+    }
+
+    pub(crate) fn achieved(&self) -> Achieved {
+        let Save { solved, found, .. } = &self.progress;
+        let opens_all = self.settings.value.open_chapters;
+        Achieved { solved: solved.clone(), found: found.clone(), opens_all }
     }
 
     pub(crate) fn save_settings(&mut self) {

@@ -15,6 +15,8 @@ const FORMAT_VERSION: i64 = 2;
 pub(crate) struct Save {
     /// The names of the pack's levels.
     pub solved: BTreeSet<String>,
+    /// Of those in which what is hidden has been found.
+    pub found: BTreeSet<String>,
     pub place: Option<Place>,
     /// The place that was last read or written.
     stored_place: Option<Place>,
@@ -36,6 +38,7 @@ pub(crate) struct Place {
 struct Contents {
     format: i64,
     solved: BTreeSet<String>,
+    found: BTreeSet<String>,
     place: Option<StoredPlace>,
 }
 
@@ -49,23 +52,29 @@ struct StoredPlace {
 impl Save {
     pub(super) fn load(path: PathBuf, root: PathBuf) -> (Self, Option<FileProblem>) {
         let read = read(&path).map_err(|flaw| flaw.deal_with(&path));
-        let (Contents { solved, place, .. }, problem) = match read {
+        let (Contents { solved, found, place, .. }, problem) = match read {
             Ok(contents) => (contents, None),
             Err(problem) => (Contents::default(), Some(problem)),
         };
         let place = place.map(|place| place.beside(&path, &root));
-        (Self { solved, stored_place: place.clone(), place, path: Some(path), root }, problem)
+        (
+            Self { solved, found, stored_place: place.clone(), place, path: Some(path), root },
+            problem,
+        )
     }
 
     /// Keeps what another running game has saved since, unless this one has a newer place.
     pub(super) fn store(&mut self) -> Result<(), FileProblem> {
         let Some(path) = &self.path else { return Ok(()) };
-        let Contents { solved, mut place, .. } = read(path).map_err(|flaw| flaw.deal_with(path))?;
+        let Contents { solved, found, mut place, .. } =
+            read(path).map_err(|flaw| flaw.deal_with(path))?;
         self.solved.extend(solved);
+        self.found.extend(found);
         if self.place != self.stored_place || place.is_none() {
             place = self.place.as_ref().map(|place| StoredPlace::of(place, &self.root));
         }
-        let contents = Contents { format: FORMAT_VERSION, solved: self.solved.clone(), place };
+        let (solved, found) = (self.solved.clone(), self.found.clone());
+        let contents = Contents { format: FORMAT_VERSION, solved, found, place };
         let text = toml::to_string(&contents).map_err(|error| stored::unwritten(path, error))?;
         stored::write(path, &text).map(|()| self.stored_place = self.place.clone())
     }
@@ -145,9 +154,10 @@ mod tests {
         a.place = Some(Place { level: "<built-in>/gap.toml".into(), recording });
         for (game, level) in [(&mut a, "gap"), (&mut b, "fall")] {
             game.solved.insert(level.into());
+            game.found.insert(level.into());
             game.store().unwrap();
         }
-        assert_eq!((load().solved.len(), load().place), (2, a.place));
+        assert_eq!((load().solved.len(), load().found.len(), load().place), (2, 2, a.place));
     }
 
     #[test]

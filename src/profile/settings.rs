@@ -22,6 +22,7 @@ pub(crate) struct Settings {
     pub reduced_motion: bool,
     pub raise_toggles: bool,
     pub reload: Reloading,
+    pub open_chapters: bool,
     pub keys: Bindings,
 }
 
@@ -58,6 +59,7 @@ choice! {
         Language = "Language",
         ReducedMotion = "Reduced motion",
         Reload = "After a reload",
+        Chapters = "Chapters",
     }
 }
 
@@ -74,6 +76,7 @@ impl Default for Settings {
             reduced_motion: false,
             raise_toggles: false,
             reload,
+            open_chapters: false,
             keys,
         }
     }
@@ -118,6 +121,7 @@ impl Settings {
             SettingLine::Language => cycle(&mut self.language, Language::ALL, step),
             SettingLine::ReducedMotion => self.reduced_motion ^= true,
             SettingLine::Reload => cycle(&mut self.reload, Reloading::ALL, step),
+            SettingLine::Chapters => self.open_chapters ^= true,
         }
         self.confine();
     }
@@ -137,6 +141,7 @@ impl Settings {
             }
             SettingLine::ReducedMotion => flag(self.reduced_motion),
             SettingLine::Reload => self.reload.name().into(),
+            SettingLine::Chapters => if self.open_chapters { "all open" } else { "in turn" }.into(),
         }
     }
 }

@@ -148,7 +148,7 @@ impl Positions {
         });
         let stage = weighted(weighed, rng)?;
         let kept = stage.kept.get_mut(&weighted(stage.weights(), rng)?)?;
-        (stage.tries, kept.tries) = (stage.tries + 1, kept.tries + 1);
+        (stage.tries, kept.tries) = (stage.tries.saturating_add(1), kept.tries + 1);
         Some(kept.position.clone())
     }
 }

@@ -21,6 +21,8 @@ const WAYS: [IVec2; 8] = [
     IVec2::new(1, -1),
 ];
 const JUMP_HEIGHT: f32 = 1.25;
+/// That of a ledge which is jumped at from close by.
+const CLIMB_HEIGHT: f32 = 1.65;
 const DEEPEST_DROP: f32 = 12.0;
 /// What a way costs beside its length, in metres: the more often such a move fails, the more.
 const BY_AN_EDGE: f32 = 0.4;
@@ -156,6 +158,12 @@ fn strides(terrain: &Terrain, from: Spot, mut give: impl FnMut(Spot, Stride, f32
             give(to, Stride::Drop, DROPPING + 2.0 * length);
         }
         let apex = height + JUMP_HEIGHT - 0.03;
+        if can_jump
+            && let Some(to) = terrain.footing(cell + way * 2, apex, height + CLIMB_HEIGHT)
+            && is_open(1, terrain.height(to) + STEP, terrain.height(to) + HEADROOM)
+        {
+            give(to, Stride::Jump, JUMPING + 3.0 * length);
+        }
         for cells in
             (1..=8).take_while(|&cells| can_jump && is_open(cells, apex, apex + HEADROOM * 0.8))
         {

@@ -128,6 +128,15 @@ mod tests {
     }
 
     #[test]
+    fn each_voice_keeps_its_beat_and_the_wind_chime_is_only_for_a_level_with_none() {
+        let (heard, silent) = (heard_in("music"), heard_in("ladder"));
+        let count = |name| heard.iter().filter(|&&heard| heard == name).count();
+        // It lasts ten of the marimba's beats, of which three are rests, and none of the strings'.
+        assert_eq!(["marimba", "strings", "chimes"].map(count), [7, 0, 0]);
+        assert!(silent.contains(&"chimes") && !silent.contains(&"marimba"));
+    }
+
+    #[test]
     fn a_sound_is_on_its_side_and_fades_with_distance() {
         let at = |x, yaw| gain_and_pan(Some(Vec3::X * x), Pose::new(Vec3::ZERO, yaw, 0.0, 0.0));
         assert_eq!((at(2.0, 0.0), at(-12.0, 0.0).0), ((1.0, 0.85), 0.25));

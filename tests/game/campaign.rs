@@ -1,13 +1,18 @@
 //! The built-in puzzles.
 
-use serde_json::Value;
+use std::collections::BTreeSet;
 
-use crate::workshop::{Ended, Workshop};
+use serde_json::{Value, json};
+
+use crate::workshop::{Ended, Workshop, named};
+
+/// The colour of a place to stand.
+const MARK: &str = "#2f9c9c";
 
 fn puzzles(shop: &Workshop) -> Vec<Value> {
     let levels = shop.json("levels").as_array().unwrap().clone();
     let puzzles = Vec::from_iter(levels.into_iter().filter(|level| level["campaign"] == true));
-    assert!(puzzles.len() >= 24);
+    assert!(puzzles.len() >= 56);
     puzzles
 }
 
@@ -19,51 +24,103 @@ fn exits(dump: &Value) -> impl Iterator<Item = &Value> {
         .filter(|object| object["tags"].as_array().unwrap().contains(&"exit".into()))
 }
 
+fn name(level: &Value) -> &str {
+    level["name"].as_str().unwrap()
+}
+
+fn chapters(puzzles: &[Value]) -> Vec<&[Value]> {
+    puzzles.chunk_by(|a, b| a["chapter"] == b["chapter"]).collect()
+}
+
 #[test]
-fn the_garden_leads_to_each_chapter_and_each_puzzle_to_the_next() {
+fn a_new_garden_leads_to_the_first_chapter_and_to_the_one_for_two() {
     let shop = Workshop::new();
-    let (puzzles, file) =
-        (puzzles(&shop), |level: &Value| format!("{}.toml", level["name"].as_str().unwrap()));
-    let chapters = Vec::from_iter(puzzles.chunk_by(|a, b| a["chapter"] == b["chapter"]));
     shop.ends(0, "run garden -o a.ttr");
-    let doors = Vec::from_iter(
-        exits(&shop.json("dump a.ttr")).map(|exit| exit["next"].as_str().unwrap().to_owned()),
-    );
-    assert_eq!(doors, Vec::from_iter(chapters.iter().map(|chapter| file(&chapter[0]))));
-    for (i, level) in puzzles.iter().enumerate() {
-        assert!(
-            shop.ends(0, &format!("run {} --solution -o a.ttr", level["name"].as_str().unwrap()))
-                .err
-                .is_empty(),
-            "{level}"
-        );
-        let tables = shop.json("dump a.ttr --table level --table hints")["tables"].take();
-        let stage = &tables["level"][0];
-        assert!(tables["hints"][0]["advice"].is_string(), "{level} has its hint in stages");
-        let next = puzzles.get(i + 1).map(|next| {
-            if next["chapter"] == level["chapter"] { file(next) } else { "garden.toml".into() }
-        });
-        assert_eq!(
-            (stage["next"].as_str(), &stage["solved"]),
-            (next.as_deref(), &true.into()),
-            "{level}"
-        );
-        assert!(stage["hint"].is_string() && stage["phrases"].is_string(), "{level}");
+    let dump = shop.json("dump a.ttr");
+    let doors = Vec::from_iter(exits(&dump).map(|exit| &exit["next"]));
+    assert_eq!(doors, ["fall.toml", "after-you.toml"]);
+
+    let garden = std::fs::read_to_string("levels/garden.toml").unwrap();
+    for chapter in chapters(&puzzles(&shop)) {
+        assert!(garden.contains(&format!("next = \"{}.toml\"", name(&chapter[0]))), "{chapter:?}");
     }
+}
+
+#[test]
+fn each_chapter_has_its_own_music_and_each_puzzle_staged_hints_and_a_crane() {
+    let (shop, mut tunes) = (Workshop::new(), Vec::new());
+    let puzzles = puzzles(&shop);
+    for (index, chapter) in chapters(&puzzles).into_iter().enumerate() {
+        let optional = chapter.iter().filter(|level| level["optional"] == true).count();
+        assert_eq!(optional, usize::from(chapter[0]["players"] == 1), "{chapter:?}");
+        for level in chapter.iter().map(name) {
+            assert_eq!(shop.ends(0, &format!("run {level} -o a.ttr")).err, "");
+            let dump = shop.json("dump a.ttr");
+            let tables = &dump["tables"];
+            assert!(tables["hints"][0]["advice"].is_string(), "{level}");
+            assert!(tables["level"][0]["phrases"].is_string(), "{level}");
+            assert_ne!(
+                named(&dump, "objects", "crane")["position"],
+                json!([0.0, 0.0, 0.0]),
+                "{level}"
+            );
+            assert!(
+                exits(&dump).all(|exit| exit["next"].is_null()),
+                "{level} leaves its way on to the pack"
+            );
+            let explains = |object: &Value| !object["sign"].is_null() || object["color"] == MARK;
+            assert!(
+                index == 0 || !tables["objects"].as_array().unwrap().iter().any(explains),
+                "{level}"
+            );
+            tunes.push((index, tables["music"][0]["notes"].as_str().unwrap().to_owned()));
+        }
+    }
+    tunes.dedup();
+    let distinct = BTreeSet::from_iter(tunes.iter().map(|(_, notes)| notes));
+    assert_eq!([tunes.len(), distinct.len()], [chapters(&puzzles).len(); 2]);
+}
+
+/// `TINTYPE_THOROUGH=1` tries twenty seeds, and prints how many of those solve each.
+#[test]
+fn every_solution_forgives_errors_of_place_and_aim() {
+    let (shop, mut failures) = (Workshop::new(), Vec::new());
+    let seeds = if std::env::var_os("TINTYPE_THOROUGH").is_some() { 1..=20 } else { 1..=2 };
+    for level in puzzles(&shop).iter().map(name) {
+        let exact = shop.json(&format!("run {level} --solution"));
+        let run =
+            |seed| shop.command(&format!("run {level} --solution --fumble {seed} --json")).output();
+        let runs = Vec::from_iter(seeds.clone().map(|seed| Ended::from(run(seed).unwrap())));
+        let solved = Vec::from_iter(runs.iter().filter(|run| run.status == Some(0)));
+        assert!(solved.iter().all(|run| run.json()["hash"] != exact["hash"]), "{level}");
+        println!("{level}: {} of {}", solved.len(), runs.len());
+        if solved.len() * 4 < runs.len() * 3 {
+            failures.push(format!("{level}: {:?}", runs.iter().find(|run| run.status != Some(0))));
+        }
+    }
+    assert_eq!(failures, [""; 0]);
+}
+
+#[test]
+fn errors_fail_a_level_that_forgives_none() {
+    let level = "exit = [{ position = [0, 0, -40] }]\nobject = [{ box = [0.1, 1, 90], position = [0, -0.5, 0] }]";
+    let shop =
+        Workshop::new().with("rope.toml", level).with("rope.script", "look 0 0\nwalk forward 620");
+    shop.ends(0, "run rope.toml --solution");
+    shop.ends(1, "run rope.toml --solution --fumble 1").tells(&["unsolved"]);
 }
 
 #[test]
 fn heading_for_the_exit_solves_none_even_with_jumps() {
     let shop = Workshop::new();
     for level in puzzles(&shop) {
-        let name = level["name"].as_str().unwrap();
+        let name = name(&level);
         shop.ends(0, &format!("run {name} -o a.ttr"));
         let start = shop.json("dump a.ttr");
         let feet = &start["tables"]["players"][0]["position"];
         // Where the exit is only in a photo, straight ahead will have to do.
-        for goal in exits(&start)
-            .map(|exit| exit["position"].clone())
-            .chain([serde_json::json!([feet[0], 0, -50])])
+        for goal in
+            exits(&start).map(|exit| exit["position"].clone()).chain([json!([feet[0], 0, -50])])
         {
             let [x, z] =
                 [0, 2].map(|axis| feet[axis].as_f64().unwrap() - goal[axis].as_f64().unwrap());

@@ -1,6 +1,6 @@
 //! A photo or a projection looks just like what it turns into.
 
-use image::{GenericImageView, RgbImage};
+use image::{GenericImageView, Rgb, RgbImage};
 
 use crate::pictures::sized_shot;
 use crate::workshop::Workshop;
@@ -62,9 +62,24 @@ fn a_placed_photo_is_its_picture_however_it_is_turned() {
         ("near = 7, far = 12", "vulkan", "look 20 30\nroll 90"),
         ("far = 14.8", "vulkan", "look 10 -60"),
         ("filter = ['toon', 'sepia']", "vulkan", "look 90 10"),
+        ("filter = 'watercolor'", "vulkan", "look 90 10"),
+        ("filter = 'crayon'", "gl", "look 90 10"),
     ] {
         assert!(photo_likeness(&level(camera), backend, aim) >= 0.98, "{camera} {aim}");
     }
+}
+
+#[test]
+fn a_viewfinder_ends_where_its_photo_will() {
+    let level =
+        "player = { holds = 'instant' }\ncamera = [{ name = 'instant', far = 7, cuts = false }]
+object = [{ box = [30, 1, 90], position = [0, -0.5, 0], color = '#c03020' }]";
+    let shop = Workshop::new().with("level.toml", level);
+    shop.record("a", "hold raise\nwait 40\nmark framed\ntake\nhold raise\nwait 400");
+    let is_floor = |Rgb([red, _, blue]): &&Rgb<u8>| *red / 2 > *blue;
+    let [framed, taken] = ["--tick framed", ""]
+        .map(|tick| frame(&shop, "vulkan", tick, false).pixels().filter(is_floor).count() as f32);
+    assert!(taken > 100.0 && (0.85..1.15).contains(&(framed / taken)), "{framed} {taken}");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn each_command_takes_the_folder_or_the_file_and_the_file_has_only_what_is_read(
         );
         assert_eq!(
             shop.json(&format!("levels {pack}"))[1],
-            json!({ "name": "second", "title": "Second", "campaign": true, "chapter": "Both" })
+            json!({ "name": "second", "title": "Second", "campaign": true, "chapter": "Both", "optional": false, "players": 1 })
         );
         let ran = shop.json(&format!("run {pack} --solution"));
         assert_eq!(
@@ -99,7 +99,7 @@ fn the_campaign_is_a_pack_like_any_other() {
     assert!(
         shop.ends(0, &format!("pack '{folder}' -o campaign.ttp"))
             .out
-            .contains("26 levels, 26 solutions run")
+            .contains("67 levels, 67 solutions run")
     );
     let hash = |level| shop.json(&format!("run {level} --solution"))["hash"].take();
     assert_eq!(hash("campaign.ttp/finale"), hash("finale"));
@@ -140,4 +140,54 @@ fn it_has_its_own_title_order_progress_and_continue_wherever_its_file_lies() {
     std::fs::rename(desk.shop.path("steps.ttp"), desk.shop.path("moved.ttp")).unwrap();
     desk.restart("play moved.ttp");
     desk.until_in(|| desk.latest_recording().filter(|file| *file != first), is_in("Second"));
+}
+
+#[test]
+fn a_hub_changes_with_what_is_solved_and_found_and_with_the_setting() {
+    const MANIFEST: &str = "title = 'Turns'\nhub = 'hub'\nin_turn = true
+chapter = [{ levels = 'first', optional = 'hard' }, { levels = 'deep/second' }, { levels = 'third' }]";
+    const HUB: &str = "name = 'Hub'
+exit = [{ position = [0, 0, -2], next = 'first.toml' }]
+object = [
+    { box = [9, 1, 9], position = [0, -0.5, 0] },
+    { name = 'cup', sphere = 0.1, since = ['First solved', 'first found'] },
+    { name = 'bar', sphere = 0.1, position = [3, 0, 0], until = 'second open' },
+    { name = 'last bar', sphere = 0.1, position = [3, 0, 0], until = 'third open' },
+]";
+    const FIRST: &str = "include = 'kit.toml'\nname = 'First'\nvariables = { found = 0 }
+rule = [{ when = 'start', then = [{ wait = 0.1 }, { add = 'found' }] }]";
+    let shop = (shop().with("steps/pack.toml", MANIFEST).with("steps/first.toml", FIRST))
+        .with("steps/hard.toml", "include = 'kit.toml'")
+        .with("steps/third.toml", "include = 'kit.toml'");
+    for (slip, cause) in
+        [("secnd open", "did you mean `second`?"), ("second", "`solved` or `found`")]
+    {
+        shop.write("steps/hub.toml", HUB.replace("second open", slip));
+        shop.ends(2, "check steps").tells(&["hub.toml:6:", cause]);
+    }
+    shop.write("steps/hub.toml", HUB);
+
+    let desk = Desktop::play(shop, "vulkan", "play steps");
+    let hub_has = |wanted: &'static [&str], next: &'static str| {
+        move |dump: &Value| {
+            let objects = dump["tables"]["objects"].as_array().unwrap();
+            let has = |name: &&str| objects.iter().any(|object| object["name"] == *name);
+            objects.iter().any(|object| object["next"] == next)
+                && ["cup", "bar", "last bar"].into_iter().filter(has).eq(wanted.iter().copied())
+        }
+    };
+    let walk_out_of = |name: &'static str| {
+        let level = move |dump: &Value| dump["tables"]["level"][0].clone();
+        desk.until_in(|| desk.latest_recording(), |dump| level(dump)["name"] == name);
+        desk.xdotool("keydown w sleep 1 keyup w");
+        desk.until_in(|| desk.latest_recording(), |dump| level(dump)["name"] != name);
+    };
+    desk.focus();
+    desk.until_in(|| desk.latest_recording(), hub_has(&["bar", "last bar"], "first.toml"));
+    desk.xdotool("key Return");
+    ["Hub", "First"].into_iter().for_each(walk_out_of);
+    desk.until_in(|| desk.latest_recording(), hub_has(&["cup", "last bar"], "hard.toml"));
+    // The pause menu's Settings, and the last of those.
+    desk.xdotool("key Escape Up Up Return Up Up Up Return Escape Escape");
+    desk.until_in(|| desk.latest_recording(), hub_has(&["cup"], "hard.toml"));
 }

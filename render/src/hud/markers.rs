@@ -93,8 +93,7 @@ fn prompt(painter: &Painter, frame: &Frame, Reach { id, object, .. }: &Reach) {
     let other = frame.game.all::<Prompts>().iter().find_map(|prompts| prompts.0(frame.state, *id));
     let (text, color) = match other {
         Some(Prompt::Refused(cause)) => (frame.read(cause), AMBER),
-        Some(_) => return,
-        None => (
+        Some(Prompt::Slider(_)) | None => (
             format!(
                 "{}  {}",
                 super::hints::button(frame, tintype_services::Key::Use),
@@ -102,15 +101,18 @@ fn prompt(painter: &Painter, frame: &Frame, Reach { id, object, .. }: &Reach) {
             ),
             PAPER,
         ),
+        Some(_) => return,
     };
-    label(
-        painter,
-        painter.clip_rect().center() + vec2(0.0, 22.0),
-        Align2::CENTER_TOP,
-        &text,
-        16.0,
-        color,
-    );
+    let mut top = painter.clip_rect().center() + vec2(0.0, 22.0);
+    if let Some(Prompt::Slider(share)) = other {
+        top.y += 0.2 * painter.clip_rect().height();
+        let ends = [-110.0, 110.0].map(|x| top + vec2(x, 44.0));
+        for stroke in [Stroke::new(6.0, SHADE), Stroke::new(2.5, PAPER)] {
+            painter.line_segment(ends, stroke);
+        }
+        painter.circle(ends[0].lerp(ends[1], share), 7.0, AMBER, Stroke::new(1.5, INK));
+    }
+    label(painter, top, Align2::CENTER_TOP, &text, 16.0, color);
 }
 
 /// A diamond on a place, or an arrow at the screen's edge that points to it.

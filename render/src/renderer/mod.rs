@@ -3,7 +3,7 @@
 mod captures;
 mod lettering;
 
-use glam::{Quat, Vec2};
+use glam::{Quat, Vec2, Vec3};
 use tintype_kernel::{BlobId, RowId};
 use tintype_services::Pose;
 use tintype_services::photo::{Camera, Exposure};
@@ -394,7 +394,7 @@ impl Renderer {
             let reach = beam.frustum.lens.half_size().extend(1.0) * beam.frustum.lens.far;
             let bounds = tintype_services::Bounds { min: -reach, max: reach.with_z(0.0) };
             view.relate(
-                &Drawable::plain(Default::default(), beam.frustum.eye, glam::Vec3::ONE, bounds),
+                &Drawable::plain(Default::default(), beam.frustum.eye, Vec3::ONE, bounds),
                 Quat::IDENTITY,
             )
             .may_show(&clip_from_world)
@@ -464,20 +464,19 @@ fn through(frame: &Frame, camera: &Camera, view: View, sight: Sight) -> Drawn<Sc
     let background = Vec::from_iter(
         tintype_services::registrar::tagged(frame.state, Object::BACKGROUND).map(|(id, _)| id),
     );
+    let far_end = view.eye.compose(Pose::at(Vec3::NEG_Z * camera.far)).reversed();
     for drawable in &mut draw_list.drawables {
-        drawable.offstage = match background.contains(&drawable.id) {
-            true => !camera.backdrop,
-            false => is_beyond(drawable, view.eye, camera.far),
-        };
+        if background.contains(&drawable.id) {
+            drawable.offstage = !camera.backdrop;
+            continue;
+        }
+        let plane = drawable.plane_beyond(far_end);
+        let [beyond, within] = drawable.reach_across(plane);
+        drawable.offstage = within < 0.0;
+        if beyond > 0.0 && within >= 0.0 {
+            drawable.clips[1] = plane;
+        }
     }
     draw_list.backdrops.retain(|_| camera.backdrop);
     Ok(Scene::new(&draw_list.seen(sight), view, frame.blobs)?)
-}
-
-fn is_beyond(drawable: &Drawable, eye: Pose, far: f32) -> bool {
-    drawable
-        .bounds
-        .corners()
-        .into_iter()
-        .all(|corner| -eye.untransform(drawable.pose.transform(corner)).z > far)
 }

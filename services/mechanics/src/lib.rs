@@ -16,6 +16,7 @@ pub mod lamp;
 pub mod lantern;
 pub mod lasting;
 pub mod meshes;
+pub mod music;
 pub mod pane;
 pub mod ping;
 pub mod platform;

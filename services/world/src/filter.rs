@@ -24,6 +24,10 @@ choice! {
         Invert = "invert",
         /// Cut faces are a melon's flesh.
         Melon = "melon",
+        /// Pale washes that bleed, on rough paper.
+        Watercolor = "watercolor",
+        /// A child's wax crayons.
+        Crayon = "crayon",
     }
 }
 

@@ -7,11 +7,13 @@ use crate::geometry::Frustum;
 use crate::{Color, Extension};
 
 /// What is shown in place of a usable object's own prompt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Prompt {
     /// Why using it would do nothing, in English.
     Refused(&'static str),
+    /// Its own, but lower down, over a slider that stands at this share of its way.
+    Slider(f32),
     /// Nothing.
     Hidden,
 }

@@ -45,8 +45,7 @@ impl Open {
                 Pack::open(path).and_then(|pack| self.open_title(Profile::in_pack(pack)))
             }
             Some(workbench) => workbench.dropped(path),
-            None => PlayOptions::load(None, path)
-                .and_then(|options| self.play(options, Profile::load())),
+            None => PlayOptions::load(path).and_then(|options| self.play(options, Profile::load())),
         };
         done.unwrap_or_else(|failure| self.tell(&failure));
     }
@@ -95,7 +94,7 @@ impl Open {
     }
 
     fn try_out(&mut self, path: &Path, player: Option<Player>) -> Outcome<()> {
-        let mut options = PlayOptions::load(None, path)?;
+        let mut options = PlayOptions::load(path)?;
         if let Some(player) = player {
             options.level = options.level.starting_as(&player)?;
         }

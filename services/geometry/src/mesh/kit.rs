@@ -86,8 +86,14 @@ impl Kit {
     }
 
     /// A block that gives off light.
-    pub fn flame(mut self, size: Vec3) -> Self {
-        cube_faces().for_each(|face| self.0.polygon(&face.map(|unit| Corner::at(unit * size)), 2));
+    pub fn flame(self, size: Vec3) -> Self {
+        self.glowing(Vec3::ZERO, size)
+    }
+
+    /// One that is somewhere else than at the origin.
+    pub(super) fn glowing(mut self, center: Vec3, size: Vec3) -> Self {
+        let corner = |unit| Corner::at(center + unit * size);
+        cube_faces().for_each(|face| self.0.polygon(&face.map(corner), 2));
         self
     }
 

@@ -4,6 +4,7 @@ mod bend;
 mod blob;
 pub(crate) mod chain;
 mod faces;
+mod furniture;
 pub mod hands;
 mod kit;
 mod material;

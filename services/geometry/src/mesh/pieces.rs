@@ -1,12 +1,11 @@
-//! Architecture and plants, made to measure. Each stands on its origin, but for the crag, which hangs from it.
+//! Architecture, plants and furniture, made to measure. Each stands on its origin, but for the crag, which hangs from it.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use tintype_kernel::choice;
 
-use super::Kit;
-use super::Mesh;
+use super::{Kit, Mesh, furniture};
 use crate::Color;
 
 const WHITE: Vec3 = Vec3::ONE;
@@ -39,6 +38,27 @@ choice! {
         Cypress = "cypress",
         Bush = "bush",
         Flowers = "flowers",
+        Pine = "pine",
+        Rock = "rock",
+        House = "house",
+        /// A house whose windows are lit.
+        Inn = "inn",
+        /// A wall with a window, which runs along X.
+        Casement = "casement",
+        Lamppost = "lamppost",
+        Table = "table",
+        /// A wide one is a bench.
+        Chair = "chair",
+        Bed = "bed",
+        /// With books.
+        Shelf = "shelf",
+        Barrel = "barrel",
+        /// It lies along X.
+        Boat = "boat",
+        /// Somebody in a coat.
+        Figure = "figure",
+        /// Of folded paper.
+        Bird = "bird",
     }
 }
 
@@ -57,23 +77,38 @@ impl Piece {
             Self::Cypress => vec3(1.3, 5.5, 1.3),
             Self::Bush => vec3(1.6, 1.0, 1.6),
             Self::Flowers => vec3(0.8, 1.0, 0.8),
+            Self::Pine => vec3(3.0, 7.0, 3.0),
+            Self::Rock => vec3(2.0, 1.2, 1.6),
+            Self::House | Self::Inn => vec3(6.0, 7.5, 5.0),
+            Self::Casement => vec3(3.0, 3.6, 0.3),
+            Self::Lamppost => vec3(0.5, 3.6, 0.5),
+            Self::Table => vec3(1.6, 0.78, 0.9),
+            Self::Chair => vec3(0.5, 0.95, 0.5),
+            Self::Bed => vec3(1.2, 1.0, 2.1),
+            Self::Shelf => vec3(1.6, 2.2, 0.4),
+            Self::Barrel => vec3(0.7, 0.95, 0.7),
+            Self::Boat => vec3(4.0, 0.7, 1.5),
+            Self::Figure => vec3(0.56, 1.75, 0.5),
+            Self::Bird => vec3(0.4, 0.24, 0.36),
         }
     }
 
-    /// For a plant, the usual colour of its leaves or petals, which is worked into its mesh.
-    pub fn foliage(self) -> Option<Color> {
+    /// For one of several colours, the usual one of its leaves, petals, walls or cloth, which is worked into its mesh.
+    pub fn own_color(self) -> Option<Color> {
         match self {
             Self::Tree | Self::Bush => Some(LEAF),
-            Self::Cypress => Some(Color([0x4a, 0x78, 0x50])),
+            Self::House | Self::Inn | Self::Bed | Self::Figure => Some(Color([0xe8, 0xd4, 0xb0])),
+            Self::Shelf | Self::Lamppost => Some(Color([0x7c, 0x52, 0x32])),
+            Self::Cypress | Self::Pine => Some(Color([0x4a, 0x78, 0x50])),
             Self::Flowers => Some(Color([0xf0, 0x78, 0x8c])),
             _ => None,
         }
     }
 
-    /// It at a size, with any leaves in a colour.
-    pub fn mesh(self, size: Vec3, foliage: Color) -> Mesh {
-        let (kit, foliage, Vec3 { x: width, y: height, z: depth }) =
-            (Kit::default(), foliage.linear(), size);
+    /// It at a size, with any [colour of its own](Self::own_color).
+    pub fn mesh(self, size: Vec3, own_color: Color) -> Mesh {
+        let (kit, own_color, Vec3 { x: width, y: height, z: depth }) =
+            (Kit::default(), own_color.linear(), size);
         let round = |kit: Kit, sides, profile: &[[f32; 2]], color| {
             kit.turned(
                 sides,
@@ -174,7 +209,7 @@ impl Piece {
                     trunk,
                     boughs.chain([(Vec3::Y * 0.79, vec3(0.33, 0.21, 0.33))]),
                     size,
-                    foliage,
+                    own_color,
                 )
             }
             Self::Cypress => {
@@ -185,7 +220,7 @@ impl Piece {
                     7,
                     &profile,
                     |unit| (unit + jitter(unit, 0) * vec3(0.07, 0.03, 0.07)) * size,
-                    foliage,
+                    own_color,
                 )
             }
             Self::Bush => tufts(
@@ -197,7 +232,7 @@ impl Piece {
                     )
                 }),
                 size,
-                foliage,
+                own_color,
             ),
             Self::Flowers => {
                 let pot = round(kit, 8, &[[0.0, 0.0], [0.25, 0.0], [0.38, 0.5], [0.0, 0.5]], CLAY);
@@ -213,8 +248,37 @@ impl Piece {
                         vec3(0.17, 0.12, 0.17),
                     )
                 });
-                tufts(leaves, blossoms, size, foliage)
+                tufts(leaves, blossoms, size, own_color)
             }
+            Self::Pine => {
+                let trunk =
+                    round(kit, 5, &[[0.0, 0.0], [0.06, 0.0], [0.04, 0.3], [0.0, 0.3]], BARK);
+                [[0.5, 0.16, 0.6], [0.39, 0.4, 0.8], [0.27, 0.63, 1.0]].into_iter().fold(
+                    trunk,
+                    |kit, [out, low, high]| {
+                        round(
+                            kit,
+                            7,
+                            &[[0.0, low + 0.02], [out, low], [0.0, high]],
+                            own_color * (0.7 + 0.3 * high),
+                        )
+                    },
+                )
+            }
+            Self::Rock => {
+                tufts(kit, [(Vec3::Y * 0.35, vec3(0.46, 0.6, 0.46))].into_iter(), size, WHITE)
+            }
+            Self::House | Self::Inn => furniture::house(size, own_color, self == Self::Inn),
+            Self::Casement => furniture::casement(size),
+            Self::Lamppost => furniture::lamppost(size),
+            Self::Table => furniture::table(size),
+            Self::Chair => furniture::chair(size),
+            Self::Bed => furniture::bed(size, own_color),
+            Self::Shelf => furniture::shelf(size, own_color),
+            Self::Barrel => furniture::barrel(size),
+            Self::Boat => furniture::boat(size),
+            Self::Figure => furniture::figure(size, own_color),
+            Self::Bird => furniture::bird(size),
         }
         .finish()
     }

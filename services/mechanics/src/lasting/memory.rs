@@ -1,5 +1,7 @@
 //! The prints that have been taken on any branch of time.
 
+use std::collections::BTreeMap;
+
 use tintype_kernel::{
     BlobId, Command, Context, Declaration, Handled, Kind, Phase, PlayerId, Row, RowId, Service,
     Text, Value, row,
@@ -71,14 +73,17 @@ impl Memory {
     }
 
     fn hand_down(&mut self, cx: &mut Context) -> Handled {
+        let mut seen = BTreeMap::<RowId, u32>::new();
         let is_lacking = |print: &LastingPrint| {
-            !cx.state().rows::<Brought>().contains(id_of(print.owner, print.print))
+            let id = id_of(print.owner, print.print);
+            let alike = seen.entry(id).or_default();
+            *alike += 1;
+            *alike > Brought::count(id, cx)
                 && cx.state().rows::<Hands>().contains(print.owner.into())
         };
-        let mut lacking = Vec::from_iter(
+        let lacking = Vec::from_iter(
             cx.state().rows::<LastingPrint>().iter().map(|(_, print)| print).filter(is_lacking),
         );
-        lacking.dedup();
         for print in lacking {
             cx.hand_down(Command {
                 name: BRING.into(),

@@ -56,6 +56,18 @@ row! {
     pub struct Brought in "brought" {
         /// Whether it came from a future that was undone.
         pub is_from_later: bool,
+        /// How many it has had that are just alike, as those are which were taken from one spot.
+        pub prints: u32,
+    }
+}
+
+impl Brought {
+    fn count(id: RowId, cx: &Context) -> u32 {
+        cx.state().rows().cell(id, Self::prints).unwrap_or(0)
+    }
+
+    fn add(id: RowId, is_from_later: bool, cx: &mut Context) {
+        cx.put(id, &Self { is_from_later, prints: Self::count(id, cx).saturating_add(1) });
     }
 }
 
@@ -102,7 +114,7 @@ impl LastingService {
         if let Some(LastingPrint { owner, taken_with, print, .. }) =
             LastingPrint::brought_by(command)
         {
-            cx.put(id_of(owner, print), &Brought { is_from_later: true });
+            Brought::add(id_of(owner, print), true, cx);
             cx.send(Give { player: owner, camera: Some(taken_with), exposure: print });
         }
         Ok(())
@@ -110,7 +122,7 @@ impl LastingService {
 
     fn taken(&mut self, taken: &Taken, cx: &mut Context) -> Handled {
         if LastingCamera::of(taken, cx).is_some() {
-            cx.put(id_of(taken.player, taken.exposure), &Brought { is_from_later: false });
+            Brought::add(id_of(taken.player, taken.exposure), false, cx);
         }
         Ok(())
     }

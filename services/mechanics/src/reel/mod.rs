@@ -9,6 +9,7 @@ use tintype_kernel::{
     Tick, row,
 };
 use tintype_world::game::Reserves;
+use tintype_world::hud::{Prompt, Prompts};
 use tintype_world::level::{Draft, LevelKeys, LevelPart, LevelStep, Reader, Section};
 use tintype_world::photo::{self, Camera, Exposure, Hands, Viewfinders};
 use tintype_world::player::{Claim, Claims, HandInput, Player};
@@ -38,6 +39,7 @@ impl Mechanic for Reels {
             .add(LevelKeys::of("camera", read))
             .add(LevelStep::End(store))
             .add(Viewfinders(shown))
+            .add(Prompts(slider))
             .add(Reserves(|state| {
                 state.rows::<Frame>().iter().map(|(_, frame)| frame.sight).collect()
             }))
@@ -97,6 +99,14 @@ fn shown(state: &State, camera: &Camera) -> Option<BlobId> {
     state
         .rows()
         .cell(state.rows().cell(RowId::of_name(&camera.name), Reel::wound_to)??, Frame::sight)
+}
+
+/// How far along its reel a tripod is wound.
+fn slider(state: &State, object: RowId) -> Option<Prompt> {
+    let id = RowId::of_name(&state.rows().cell(object, Object::name)?);
+    let (wound_to, frames) = (state.rows().cell(id, Reel::wound_to)?, frames_of(id, state));
+    let at = frames.iter().position(|&frame| Some(frame) == wound_to);
+    Some(Prompt::Slider(at.map_or(1.0, |at| at as f32 / frames.len() as f32)))
 }
 
 /// A reel's camera and its object, while that works.

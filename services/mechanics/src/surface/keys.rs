@@ -158,7 +158,8 @@ fn read(reader: &mut Reader, section: &Section, name: Text, kind: Kind) -> Optio
 fn preview(reader: &mut Reader, section: &Section, exit: &mut Draft) {
     section.needs("preview", section.has("next"), "`next`");
     // Otherwise loading one level would load all that follow it.
-    let wanted = section.flag("preview") == Some(true) && reader.is_outermost();
+    let wanted =
+        section.flag("preview") == Some(true) && reader.is_outermost() && !exit.is_withheld;
     if let Some(next) =
         wanted.then(|| reader.inner_level(section, "next", &[Feature::Sound])).flatten()
     {

@@ -14,7 +14,7 @@ use tintype_level::{Bundle, Document, Findings, Key};
 
 use super::cameras::{self, Mounted};
 use super::forms::Forms;
-use super::{loaded, stage};
+use super::{Progress, loaded, stage};
 use crate::object::Level;
 use crate::{Files, Game, Pose, Problem, Source};
 
@@ -25,6 +25,7 @@ const MAX_FILES: usize = 256;
 #[derive(Clone)]
 pub(super) struct Nesting {
     pub game: Game,
+    pub progress: Rc<Progress>,
     /// How many more things all the files may have.
     pub things: Rc<Allowance>,
     pub outer: Vec<PathBuf>,
@@ -37,7 +38,8 @@ type InnerLevels = BTreeMap<(PathBuf, usize), Option<Level>>;
 impl Nesting {
     pub(super) fn new(game: &Game) -> Self {
         let things = Allowance::new(MAX_THINGS).into();
-        Self { game: game.clone(), things, outer: Vec::new(), read: Rc::default() }
+        let (progress, outer, read) = Default::default();
+        Self { game: game.clone(), progress, things, outer, read }
     }
 }
 

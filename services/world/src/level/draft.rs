@@ -19,6 +19,8 @@ pub struct Draft {
     pub parent: Option<Reference>,
     /// Whether it stays out of the world, with its descendants.
     pub is_template: bool,
+    /// Whether the player's [progress](super::Progress) keeps it out, with its descendants.
+    pub is_withheld: bool,
     /// What mechanics want to remember of it until a later [step](super::LevelStep).
     pub notes: Notes,
     /// Whether its pose is in the level's space, even if it has a parent.
@@ -35,6 +37,7 @@ impl Draft {
             object,
             parent: None,
             is_template: false,
+            is_withheld: false,
             notes: Notes::default(),
             is_placed: false,
             stand_in: None,

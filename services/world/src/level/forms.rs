@@ -33,11 +33,11 @@ pub(super) enum Shape {
     Model(PathBuf),
     /// One node of a scene, by name.
     Node(PathBuf, String),
-    /// With the bits of its size, and the colour of any leaves.
+    /// With the bits of its size, and any colour that is worked into it.
     Piece {
         piece: Piece,
         size: [u32; 3],
-        foliage: [u8; 3],
+        own_color: [u8; 3],
     },
     /// With the bits of its scale, and of the places that it is bent through.
     Bent {
@@ -143,8 +143,8 @@ impl<'a> Forms<'a> {
             }
             Shape::Film => (props::film(), DVec3::ZERO),
             Shape::Copier => (props::copier(), DVec3::ZERO),
-            &Shape::Piece { piece, size, foliage } => {
-                (piece.mesh(size.map(f32::from_bits).into(), Color(foliage)), DVec3::ZERO)
+            &Shape::Piece { piece, size, own_color } => {
+                (piece.mesh(size.map(f32::from_bits).into(), Color(own_color)), DVec3::ZERO)
             }
             Shape::Node(path, name) => {
                 let scene = self.scene(path)?;

@@ -40,8 +40,8 @@ impl Reader<'_, '_> {
         key: &'static str,
         without: &[Feature],
     ) -> Option<InnerLevel> {
-        let (path, mut nesting) =
-            (beside(self.source.path(), &section.path(key)?), self.cache.nesting.clone());
+        let named = if key == "next" { self.next_level(section) } else { section.path(key) }?;
+        let (path, mut nesting) = (beside(self.source.path(), &named), self.cache.nesting.clone());
         cache::require_level(&path).map_err(|cause| section.error(key, cause)).ok()?;
         nesting.outer.push(self.source.path().into());
         let depth = nesting.outer.len();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tintype_kernel::RowId;
 
-use super::Reader;
+use super::{Draft, Reader};
 use crate::object::{Body, Object};
 
 /// For each draft, its parent, that one's, and so on.
@@ -70,6 +70,7 @@ impl Reader<'_, '_> {
             stand_ins.into_iter().flatten().filter(|&i| !drafts[i].object.visible),
         );
         let mut left_out = patterns.clone();
+        let stays_out = |draft: &Draft| draft.is_template || draft.is_withheld;
         for (i, (draft, ancestors)) in drafts.iter().zip(ancestors).enumerate() {
             if ancestors.iter().any(|ancestor| patterns.contains(ancestor)) {
                 self.findings.warn(
@@ -77,9 +78,7 @@ impl Reader<'_, '_> {
                     "a stand-in appears without its children, so this is never seen",
                 );
                 left_out.insert(i);
-            } else if draft.is_template
-                || ancestors.iter().any(|&ancestor| drafts[ancestor].is_template)
-            {
+            } else if stays_out(draft) || ancestors.iter().any(|&it| stays_out(&drafts[it])) {
                 left_out.insert(i);
             }
         }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use tintype_kernel::{Blobs, Command, Inputs};
 use tintype_level::{Bundle, Findings, Key, Outline, Phrasebook};
 
-use super::LoadedLevel;
 use super::cache::{LevelCache, Nesting, Order};
 use super::read::{self, ParsedLevel};
+use super::{LoadedLevel, Progress};
 use crate::commands::{FIRST_PLAYER, JOIN, LOAD};
 use crate::object::{Level, Stage};
 use crate::photo::{Exposure, PRINTS, Print};
@@ -24,7 +24,19 @@ impl Game {
         files: &dyn Files,
         blobs: &Blobs,
     ) -> Result<LoadedLevel, Problems> {
-        let (level, warnings) = level(&source, files, blobs, &Nesting::new(self))?;
+        self.load_for(Progress::new(), source, files, blobs)
+    }
+
+    /// [Reads](Self::load) a level of a pack, as a player who has come so far in that finds it.
+    pub fn load_for(
+        &self,
+        progress: Progress,
+        source: Source,
+        files: &dyn Files,
+        blobs: &Blobs,
+    ) -> Result<LoadedLevel, Problems> {
+        let nesting = Nesting { progress: progress.into(), ..Nesting::new(self) };
+        let (level, warnings) = level(&source, files, blobs, &nesting)?;
         Ok(self.loaded(source, level, warnings, blobs))
     }
 

@@ -51,7 +51,7 @@ impl Reader<'_, '_> {
         let shape = self.shape(section);
         let color = match shape {
             Some((Shape::Model(_) | Shape::Node(..), _)) => color.unwrap_or(Color::WHITE),
-            Some((Shape::Piece { piece, .. }, _)) if piece.foliage().is_some() => Color::WHITE,
+            Some((Shape::Piece { piece, .. }, _)) if piece.own_color().is_some() => Color::WHITE,
             _ => color.unwrap_or(STONE),
         };
         let path = section.polyline("bend");
@@ -102,8 +102,8 @@ impl Reader<'_, '_> {
                     section.error("size", "each side of a `size` is from 0.01 to 1000");
                     return None;
                 }
-                let foliage = piece?
-                    .foliage()
+                let own_color = piece?
+                    .own_color()
                     .map(|usual| section.color("color").unwrap_or(usual))
                     .unwrap_or_default()
                     .0;
@@ -111,7 +111,7 @@ impl Reader<'_, '_> {
                     Shape::Piece {
                         piece: piece?,
                         size: size.to_array().map(f32::to_bits),
-                        foliage,
+                        own_color,
                     },
                     Vec3::ONE,
                 ))
@@ -144,7 +144,7 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn exit(&mut self, section: &Section, name: Text) -> Option<Draft> {
-        let (color, next) = (section.color("color").unwrap_or_default(), section.path("next"));
+        let (color, next) = (section.color("color").unwrap_or_default(), self.next_level(section));
         let next = next.as_deref();
         if let Some(path) = next
             .map(|next| beside(self.source.path(), next))

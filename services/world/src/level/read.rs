@@ -167,6 +167,7 @@ impl Reader<'_, '_> {
         if draft.object.has_tag(Object::MODELLED) && !section.has("color") {
             draft.object.color = Color::WHITE;
         }
+        draft.is_withheld = self.is_withheld(section);
         let more = self.game().all::<LevelKeys>().iter();
         for keys in more.filter(|keys| keys.kind.is_none_or(|of| of == kind.name)) {
             (keys.read)(self, section, &mut draft);

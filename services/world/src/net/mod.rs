@@ -30,7 +30,7 @@ pub use replica::Replica;
 pub use sender::{Sender, Update, blobs_for};
 
 /// The most people in one game.
-pub const MAX_PLAYERS: u8 = 8;
+pub const MAX_PLAYERS: u8 = crate::player::Player::MAX_IN_THE_FLESH;
 
 row! {
     /// What a host sends to one client, or of one table to that client.

@@ -228,6 +228,9 @@ fn first_after(ids: &[RowId], current: Option<RowId>) -> Option<RowId> {
 }
 
 impl Hands {
+    /// What a person holds raised settles to a right angle from within this.
+    pub const SETTLING_DEGREES: f32 = 5.5;
+
     /// Takes out the first of these kinds of which there is one.
     fn fall_back(&mut self, kinds: [Item; 2]) {
         let has =

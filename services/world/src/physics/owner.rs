@@ -6,13 +6,16 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 use tintype_kernel::RowId;
 
 /// What a collider's user data says.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Owner {
     pub object: RowId,
     pub solid: bool,
 }
 
 impl Owner {
+    /// That of a player's body, which is no object.
+    pub(super) const NONE: Self = Self { object: RowId(u64::MAX), solid: false };
+
     pub(super) fn of(collider: &Collider) -> Self {
         Self { object: RowId(collider.user_data as u64), solid: collider.user_data >> 64 != 0 }
     }

@@ -10,10 +10,10 @@ use tintype_kernel::{RowId, Tick};
 use super::driven::Ride;
 use super::owner::{Owner, all_but};
 use super::walk::{self, Stride};
-use super::world::World;
+use super::world::{PLAYERS, World};
 use super::{Look, Mover, Openings, Walk, Walker};
 use crate::Pose;
-use crate::player::Glide;
+use crate::player::{Glide, Player};
 
 /// With some to spare.
 const JUMP_HEIGHT: f32 = 1.5;
@@ -33,11 +33,22 @@ impl World {
         openings: &Openings,
         rides: &[Ride],
     ) -> Stride {
-        let there = |_, collider: &Collider| {
-            !absent.contains(&Owner::of(collider).object)
-                && !openings.let_through(Mover::Player(walk.player), collider, rides)
+        // A double is stopped by nobody, so that it goes where its original went.
+        let doubles = match walk.player.0 < Player::MAX_IN_THE_FLESH {
+            true => self.doubles_around(walker.position),
+            false => Vec::new(),
         };
-        advance(self.queries(&there), walker, walk, rides)
+        let there = |handle, collider: &Collider| match collider.collision_groups().memberships
+            == PLAYERS
+        {
+            true => doubles.contains(&handle),
+            false => {
+                !absent.contains(&Owner::of(collider).object)
+                    && !openings.let_through(Mover::Player(walk.player), collider, rides)
+            }
+        };
+        let queries = self.queries(&there);
+        advance(queries.with_filter(QueryFilter::new().predicate(&there)), walker, walk, rides)
     }
 
     /// Where the rides have taken the eye of a player who has yet to make their move.

@@ -30,6 +30,12 @@ const GRACE_TICKS: u32 = 6;
 
 const STEP_HEIGHT: f32 = 0.4;
 
+/// How far above the feet a ledge can be caught at the top of a jump, which makes 1.7 m in all.
+const CLIMB_HEIGHT: f32 = 0.45;
+
+/// The top of a jump lasts until the fall is this fast.
+const CLIMB_FALL_SPEED: f32 = 2.5;
+
 const STEEPEST_DEGREES: f32 = 50.0;
 
 /// The upward part of the normal of the steepest slope.
@@ -124,9 +130,17 @@ pub(super) fn stride(world: QueryPipeline, walker: Walker, heading: Vec3, jump: 
     let progress = |place: Vec3| (place - walker.position).dot(heading);
     let pushes = shoves.iter().any(|shove| world.bodies[shove.body].mass() < UNPUSHABLE);
     if grounded && !pushes && progress(position) < 0.99 * wish.dot(heading) {
-        let stepped = step_up(world, walker.position, wish);
+        let stepped = step_up(world, walker.position, wish, STEP_HEIGHT);
         position =
             stepped.filter(|&up| progress(up) > progress(position) + 1e-3).unwrap_or(position);
+    }
+    let is_at_apex = !grounded && grace_ticks == 0 && (-CLIMB_FALL_SPEED..=0.0).contains(&rise);
+    if is_at_apex
+        && !pushes
+        && progress(position) < 0.5 * wish.dot(heading)
+        && let Some(height) = ledge_ahead(world, position, heading)
+    {
+        rise = (2.0 * GRAVITY * (height + STEP_HEIGHT / 4.0)).sqrt();
     }
 
     // On the ground, the feet follow it down slopes and stairs.
@@ -256,17 +270,24 @@ fn control(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Slide {
 /// Whether the controller could meet a kinematic body, or would take a move for standing still.
 fn needs_contacts(world: QueryPipeline, feet: Vec3, wish: Vec3) -> bool {
     let reach = capsule().compute_aabb(&center(feet)).loosened(2.0 * wish.length() + 0.2);
-    let mut bodies =
-        world.intersect_aabb_conservative(reach).filter_map(|(_, collider)| collider.parent());
+    // It would hold one who jumps to the head of the double that they stand on.
+    let near = world.intersect_aabb_conservative(reach).map(|(_, collider)| collider);
+    let mut bodies = near.filter(|it| Owner::of(it) != Owner::NONE).filter_map(|it| it.parent());
     wish.length() < SKIN / 100.0 || bodies.any(|body| world.bodies[body].is_kinematic())
 }
 
-/// Where going up, along and down again ends, if that is on ground no more than a step higher.
-fn step_up(world: QueryPipeline, feet: Vec3, wish: Vec3) -> Option<Vec3> {
-    let ceiling = world.cast_shape(&center(feet), Vec3::Y, &capsule(), sweep(STEP_HEIGHT + SKIN));
-    let lift = ceiling.map_or(STEP_HEIGHT, |(_, hit)| (hit.time_of_impact - SKIN).max(0.0));
+/// Where going up, along and down again ends, if that is on ground no more than `height` higher.
+fn step_up(world: QueryPipeline, feet: Vec3, wish: Vec3, height: f32) -> Option<Vec3> {
+    let ceiling = world.cast_shape(&center(feet), Vec3::Y, &capsule(), sweep(height + SKIN));
+    let lift = ceiling.map_or(height, |(_, hit)| (hit.time_of_impact - SKIN).max(0.0));
     let footing = ground_below(world, slide(world, feet + Vec3::Y * lift, wish).position, lift)?;
-    (footing.contact_height - feet.y <= STEP_HEIGHT + SKIN).then_some(footing.feet)
+    (footing.contact_height - feet.y <= height + SKIN).then_some(footing.feet)
+}
+
+/// How much higher the feet must get to stand on a ledge that is in the way and within reach.
+fn ledge_ahead(world: QueryPipeline, feet: Vec3, heading: Vec3) -> Option<f32> {
+    let top = step_up(world, feet, heading * Walker::RADIUS, CLIMB_HEIGHT)? - feet;
+    (top.y > SKIN && top.dot(heading) > Walker::RADIUS / 2.0).then_some(top.y)
 }
 
 fn sweep(distance: f32) -> ShapeCastOptions {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
+use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::{
     ActiveHooks, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, PhysicsWorld,
     Pose, QueryFilter, QueryPipeline, Ray, RigidBodyBuilder, RigidBodyHandle, SharedShape,
@@ -15,6 +16,7 @@ use super::shapes::Part;
 use super::sweeps::Sweeps;
 use super::walk::{self, Shove};
 use super::{Impact, Motion, Mover, Openings};
+use crate::player::Player;
 use crate::registrar::{Body, Object};
 
 /// The collision group of players, which their own queries leave out.
@@ -213,7 +215,8 @@ impl World {
         let Some(&handle) = self.players.get(&id) else {
             let body = RigidBodyBuilder::kinematic_position_based().pose(center);
             let capsule = ColliderBuilder::new(SharedShape::new(walk::capsule()))
-                .collision_groups(InteractionGroups::all().with_memberships(PLAYERS));
+                .collision_groups(InteractionGroups::all().with_memberships(PLAYERS))
+                .user_data(Owner::NONE.to_user_data());
             self.players.insert(id, self.rapier.insert(body, capsule.friction(0.0)).0);
             return;
         };
@@ -221,6 +224,17 @@ impl World {
         if self.rapier.bodies[handle].translation() != center.translation {
             self.rapier.bodies[handle].set_position(center, true);
         }
+    }
+
+    /// The bodies of the doubles that a player is clear of. One that they are inside does not hold them.
+    pub(super) fn doubles_around(&self, feet: Vec3) -> Vec<ColliderHandle> {
+        let doubles = self.players.range(RowId(Player::MAX_IN_THE_FLESH.into())..);
+        let is_clear = |&handle: &ColliderHandle| {
+            let body = &self.rapier.colliders[handle];
+            intersection_test(&walk::center(feet), &walk::capsule(), body.position(), body.shape())
+                .is_ok_and(|test| !test.intersecting)
+        };
+        doubles.map(|(_, &body)| self.rapier.bodies[body].colliders()[0]).filter(is_clear).collect()
     }
 
     /// A body that has fallen below `limbo` is stopped there.

@@ -42,6 +42,9 @@ impl Player {
     /// How far the eye is above the feet.
     pub const EYE_HEIGHT: f32 = 1.6;
 
+    /// How many can play together. The ids from here on are those of [doubles](super::Double).
+    pub const MAX_IN_THE_FLESH: u8 = 8;
+
     /// What lists of names call a player's body.
     pub const NAME: &'static str = "player";
 
@@ -82,7 +85,7 @@ impl Player {
 
     /// The colour of a player's body. A [double](super::Double) has its original's, faded.
     pub fn color(player: PlayerId) -> Color {
-        const COLORS: [[u8; 3]; 8] = [
+        const COLORS: [[u8; 3]; Player::MAX_IN_THE_FLESH as usize] = [
             [225, 85, 63],
             [60, 170, 240],
             [255, 200, 60],

@@ -6,9 +6,9 @@ use tintype_kernel::{Command, Input, Inputs, PlayerId, State};
 use tintype_replay::{Scene, Session, Timeline, unseen_names};
 
 use super::steer::{Progress, Steering};
-use super::{Order, Script};
+use super::{Line, Order, Script};
 use crate::commands::FIRST_PLAYER;
-use crate::{Action, Game, Keys, Problem};
+use crate::{Action, Game, Keys, Problem, Source};
 
 /// Plays a script, as the first player unless it says otherwise.
 #[derive(Clone, Debug)]
@@ -39,6 +39,28 @@ impl Driver {
             warnings: Vec::new(),
             has_checked_names: false,
         }
+    }
+
+    /// One with no lines yet, which is [fed](Self::feed) more each time that it has run out.
+    pub(super) fn fed_by_line(source: Source) -> Self {
+        Self { has_checked_names: true, ..Self::new(Script { source, lines: Vec::new() }) }
+    }
+
+    pub(super) fn feed(&mut self, line: Line) {
+        self.script.lines.push(line);
+    }
+
+    /// Takes the line that is being carried out as complete.
+    pub(super) fn cut_short(&mut self) {
+        (self.line, self.progress) = (self.script.lines.len(), Progress::default());
+    }
+
+    pub(super) fn who(&self) -> PlayerId {
+        self.who
+    }
+
+    pub(super) fn into_source(self) -> Source {
+        self.script.source
     }
 
     /// Whether the script has ended.
@@ -153,7 +175,7 @@ impl Driver {
             self.warnings.extend(std::mem::take(&mut self.progress).warning.map(fail));
             self.line += 1;
         }
-        if !self.commands.is_empty() {
+        if !self.commands.is_empty() && !self.has_checked_names {
             let line =
                 self.script.lines.iter().rfind(|line| matches!(line.order, Order::Roster(_)));
             let cause = "this goes with the next tick, and there is none; add `wait 1`";

@@ -4,6 +4,7 @@
 //! the screen, and produces nothing but inputs.
 
 mod driver;
+mod fumble;
 mod parse;
 mod steer;
 mod step;
@@ -20,6 +21,7 @@ use crate::Problem;
 use crate::{Action, Key, Problems, Source};
 
 pub use driver::Driver;
+pub use fumble::Fumbler;
 pub use step::Step;
 pub use write::Writer;
 

@@ -105,7 +105,18 @@ impl<'a> Listener<'a> {
 
     /// Whether a beat that comes every so many ticks falls between them.
     pub fn beats(&self, ticks: u64) -> bool {
-        self.world_ticks[0] / ticks != self.world_ticks[1] / ticks
+        self.beat(ticks).is_some()
+    }
+
+    /// The number of that beat, from 1.
+    pub fn beat(&self, ticks: u64) -> Option<u64> {
+        let [before, now] = self.world_ticks.map(|tick| tick / ticks);
+        (before != now).then_some(now)
+    }
+
+    /// The sound that it listens for.
+    pub fn sound(&self) -> Sound {
+        self.sound
     }
 
     /// Plays the sound at a place, or everywhere.

@@ -7,9 +7,6 @@ use crate::player::Player;
 use crate::registrar::Stage;
 use crate::steps::{Moment, Occasion};
 
-/// The music's notes, in semitones, so that any two go together.
-const SCALE: [f32; 8] = [-5.0, 0.0, 2.0, 4.0, 7.0, 9.0, 12.0, 16.0];
-
 /// All that is heard during a rewind.
 pub(super) const TAPE: Sound = Sound {
     name: "tape",
@@ -27,7 +24,8 @@ pub(super) const TAPE: Sound = Sound {
 };
 
 pub(crate) fn add_core_sounds(game: &mut GameBuilder) {
-    // Only rules play these two.
+    // Only rules play these three.
+    game.add(Sound { name: "bell", layers: || bell(0.0, 261.6, 0.09).into(), listen: |_| {} });
     game.add(Sound { name: "chime", layers: || bell(0.0, 523.3, 0.25).into(), listen: |_| {} });
     game.add(Sound {
         name: "buzz",
@@ -75,7 +73,6 @@ pub(crate) fn add_core_sounds(game: &mut GameBuilder) {
         layers: || vec![hiss(0.0, 700.0, 0.03, 0.22), tone(0.0, 95.0, 0.03, 0.08)],
         listen: steps,
     });
-    game.add(Sound { name: "bell", layers: || bell(0.0, 261.6, 0.09).into(), listen: music });
     game.add(Sound {
         name: "thud",
         layers: || {
@@ -143,16 +140,4 @@ fn landings(listener: &mut Listener) {
         (old.velocity.length() - new.velocity.length() > 2.0)
             .then(|| 6.0 - libm::log2f(new.mass.max(1.0)))
     });
-}
-
-/// A wind chime: on most beats, a note that the time alone chooses.
-fn music(listener: &mut Listener) {
-    let note = (listener.world_ticks[1] / 84)
-        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        .rotate_left(29)
-        .wrapping_mul(0xbf58_476d_1ce4_e5b9)
-        >> 32;
-    if let Some(&semitones) = SCALE.get(note as usize % 12).filter(|_| listener.beats(84)) {
-        listener.play(None, semitones);
-    }
 }
