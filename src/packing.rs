@@ -67,7 +67,9 @@ pub(crate) fn check(pack: &Arc<Pack>, files: &dyn Files, solutions: Solutions) -
                 ));
                 tally.warnings += 1;
             }
-            let next = play(level.clone(), solution.filter(|_| solutions == Solutions::Run))?;
+            play(level.clone(), solution.filter(|_| solutions == Solutions::Run))?;
+            // Read as no pack's, it has the exits that only a later game would.
+            let next = play(Level::load(files, None, &path)?, None)?;
             pending.extend(next.iter().map(|next| level.file.path_of(next)));
             Ok(())
         });

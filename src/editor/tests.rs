@@ -222,7 +222,7 @@ fn every_item_of_the_palette_can_be_added_and_only_lacks_what_it_must_name() {
     }
     assert_eq!(
         wanting,
-        ["gate", "lantern", "monitor", "portal", "view_modifier", "window", "wire"]
+        ["gate", "lantern", "monitor", "music", "portal", "view_modifier", "window", "wire"]
     );
 }
 

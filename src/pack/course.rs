@@ -9,6 +9,9 @@ use super::Pack;
 use super::manifest::Chapter;
 use crate::built_in::stem;
 
+/// The variable by which a level says that what it hides has been found.
+pub(crate) const FOUND: &str = "found";
+
 /// What a player has done in a pack. Levels go by their names.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Achieved {

@@ -16,7 +16,7 @@ use tintype_services::{Disk, Files, Source};
 
 use crate::built_in::{self, stem};
 use crate::failure::{Failure, Outcome};
-pub(crate) use course::Achieved;
+pub(crate) use course::{Achieved, FOUND};
 use manifest::Manifest;
 pub(crate) use store::{Kept, Store};
 

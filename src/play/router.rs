@@ -20,11 +20,9 @@ use super::link::{Link, Request, TICK, View};
 use super::menus::{Choice, Menus, Page, Steer};
 use super::motions::{LookTotal, Motion};
 use crate::built_in;
+use crate::pack::FOUND;
 use crate::profile::{Button, Control, Profile};
 use crate::program;
-
-/// The variable by which a level says that what it hides has been found.
-const FOUND: &str = "found";
 
 const DEGREES_PER_NOTCH: f32 = 15.0;
 

@@ -1,13 +1,14 @@
 //! Whether a player has anything left to try. Where that is in doubt, they have.
 
 use glam::{Vec3, Vec3Swizzles};
-use tintype_kernel::{Blobs, State};
+use tintype_kernel::{Blobs, RowId, State};
 use tintype_render::DeadEnd;
 use tintype_services::game::{self, Reserves};
 use tintype_services::motors::Stirring;
 use tintype_services::photo::Exposure;
 use tintype_services::physics::Motion;
-use tintype_services::registrar::{self, Object};
+use tintype_services::registrar::{self, Object, Stage};
+use tintype_services::steps::Moment;
 
 use super::survey::Survey;
 use super::terrain::Rasters;
@@ -29,7 +30,15 @@ pub(crate) fn dead_end(state: &State, blobs: &Blobs) -> Option<DeadEnd> {
     }
     let is_calm = state.rows::<Stirring>().is_empty()
         && state.rows::<Motion>().iter().all(|(_, body)| body.asleep);
-    (is_calm && is_stranded(&survey)).then_some(DeadEnd::Stranded)
+    (is_calm && is_stranded(&survey) && !is_as_it_began(state, &survey))
+        .then_some(DeadEnd::Stranded)
+}
+
+/// Whether nothing has been made or taken, and the start can be walked to. A level can be solved from there.
+fn is_as_it_began(state: &State, survey: &Survey) -> bool {
+    let start = state.rows().cell(RowId::ONLY, Stage::start).unwrap_or_default();
+    state.rows::<Moment>().is_empty()
+        && survey.routes.reached.iter().any(|(_, place)| place.distance(start) < NEAR)
 }
 
 fn has_exit_in_reserve(state: &State, blobs: &Blobs) -> bool {
@@ -59,6 +68,8 @@ fn is_stranded(survey: &Survey) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use tintype_services::steps::Clock;
+
     use super::*;
     use crate::simulation::played;
 
@@ -73,6 +84,16 @@ mod tests {
         assert_eq!(after("gap", wasted).await, Some(DeadEnd::Stranded));
         let sunken = "walk to 7 -5\nwalk to 7 -12\nwait 60\nexpect players[0].position.y < -4";
         assert_eq!(after("haunt", sunken).await, Some(DeadEnd::Stranded));
+    }
+
+    #[tokio::test]
+    async fn a_crane_or_a_print_of_the_album_is_no_way_out() {
+        let wasted = "walk to -1 7.4\nuse\nwalk to 0 4\nlook 0 0\nplace\nwalk to 0.6 -5\nuse\nlook 0 80\nplace";
+        assert_eq!(after("nest", wasted).await, Some(DeadEnd::Stranded));
+        let fetched = format!(
+            "{wasted}\nwalk to 0 -14\nwalk to 4 -20.4\nlook -30 0\nuse\nexpect count(photos) == 1"
+        );
+        assert_eq!(after("nest", &fetched).await, Some(DeadEnd::Stranded));
     }
 
     #[tokio::test]
@@ -94,13 +115,21 @@ mod tests {
         for path in scripts {
             let (level, script) =
                 (crate::built_in::stem(&path), std::fs::read_to_string(&path).unwrap());
+            let mut seen = Vec::new();
             let look = |session: &tintype_replay::Session| {
-                let tick = session.timeline().last().0;
-                let seen =
-                    tick.is_multiple_of(60).then(|| dead_end(session.state(), session.blobs()));
-                found.extend(seen.flatten().map(|seen| format!("{level} at {tick}: {seen:?}")));
+                let tick = session.timeline().last();
+                let end =
+                    tick.0.is_multiple_of(60).then(|| dead_end(session.state(), session.blobs()));
+                seen.extend(end.flatten().map(|end| (tick, end)));
             };
-            played(&level, &script, look).await;
+            let session = played(&level, &script, look).await;
+            // Some puzzles are solved by coming to one, and rewinding.
+            let timeline = session.timeline();
+            let is_kept = |&(tick, _): &(_, _)| {
+                let clock = timeline.at(tick).unwrap().state.get::<Clock>(RowId::ONLY).unwrap();
+                !clock.rewinding && timeline.lineage().leads_to(tick, timeline.last())
+            };
+            found.extend(seen.into_iter().filter(is_kept).map(|seen| format!("{level}: {seen:?}")));
         }
         assert_eq!(found, [""; 0]);
     }

@@ -11,9 +11,11 @@ use tintype_services::hud::{Gizmo, Gizmos};
 use tintype_services::photo::{Camera, Exposure, Hands, Photo, Prefab};
 use tintype_services::player::Player;
 use tintype_services::registrar::{Body, Copies, Object};
+use tintype_services::rules::Rule;
 
 use super::routes::Routes;
 use super::terrain::{Rasters, Spot, Terrain};
+use crate::pack::FOUND;
 use crate::program;
 
 /// What is lighter, in kg, is pushed out of the way.
@@ -71,8 +73,13 @@ impl Survey {
 
         let tagged =
             |tag| objects.iter().filter(move |object| object.has_tag(tag) && object.is_sound());
+        let is_vision = |exposure| blobs.get(exposure).is_ok_and(|it| is_only_a_vision(&it));
+        let is_of_use = |object: &&Object| {
+            !is_hidden_find(object, state)
+                && !Prefab::exposure_of(object, state).is_some_and(is_vision)
+        };
         let exits = Vec::from_iter(tagged(Object::EXIT).cloned());
-        let usable = Vec::from_iter(tagged(Object::USABLE).map(|object| {
+        let usable = Vec::from_iter(tagged(Object::USABLE).filter(is_of_use).map(|object| {
             (object.clone(), routes.reached.iter().any(|&(_, feet)| reaches(feet, object)))
         }));
         let is_part = |it: &&Object| {
@@ -118,7 +125,8 @@ impl Survey {
             Some((routes.best(off).filter(|&(_, off)| off < 0.8)?.0, middle))
         });
 
-        let photos = Vec::from_iter(state.rows::<Photo>().iter().map(|(_, photo)| photo));
+        let photos = state.rows::<Photo>().iter().map(|(_, photo)| photo);
+        let photos = Vec::from_iter(photos.filter(|photo| !is_vision(photo.exposure)));
         let spare_film = state.rows().cell(FIRST_PLAYER.into(), Hands::film).unwrap_or(0);
         let is_loaded =
             |camera: &Camera| camera.holder.is_some() && (camera.film != Some(0) || spare_film > 0);
@@ -214,4 +222,23 @@ pub(super) fn reaches(feet: Vec3, object: &Object) -> bool {
     let eye = feet + Vec3::Y * Player::EYE_HEIGHT;
     eye.distance_squared(object.position) < 100.0
         && object.own_bounds().distance(object.pose().untransform(eye)) < REACH - 0.3
+}
+
+/// Whether using it is what a level counts as having found what it hides.
+fn is_hidden_find(object: &Object, state: &State) -> bool {
+    state.rows::<Rule>().iter().any(|(_, rule)| {
+        rule.of.is_some_and(|of| object.answers_to(&of))
+            && rule.then.iter().any(|action| &*action.target == FOUND)
+    })
+}
+
+/// Whether placing it would change nothing but the view.
+fn is_only_a_vision(photo: &Exposure) -> bool {
+    let is_inert = |it: &Object| {
+        it.body == Body::None
+            && it.luggage.is_none()
+            && !it.teleports
+            && ![Object::EXIT, Object::USABLE].into_iter().any(|tag| it.has_tag(tag))
+    };
+    !photo.cuts && photo.contents.iter().all(is_inert)
 }

@@ -131,8 +131,8 @@ mod tests {
     fn each_voice_keeps_its_beat_and_the_wind_chime_is_only_for_a_level_with_none() {
         let (heard, silent) = (heard_in("music"), heard_in("ladder"));
         let count = |name| heard.iter().filter(|&&heard| heard == name).count();
-        // It lasts ten of the marimba's beats, of which three are rests, and none of the strings'.
-        assert_eq!(["marimba", "strings", "chimes"].map(count), [7, 0, 0]);
+        // It lasts eleven of the marimba's beats, of which three are rests, and none of the strings'.
+        assert_eq!(["marimba", "strings", "chimes"].map(count), [8, 0, 0]);
         assert!(silent.contains(&"chimes") && !silent.contains(&"marimba"));
     }
 

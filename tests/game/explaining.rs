@@ -98,7 +98,9 @@ fn one_bush_added_to_a_level_is_one_change_and_one_line() {
     let added = level
         .replace("object = [\n", "object = [\n    { like = \"bush\", position = [6, 0, 9] },\n");
     assert_eq!(changes(added.clone()), (vec!["id".into()], 1));
-    assert!(shop.ends(1, "diff a.ttr b.ttr").out.contains("+ line 49 of B: { like = \"bush\""));
+    let line = added.lines().position(|line| line.contains("[6, 0, 9]")).unwrap() + 1;
+    let told = format!("+ line {line} of B: {{ like = \"bush\"");
+    assert!(shop.ends(1, "diff a.ttr b.ttr").out.contains(&told));
     assert_eq!(
         changes(added.replace("[3.2, 0, -10.4]", "[3.5, 0, -10.4]")),
         (vec!["position".into(), "id".into()], 3)

@@ -62,6 +62,7 @@ fn a_placed_photo_is_its_picture_however_it_is_turned() {
         ("near = 7, far = 12", "vulkan", "look 20 30\nroll 90"),
         ("far = 14.8", "vulkan", "look 10 -60"),
         ("filter = ['toon', 'sepia']", "vulkan", "look 90 10"),
+        ("cuts = false, only = 'thing'", "vulkan", "look 25 -5"),
         ("filter = 'watercolor'", "vulkan", "look 90 10"),
         ("filter = 'crayon'", "gl", "look 90 10"),
     ] {
@@ -71,15 +72,18 @@ fn a_placed_photo_is_its_picture_however_it_is_turned() {
 
 #[test]
 fn a_viewfinder_ends_where_its_photo_will() {
-    let level =
-        "player = { holds = 'instant' }\ncamera = [{ name = 'instant', far = 7, cuts = false }]
-object = [{ box = [30, 1, 90], position = [0, -0.5, 0], color = '#c03020' }]";
-    let shop = Workshop::new().with("level.toml", level);
-    shop.record("a", "hold raise\nwait 40\nmark framed\ntake\nhold raise\nwait 400");
-    let is_floor = |Rgb([red, _, blue]): &&Rgb<u8>| *red / 2 > *blue;
-    let [framed, taken] = ["--tick framed", ""]
-        .map(|tick| frame(&shop, "vulkan", tick, false).pixels().filter(is_floor).count() as f32);
-    assert!(taken > 100.0 && (0.85..1.15).contains(&(framed / taken)), "{framed} {taken}");
+    let floor_pixels = |far: u32| {
+        let floor =
+            "object = [{ box = [300, 1, 300], position = [0, -0.5, 0], color = '#c03020' }]";
+        let camera = format!("camera = [{{ name = 'instant', far = {far}, cuts = false }}]");
+        let level = format!("player = {{ holds = 'instant' }}\n{camera}\n{floor}");
+        let shop = Workshop::new().with("level.toml", level);
+        shop.record("a", "hold raise\nwait 40");
+        let is_floor = |Rgb([red, _, blue]): &&Rgb<u8>| *red / 2 > *blue;
+        frame(&shop, "vulkan", "", false).pixels().filter(is_floor).count() as f32
+    };
+    // The floor comes into the frame at 4.9 m, so it fills 1 - 4.9 / far of the lower half.
+    assert!((0.55..0.62).contains(&(floor_pixels(7) / floor_pixels(10))));
 }
 
 #[test]

@@ -70,6 +70,18 @@ fn a_pack_with_a_broken_level_or_a_failing_solution_is_not_written() {
 }
 
 #[test]
+fn a_level_that_only_a_later_exit_leads_to_is_checked_and_packed() {
+    let exit = "exit = [{ position = [3, 0, 0], next = 'attic.toml', since = 'second solved' }]";
+    let shop = shop()
+        .with("steps/first.toml", format!("include = 'kit.toml'\n{exit}"))
+        .with("steps/attic.toml", "oops = 1");
+    shop.ends(2, "check steps").tells(&["attic.toml", "oops"]);
+    shop.write("steps/attic.toml", "");
+    assert!(shop.ends(0, "pack steps").out.contains("3 levels"));
+    assert_eq!(shop.ends(0, "check steps.ttp").err, "");
+}
+
+#[test]
 fn a_pack_reads_nothing_outside_itself_and_starts_no_program() {
     let shop = shop();
     let secret = shop.path("secret.toml").display().to_string();

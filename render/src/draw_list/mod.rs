@@ -178,39 +178,47 @@ impl DrawList {
         frame: &Frame,
     ) -> Result<Self, BlobError> {
         let exposure = exposure.unfolded(eye, filters);
-        let mut screens = BTreeMap::new();
         let mut draw_list = Self {
             sky_filters: Filters::new(&exposure.filters),
             backdrops: exposure.backdrops.clone(),
             ..Self::default()
         };
-        for (id, object) in draw_list.add(
+        draw_list.add_picture(exposure, frame)?;
+        Ok(draw_list)
+    }
+
+    /// Adds the things that a photo shows, which has been unfolded.
+    pub(crate) fn add_picture(
+        &mut self,
+        exposure: Exposure,
+        frame: &Frame,
+    ) -> Result<(), BlobError> {
+        let mut screens = BTreeMap::new();
+        for (id, object) in self.add(
             exposure.picture.unwrap_or(exposure.contents),
             exposure.lights,
             frame.state,
             frame.blobs,
         ) {
-            draw_list
-                .panes
-                .extend(Pane::in_photo(id, &object, frame.blobs)?.map(|pane| (id, pane)));
-            draw_list.labels.insert(id, labels(&object));
+            self.panes.extend(Pane::in_photo(id, &object, frame.blobs)?.map(|pane| (id, pane)));
+            self.labels.insert(id, labels(&object));
             let screen =
                 object.unpack::<ScreenStill>(frame.blobs)?.and_then(|still| still.exposure);
             screens.extend(screen.map(|exposure| (id, exposure)));
             if let Some(portrait) = object.unpack::<Portrait>(frame.blobs)? {
-                let body = draw_list.drawables.iter().find(|drawable| drawable.id == id).copied();
-                draw_list.drawables.extend(
+                let body = self.drawables.iter().find(|drawable| drawable.id == id).copied();
+                self.drawables.extend(
                     body.into_iter().flat_map(|body| body.name_tags(portrait.player, frame.state)),
                 );
             }
         }
-        for drawable in draw_list.drawables.iter_mut().chain(&mut draw_list.unseen) {
-            drawable.glass = draw_list.panes.contains_key(&drawable.id);
+        for drawable in self.drawables.iter_mut().chain(&mut self.unseen) {
+            drawable.glass = self.panes.contains_key(&drawable.id);
             if let Some(&exposure) = screens.get(&drawable.id) {
                 drawable.picture = Some(PictureId::Photo(exposure, drawable.filters));
             }
         }
-        Ok(draw_list)
+        Ok(())
     }
 
     /// Adds a level as a projection would unfold it. Only that level's own projections then throw.
@@ -243,6 +251,7 @@ impl DrawList {
         let first_id = self
             .drawables
             .iter()
+            .chain(&self.unseen)
             .map(|drawable| drawable.id.0.saturating_add(1))
             .max()
             .unwrap_or(0);

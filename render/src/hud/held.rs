@@ -121,7 +121,7 @@ impl Held {
             _ if !self.raised => {}
             Kind::Camera(ref camera) => {
                 raised.fill(painter, picture);
-                viewfinder(painter, raised.rect(), camera.mode, language);
+                viewfinder(painter, raised.rect(), camera, language);
             }
             Kind::Photo { roll, .. } => print(painter, picture, Pane { roll, ..raised }),
         }
@@ -196,7 +196,12 @@ fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane) {
     pane.fill(painter, picture);
 }
 
-fn viewfinder(painter: &Painter, frame: Rect, mode: Mode, language: Language) {
+fn viewfinder(
+    painter: &Painter,
+    frame: Rect,
+    &Camera { mode, far, .. }: &Camera,
+    language: Language,
+) {
     painter.rect_stroke(
         frame,
         0.0,
@@ -224,7 +229,7 @@ fn viewfinder(painter: &Painter, frame: Rect, mode: Mode, language: Language) {
     painter.text(
         frame.center_bottom() + vec2(0.0, 8.0),
         Align2::CENTER_TOP,
-        language.translate(mode.name()).to_uppercase(),
+        format!("{} · {far} m", language.translate(mode.name()).to_uppercase()),
         FontId::monospace(14.0),
         color,
     );

@@ -144,7 +144,7 @@ impl Renderer {
             let picture = held
                 .as_ref()
                 .filter(|held| has_hud && held.raised)
-                .map(|held| self.raised_picture(frame, held, view, size))
+                .map(|held| self.raised_picture(frame, held, view, &decals, size))
                 .transpose()?;
             let picture =
                 picture.and_then(|id| self.assets.pictures.get(id)).map(|picture| &picture.view);
@@ -189,24 +189,39 @@ impl Renderer {
         frame: &Frame,
         held: &Held,
         view: View,
+        mut decals: &[Decal],
         size: Size,
     ) -> Drawn<PictureId> {
+        let sight = Sight::of_player(frame);
         let scene = match held.kind {
-            Kind::Camera(ref camera) => through(frame, camera, view, Sight::of_player(frame))?,
+            Kind::Camera(ref camera) => {
+                decals = &[];
+                through(frame, camera, view, sight)?
+            }
             Kind::Photo { exposure, filters, roll, .. } => {
+                let (exposure, filters) = (frame.blobs.get::<Exposure>(exposure)?, filters.list());
                 let rolled =
                     Pose { rotation: Quat::from_rotation_z(roll.to_radians()), ..Pose::default() };
-                let draw_list = DrawList::of_photo(
-                    &*frame.blobs.get(exposure)?,
-                    rolled,
-                    &filters.list(),
-                    frame,
-                )?
-                .seen(Sight::of_player(frame));
-                Scene::new(&draw_list, View { eye: Pose::default(), ..view }, frame.blobs)?
+                if exposure.cuts || !exposure.backdrops.is_empty() {
+                    decals = &[];
+                    let draw_list = DrawList::of_photo(&exposure, rolled, &filters, frame)?;
+                    Scene::new(
+                        &draw_list.seen(sight),
+                        View { eye: Pose::default(), ..view },
+                        frame.blobs,
+                    )?
+                } else {
+                    // It only adds to the world, so that shows around its things, and in front of them.
+                    let mut draw_list = DrawList::of_world(frame, None);
+                    draw_list.add_picture(
+                        exposure.unfolded(view.eye.compose(rolled), &filters),
+                        frame,
+                    )?;
+                    Scene::new(&draw_list.seen(sight), view, frame.blobs)?
+                }
             }
         };
-        self.repaint(frame, PictureId::Raised, &scene, &[], size, NESTING)
+        self.repaint(frame, PictureId::Raised, &scene, decals, size, NESTING)
             .map(|()| PictureId::Raised)
     }
 

@@ -69,7 +69,9 @@ impl Mechanic for Doors {
 }
 
 fn prompt(state: &State, id: RowId) -> Option<Prompt> {
-    state.rows().cell(id, Door::locked)?.then_some(Prompt::Refused("Locked"))
+    let is_shut = state.rows().cell(id, Door::angle)? == 0.0;
+    let refusal = if is_shut { Prompt::Refused("Locked") } else { Prompt::Hidden };
+    state.rows().cell(id, Door::locked)?.then_some(refusal)
 }
 
 struct DoorService;

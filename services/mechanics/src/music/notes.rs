@@ -21,7 +21,10 @@ pub(super) fn check(notes: &str) -> Result<(), String> {
     }
     let mut all = beats(notes).filter(|&beat| beat != REST).flat_map(|chord| chord.split('+'));
     all.find(|note| semitones(note).is_none()).map_or(Ok(()), |note| {
-        Err(format!("`{note}` is no note; write one as `C4`, `F#2` or `Bb6`, and a rest as `.`"))
+        Err(match note {
+            "" => "a `+` joins two notes, with no space, as in `C4+E4`".into(),
+            _ => format!("`{note}` is no note; they go from `C1` to `B7`, as `F#2` or `Bb6`, and a rest is `.`"),
+        })
     })
 }
 
@@ -45,9 +48,10 @@ mod tests {
     fn notes_go_round_and_a_slip_is_named() {
         let heard = [0, 1, 2, 3, 6].map(|beat| Vec::from_iter(chord("C4 .|f#4+A5\n bb3", beat)));
         assert_eq!(heard, [vec![0.0], vec![], vec![6.0, 21.0], vec![-2.0], vec![6.0, 21.0]]);
-        for slip in ["H4", "C", "C9", ".4", "C4+", "Cé4"] {
+        for slip in ["H4", "C", "C9", ".4", "Cé4"] {
             assert!(check(&format!("C4 {slip}")).unwrap_err().contains("is no note"), "{slip}");
         }
+        assert!(check("C4 + E4").unwrap_err().contains("no space"));
         assert!(check(" | ").is_err() && check(&"C4 ".repeat(1025)).is_err());
     }
 }

@@ -21,6 +21,7 @@ mod progress;
 mod read;
 mod reader;
 mod schema;
+mod since;
 mod stage;
 
 pub use draft::{Draft, Notes, Rigged};
