@@ -7,8 +7,11 @@ pub(crate) fn run() {
     let tintype = |arguments: &str| answer(scratch.path(), arguments);
     println!("| level | found in | its ticks | the solution's | placements | does not need |");
     println!("| --- | --- | --- | --- | --- | --- |");
-    for level in
-        tintype("levels").as_array().unwrap().iter().filter(|level| level["campaign"] == true)
+    for level in tintype("levels")
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|level| level["campaign"] == true && level["players"] == 1)
     {
         let name = level["name"].as_str().unwrap();
         let own = &tintype(&format!("run {name} --solution"))["ticks"];

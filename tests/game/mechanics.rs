@@ -44,3 +44,14 @@ fn every_mechanic_does_what_its_script_expects_under_a_sync_test() {
     let failures = Vec::from_iter(failures.map(|ended| ended.err));
     assert!(failures.is_empty(), "{}", failures.concat());
 }
+
+#[test]
+fn a_walk_that_ends_wedged_over_its_place_gives_up() {
+    let level = "player = { position = [0, 3, 0] }
+object = [
+    { box = [0.2, 6, 4], position = [-0.8, 2, 0], rotation = [0, 0, 20] },
+    { box = [0.2, 6, 4], position = [0.8, 2, 0], rotation = [0, 0, -20] },
+]";
+    let shop = Workshop::new().with("cleft.toml", level).with("cleft.script", "walk to 0 0");
+    shop.ends(1, "run cleft.toml --solution").tells(&["is stuck", "0.00 m short"]);
+}

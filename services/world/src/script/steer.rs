@@ -20,6 +20,8 @@ const ARRIVAL: f32 = 0.6 * Walker::SPEED / Tick::RATE as f32;
 
 /// `walk to` gives up after this long without coming nearer.
 const PATIENCE_TICKS: u64 = 180;
+/// Or after this long, if it is falling right over its place.
+const FALL_TICKS: u64 = 1800;
 /// `wait until` gives up after this long.
 const AWAIT_TICKS: u64 = 3600;
 
@@ -225,13 +227,14 @@ impl<'a> Steering<'a> {
         if self.progress.nearest.is_none_or(|nearest| distance < nearest.distance - ARRIVAL) {
             self.progress.nearest = Some(Approach { distance, at_tick: now });
         }
-        let stuck =
-            self.progress.nearest.is_some_and(|nearest| now - nearest.at_tick > PATIENCE_TICKS);
         let arrived = distance <= ARRIVAL;
+        // A long fall ends, but not one between steep faces or round a pair of portals.
+        let patience = if arrived && self.player.rise < 0.0 { FALL_TICKS } else { PATIENCE_TICKS };
+        let stuck = self.progress.nearest.is_some_and(|nearest| now - nearest.at_tick > patience);
         if arrived && grounded {
             return Ok(None);
         }
-        if fallen || stuck && !(arrived && self.player.rise < 0.0) {
+        if fallen || stuck {
             let what = if fallen { "fell off the world" } else { "is stuck" };
             return Err(format!(
                 "cannot arrive: the player {what} at {position:.2}, {distance:.2} m short"
