@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use tintype_kernel::Blobs;
 use tintype_replay::Recording;
-use tintype_replay::output::{Output, is_descriptor};
+use tintype_replay::output::is_descriptor;
 use tintype_services::files::has_extension;
 use tintype_services::level::{self, LoadedLevel};
 use tintype_services::player::Player;
@@ -19,31 +19,11 @@ use tintype_tools::product::{Product, is_recording};
 use crate::built_in::{self, stem};
 use crate::failure::{self, Failure, Outcome};
 use crate::pack::{Achieved, Kept, Pack};
+use crate::platform::{self, Storage};
 use crate::watch::Watch;
 use crate::{blender, program};
 
-/// Where recordings that nobody has named go, in the data folder.
-pub(crate) const RECORDINGS: &str = "recordings";
-
 const MAX_CACHED_BYTES: u64 = 16 << 20;
-
-pub(crate) fn folders() -> Option<directories::ProjectDirs> {
-    directories::ProjectDirs::from("", "", "tintype")
-}
-
-/// Replaces a file all at once, so that a failure halfway leaves the old one.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Output::claim(path)?.write(bytes)
-}
-
-/// The folder for recordings that nobody has named. It is made if it is missing.
-pub(crate) fn recordings_folder() -> Outcome<PathBuf> {
-    let homeless = || Failure::trouble("there is no home folder to record in; name a file with -o");
-    let folder = folders().ok_or_else(homeless)?.data_dir().join(RECORDINGS);
-    std::fs::create_dir_all(&folder)
-        .map_err(|error| Failure::in_file(&folder, format!("{error}; name a file with -o")))?;
-    Ok(folder)
-}
 
 /// A level, with the store that its models are in.
 #[derive(Clone)]
@@ -77,7 +57,7 @@ impl CommandFiles {
     pub(crate) fn level(&self, named: &Path) -> Outcome<Level> {
         if is_recording(named) {
             self.outputs.protect(named);
-            return Level::of_recording(&Recording::open(named)?);
+            return Level::of_recording(&platform::open_recording(named)?);
         }
         self.named.borrow_mut().push(named.into());
         let (pack, path) = locate(named)?;
@@ -173,7 +153,7 @@ impl Level {
         let [usual, capitals] =
             ["script", "SCRIPT"].map(|extension| self.file.source.path().with_extension(extension));
         let exists = |path| {
-            self.pack.as_ref().map_or_else(|| Disk.exists(path), |pack| pack.store.exists(path))
+            self.pack.as_ref().map_or_else(|| Storage.exists(path), |pack| pack.store.exists(path))
         };
         if !exists(&usual) && exists(&capitals) { capitals } else { usual }
     }
@@ -224,21 +204,22 @@ impl Files for CommandFiles {
         self.watch.borrow_mut().add(path);
         match has_extension(path, &["blend"]) {
             true => blender::export(path, limit_bytes),
-            false => Disk.read(path, limit_bytes),
+            false => Storage.read(path, limit_bytes),
         }
     }
 
     fn exists(&self, path: &Path) -> bool {
-        built_in::file(path).is_some() || Disk.exists(path)
+        built_in::file(path).is_some() || Storage.exists(path)
     }
 
     fn recall(&self, name: &str) -> Option<Vec<u8>> {
-        Disk.read(&cache_folder()?.join(name), MAX_CACHED_BYTES).ok()
+        Storage.read(&cache_folder()?.join(name), MAX_CACHED_BYTES).ok()
     }
 
     fn keep(&self, name: &str, bytes: &[u8]) {
         let write = |folder: PathBuf| {
-            std::fs::create_dir_all(&folder).and_then(|()| write_whole(&folder.join(name), bytes))
+            platform::make_folder(&folder)
+                .and_then(|()| platform::write_whole(&folder.join(name), bytes))
         };
         // Without a cache, the work is only done again.
         drop(cache_folder().map(write));
@@ -278,7 +259,7 @@ impl Files for Confined<'_> {
 }
 
 fn cache_folder() -> Option<PathBuf> {
-    Some(folders()?.cache_dir().into())
+    platform::folders()?.cache
 }
 
 /// One path for all the ways to a file.

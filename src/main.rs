@@ -2,6 +2,7 @@
 
 use tintype::prelude::{Game, Standard};
 
+#[cfg(not(target_family = "wasm"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

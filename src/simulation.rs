@@ -1,10 +1,9 @@
 //! Starting a level, and running it with no window.
 
-use std::num::NonZeroUsize;
 use std::path::Path;
 
 use tintype_kernel::{Kernel, KernelBuilder, Tick};
-use tintype_replay::{Pace, Recorder, RecordingError, Session, SessionOptions};
+use tintype_replay::{Pace, RecordingError, Session, SessionOptions};
 use tintype_services::registrar::Object;
 use tintype_services::script::{Driver, Fumbler, Script};
 use tintype_services::{Problem, game};
@@ -13,24 +12,9 @@ use tintype_tools::stderr;
 
 use crate::command_files::Level;
 use crate::failure::{self, Failure, Outcome};
-use crate::program;
+use crate::{platform, program};
 
 pub(crate) const BUILD: &str = env!("TINTYPE_BUILD");
-
-/// Runs work that ticks a kernel, with its services on this many threads.
-pub(crate) fn block_on<T: Send + 'static>(
-    threads: NonZeroUsize,
-    work: impl Future<Output = Outcome<T>> + Send + 'static,
-) -> Outcome<T> {
-    let runtime = match threads.get() {
-        1 => tokio::runtime::Builder::new_current_thread().build(),
-        threads => tokio::runtime::Builder::new_multi_thread().worker_threads(threads).build(),
-    };
-    let runtime =
-        runtime.map_err(|error| Failure::trouble(format!("threads cannot be started: {error}")))?;
-    // Asking an actor costs ten times as much from outside the runtime as from a task.
-    runtime.block_on(runtime.spawn(work)).map_err(Failure::trouble)?
-}
 
 pub(crate) fn build(kernel: KernelBuilder) -> Kernel {
     kernel.build().expect("the game's own services fit together")
@@ -59,7 +43,7 @@ pub(crate) fn session(
     header.build = BUILD.into();
     let recorder = recording.map(|(path, keeping)| {
         let pace = if keeping == Keeping::RealTime { Pace::RealTime } else { Pace::Patient };
-        let recorder = Recorder::create(path, header, &kernel, pace);
+        let recorder = platform::recorder(path, header, &kernel, pace);
         recorder.map(|it| if keeping == Keeping::Timings { it.with_timings() } else { it })
     });
     Ok(Session::new(kernel, options, recorder.transpose()?))

@@ -115,11 +115,11 @@ impl Host {
         &mut self,
         Deliver { mail, mut cx }: Deliver,
     ) -> Result<Box<Context>, Fault> {
-        #[expect(
+        #[allow(
             clippy::disallowed_types,
             reason = "the time goes only into the record, where no service can read it"
         )]
-        let started = std::time::Instant::now();
+        let started = web_time::Instant::now();
         self.0.deliver(&mail, &mut cx)?;
         cx.outbox.busy = started.elapsed();
         Ok(cx)

@@ -1,6 +1,7 @@
-//! The system's font for Chinese. It is looked for only when a character needs it.
+//! The font for Chinese: the system's, or one that is lent. It is looked for only when a character needs it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use egui::FontData;
 use egui::epaint::text::{FallbackRequest, FontInsert};
@@ -23,7 +24,10 @@ const FAMILIES: [&str; 13] = [
     "SimSun",
 ];
 
-static CHINESE: LazyLock<Option<FontData>> = LazyLock::new(|| {
+static LENT: OnceLock<FontData> = OnceLock::new();
+static IS_MISSED: AtomicBool = AtomicBool::new(false);
+
+static INSTALLED: LazyLock<Option<FontData>> = LazyLock::new(|| {
     let mut installed = fontdb::Database::new();
     installed.load_system_fonts();
     let rank = |face: &fontdb::FaceInfo| {
@@ -45,11 +49,27 @@ fn regular(bytes: &[u8], index: u32) -> FontData {
     font
 }
 
+fn chinese() -> Option<&'static FontData> {
+    let font = LENT.get().or_else(|| INSTALLED.as_ref());
+    IS_MISSED.store(font.is_none(), Ordering::Relaxed);
+    font
+}
+
+/// Whether something has wanted the font for Chinese, and there is none.
+pub fn misses_font() -> bool {
+    IS_MISSED.load(Ordering::Relaxed) && LENT.get().is_none()
+}
+
+/// Gives the font for Chinese, where no system has one. What is open keeps to its fonts until its quality is set.
+pub fn lend_font(bytes: &[u8]) {
+    LENT.get_or_init(|| regular(bytes, 0));
+}
+
 /// Whether this machine has a font for a language.
 pub fn can_write(language: Language) -> bool {
-    language == Language::English || CHINESE.is_some()
+    language == Language::English || chinese().is_some()
 }
 
 pub(crate) fn fallback(_: &FallbackRequest) -> Option<FontInsert> {
-    Some(FontInsert::new("Chinese", CHINESE.clone()?, Vec::new()))
+    Some(FontInsert::new("Chinese", chinese()?.clone(), Vec::new()))
 }

@@ -69,9 +69,9 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub(crate) fn open(
+    pub(crate) async fn open(
         instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
+        surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, RenderError> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
@@ -79,26 +79,30 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options));
+        let adapter = instance.request_adapter(&options).await;
         let adapter = adapter.map_err(|error| RenderError::NoDriver(error.to_string()))?;
+        let error = match Self::on(adapter).await {
+            Ok(gpu) => return Ok(gpu),
+            Err(error) => error,
+        };
         // The best may have a broken driver, where another backend or a lesser GPU works.
-        Self::on(adapter).or_else(|error| {
-            let all =
-                pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
-            let mut fitting = all
-                .filter(|other| surface.is_none_or(|surface| other.is_surface_supported(surface)));
-            fitting.find_map(|other| Self::on(other).ok()).ok_or(error)
-        })
+        for other in instance.enumerate_adapters(wgpu::Backends::all()).await {
+            if surface.is_none_or(|surface| other.is_surface_supported(surface))
+                && let Ok(gpu) = Self::on(other).await
+            {
+                return Ok(gpu);
+            }
+        }
+        Err(error)
     }
 
-    fn on(adapter: wgpu::Adapter) -> Result<Self, RenderError> {
+    async fn on(adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         let required_limits = wgpu::Limits {
             max_buffer_size: adapter.limits().max_buffer_size,
             ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits())
         };
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(driver_error)?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(driver_error)?;
         let error = Arc::new(OnceLock::new());
         let first = error.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {

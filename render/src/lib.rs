@@ -60,7 +60,7 @@ mod style;
 mod targets;
 mod uniforms;
 
-pub use fonts::can_write;
+pub use fonts::{can_write, lend_font, misses_font};
 pub use frame::{DeadEnd, DisplaySettings, Frame, Quality};
 pub use gpu::RenderError;
 pub use legend::Legend;

@@ -52,7 +52,7 @@ impl Offscreen {
     pub fn new(quality: Quality) -> Result<Self, RenderError> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Renderer::new(Gpu::open(&instance, None)?, FORMAT, quality)
+        Renderer::new(pollster::block_on(Gpu::open(&instance, None))?, FORMAT, quality)
             .map(|renderer| Self { renderer, target: None })
     }
 

@@ -1,14 +1,12 @@
 //! Finding the frames of a file, which may be growing, cut off or damaged.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use same_file::Handle;
+use std::sync::Arc;
 
 use crate::format::{Frame, FrameHead, MAGIC, Malformed, Part, Preamble, Unpacked};
+use crate::medium::Medium;
 use crate::{FORMAT_VERSION, RecordError};
 
 /// The magic number and the format version.
@@ -22,7 +20,7 @@ const SEARCH_BYTES: usize = 1 << 16;
 /// A frame that has been found but not read.
 #[derive(Clone)]
 pub(crate) struct FileFrame {
-    file: Arc<Mutex<File>>,
+    file: Arc<Medium>,
     pub head: FrameHead,
     /// Where its compressed bytes start.
     pub offset: u64,
@@ -30,17 +28,15 @@ pub(crate) struct FileFrame {
 
 impl FileFrame {
     /// Writes a frame's compressed bytes at the end of a file.
-    pub(crate) fn append(file: &Arc<Mutex<File>>, frame: &Frame) -> io::Result<Self> {
-        let mut out = file.lock().unwrap_or_else(PoisonError::into_inner);
-        let offset = out.seek(SeekFrom::End(0))?;
-        out.write_all(&frame.stored)?;
+    pub(crate) fn append(file: &Arc<Medium>, frame: &Frame) -> io::Result<Self> {
+        let offset = file.append(&frame.stored)?;
         Ok(Self { file: file.clone(), head: frame.head, offset })
     }
 
     pub(crate) fn read(&self) -> Result<Frame, Malformed> {
         let mut stored = self.head.room(self.head.stored_bytes)?;
         stored.resize(self.head.stored_bytes as usize, 0);
-        read_at(&self.file, self.offset, &mut stored).map_err(|e| e.to_string())?;
+        self.file.read_at(self.offset, &mut stored).map_err(|e| e.to_string())?;
         Ok(Frame { head: self.head, stored: stored.into() })
     }
 
@@ -63,15 +59,9 @@ impl FileFrame {
     }
 }
 
-fn read_at(file: &Mutex<File>, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(bytes)
-}
-
 /// How far a file has been looked through.
 pub(crate) struct Scanner {
-    file: Arc<Mutex<File>>,
+    file: Arc<Medium>,
     pub format: u32,
     pub file_bytes: u64,
     pub modified: Option<std::time::SystemTime>,
@@ -85,9 +75,11 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     pub(crate) fn open(path: &Path) -> Result<Self, RecordError> {
-        let mut file = crate::source::open(path)?;
-        let mut start = Vec::new();
-        (&mut file).take((PREFIX_BYTES + FrameHead::SIZE) as u64).read_to_end(&mut start)?;
+        Self::over(crate::source::open(path)?.into())
+    }
+
+    pub(crate) fn over(file: Medium) -> Result<Self, RecordError> {
+        let start = file.start(PREFIX_BYTES + FrameHead::SIZE)?;
         let has_magic =
             !start.is_empty() && start.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic);
         let head =
@@ -103,7 +95,7 @@ impl Scanner {
         };
         let rubble = Vec::from_iter((!has_magic).then_some(0..MAGIC.len() as u64));
         Ok(Self {
-            file: Arc::new(file.into()),
+            file: Arc::new(file),
             format,
             file_bytes: 0,
             modified: None,
@@ -127,19 +119,12 @@ impl Scanner {
 
     /// Whether a path now leads to another file than the one that is open.
     pub(crate) fn is_replaced_at(&self, path: &Path) -> bool {
-        let own = self.file.lock().unwrap_or_else(PoisonError::into_inner).try_clone();
-        path.is_file()
-            && !crate::source::is_stream(path)
-            && matches!(
-                (own.and_then(Handle::from_file), Handle::from_path(path)),
-                (Ok(own), Ok(there)) if own != there
-            )
+        self.file.is_replaced_at(path)
     }
 
     /// The whole frames that have not been found before.
     pub(crate) fn advance(&mut self) -> io::Result<Vec<FileFrame>> {
-        let metadata = self.file.lock().unwrap_or_else(PoisonError::into_inner).metadata()?;
-        (self.file_bytes, self.modified) = (metadata.len(), metadata.modified().ok());
+        (self.file_bytes, self.modified) = self.file.stamp()?;
         let mut frames = Vec::new();
         while let Some((start, head)) = self.next_head()? {
             let offset = start + FrameHead::SIZE as u64;
@@ -175,7 +160,7 @@ impl Scanner {
                         .min(if expected { PEEK_BYTES } else { SEARCH_BYTES } as u64);
                 self.window.resize(size as usize, 0);
                 self.window_start = start;
-                read_at(&self.file, start, &mut self.window)?;
+                self.file.read_at(start, &mut self.window)?;
             }
             let bytes = self.window[(start - self.window_start) as usize..].first_chunk();
             let head = bytes

@@ -62,6 +62,7 @@ mod format;
 mod frames;
 mod inference;
 mod liveness;
+mod medium;
 mod memory;
 #[doc(hidden)]
 pub mod output;
@@ -86,6 +87,7 @@ mod timeline;
 mod translation;
 mod verify;
 mod why;
+mod writer;
 
 #[doc(hidden)]
 pub use backup::is_backup_of;

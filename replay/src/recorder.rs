@@ -1,25 +1,20 @@
-//! Writes a session to a file as it goes, on a thread of its own.
+//! Writes a session to a file as it goes.
 
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 
-use crossbeam_channel::{Receiver, Sender, TrySendError};
-use tintype_kernel::{BlobId, Blobs, Kernel, Schema, State, StoredBlob, Tick, WorldTick};
+use tintype_kernel::{BlobId, Blobs, Kernel, Schema, WorldTick};
 
 use crate::backup::{self, Backup};
 use crate::format::{
-    self, Crash, Ending, Events, Frame, Header, Label, MAGIC, Part, Preamble, Rewind,
+    Crash, Ending, Events, Frame, Header, Label, MAGIC, Part, Preamble, Replaced, Rewind,
 };
 use crate::liveness::blobs_of_inputs;
 use crate::output::Output;
-use crate::packing::Packing;
 use crate::seal::Sealed;
+use crate::writer::{self, Item, Sink, Writer};
 use crate::{FORMAT_VERSION, RecordError, RecordingError};
-
-/// Batches that may wait for the disk. One is a second of play.
-const QUEUED_BATCHES: usize = 4096;
 
 /// What a session does when the disk has fallen far behind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,18 +25,6 @@ pub enum Pace {
     Patient,
     /// It gives up the recording, so that a player never waits.
     RealTime,
-}
-
-enum Item {
-    Blob(BlobId, StoredBlob),
-    Schema(Schema),
-    Events(Events),
-    Packed(Packing),
-    Snapshot(Tick, State),
-    Crash(Crash),
-    /// Is dropped when all before it has been written.
-    Receipt(Sender<()>),
-    End(Ending),
 }
 
 /// A recording that is being written. Give it to a [`Session`](crate::Session).
@@ -58,8 +41,7 @@ pub struct Recorder {
     /// The last confirmed frame, if the file has yet to hear of it.
     pub(crate) confirmed: Option<WorldTick>,
     keeps_timings: bool,
-    queue: Sender<Vec<Item>>,
-    writer: Option<JoinHandle<io::Result<()>>>,
+    writer: Writer,
     /// Where the file that this one replaces is kept.
     backup: Option<PathBuf>,
 }
@@ -79,6 +61,25 @@ impl Recorder {
         Self::of_schema(path, header, kernel.schema(), kernel.blobs().clone(), pace)
     }
 
+    /// Records into any writer, on the session's own thread, for where there are neither files nor threads. Errors
+    /// call it by `name`. It is flushed after each second of play, and is then whole up to there.
+    pub fn writing_to(
+        name: &Path,
+        out: impl Write + Send + Sync + 'static,
+        header: Header,
+        kernel: &Kernel,
+    ) -> Result<Self, RecordingError> {
+        let mut out = BufWriter::new(Box::new(out) as Sink);
+        write_start(&mut out, header, kernel.schema(), Replaced::default())
+            .map_err(|e| failure(name, None, e.into()))?;
+        Ok(Self::new(name, kernel.blobs().clone(), Pace::Patient, Writer::AtOnce(out)))
+    }
+
+    /// Makes a complete recording of a copy of what has been [written](Self::writing_to) so far, while that goes on.
+    pub fn complete_copy(copy: &mut impl Write) -> io::Result<()> {
+        writer::write(copy, vec![Item::End(Ending { failed: false })]).map(drop)
+    }
+
     /// Records how long each service worked, as [`Pace::RealTime`] does anyway.
     #[must_use]
     pub fn with_timings(self) -> Self {
@@ -92,14 +93,15 @@ impl Recorder {
         blobs: Blobs,
         pace: Pace,
     ) -> Result<Self, RecordingError> {
-        let (queue, batches) = crossbeam_channel::bounded(QUEUED_BATCHES);
         let (out, backup) =
             begin(path, header, schema).map_err(|e| failure(path, None, e.into()))?;
-        let thread = std::thread::Builder::new().name("recorder".into());
-        let writer = thread
-            .spawn(move || write_all(BufWriter::new(out), &batches))
-            .map_err(|e| failure(path, backup.as_deref(), e.into()))?;
-        Ok(Self {
+        let writer =
+            Writer::on_thread(out).map_err(|e| failure(path, backup.as_deref(), e.into()))?;
+        Ok(Self { backup, ..Self::new(path, blobs, pace, writer) })
+    }
+
+    fn new(path: &Path, blobs: Blobs, pace: Pace, writer: Writer) -> Self {
+        Self {
             path: path.into(),
             pace,
             blobs,
@@ -109,10 +111,9 @@ impl Recorder {
             marks: Vec::new(),
             confirmed: None,
             keeps_timings: pace == Pace::RealTime,
-            queue,
-            writer: Some(writer),
-            backup,
-        })
+            writer,
+            backup: None,
+        }
     }
 
     pub(crate) fn mark(&mut self, mark: Label) {
@@ -177,7 +178,7 @@ impl Recorder {
         self.batch.push(Item::End(Ending { failed }));
         self.pace = Pace::Patient;
         self.send()?;
-        self.join()?;
+        self.writer.join().map_err(|e| self.error(e.into()))?;
         if let Some(backup) = self.backup.take_if(|_| !failed) {
             // If it cannot be removed, there is only one file too many.
             _ = backup::discard(&backup, &self.path);
@@ -207,22 +208,7 @@ impl Recorder {
 
     fn send(&mut self) -> Result<(), RecordingError> {
         let batch = std::mem::take(&mut self.batch);
-        let sent = match self.pace {
-            Pace::Patient => self.queue.send(batch).map_err(TrySendError::from),
-            Pace::RealTime => self.queue.try_send(batch),
-        };
-        match sent {
-            Ok(()) => Ok(()),
-            Err(TrySendError::Full(_)) => Err(self.error(RecordError::Overrun)),
-            // The writer hangs up only when it has failed, and joining it says why.
-            Err(TrySendError::Disconnected(_)) => self.join(),
-        }
-    }
-
-    fn join(&mut self) -> Result<(), RecordingError> {
-        let outcome = self.writer.take().and_then(|writer| writer.join().ok());
-        let outcome = outcome.unwrap_or_else(|| Err(io::Error::other("the writer has stopped")));
-        outcome.map_err(|e| self.error(e.into()))
+        self.writer.send(batch, self.pace == Pace::Patient).map_err(|cause| self.error(cause))
     }
 
     pub(crate) fn error(&self, cause: RecordError) -> RecordingError {
@@ -239,16 +225,26 @@ fn begin(
     let output = Output::claim(path)?;
     let backup = output.replaced().map(Backup::of).transpose()?;
     let replaces = backup.as_ref().map(|backup| backup.entry).unwrap_or_default();
-    let preamble = serde_json::to_vec(&Preamble { header, schema: schema.clone() })?;
-    let (mut draft, preamble) = (output.begin()?, Frame::pack(Part::Preamble, &preamble)?);
-    draft.write_all(&MAGIC)?;
-    draft.write_all(&FORMAT_VERSION.to_le_bytes())?;
-    // Twice, as nothing can be read without it.
-    [&preamble; 2].into_iter().try_for_each(|frame| frame.write_to(&mut draft))?;
-    Frame::pack(Part::Replaces(replaces), &[])?.write_to(&mut draft)?;
+    let mut draft = output.begin()?;
+    write_start(&mut draft, header, schema, replaces)?;
     let moved = backup.as_ref().filter(|backup| backup.is_new);
     let out = draft.publish(moved.map(|backup| &*backup.path))?;
     Ok((out, backup.map(|backup| backup.path)))
+}
+
+fn write_start(
+    out: &mut impl Write,
+    header: Header,
+    schema: &Schema,
+    replaces: Replaced,
+) -> io::Result<()> {
+    let preamble = serde_json::to_vec(&Preamble { header, schema: schema.clone() })?;
+    let preamble = Frame::pack(Part::Preamble, &preamble)?;
+    out.write_all(&MAGIC)?;
+    out.write_all(&FORMAT_VERSION.to_le_bytes())?;
+    // Twice, as nothing can be read without it.
+    [&preamble; 2].into_iter().try_for_each(|frame| frame.write_to(out))?;
+    Frame::pack(Part::Replaces(replaces), &[])?.write_to(out)
 }
 
 fn failure(path: &Path, replaced: Option<&Path>, cause: RecordError) -> RecordingError {
@@ -257,36 +253,4 @@ fn failure(path: &Path, replaced: Option<&Path>, cause: RecordError) -> Recordin
         None => cause,
     };
     RecordingError { path: path.into(), cause }
-}
-
-fn write_all(mut out: impl Write, batches: &Receiver<Vec<Item>>) -> io::Result<()> {
-    for batch in batches {
-        for item in batch {
-            let frame = match item {
-                Item::Packed(packing) => {
-                    packing.frame().map_err(io::Error::other)?.write_to(&mut out)?;
-                    continue;
-                }
-                Item::Blob(id, blob) => Frame::pack(Part::Blob(id), &blob.to_bytes()),
-                Item::Schema(schema) => Frame::pack(Part::Schema, &serde_json::to_vec(&schema)?),
-                Item::Events(events) => Frame::pack(Part::Events, &serde_json::to_vec(&events)?),
-                Item::Snapshot(tick, state) => {
-                    format::encode_snapshot(&state)?.pack(Part::Snapshot(tick))
-                }
-                Item::Crash(crash) => format::encode_crash(&crash)?.pack(Part::Crash(crash.tick)),
-                Item::Receipt(receipt) => {
-                    out.flush()?;
-                    drop(receipt);
-                    continue;
-                }
-                Item::End(ending) => {
-                    Frame::pack(Part::End, &serde_json::to_vec(&ending)?)?.write_to(&mut out)?;
-                    return out.flush();
-                }
-            };
-            frame?.write_to(&mut out)?;
-        }
-        out.flush()?;
-    }
-    Ok(())
 }

@@ -76,7 +76,12 @@ impl Recording {
     ///
     /// `-` is standard input. That, or a path such as `/dev/fd/3`, is read to its end first.
     pub fn open(path: &Path) -> Result<Self, RecordingError> {
-        Self::read(path).map_err(|cause| RecordingError { path: path.into(), cause })
+        Self::read(path, Scanner::open(path))
+    }
+
+    /// Opens what a file would hold, where there is no file system. Errors call it by `name`.
+    pub fn from_bytes(name: &Path, bytes: Vec<u8>) -> Result<Self, RecordingError> {
+        Self::read(name, Scanner::over(bytes.into()))
     }
 
     /// Takes in what has been written to the file since, and says whether there was any.
@@ -238,8 +243,12 @@ impl Recording {
         RecordingError { path: self.path.clone(), cause }
     }
 
-    fn read(path: &Path) -> Result<Self, RecordError> {
-        let mut scanner = Scanner::open(path)?;
+    fn read(path: &Path, scanner: Result<Scanner, RecordError>) -> Result<Self, RecordingError> {
+        let read = scanner.and_then(|scanner| Self::scan(path, scanner));
+        read.map_err(|cause| RecordingError { path: path.into(), cause })
+    }
+
+    fn scan(path: &Path, mut scanner: Scanner) -> Result<Self, RecordError> {
         let (Preamble { header, schema }, frames) = scanner.start()?;
         let mut grown = frames.iter().rev().filter(|frame| frame.head.part == Part::Schema);
         let schema = grown.find_map(|frame| frame.json().ok()).unwrap_or(schema);

@@ -1,8 +1,7 @@
 //! Moves a session's older ticks into a nameless temporary file, so that its memory does not grow
 //! with its length.
 
-use std::fs::File;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use crossbeam_channel::{Receiver, Sender};
 use tintype_kernel::Tick;
@@ -11,6 +10,7 @@ use crate::chores::Chores;
 use crate::chunk::{Chunk, Keyframe, Stored};
 use crate::format::{self, Part};
 use crate::frames::FileFrame;
+use crate::medium::Medium;
 use crate::packing::Packing;
 
 /// Ticks that are at most this old stay in memory.
@@ -25,7 +25,7 @@ type Written = (usize, FileFrame);
 /// A thread of its own does the writing, so a slow disk stalls no tick. What it cannot write stays in memory.
 pub(crate) struct Spill {
     writer: Chores,
-    file: Arc<OnceLock<Option<Arc<Mutex<File>>>>>,
+    file: Arc<OnceLock<Option<Arc<Medium>>>>,
     stored: (Sender<Written>, Receiver<Written>),
     /// How many of each have been handed over.
     chunks: usize,
@@ -80,7 +80,7 @@ impl Spill {
         let (file, stored) = (self.file.clone(), self.stored.0.clone());
         self.writer.add(move || {
             drop(replaced);
-            let file = file.get_or_init(|| Some(Arc::new(tempfile::tempfile().ok()?.into())));
+            let file = file.get_or_init(|| Medium::temporary().ok().map(Arc::new));
             let store = |(index, load): (usize, Packing)| {
                 Some((index, FileFrame::append(file.as_ref()?, load.frame().ok()?).ok()?))
             };

@@ -12,10 +12,11 @@ use image::DynamicImage;
 use tintype_replay::text::suggest;
 use tintype_services::files::has_extension;
 use tintype_services::words::Language;
-use tintype_services::{Disk, Files, Source};
+use tintype_services::{Files, Source};
 
 use crate::built_in::{self, stem};
 use crate::failure::{Failure, Outcome};
+use crate::platform::Storage;
 pub(crate) use course::{Achieved, FOUND};
 use manifest::Manifest;
 pub(crate) use store::{Kept, Store};
@@ -43,7 +44,7 @@ impl Pack {
     }
 
     pub(crate) fn open(path: &Path) -> Outcome<Arc<Self>> {
-        let unpacked = || archive::decode(&Disk.read(path, archive::MAX_BYTES)?);
+        let unpacked = || archive::decode(&Storage.read(path, archive::MAX_BYTES)?);
         let kept = match path.is_dir() {
             true => Kept::Folder,
             false => Kept::Archive(unpacked().map_err(|cause| Failure::in_file(path, cause))?),

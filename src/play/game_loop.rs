@@ -1,9 +1,8 @@
-//! The simulation's thread: ticks in real time, level after level, each with its recording.
+//! The simulation's task: ticks in real time, level after level, each with its recording.
 
 use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use tintype_kernel::{Inputs, RowId, Tick};
 use tintype_replay::{RecordError, Session, SessionOptions};
@@ -14,17 +13,18 @@ use tintype_services::script::Driver;
 use tintype_services::surface;
 use tintype_tools::stderr;
 use tintype_tui::Order;
+use web_time::Instant;
 
+use super::company::{Company, Inspection};
 use super::link::{Feed, Request, View};
 use super::lookout::Lookout;
 use super::motions::{Backlog, Motion};
-use super::remote::Inspection;
+use super::options::{Past, PlayOptions};
 use super::settling::Settling;
-use super::{Past, PlayOptions, recordings};
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome};
-use crate::net::Party;
 use crate::pack::{Achieved, Pack};
+use crate::platform;
 use crate::profile::{Place, Reloading};
 use crate::program;
 use crate::simulation;
@@ -36,19 +36,19 @@ const APPLAUSE_TICKS: u32 = 130;
 /// How often the level's files are looked at.
 const WATCH_TICKS: u64 = 15;
 
-pub(super) struct GameLoop {
+pub(crate) struct GameLoop {
     feed: Feed,
     backlog: Backlog,
     driver: Option<Driver>,
     take_over: bool,
     /// Whether the script is a solution, and its level has an exit.
     must_solve: bool,
-    inspection: Option<Inspection>,
+    inspection: Option<Box<dyn Inspection>>,
     halt: Option<StopReason>,
     /// Why there is no recording, if there is none.
     unrecorded: Option<String>,
     machine: Machine,
-    party: Option<Party>,
+    party: Option<Box<dyn Company>>,
     last_tick: Option<Tick>,
     /// Whether a menu is open.
     paused: bool,
@@ -93,7 +93,7 @@ enum StopReason {
 }
 
 impl GameLoop {
-    pub(super) async fn run(
+    pub(crate) async fn run(
         feed: Feed,
         PlayOptions {
             mut level,
@@ -132,9 +132,10 @@ impl GameLoop {
             keeping: Keeping::default(),
         };
         let mut replay = Vec::new();
-        let mut path = output.clone().map_or_else(|| recordings::claim(&level.stem(), None), Ok)?;
+        let mut path =
+            output.clone().map_or_else(|| platform::claim_recording(&level.stem(), None), Ok)?;
         loop {
-            let mut session = game.open(&level, past.take(), &path, inspect).await?;
+            let mut session = game.open(&level, past.take(), &path, inspect.is_some()).await?;
             for inputs in replay {
                 if session.step(inputs).await.is_err() {
                     break;
@@ -142,7 +143,7 @@ impl GameLoop {
             }
             // A save must not name a recording that is still on its way to the disk.
             _ = session.catch_up();
-            game.inspection = inspect.then(|| Inspection::start(&path)).transpose()?;
+            game.inspection = inspect.map(|start| start(&path)).transpose()?;
             let next = game.play(&mut session, &level, &path).await;
             let is_cut_short =
                 game.feed.is_interrupted() || matches!(game.halt, Some(StopReason::Fault(_)));
@@ -159,7 +160,7 @@ impl GameLoop {
             }
             let Some(next) = inspected.and(next)? else { return Ok(()) };
             Next { level, replay } = next;
-            path = recordings::claim(&level.stem(), output.as_deref())?;
+            path = platform::claim_recording(&level.stem(), output.as_deref())?;
         }
     }
 
@@ -189,7 +190,7 @@ impl GameLoop {
             }
             started => started,
         }?;
-        let opening = match self.party.as_ref().is_some_and(Party::is_headless) {
+        let opening = match self.party.as_deref().is_some_and(Company::is_headless) {
             true => game::opening_empty(&level.file),
             false => game::opening(&level.file),
         };
@@ -221,12 +222,12 @@ impl GameLoop {
         let (mut settling, mut lookout) = (Settling::default(), Lookout::over(session));
         view.place = Some(place);
         for turn in 1u64.. {
-            let Some(motions) = self.feed.show(&view) else { break };
+            let Some(motions) = self.feed.show(&view).await else { break };
             let pressed = motions.iter().any(|motion| matches!(motion, Motion::Press(_)));
             self.halt.take_if(|halt| pressed && matches!(halt, StopReason::Fault(_)));
             motions.into_iter().for_each(|motion| self.backlog.push(motion));
             if let Some(next) =
-                self.requested(level).or_else(|| self.reloaded(session, level, turn))
+                self.requested(session, level).or_else(|| self.reloaded(session, level, turn))
             {
                 return Ok(Some(next));
             }
@@ -236,7 +237,7 @@ impl GameLoop {
             let played = Inputs::of(FIRST_PLAYER, action.into());
 
             let Some(orders) =
-                self.inspection.as_ref().map_or(Some(Vec::new()), Inspection::orders)
+                self.inspection.as_deref().map_or(Some(Vec::new()), Inspection::orders)
             else {
                 break;
             };
@@ -259,7 +260,7 @@ impl GameLoop {
             let at_the_controls = self.driver.is_none() && self.halt.is_none() && !paused;
             view.looked = at_the_controls.then_some(self.backlog.used);
             view.dead_end = (at_the_controls && self.party.is_none())
-                .then(|| lookout.dead_end(session))
+                .then(|| lookout.dead_end(session, action))
                 .flatten();
             view.caption = match self.halt {
                 Some(StopReason::Inspector(tick)) => {
@@ -323,11 +324,15 @@ impl GameLoop {
         })
     }
 
-    fn requested(&mut self, level: &Level) -> Option<Next> {
+    fn requested(&mut self, session: &mut Session, level: &Level) -> Option<Next> {
         let mut next = None;
         while let Ok(request) = self.feed.requests.try_recv() {
             match request {
-                Request::Pause(paused) => self.paused = paused,
+                Request::Pause(paused) => {
+                    self.paused = paused;
+                    // The player may never come back.
+                    _ = session.flush();
+                }
                 Request::Reloading(reloading) => self.reloading = reloading,
                 Request::Achieved(achieved) => {
                     let opens_all = achieved.opens_all;
@@ -418,12 +423,13 @@ impl GameLoop {
         match session.step(inputs).await {
             Ok(entry) => {
                 self.party.iter_mut().for_each(|party| party.publish(session, &entry));
-                let is_done = self.party.as_ref().is_some_and(Party::is_deserted)
+                let is_done = self.party.as_deref().is_some_and(Company::is_deserted)
                     && game::is_solved(&entry.state);
                 return Ok(!is_done && self.last_tick.is_none_or(|last| entry.record.tick < last));
             }
             Err(error)
-                if self.driver.is_some() || self.party.as_ref().is_some_and(Party::is_headless) =>
+                if self.driver.is_some()
+                    || self.party.as_deref().is_some_and(Company::is_headless) =>
             {
                 return Err(error.into());
             }

@@ -1,5 +1,6 @@
 //! The keys that cannot be bound: a menu's, and those of a recording that is being watched.
 
+use tintype_kernel::Tick;
 use winit::keyboard::KeyCode;
 
 use super::menus::Steer;
@@ -12,8 +13,8 @@ pub(super) fn transport(code: KeyCode, typed: Option<char>, shift: bool) -> Opti
         (KeyCode::Space, _) => Transport::PlayOrPause,
         (KeyCode::ArrowLeft, _) => Transport::Seek(-seek),
         (KeyCode::ArrowRight, _) => Transport::Seek(seek),
-        (KeyCode::Home, _) => Transport::Step(i32::MIN),
-        (KeyCode::End, _) => Transport::Step(i32::MAX),
+        (KeyCode::Home, _) => Transport::GoTo(Tick(0)),
+        (KeyCode::End, _) => Transport::GoTo(Tick(u64::MAX)),
         (_, Some('b')) => Transport::Reverse,
         (_, Some(',')) => Transport::Step(-1),
         (_, Some('.')) => Transport::Step(1),

@@ -55,25 +55,25 @@ const PLACES: [(KeyCode, char); 37] = {
 
 /// The character of each place, as far as it is known.
 #[derive(Default)]
-pub(super) struct Layout(BTreeMap<KeyCode, char>);
+pub(crate) struct Layout(BTreeMap<KeyCode, char>);
 
 impl Layout {
     /// Takes what the system says now. Where it cannot be asked, each key is [learnt](Self::learn) as it is pressed.
-    pub(super) fn ask_system(&mut self) {
+    pub(crate) fn ask_system(&mut self) {
         if let Some(prints) = system_prints() {
             self.0 = prints.into_iter().filter(|&(_, print)| is_latin(print)).collect();
         }
     }
 
     /// Takes what a key gives with no modifier.
-    pub(super) fn learn(&mut self, place: KeyCode, plain: &Key) {
+    pub(crate) fn learn(&mut self, place: KeyCode, plain: &Key) {
         if PLACES.iter().any(|&(known, _)| known == place) {
             self.0.extend(character(place, plain).map(|print| (place, print)));
         }
     }
 
     /// What to call a button.
-    pub(super) fn label(&self, button: Button) -> String {
+    pub(crate) fn label(&self, button: Button) -> String {
         match self.0.iter().find(|&(&place, _)| Button::from(place) == button) {
             // The capital of ß is two letters.
             Some((_, print)) if print.to_uppercase().len() == 1 => print.to_uppercase().collect(),
@@ -84,7 +84,7 @@ impl Layout {
 }
 
 /// The small character that a key gives. A keyboard for another script has the US letters printed on it too.
-pub(super) fn character(place: KeyCode, given: &Key) -> Option<char> {
+pub(crate) fn character(place: KeyCode, given: &Key) -> Option<char> {
     let given = match given {
         Key::Character(text) => text.to_lowercase().chars().next()?,
         &Key::Dead(accent) => accent?,

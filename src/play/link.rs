@@ -1,9 +1,9 @@
 //! What joins the window to whatever feeds it: a game, or a recording.
 
 use std::path::PathBuf;
+use std::pin::Pin;
 use std::sync::Arc;
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use tintype_kernel::{Blobs, PlayerId, State, Tick};
@@ -12,19 +12,21 @@ use tintype_services::Pose;
 use tintype_services::game::FIRST_PLAYER;
 use tintype_services::surface::Past;
 use tintype_tools::interrupt::Interrupt;
+use web_time::Instant;
 
 use super::motions::{LookTotal, Motion};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::pack::{Achieved, Pack};
+use crate::platform::{self, Task};
 use crate::profile::{Place, Reloading};
 
-pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);
+pub(crate) const TICK: Duration = Duration::from_nanos(1_000_000_000 / Tick::RATE as u64);
 /// After a longer stall the game goes on from now, instead of hurrying to catch up.
 const MAX_LAG: Duration = Duration::from_millis(250);
 
 /// What the window needs to draw the time around one tick.
 #[derive(Clone)]
-pub(super) struct View {
+pub(crate) struct View {
     pub state: State,
     pub previous: State,
     pub past: Past,
@@ -37,15 +39,34 @@ pub(super) struct View {
     /// A free camera.
     pub eye: Option<Pose>,
     pub notice: Option<String>,
-    /// In place of the hints.
+    /// In place of the hints, and after the playhead if there is one.
     pub caption: Option<String>,
+    /// In a recording that is being watched.
+    pub playhead: Option<Playhead>,
     pub dead_end: Option<DeadEnd>,
     /// Which level this is and where it is recorded, if it is simulated here.
     pub place: Option<Place>,
 }
 
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Playhead {
+    pub tick: Tick,
+    pub last: Tick,
+    /// Negative backwards.
+    pub speed: f64,
+    pub is_playing: bool,
+}
+
+impl std::fmt::Display for Playhead {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Tick {} of {}, ", self.tick, self.last)?;
+        if self.is_playing { write!(f, "{}×", self.speed) } else { write!(f, "paused") }
+    }
+}
+
 impl View {
-    pub(super) fn still(state: State, blobs: &Blobs) -> Self {
+    pub(crate) fn still(state: State, blobs: &Blobs) -> Self {
         Self {
             previous: state.clone(),
             state,
@@ -57,6 +78,7 @@ impl View {
             eye: None,
             notice: None,
             caption: None,
+            playhead: None,
             dead_end: None,
             place: None,
         }
@@ -64,7 +86,7 @@ impl View {
 }
 
 /// What the window asks of a game, beside playing it.
-pub(super) enum Request {
+pub(crate) enum Request {
     Pause(bool),
     Restart,
     Open(Arc<Pack>, PathBuf),
@@ -76,16 +98,16 @@ pub(super) enum Request {
 }
 
 /// The window's end.
-pub(super) struct Link {
+pub(crate) struct Link {
     pub motions: Sender<Motion>,
     requests: Sender<Request>,
     /// Holds only the latest. It hangs up when there will be no more.
     pub views: Receiver<View>,
-    thread: JoinHandle<Outcome<()>>,
+    task: Task<()>,
 }
 
 /// The other end.
-pub(super) struct Feed {
+pub(crate) struct Feed {
     motions: Receiver<Motion>,
     pub requests: Receiver<Request>,
     views: Sender<View>,
@@ -96,19 +118,26 @@ pub(super) struct Feed {
     pub due: Instant,
 }
 
-/// What feeds a window, on a thread of its own.
-pub(super) type Feeder = Box<dyn FnOnce(Feed) -> Outcome<()> + Send>;
+/// What feeds a window, as a task of its own.
+pub(crate) type Feeder = Box<dyn FnOnce(Feed) -> Pin<Box<dyn Future<Output = Outcome<()>> + Send>>>;
+
+pub(crate) fn feeder<F>(run: impl FnOnce(Feed) -> F + 'static) -> Feeder
+where
+    F: Future<Output = Outcome<()>> + Send + 'static,
+{
+    Box::new(|feed| Box::pin(run(feed)))
+}
 
 /// One that shows nothing, and ends at a signal.
-pub(super) fn idle() -> Feeder {
-    Box::new(|mut feed| {
-        while feed.wait().is_some() {}
+pub(crate) fn idle() -> Feeder {
+    feeder(async |mut feed: Feed| {
+        while feed.wait().await.is_some() {}
         Ok(())
     })
 }
 
 impl Link {
-    pub(super) fn start(feeder: Feeder) -> Outcome<Self> {
+    pub(crate) fn start(feeder: Feeder) -> Outcome<Self> {
         let (motions, heard) = crossbeam_channel::bounded(1 << 16);
         let (shown, views) = crossbeam_channel::bounded(1);
         let (requests, asked) = crossbeam_channel::bounded(64);
@@ -120,44 +149,39 @@ impl Link {
             interrupt: Interrupt::listen(),
             due: Instant::now(),
         };
-        let thread =
-            std::thread::Builder::new().name("simulation".into()).spawn(move || feeder(feed));
-        Ok(Self { motions, requests, views, thread: thread.map_err(Failure::trouble)? })
+        Ok(Self { motions, requests, views, task: Task::start("simulation", feeder(feed))? })
     }
 
     /// Only a game that is simulated here listens.
-    pub(super) fn ask(&self, request: Request) {
+    pub(crate) fn ask(&self, request: Request) {
         _ = self.requests.try_send(request);
     }
 
     /// Ends the feed, and waits until any recording is complete.
-    pub(super) fn finish(self) -> Outcome<()> {
+    pub(crate) fn finish(self) -> Outcome<()> {
         drop(self.motions);
-        self.thread
-            .join()
-            .unwrap_or_else(|_| Err(Failure::trouble("the simulation stopped unexpectedly")))
+        self.task.join()
     }
 }
 
 impl Feed {
     /// Whether it is a signal that has ended it, and not its user.
-    pub(super) fn is_interrupted(&self) -> bool {
+    pub(crate) fn is_interrupted(&self) -> bool {
         self.interrupt.has_come()
     }
 
     /// Shows a view, and gives what the devices did until the next tick is due; `None` when the
     /// window has closed.
-    pub(super) fn show(&mut self, view: &View) -> Option<Vec<Motion>> {
+    pub(crate) async fn show(&mut self, view: &View) -> Option<Vec<Motion>> {
         drop(self.unseen.try_recv());
         drop(self.views.try_send(view.clone()));
-        self.wait()
+        self.wait().await
     }
 
     /// Gives what the devices did until the next tick is due; `None` when the window has closed.
-    pub(super) fn wait(&mut self) -> Option<Vec<Motion>> {
+    pub(crate) async fn wait(&mut self) -> Option<Vec<Motion>> {
         self.due = (self.due + TICK).max(Instant::now().checked_sub(MAX_LAG).unwrap_or(self.due));
-        // On Windows a wait on a channel is rounded to 15.6 ms, and a sleep is not.
-        std::thread::sleep(self.due.saturating_duration_since(Instant::now()));
+        platform::sleep_until(self.due).await;
         let mut motions = Vec::new();
         while !self.interrupt.has_come() {
             match self.motions.try_recv() {

@@ -10,11 +10,10 @@ use super::layout::Layout;
 use super::link::Request;
 use super::pictures::Pictures;
 use crate::built_in;
-use crate::editor::shelf;
 use crate::profile::{Bindings, Button, Control, Profile, SettingLine};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Page {
+pub(crate) enum Page {
     Title {
         has_save: bool,
     },
@@ -29,9 +28,20 @@ pub(super) enum Page {
     Keys,
 }
 
+/// What a front end adds to the menus. It hears of a row that is chosen by its English label.
+#[derive(Clone, Default)]
+pub(crate) struct Offers {
+    pub at_title: Vec<&'static str>,
+    pub in_pause: Vec<&'static str>,
+    /// Lists the levels that were begun in the editor, if there is an editor.
+    pub own_levels: Option<fn() -> Vec<PathBuf>>,
+    /// What is said while the mouse is free.
+    pub how_to_look: &'static str,
+}
+
 /// What a key, the mouse or a gamepad does to a menu.
 #[derive(Clone, Copy)]
-pub(super) enum Steer {
+pub(crate) enum Steer {
     /// Down by so many rows.
     Move(i32),
     Turn(i32),
@@ -41,12 +51,12 @@ pub(super) enum Steer {
 }
 
 /// What a menu asks of the window.
-pub(super) enum Choice {
+pub(crate) enum Choice {
     Resume,
     Ask(Request),
     /// With no level, a new one.
     Edit(Option<PathBuf>),
-    Quit,
+    Offered(&'static str),
 }
 
 #[derive(Clone)]
@@ -61,7 +71,7 @@ enum Item {
     Bind(Control),
     ResetKeys,
     Back,
-    Quit,
+    Offered(&'static str),
 }
 
 struct Opened {
@@ -72,26 +82,27 @@ struct Opened {
 
 /// The pages that are open, each over the last.
 #[derive(Default)]
-pub(super) struct Menus {
+pub(crate) struct Menus {
     stack: Vec<Opened>,
     /// What the next button will be bound to.
     binding: Option<Control>,
     pictures: Pictures,
     pub layout: Layout,
+    pub offers: Offers,
 }
 
 impl Menus {
-    pub(super) fn shown(&self) -> Option<&Menu> {
+    pub(crate) fn shown(&self) -> Option<&Menu> {
         self.stack.last().map(|opened| &opened.menu)
     }
 
-    pub(super) fn open(&mut self, page: Page, profile: &Profile) {
+    pub(crate) fn open(&mut self, page: Page, profile: &Profile) {
         self.stack.push(Opened { page, items: Vec::new(), menu: Menu::default() });
         self.refresh(profile);
     }
 
     /// Shows the picture of the level that is lit, once there is one.
-    pub(super) fn illustrate(&mut self, profile: &Profile) {
+    pub(crate) fn illustrate(&mut self, profile: &Profile) {
         let Some(Opened { items, menu, .. }) = self.stack.last_mut() else { return };
         menu.picture = match items.get(menu.selected) {
             Some(Item::Level(level)) => self.pictures.of(&profile.pack, level),
@@ -100,7 +111,7 @@ impl Menus {
     }
 
     /// Takes a button, if one is awaited.
-    pub(super) fn bind(&mut self, button: Button, profile: &mut Profile) -> bool {
+    pub(crate) fn bind(&mut self, button: Button, profile: &mut Profile) -> bool {
         let Some(control) = self.binding.take() else { return false };
         if button.0 != "Escape" {
             profile.settings.value.keys.bind(control, button);
@@ -110,7 +121,7 @@ impl Menus {
         true
     }
 
-    pub(super) fn steer(&mut self, steer: Steer, profile: &mut Profile) -> Option<Choice> {
+    pub(crate) fn steer(&mut self, steer: Steer, profile: &mut Profile) -> Option<Choice> {
         let is_first = self.stack.len() == 1;
         let Opened { page, items, menu } = self.stack.last_mut()?;
         let mut choice = None;
@@ -154,7 +165,7 @@ impl Menus {
                 choice = Some(Choice::Ask(Request::Open(profile.pack.clone(), path)))
             }
             (_, Item::Edit(level)) => choice = Some(Choice::Edit(level)),
-            (_, Item::Quit) => choice = Some(Choice::Quit),
+            (_, Item::Offered(label)) => return Some(Choice::Offered(label)),
             (_, Item::Page(page)) => self.open(page, profile),
             (_, Item::Bind(control)) => self.binding = Some(control),
             (_, Item::ResetKeys) => {
@@ -169,11 +180,13 @@ impl Menus {
         choice
     }
 
-    pub(super) fn refresh(&mut self, profile: &Profile) {
+    pub(crate) fn refresh(&mut self, profile: &Profile) {
         let Some(Opened { page, items, menu }) = self.stack.last_mut() else { return };
         let language = profile.settings.value.legible_language();
         (*items, menu.rows) =
-            rows(*page, profile, self.binding, &self.layout, language).into_iter().unzip();
+            rows(*page, profile, self.binding, &self.layout, &self.offers, language)
+                .into_iter()
+                .unzip();
         menu.selected += usize::from(matches!(items.get(menu.selected), Some(Item::Heading)));
         let manifest = &profile.pack.manifest;
         let is_solved =
@@ -218,6 +231,7 @@ fn rows(
     profile: &Profile,
     binding: Option<Control>,
     layout: &Layout,
+    offers: &Offers,
     language: Language,
 ) -> Vec<(Item, MenuRow)> {
     let valued = |item: Item, label: &str, value: &str| {
@@ -245,33 +259,38 @@ fn rows(
         valued(Item::Level(path.clone()), &title, &Vec::from_iter(notes).join(" · "))
     };
     let (settings, back) = (&profile.settings.value, plain(Item::Back, "Back"));
-    let (to_levels, to_settings, quit) = (
-        plain(Item::Page(Page::Levels), "Levels"),
-        plain(Item::Page(Page::Settings), "Settings"),
-        plain(Item::Quit, "Quit"),
-    );
+    let (to_levels, to_settings) =
+        (plain(Item::Page(Page::Levels), "Levels"), plain(Item::Page(Page::Settings), "Settings"));
+    let offered = |labels: &[&'static str]| {
+        Vec::from_iter(labels.iter().map(|&label| plain(Item::Offered(label), label)))
+    };
     match page {
-        Page::Title { has_save } => vec![
-            plain(Item::Resume, if has_save { "Continue" } else { "Begin" }),
-            to_levels,
-            to_settings,
-            plain(Item::Page(Page::Editor), "Editor"),
-            quit,
-        ],
+        Page::Title { has_save } => {
+            let begin = plain(Item::Resume, if has_save { "Continue" } else { "Begin" });
+            let editor = offers.own_levels.map(|_| plain(Item::Page(Page::Editor), "Editor"));
+            [vec![begin, to_levels, to_settings], Vec::from_iter(editor), offered(&offers.at_title)]
+                .concat()
+        }
         Page::Editor => {
-            let begun = shelf::levels()
-                .into_iter()
+            let begun = (offers.own_levels.iter().flat_map(|list| list()))
                 .map(|path| valued(Item::Edit(Some(path.clone())), &built_in::stem(&path), ""));
             [plain(Item::Edit(None), "New level")].into_iter().chain(begun).chain([back]).collect()
         }
-        Page::Pause { is_guest: true } => vec![plain(Item::Resume, "Resume"), to_settings, quit],
+        Page::Pause { is_guest: true } => {
+            [vec![plain(Item::Resume, "Resume"), to_settings], offered(&offers.in_pause)].concat()
+        }
         Page::Pause { is_guest: false } => {
             let hub = profile.pack.hub().map(|hub| {
                 let label = language.fill("Back to {}", &[&profile.pack.title_of(&hub, language)]);
                 valued(Item::Level(hub), &label, "")
             });
             let first = [plain(Item::Resume, "Resume"), plain(Item::Restart, "Restart the level")];
-            first.into_iter().chain(hub).chain([to_levels, to_settings, quit]).collect()
+            first
+                .into_iter()
+                .chain(hub)
+                .chain([to_levels, to_settings])
+                .chain(offered(&offers.in_pause))
+                .collect()
         }
         Page::Levels => {
             let chapters = profile.pack.manifest.chapters.iter().enumerate();
@@ -310,6 +329,7 @@ fn rows(
             };
             let controls = Control::ALL
                 .iter()
+                .filter(|&&control| control != Control::Edit || offers.own_levels.is_some())
                 .map(|&control| valued(Item::Bind(control), control.name(), &button(control)));
             controls.chain([plain(Item::ResetKeys, "Reset the keys"), back]).collect()
         }
@@ -335,9 +355,16 @@ mod tests {
             Page::Settings,
             Page::Keys,
         ] {
-            let labels = rows(page, &profile, None, &Layout::default(), Language::Chinese)
-                .into_iter()
-                .map(|(_, row)| row.label);
+            let labels = rows(
+                page,
+                &profile,
+                None,
+                &Layout::default(),
+                &Offers::default(),
+                Language::Chinese,
+            )
+            .into_iter()
+            .map(|(_, row)| row.label);
             assert_eq!(Vec::from_iter(labels.filter(|label| label.is_ascii())), [""; 0]);
         }
     }

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use tintype_kernel::Tick;
 use tintype_services::{Action, Key, Keys, Turn};
 
 /// One thing that a device did.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Motion {
+pub(crate) enum Motion {
     Press(Key),
     Release(Key),
     /// The window has lost the keyboard, and will not hear of releases.
@@ -21,13 +22,15 @@ pub(super) enum Motion {
 
 /// What a key asks of a recording that is being watched.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Transport {
+pub(crate) enum Transport {
     PlayOrPause,
     Reverse,
     /// By so many ticks.
     Seek(i32),
     /// Seeks by so many ticks, and pauses.
     Step(i32),
+    /// Pauses there, or at the end.
+    GoTo(Tick),
     /// Doubles it so many times.
     Speed(i8),
     FreeCamera,
@@ -37,36 +40,36 @@ pub(super) enum Transport {
 /// All the looking so far. The window counts what it sent, and the simulation what it used, so the
 /// window can show the difference at once.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct LookTotal([i32; 2]);
+pub(crate) struct LookTotal([i32; 2]);
 
 impl LookTotal {
-    pub(super) fn count(&mut self, motion: Motion) {
+    pub(crate) fn count(&mut self, motion: Motion) {
         if let Motion::Look { yaw, pitch } = motion {
             self.0 = [self.0[0].wrapping_add(yaw.0), self.0[1].wrapping_add(pitch.0)];
         }
     }
 
-    pub(super) fn since(self, earlier: Self) -> [Turn; 2] {
+    pub(crate) fn since(self, earlier: Self) -> [Turn; 2] {
         [0, 1].map(|axis| Turn(self.0[axis].wrapping_sub(earlier.0[axis])))
     }
 }
 
 /// Motions that wait for their tick.
 #[derive(Default)]
-pub(super) struct Backlog {
+pub(crate) struct Backlog {
     waiting: VecDeque<Motion>,
     down: Keys,
     pub used: LookTotal,
 }
 
 impl Backlog {
-    pub(super) fn push(&mut self, motion: Motion) {
+    pub(crate) fn push(&mut self, motion: Motion) {
         self.waiting.push_back(motion);
     }
 
     /// The next tick's action. A release waits for the tick after a press, and a press for the
     /// tick after that key's release, so that no tap is too quick to be seen.
-    pub(super) fn action(&mut self) -> Action {
+    pub(crate) fn action(&mut self) -> Action {
         let (before, start) = (self.down, self.used);
         let mut action = Action::default();
         loop {

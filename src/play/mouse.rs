@@ -19,7 +19,7 @@ const PIXELS_PER_NOTCH: f64 = 40.0;
 
 /// The window systems whose mice have habits of their own.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum System {
+pub(crate) enum System {
     /// It reports each motion twice while the pointer is grabbed, and an absolute pointer's place as motion.
     X11,
     /// It reports an absolute pointer's place as motion.
@@ -41,7 +41,7 @@ impl From<RawDisplayHandle> for System {
 }
 
 /// A mouse that has been captured. All its angles are degrees to the left and up.
-pub(super) struct Mouse {
+pub(crate) struct Mouse {
     system: System,
     last_report: Option<DVec2>,
     awaits_echo: bool,
@@ -53,16 +53,16 @@ pub(super) struct Mouse {
 }
 
 impl Mouse {
-    pub(super) fn new(system: System) -> Self {
+    pub(crate) fn new(system: System) -> Self {
         Self { system, last_report: None, awaits_echo: false, is_absolute: false, pointer: None }
     }
 
-    pub(super) fn is_absolute(&self) -> bool {
+    pub(crate) fn is_absolute(&self) -> bool {
         self.is_absolute
     }
 
     /// Takes a raw report.
-    pub(super) fn moved(&mut self, counts: DVec2) -> Option<Vec2> {
+    pub(crate) fn moved(&mut self, counts: DVec2) -> Option<Vec2> {
         let last = self.last_report.replace(counts);
         let is_echo = self.awaits_echo && last == Some(counts);
         self.awaits_echo = self.system == System::X11 && !is_echo;
@@ -84,13 +84,13 @@ impl Mouse {
     }
 
     /// Takes the pointer's place in the window.
-    pub(super) fn pointed(&mut self, pixels: DVec2) -> Option<Vec2> {
+    pub(crate) fn pointed(&mut self, pixels: DVec2) -> Option<Vec2> {
         let before = std::mem::replace(&mut self.pointer, self.is_absolute.then_some(pixels))?;
         Some(((before - pixels) * DEGREES_PER_PIXEL).as_vec2())
     }
 
     /// The turn that a pointer at the edge of a window makes in some time.
-    pub(super) fn at_edge(&self, window: DVec2, seconds: f32) -> Option<Vec2> {
+    pub(crate) fn at_edge(&self, window: DVec2, seconds: f32) -> Option<Vec2> {
         let way = |share: f64| f32::from(share < EDGE) - f32::from(share > 1.0 - EDGE);
         let share = self.pointer? / window;
         let way = Vec2::new(way(share.x), way(share.y));
@@ -99,17 +99,17 @@ impl Mouse {
 }
 
 /// Turns scrolling into whole notches, so that a photo comes back to level exactly.
-pub(super) struct Wheel {
+pub(crate) struct Wheel {
     system: System,
     notches: f64,
 }
 
 impl Wheel {
-    pub(super) fn new(system: System) -> Self {
+    pub(crate) fn new(system: System) -> Self {
         Self { system, notches: 0.0 }
     }
 
-    pub(super) fn scroll(&mut self, delta: MouseScrollDelta, shift: bool) -> f32 {
+    pub(crate) fn scroll(&mut self, delta: MouseScrollDelta, shift: bool) -> f32 {
         // With Shift, macOS turns the wheel into a sideways one.
         let along = |x: f64, y: f64| if shift && x.abs() > y.abs() { x } else { y };
         let notches = match delta {

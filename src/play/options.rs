@@ -7,14 +7,17 @@ use tintype_replay::{Recording, Session};
 use tintype_services::Source;
 use tintype_services::game::Machine;
 use tintype_services::script::Script;
-use tintype_tools::{output, stderr};
+use tintype_tools::stderr;
 
+use super::company::{Company, Inspection};
 use crate::command_files::{CommandFiles, Level};
 use crate::failure::{Failure, Outcome};
-use crate::net::Party;
 use crate::pack::Pack;
+use crate::platform::{self, Progress};
 use crate::profile::{Place, Profile};
 use crate::watch::Watch;
+
+type Inspect = fn(recording: &Path) -> Outcome<Box<dyn Inspection>>;
 
 pub(crate) struct PlayOptions {
     pub level: Level,
@@ -32,11 +35,11 @@ pub(crate) struct PlayOptions {
     /// Where the first level is recorded. Later ones go beside it.
     pub output: Option<PathBuf>,
     pub past: Option<Past>,
-    /// Whether the inspector runs beside the window.
-    pub inspect: bool,
+    /// Starts an inspector beside the window.
+    pub inspect: Option<Inspect>,
     pub machine: Machine,
     /// Those who play along.
-    pub party: Option<Party>,
+    pub party: Option<Box<dyn Company>>,
     /// The tick after which it ends.
     pub last_tick: Option<Tick>,
 }
@@ -53,7 +56,7 @@ impl PlayOptions {
             is_solution: false,
             output: None,
             past: None,
-            inspect: false,
+            inspect: None,
             machine: Machine::default(),
             party: None,
             last_tick: None,
@@ -61,13 +64,13 @@ impl PlayOptions {
     }
 
     /// A level that is in no pack.
-    pub(super) fn load(path: &Path) -> Outcome<Self> {
+    pub(crate) fn load(path: &Path) -> Outcome<Self> {
         let files = CommandFiles::default();
         Ok(Self::of(files.level_at(None, path)?, files.watch()))
     }
 
     /// A level of a profile's pack, as its player finds it.
-    fn load_for(profile: &Profile, path: &Path) -> Outcome<Self> {
+    pub(crate) fn load_for(profile: &Profile, path: &Path) -> Outcome<Self> {
         let files = CommandFiles::after(profile.achieved());
         Ok(Self::of(files.level_at(Some(&profile.pack), path)?, files.watch()))
     }
@@ -103,7 +106,7 @@ fn saved_game(profile: &mut Profile) -> Option<PlayOptions> {
     const CANNOT_CONTINUE: &str = "The saved game cannot be continued: {}";
     let options = PlayOptions::load_for(profile, &level);
     let mut options = options.map_err(|failure| profile.tell(CANNOT_CONTINUE, &[&failure])).ok()?;
-    let past = Recording::open(&recording).map_err(Failure::from).and_then(|recording| {
+    let past = platform::open_recording(&recording).and_then(|recording| {
         // Damage costs only the ticks from there on.
         let lost = recording.damage().into_iter().filter_map(|damage| Some(damage.ticks?[0])).min();
         let until =
@@ -131,11 +134,14 @@ pub(crate) struct Past {
 
 impl Past {
     /// Makes it the past of a new session.
-    pub(super) async fn give_to(&self, session: &mut Session) -> Outcome<()> {
-        let bar = output::progress(self.until);
-        let taken = session.take_over(&self.recording, self.until, |tick| bar.set_position(tick.0));
-        if let Some(tick) = taken.await? {
-            bar.finish_and_clear();
+    pub(crate) async fn give_to(&self, session: &mut Session) -> Outcome<()> {
+        let (progress, began) = (Progress::up_to(self.until), web_time::Instant::now());
+        let between = move |tick| {
+            progress.reach(tick);
+            platform::sleep_until(began)
+        };
+        if let Some(tick) = session.take_over_awaiting(&self.recording, self.until, between).await?
+        {
             stderr::tell(format_args!(
                 "tick {tick} comes out differently in this build, so from there the past is kept as it was recorded"
             ));

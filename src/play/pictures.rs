@@ -1,18 +1,18 @@
-//! The menus' pictures of levels. They are read or drawn on a thread of their own, as they are wanted.
+//! The menus' pictures of levels. They are read or drawn in a task of their own, as they are wanted.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender};
 use image::RgbaImage;
-use tintype_render::{Frame, Offscreen, Quality, Size};
+use tintype_render::{Frame, Size};
 use tintype_services::game;
+use web_time::Instant;
 
 use crate::command_files::CommandFiles;
 use crate::pack::{self, Pack};
+use crate::platform::{Darkroom, Task};
 use crate::program;
 
 const SIZE: Size = Size { width: 512, height: 288 };
@@ -22,67 +22,56 @@ const LINGER: Duration = Duration::from_millis(200);
 #[derive(Default)]
 pub(super) struct Pictures {
     done: BTreeMap<PathBuf, Option<Arc<RgbaImage>>>,
-    asked: Option<PathBuf>,
+    /// The level that is wanted, and since when.
+    asked: Option<(PathBuf, Instant)>,
+    /// The task has it while there is one.
     darkroom: Option<Darkroom>,
+    developing: Option<Task<Print>>,
 }
 
-struct Darkroom {
-    orders: Sender<PathBuf>,
-    prints: Receiver<(PathBuf, Option<RgbaImage>)>,
-    thread: JoinHandle<()>,
+struct Print {
+    level: PathBuf,
+    image: Option<RgbaImage>,
+    darkroom: Option<Darkroom>,
 }
 
 impl Pictures {
     /// A level's picture, once it is ready. All must be of one pack.
     pub(super) fn of(&mut self, pack: &Arc<Pack>, level: &Path) -> Option<Arc<RgbaImage>> {
-        let darkroom = self.darkroom.get_or_insert_with(|| Darkroom::open(pack.clone()));
-        self.done
-            .extend(darkroom.prints.try_iter().map(|(level, print)| (level, print.map(Arc::new))));
-        if !self.done.contains_key(level) && self.asked.as_deref() != Some(level) {
-            _ = darkroom.orders.send(self.asked.insert(level.into()).clone());
+        if let Some(Ok(print)) = self.developing.take_if(|task| task.is_finished()).map(Task::join)
+        {
+            self.done.insert(print.level, print.image.map(Arc::new));
+            self.darkroom = print.darkroom;
         }
-        self.done.get(level).cloned().flatten()
+        if let Some(image) = self.done.get(level) {
+            return image.clone();
+        }
+        self.asked.take_if(|(asked, _)| asked != level);
+        let (_, since) = self.asked.get_or_insert_with(|| (level.into(), Instant::now()));
+        if since.elapsed() >= LINGER && self.developing.is_none() {
+            // If the task fails, it is not tried again.
+            self.done.insert(level.into(), None);
+            let work = develop(pack.clone(), level.into(), self.darkroom.take());
+            self.developing = Task::start("darkroom", async { Ok(work.await) }).ok();
+        }
+        None
     }
 }
 
 impl Drop for Pictures {
     /// A driver may crash if the process ends while it is drawing.
     fn drop(&mut self) {
-        if let Some(Darkroom { orders, thread, .. }) = self.darkroom.take() {
-            drop(orders);
-            _ = thread.join();
-        }
+        self.developing.take().into_iter().for_each(Task::stop);
     }
 }
 
-impl Darkroom {
-    fn open(pack: Arc<Pack>) -> Self {
-        let ((orders, ordered), (printed, prints)) =
-            (crossbeam_channel::unbounded::<PathBuf>(), crossbeam_channel::unbounded());
-        let thread = std::thread::spawn(move || {
-            let mut screen = None;
-            while let Ok(mut level) = ordered.recv() {
-                loop {
-                    match ordered.recv_timeout(LINGER) {
-                        Ok(later) => level = later,
-                        Err(end) if end.is_timeout() => break,
-                        Err(_) => return,
-                    }
-                }
-                let print = read(&pack, &level).or_else(|| {
-                    draw(
-                        &pack,
-                        &level,
-                        screen
-                            .get_or_insert_with(|| Offscreen::new(Quality::Fast).ok())
-                            .as_mut()?,
-                    )
-                });
-                _ = printed.send((level, print));
-            }
-        });
-        Self { orders, prints, thread }
+async fn develop(pack: Arc<Pack>, level: PathBuf, mut darkroom: Option<Darkroom>) -> Print {
+    let authors = read(&pack, &level);
+    if authors.is_none() && darkroom.is_none() {
+        darkroom = Darkroom::open().await;
     }
+    let image = authors.or_else(|| draw(&pack, &level, darkroom.as_mut()?));
+    Print { level, image, darkroom }
 }
 
 fn read(pack: &Pack, level: &Path) -> Option<RgbaImage> {
@@ -91,11 +80,11 @@ fn read(pack: &Pack, level: &Path) -> Option<RgbaImage> {
 }
 
 /// The level as its player first sees it.
-fn draw(pack: &Arc<Pack>, level: &Path, screen: &mut Offscreen) -> Option<RgbaImage> {
+fn draw(pack: &Arc<Pack>, level: &Path, darkroom: &mut Darkroom) -> Option<RgbaImage> {
     let level = CommandFiles::default().level_at(Some(pack), level).ok()?;
     let mut world = program::game().kernel(&level.blobs).build_inner().ok()?;
     world.tick(game::opening(&level.file)).ok()?;
     let mut frame = Frame::new(world.state(), world.blobs(), game::FIRST_PLAYER);
     (frame.game, frame.hud) = (program::game(), false);
-    screen.draw(&frame, SIZE).ok()
+    darkroom.draw(&frame, SIZE)
 }

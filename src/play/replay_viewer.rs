@@ -5,7 +5,7 @@ use tintype_replay::Recording;
 use tintype_services::camera::{self, Director, Outlook};
 use tintype_services::surface::Past;
 
-use super::link::{Feed, View};
+use super::link::{Feed, Playhead, View};
 use super::motions::{Backlog, Motion, Transport};
 use crate::failure::Outcome;
 use crate::program;
@@ -25,7 +25,7 @@ struct ReplayViewer {
 }
 
 /// Starts paused if there is a `tick`.
-pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> Outcome<()> {
+pub(crate) async fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> Outcome<()> {
     let schema = program::game().schema().clone();
     let mut view = View::still(State::empty(&schema), recording.blobs());
     view.player = crate::headless::viewer(recording.timeline());
@@ -56,10 +56,12 @@ pub(super) fn run(mut feed: Feed, recording: Recording, tick: Option<Tick>) -> O
         let mut outlook = Outlook::new(&view.state, &view.blobs, view.player);
         (outlook.action, outlook.over) = (backlog.action(), viewer.view.as_deref());
         let shot = viewer.director.tick(outlook);
+        let name = viewer.view.as_ref().map(|name| format!(", {name}")).unwrap_or_default();
         (view.eye, view.caption) =
-            (viewer.view.as_ref().map(|_| shot.pose), Some(viewer.caption()));
+            (viewer.view.as_ref().map(|_| shot.pose), Some(format!("{name}\n{KEYS}")));
+        view.playhead = Some(viewer.playhead());
 
-        let Some(motions) = feed.show(&view) else { break };
+        let Some(motions) = feed.show(&view).await else { break };
         for motion in motions {
             match motion {
                 Motion::Transport(transport) => viewer.obey(transport, &view.state),
@@ -95,6 +97,9 @@ impl ReplayViewer {
                 self.playing = false;
                 self.seek(ticks.into());
             }
+            Transport::GoTo(tick) => {
+                (self.tick, self.playing) = (self.last().min(tick.0 as f64), false)
+            }
             Transport::Speed(doublings) => {
                 self.speed = (self.speed.abs() * f64::from(doublings).exp2())
                     .clamp(1.0 / 32.0, 1024.0)
@@ -116,9 +121,8 @@ impl ReplayViewer {
         }
     }
 
-    fn caption(&self) -> String {
-        let state = if self.playing { format!("{}×", self.speed) } else { "paused".into() };
-        let view = self.view.as_ref().map(|view| format!(", {view}")).unwrap_or_default();
-        format!("Tick {} of {}, {state}{view}\n{KEYS}", self.tick as u64, self.last())
+    fn playhead(&self) -> Playhead {
+        let (tick, last) = (Tick(self.tick as u64), self.recording.timeline().last());
+        Playhead { tick, last, speed: self.speed, is_playing: self.playing }
     }
 }

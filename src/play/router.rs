@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec2;
 use tintype_kernel::RowId;
-use tintype_render::{Frame, Legend, Menu};
+use tintype_render::{Frame, Legend, Menu, RenderError, Screen, Size};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
 use tintype_services::rules::Variable;
@@ -14,13 +14,16 @@ use tintype_services::viewer::Tier;
 use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
 use tintype_tools::output;
+use web_time::Instant;
 
 use super::flight::Flight;
 use super::link::{Link, Request, TICK, View};
-use super::menus::{Choice, Menus, Page, Steer};
+use super::menus::{Choice, Menus, Offers, Page, Steer};
 use super::motions::{LookTotal, Motion};
+use super::options::PlayOptions;
 use crate::built_in;
 use crate::pack::FOUND;
+use crate::platform;
 use crate::profile::{Button, Control, Profile};
 use crate::program;
 
@@ -31,7 +34,7 @@ const NOTICE: Duration = Duration::from_secs(8);
 
 /// What a window is for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     /// A game that began at the title, and is continued from there.
     Campaign {
         has_save: bool,
@@ -42,16 +45,27 @@ pub(super) enum Role {
     Watching,
 }
 
-/// What only the window can do.
-pub(super) enum Wish {
-    Quit,
+impl Role {
+    pub(crate) fn of(game: &PlayOptions, profile: &Profile) -> Self {
+        match game.party {
+            _ if game.at_title => Self::Campaign { has_save: profile.progress.place.is_some() },
+            Some(_) => Self::Host,
+            None => Self::Own,
+        }
+    }
+}
+
+/// What only the front end can do.
+pub(crate) enum Wish {
+    /// One of its own [`Offers`].
+    Offered(&'static str),
     /// Opens the editor on the level in play.
     EditThis,
     /// Opens it on a file, or on a new level.
     Edit(Option<PathBuf>),
 }
 
-pub(super) struct InputRouter {
+pub(crate) struct InputRouter {
     pub link: Link,
     pub profile: Profile,
     pub view: Option<View>,
@@ -72,8 +86,9 @@ pub(super) struct InputRouter {
 }
 
 impl InputRouter {
-    pub(super) fn new(link: Link, profile: Profile, role: Role) -> Self {
+    pub(crate) fn new(link: Link, profile: Profile, role: Role, offers: Offers) -> Self {
         let mut menus = Menus::default();
+        menus.offers = offers;
         menus.layout.ask_system();
         if let Role::Campaign { has_save } = role {
             menus.open(Page::Title { has_save }, &profile);
@@ -98,12 +113,12 @@ impl InputRouter {
         }
     }
 
-    pub(super) fn menu(&self) -> Option<&Menu> {
+    pub(crate) fn menu(&self) -> Option<&Menu> {
         self.menus.shown()
     }
 
     /// Takes the latest view, and keeps what it says of the player's progress.
-    pub(super) fn see(&mut self, view: View) {
+    pub(crate) fn see(&mut self, view: View) {
         let progress = &mut self.profile.progress;
         if let Some(place) = &view.place {
             let counts =
@@ -114,7 +129,9 @@ impl InputRouter {
             let found = view.state.rows().cell(RowId::of_name(FOUND), Variable::value);
             let mut is_news = note(&mut progress.solved, game::is_solved(&view.state))
                 | note(&mut progress.found, found > Some(0.0));
-            if matches!(self.role, Role::Campaign { .. }) && progress.place.as_ref() != Some(place)
+            if matches!(self.role, Role::Campaign { .. })
+                && progress.place.as_ref() != Some(place)
+                && platform::is_kept(&place.recording)
             {
                 (progress.place, is_news) = (Some(place.clone()), true);
             }
@@ -134,24 +151,40 @@ impl InputRouter {
         self.view = Some(view);
     }
 
-    pub(super) fn advance(&mut self, seconds: f32) {
+    /// Has the present moment drawn in a screen, once there is one.
+    pub(crate) fn draw(
+        &self,
+        screen: &mut Screen,
+        size: Size,
+        has_mouse: bool,
+    ) -> Result<(), RenderError> {
+        let is_stale =
+            self.view.as_ref().is_some_and(|view| view.at.elapsed() > Duration::from_secs(1));
+        match self.show(has_mouse, |frame| screen.draw(frame, size)) {
+            // After a long stall, the simulation may have freed what this view still shows.
+            Some(Err(RenderError::Blob(_))) if is_stale => Ok(()),
+            drawn => drawn.unwrap_or(Ok(())),
+        }
+    }
+
+    pub(crate) fn advance(&mut self, seconds: f32) {
         self.flight.iter_mut().for_each(|flight| flight.advance(seconds));
         self.menus.illustrate(&self.profile);
     }
 
-    pub(super) fn pause(&mut self) {
+    pub(crate) fn pause(&mut self) {
         self.let_go();
         self.link.ask(Request::Pause(true));
         self.menus.open(Page::Pause { is_guest: self.role == Role::Guest }, &self.profile);
     }
 
-    pub(super) fn steer(&mut self, steer: Steer) {
+    pub(crate) fn steer(&mut self, steer: Steer) {
         let choice = self.menus.steer(steer, &mut self.profile);
         if choice.is_some() {
             self.link.ask(Request::Achieved(self.profile.achieved()));
         }
         match choice {
-            Some(Choice::Quit) => return self.wish = Some(Wish::Quit),
+            Some(Choice::Offered(label)) => return self.wish = Some(Wish::Offered(label)),
             Some(Choice::Edit(level)) => return self.wish = Some(Wish::Edit(level)),
             Some(Choice::Ask(request)) => self.link.ask(request),
             Some(Choice::Resume) => {}
@@ -163,12 +196,12 @@ impl InputRouter {
     }
 
     /// Gives a button to a menu that is waiting for one, if there is one.
-    pub(super) fn bind(&mut self, button: Button) -> bool {
+    pub(crate) fn bind(&mut self, button: Button) -> bool {
         self.menus.bind(button, &mut self.profile)
     }
 
     /// A button of the keyboard or the mouse. Only turning a photo repeats.
-    pub(super) fn button(&mut self, button: &Button, is_down: bool, is_repeat: bool) {
+    pub(crate) fn button(&mut self, button: &Button, is_down: bool, is_repeat: bool) {
         self.pad_legend = None;
         let repeats = |control: &Control| matches!(control, Control::RollLeft | Control::RollRight);
         let control = self.profile.settings.value.keys.control(button);
@@ -178,24 +211,24 @@ impl InputRouter {
     }
 
     /// Whether the game can be left for another, with nobody else affected.
-    pub(super) fn is_alone(&self) -> bool {
+    pub(crate) fn is_alone(&self) -> bool {
         matches!(self.role, Role::Campaign { .. } | Role::Own)
     }
 
     /// Shows something for a while, and on standard error.
-    pub(super) fn tell(&mut self, notice: &dyn std::fmt::Display) {
+    pub(crate) fn tell(&mut self, notice: &dyn std::fmt::Display) {
         self.profile.tell("{}", &[notice]);
         self.menus.refresh(&self.profile);
         self.opened = Instant::now();
     }
 
     /// Prints the pose of one who flies, and says whether they do.
-    pub(super) fn print_pose(&self) -> bool {
+    pub(crate) fn print_pose(&self) -> bool {
         self.flight.as_ref().map(|flight| output::say(flight.as_toml() + "\n\n")).is_some()
     }
 
     /// Whether a button moves a free camera just now, and so is no shortcut.
-    pub(super) fn steers_camera(&self, button: &Button) -> bool {
+    pub(crate) fn steers_camera(&self, button: &Button) -> bool {
         use Control::{Back, Forward, Left, Right};
         let keys = &self.profile.settings.value.keys;
         self.view.as_ref().is_some_and(|view| view.eye.is_some())
@@ -208,7 +241,7 @@ impl InputRouter {
         self.menus.layout.label(self.profile.settings.value.keys.button(control))
     }
 
-    pub(super) fn work(&mut self, control: Control, is_down: bool) {
+    pub(crate) fn work(&mut self, control: Control, is_down: bool) {
         let toggles = self.profile.settings.value.raise_toggles;
         let motion = |key, is_down| if is_down { Motion::Press(key) } else { Motion::Release(key) };
         match (control, control.key()) {
@@ -232,7 +265,10 @@ impl InputRouter {
                 self.hint =
                     Some(self.hint.map_or(0, |shown| shown + 1)).filter(|&next| next < count);
             }
-            (Control::Edit, _) => self.wish = self.is_alone().then_some(Wish::EditThis),
+            (Control::Edit, _) => {
+                self.wish = (self.is_alone() && self.menus.offers.own_levels.is_some())
+                    .then_some(Wish::EditThis)
+            }
             (Control::Restart, _) => self.link.ask(Request::Restart),
             _ => {
                 self.let_go();
@@ -245,14 +281,14 @@ impl InputRouter {
         }
     }
 
-    pub(super) fn roll(&mut self, notches: f32) {
+    pub(crate) fn roll(&mut self, notches: f32) {
         self.send(Motion::Roll(Turn::of(
             notches * if self.slow { 1.0 } else { DEGREES_PER_NOTCH } % 360.0,
         )));
     }
 
     /// To the left and up, before the settings.
-    pub(super) fn look(&mut self, degrees: Vec2) {
+    pub(crate) fn look(&mut self, degrees: Vec2) {
         let settings = &self.profile.settings.value;
         let [yaw, pitch] = (degrees
             * Vec2::new(1.0, if settings.invert { -1.0 } else { 1.0 })
@@ -264,12 +300,12 @@ impl InputRouter {
         }
     }
 
-    pub(super) fn let_go(&mut self) {
+    pub(crate) fn let_go(&mut self) {
         (self.raised, self.slow) = (false, false);
         self.send(Motion::ReleaseAll);
     }
 
-    pub(super) fn send(&mut self, motion: Motion) {
+    pub(crate) fn send(&mut self, motion: Motion) {
         match &mut self.flight {
             Some(flight) => flight.steer(motion),
             None if self.link.motions.try_send(motion).is_ok() => self.sent.count(motion),
@@ -299,7 +335,7 @@ impl InputRouter {
     }
 
     /// Has the present moment drawn, once there is one.
-    pub(super) fn show<T>(&self, has_mouse: bool, draw: impl FnOnce(&Frame) -> T) -> Option<T> {
+    fn show<T>(&self, has_mouse: bool, draw: impl FnOnce(&Frame) -> T) -> Option<T> {
         let (view, settings, legend) =
             (self.view.as_ref()?, &self.profile.settings.value, self.legend());
         let eye = self.flight.as_ref().map(Flight::eye).or(view.eye);
@@ -321,9 +357,12 @@ impl InputRouter {
             let [rise, sink] = [Control::Jump, Control::Level].map(|control| self.label(control));
             format!("{}\n{rise} and {sink} rise and sink. P prints this.", flight.as_toml())
         });
+        let watched = view
+            .playhead
+            .map(|playhead| format!("{playhead}{}", view.caption.as_deref().unwrap_or_default()));
         (frame.eye, frame.caption, frame.gizmos) = (
             eye,
-            pose.as_deref().or(view.caption.as_deref()),
+            pose.as_deref().or(watched.as_deref()).or(view.caption.as_deref()),
             self.gizmos != self.flight.is_some(),
         );
         let is_freed =
@@ -334,7 +373,7 @@ impl InputRouter {
             .as_ref()
             .or(of_profile)
             .map(String::as_str)
-            .or(is_freed.then_some("Click to look around. Ctrl+Q quits."));
+            .or(is_freed.then_some(self.menus.offers.how_to_look));
         (frame.hint, frame.hint_stage, frame.menu) =
             (self.hint.is_some(), self.hint.unwrap_or(0), self.menu());
         (frame.display_settings.language, frame.display_settings.reduced_motion) =

@@ -14,12 +14,12 @@ const SHARE: f32 = 0.35;
 const LAST_DEGREES: f32 = 0.2;
 
 #[derive(Default)]
-pub(super) struct Settling {
+pub(crate) struct Settling {
     rested_ticks: u32,
 }
 
 impl Settling {
-    pub(super) fn amend(&mut self, mut action: Action, player: PlayerId, state: &State) -> Action {
+    pub(crate) fn amend(&mut self, mut action: Action, player: PlayerId, state: &State) -> Action {
         let is_aiming = state.rows().cell(player.into(), Hands::raised) == Some(true);
         // A click goes where the player was aiming when they made it.
         let is_left_alone = [action.yaw, action.pitch] == [Turn(0); 2]

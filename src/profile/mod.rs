@@ -6,13 +6,14 @@ mod settings;
 mod settings_file;
 mod stored;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use bindings::{Bindings, Button, Control};
 pub(crate) use save::Place;
-use save::Save;
+pub(crate) use save::Save;
 pub(crate) use settings::{Reloading, SettingLine, Settings};
 use settings_file::SettingsFile;
 use stored::FileProblem;
@@ -20,8 +21,8 @@ use stored::FileProblem;
 use tintype_services::words::Translate;
 use tintype_tools::stderr;
 
-use crate::command_files;
 use crate::pack::{Achieved, Pack};
+use crate::{built_in, platform};
 
 pub(crate) struct Profile {
     pub settings: SettingsFile,
@@ -38,15 +39,15 @@ impl Profile {
     }
 
     pub(crate) fn in_pack(pack: Arc<Pack>) -> Self {
-        let folders = command_files::folders();
+        let folders = platform::folders();
         let save = if pack.is_built_in() {
             "save.toml".into()
         } else {
             format!("save-{}.toml", pack.identity())
         };
         Self::at(
-            folders.as_ref().map(|folders| folders.config_dir().join("settings.toml")),
-            folders.map(|folders| folders.data_dir().join(save)),
+            folders.as_ref().map(|folders| folders.config.join("settings.toml")),
+            folders.map(|folders| folders.data.join(save)),
             pack,
         )
     }
@@ -80,6 +81,23 @@ impl Profile {
         self.progress.store().unwrap_or_else(|problem| self.report(problem));
     }
 
+    /// Adds what another save has solved and found in this pack, and gives what to say of that.
+    pub(crate) fn take_progress_from(&mut self, path: &Path) -> String {
+        let (before, other) =
+            (self.progress.solved.len(), Save::load(path.into(), PathBuf::new()).0);
+        let levels =
+            BTreeSet::from_iter(self.pack.levels().iter().map(|path| built_in::stem(path)));
+        self.progress.solved.extend(&other.solved & &levels);
+        self.progress.found.extend(&other.found & &levels);
+        let new = self.progress.solved.len() - before;
+        self.save_progress();
+        let name = path.file_name().unwrap_or_default().display();
+        self.settings
+            .value
+            .legible_language()
+            .fill("{}: {} of its solved levels are new here.", &[&name, &new])
+    }
+
     pub(crate) fn tell(&mut self, english: &str, values: &[&dyn Display]) {
         let notice = self.settings.value.legible_language().fill(english, values);
         if !self.notices.contains(&notice) {
@@ -104,5 +122,29 @@ impl Profile {
                 self.tell("{}, line {}: {}", &[&path.display(), &line, &cause])
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_save_adds_what_it_has_of_this_pack_and_a_level_is_no_save() {
+        let folder = tempfile::tempdir().unwrap();
+        let [own, other, level] = ["own", "other", "level"].map(|name| folder.path().join(name));
+        std::fs::write(&own, "format = 2\nsolved = ['gap', 'loft']").unwrap();
+        std::fs::write(&other, "format = 2\nsolved = ['gap', 'fall', 'unknown']\nfound = ['fall']")
+            .unwrap();
+        std::fs::write(&level, "format = 1\nname = 'A level'").unwrap();
+        assert_eq!([&other, &level].map(|path| Save::is_at(path)), [true, false]);
+
+        let load = || Profile::at(None, Some(own.clone()), Pack::built_in());
+        assert_eq!(
+            load().take_progress_from(&other),
+            "other: 1 of its solved levels are new here."
+        );
+        let Save { solved, found, .. } = load().progress;
+        assert_eq!((Vec::from_iter(solved).join(" "), found.len()), ("fall gap loft".into(), 1));
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::stored::{self, FileProblem, Flaw};
-use crate::command_files::RECORDINGS;
+use crate::platform::RECORDINGS;
 
 /// Format 1 named the recording by its whole path, so it was lost when the folder moved.
 const FORMAT_VERSION: i64 = 2;
@@ -21,7 +21,7 @@ pub(crate) struct Save {
     /// The place that was last read or written.
     stored_place: Option<Place>,
     /// `None` if there is nowhere to keep it.
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     /// What is left out of a level's stored path, so that a pack can move.
     root: PathBuf,
 }
@@ -61,6 +61,11 @@ impl Save {
             Self { solved, found, stored_place: place.clone(), place, path: Some(path), root },
             problem,
         )
+    }
+
+    /// Whether a file is one, of any pack.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        read(path).is_ok_and(|contents| contents.format > 0)
     }
 
     /// Keeps what another running game has saved since, unless this one has a newer place.

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use tintype_services::{Disk, Files};
+use tintype_services::Files;
 
-use crate::command_files;
+use crate::platform::{self, Storage};
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -63,7 +63,7 @@ impl Flaw {
 
 /// A file's text, if there is one. Bytes that are not text become replacement characters.
 pub(super) fn read(path: &Path) -> Result<Option<String>, Flaw> {
-    match Disk.read(path, MAX_BYTES) {
+    match Storage.read(path, MAX_BYTES) {
         Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into())),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(Flaw::Unusable(error.to_string())),
@@ -71,8 +71,8 @@ pub(super) fn read(path: &Path) -> Result<Option<String>, Flaw> {
 }
 
 pub(super) fn write(path: &Path, text: &str) -> Result<(), FileProblem> {
-    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let written = folder.and_then(|()| command_files::write_whole(path, text.as_bytes()));
+    let folder = path.parent().map_or(Ok(()), platform::make_folder);
+    let written = folder.and_then(|()| platform::write_whole(path, text.as_bytes()));
     written.map_err(|error| unwritten(path, error))
 }
 
@@ -86,8 +86,6 @@ pub(super) fn line_at(text: &str, byte: usize) -> usize {
 }
 
 fn set_aside(path: &Path) -> Option<PathBuf> {
-    let free = (1..1000)
-        .map(|attempt| path.with_added_extension(format!("damaged-{attempt}")))
-        .find(|name| !name.exists())?;
-    std::fs::rename(path, &free).ok().map(|()| free)
+    let names = (1..1000).map(|attempt| path.with_added_extension(format!("damaged-{attempt}")));
+    names.into_iter().find(|name| platform::rename(path, name).is_ok())
 }

@@ -9,8 +9,9 @@ use tintype_services::files::has_extension;
 use tintype_services::game;
 use tintype_services::script::{Step, Writer};
 
-use crate::command_files::{self, Level};
+use crate::command_files::Level;
 use crate::failure::{Failure, Outcome};
+use crate::platform;
 pub(crate) use rehearsal::{Deed, Rehearsal};
 pub(crate) use shorten::shorten;
 use transcribe::{Fidelity, Frame};
@@ -30,7 +31,8 @@ pub(crate) fn script(steps: &[Step]) -> String {
 
 /// Whether a level is a file of its player's own, beside which a script can be written.
 pub(crate) fn can_be_kept_for(level: &Level) -> bool {
-    level.pack.is_none() && has_extension(level.file.source.path(), &["toml"])
+    let path = level.file.source.path();
+    level.pack.is_none() && has_extension(path, &["toml"]) && path.is_file()
 }
 
 /// Writes the way that led to a timeline's present as the level's solution, and says what was done.
@@ -38,7 +40,7 @@ pub(crate) fn keep(level: &Level, timeline: &Timeline) -> Outcome<String> {
     let text = written_down(level, timeline)?;
     let path = level.solution_path();
     let write = |path: &_, bytes: &[u8]| {
-        command_files::write_whole(path, bytes).map_err(|cause| Failure::in_file(path, cause))
+        platform::write_whole(path, bytes).map_err(|cause| Failure::in_file(path, cause))
     };
     let name = |path: &std::path::Path| path.file_name().unwrap_or_default().display().to_string();
     let mut told = format!("Kept as {}, in {} lines.", name(&path), text.lines().count());
@@ -101,7 +103,7 @@ mod tests {
             level.clone(),
             Script::parse(Source::new("a.script", script), program::game().schema()).unwrap(),
         );
-        let played = simulation::block_on(NonZeroUsize::MIN, async move {
+        let played = platform::block_on(NonZeroUsize::MIN, async move {
             let mut session = simulation::unrecorded(&level);
             simulation::open(&mut session, &level).await?;
             simulation::play_out(&mut session, Some(script), Tick(0), &Interrupt::default())

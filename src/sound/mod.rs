@@ -1,43 +1,31 @@
 //! Sound. It follows from the tables alone, so a replay and a client have it too.
 
-#[cfg(target_os = "linux")]
-mod pulse;
 mod synth;
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use kira::sound::static_sound::StaticSoundData;
-use kira::{AudioManager, Decibels, Frame, Panning};
 use tintype_kernel::{PlayerId, State};
 use tintype_services::Pose;
 use tintype_services::player::Player;
 use tintype_services::sound::Cue;
 
+use crate::platform::{Mixer, Voicing};
 use crate::program;
-
-#[cfg(target_os = "linux")]
-type Backend = pulse::PulseBackend;
-#[cfg(not(target_os = "linux"))]
-type Backend = kira::DefaultBackend;
 
 /// Within this many metres, a sound is at its full strength.
 const NEAR: f32 = 3.0;
 
 pub(crate) struct Speaker {
     /// `None` if there is no device.
-    output: Option<AudioManager<Backend>>,
-    voices: BTreeMap<&'static str, StaticSoundData>,
+    output: Option<Mixer>,
+    voices: BTreeMap<&'static str, usize>,
     heard: Option<State>,
 }
 
 impl Speaker {
     pub(crate) fn open() -> Self {
-        Self {
-            output: AudioManager::new(Default::default()).ok(),
-            voices: BTreeMap::new(),
-            heard: None,
-        }
+        Self { output: Mixer::open(), voices: BTreeMap::new(), heard: None }
     }
 
     /// Plays what has happened since the last state, for a player or for another `ear`. `volume` is in per cent.
@@ -57,24 +45,10 @@ impl Speaker {
             ear.unwrap_or_else(|| state.get::<Player>(player.into()).unwrap_or_default().eye());
         for Cue { sound, place, semitones, .. } in program::game().heard(&before, state) {
             let (gain, pan) = gain_and_pan(place, ear);
-            let sound = self.voices.entry(sound.name).or_insert_with(|| StaticSoundData {
-                sample_rate: synth::RATE,
-                frames: synth::samples((sound.layers)())
-                    .into_iter()
-                    .map(Frame::from_mono)
-                    .collect(),
-                settings: Default::default(),
-                slice: None,
-            });
-            let loudness =
-                Decibels(20.0 * (gain * (volume as f32 / 100.0).powi(2)).max(1e-4).log10());
-            // With too many playing already, one more would not be heard.
-            _ = output.play(
-                sound
-                    .volume(loudness)
-                    .panning(Panning(pan))
-                    .playback_rate(f64::from(semitones / 12.0).exp2()),
-            );
+            let load = || output.load(&synth::samples((sound.layers)()), synth::RATE);
+            let sound = *self.voices.entry(sound.name).or_insert_with(load);
+            let gain = gain * (volume as f32 / 100.0).powi(2);
+            output.play(sound, Voicing { gain, pan, rate: f64::from(semitones / 12.0).exp2() });
         }
     }
 }
@@ -94,6 +68,7 @@ mod tests {
 
     use super::*;
     use crate::command_files::CommandFiles;
+    use crate::platform;
     use crate::simulation;
     use tintype_tools::interrupt::Interrupt;
 
@@ -101,7 +76,7 @@ mod tests {
         let files = CommandFiles::default();
         let level = files.level(Path::new(name)).unwrap();
         let script = files.solution(&level).unwrap();
-        let states = simulation::block_on(NonZeroUsize::MIN, async move {
+        let states = platform::block_on(NonZeroUsize::MIN, async move {
             let mut session = simulation::unrecorded(&level);
             simulation::open(&mut session, &level).await?;
             simulation::play_out(&mut session, Some(script), Tick(0), &Interrupt::default())

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-
+use crate::input::{KeyCode, KeyEvent, KeyModifiers};
 use crate::pane::Pane;
 
 /// What a key asks for.
@@ -290,7 +289,10 @@ pub(crate) fn typed(event: KeyEvent) -> Option<char> {
     // Windows reports AltGr, which many layouts need for `[` and `]`, as Ctrl and Alt together.
     let held = event.modifiers - KeyModifiers::SHIFT;
     let types = held.is_empty() || held == KeyModifiers::CONTROL | KeyModifiers::ALT;
-    event.code.as_char().filter(|_| types)
+    match event.code {
+        KeyCode::Char(c) if types => Some(c),
+        _ => None,
+    }
 }
 
 impl Command {
@@ -316,7 +318,6 @@ impl fmt::Display for Binding {
         if self.modifiers == KeyModifiers::SHIFT {
             f.write_str("Shift+")?;
         }
-        // crossterm's own names vary with the platform, and the manual's must not.
         match self.code {
             KeyCode::Char(c) if self.modifiers == KeyModifiers::CONTROL => {
                 write!(f, "Ctrl+{}", c.to_ascii_uppercase())
@@ -328,8 +329,9 @@ impl fmt::Display for Binding {
             KeyCode::PageUp => f.write_str("PgUp"),
             KeyCode::PageDown => f.write_str("PgDn"),
             KeyCode::BackTab => f.write_str("Shift+Tab"),
-            KeyCode::Enter => f.write_str("Enter"),
-            code => code.fmt(f),
+            KeyCode::Char(' ') => f.write_str("Space"),
+            KeyCode::Char(c) => c.fmt(f),
+            code => write!(f, "{code:?}"),
         }
     }
 }

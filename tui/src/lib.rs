@@ -15,8 +15,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Events change an `app::App`, which `view` draws. Only `terminal`, `event_reader` and `guard` have
-// a device or a clock.
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, reason = "there is no terminal, and no file grows")
+)]
+
+// Events change an `app::App`, which `view` draws. Only `terminal` has a device.
 mod aliases;
 mod app;
 mod atlas;
@@ -25,9 +29,9 @@ mod branch;
 mod browser;
 mod command;
 mod comparison;
-mod event_reader;
+mod embedded;
 mod filter;
-mod guard;
+pub mod input;
 mod landmark;
 mod mail;
 mod map;
@@ -43,23 +47,25 @@ mod search;
 mod side;
 mod still;
 mod survey;
+#[cfg(not(target_family = "wasm"))]
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod totals;
 mod view;
 
-use std::io::{self, IsTerminal};
-
 use tintype_kernel::Tick;
 use tintype_replay::{DiffOptions, Recording};
 
+pub use embedded::Embedded;
 pub use map::{Cartographer, Map, Marker, RowRef, Shape};
 pub use picture::Photographer;
 pub use positions::Positions;
 pub use remote::{Order, Remote};
+#[cfg(not(target_family = "wasm"))]
+pub use terminal::InspectorError;
 
-/// What to inspect. [`Self::run`] shows it.
+/// What to inspect. [`Self::run`] shows it in the terminal, and [`Self::embed`] anywhere else.
 #[must_use]
 pub struct Inspector {
     recording: Recording,
@@ -122,25 +128,4 @@ impl Inspector {
     pub fn opening_on(self, table: &str) -> Self {
         Self { table: Some(table.to_owned()), ..self }
     }
-
-    /// Takes over the terminal until the user quits, or a signal asks the program to end. It is
-    /// given back after a panic, too.
-    pub fn run(self) -> Result<(), InspectorError> {
-        if !io::stdout().is_terminal() {
-            return Err(InspectorError::NotATerminal);
-        }
-        Ok(terminal::run(self)?)
-    }
-}
-
-/// Why the inspector could not run. Damage to a recording is no reason: it is shown in place.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum InspectorError {
-    /// Standard output is a file or a pipe.
-    #[error("the inspector needs a terminal, and standard output is not one")]
-    NotATerminal,
-    /// The terminal could not be set up, read or written.
-    #[error("the terminal failed: {0}")]
-    Terminal(#[from] io::Error),
 }

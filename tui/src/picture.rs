@@ -1,22 +1,18 @@
 //! The rendered picture of a tick. It is drawn and encoded on a thread of its own, so that a slow
 //! one never holds up a key.
 
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use image::RgbaImage;
-use ratatui::layout::Size;
-use ratatui_image::Resize;
-use ratatui_image::picker::{Picker, ProtocolType};
-use ratatui_image::protocol::Protocol;
-use ratatui_image::protocol::halfblocks::Halfblocks;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
 use tintype_kernel::{Blobs, State, Tick};
 
 use crate::side::Side;
 
 const ASPECT: f64 = 16.0 / 9.0;
-/// The pixels in a cell of half blocks: twice what it shows each way, which smooths edges.
-const HALF_BLOCK_CELL: [u16; 2] = [2, 4];
 const MAX_WIDTH_PIXELS: f64 = 1920.0;
 
 /// Renders a game's world.
@@ -31,6 +27,18 @@ pub trait Photographer: Send {
     ) -> Result<RgbaImage, String>;
 }
 
+/// How a device shows pictures among its cells.
+pub(crate) trait Graphics: Send + Sync {
+    fn cell_pixels(&self) -> [u16; 2];
+    fn encode(&self, image: RgbaImage, cells: Size) -> Result<Box<dyn Encoded>, String>;
+}
+
+/// A picture as a device takes it.
+pub(crate) trait Encoded: Send {
+    fn cells(&self) -> Size;
+    fn render(&self, area: Rect, buffer: &mut Buffer);
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct PictureRequest {
     pub side: usize,
@@ -41,19 +49,19 @@ pub(crate) struct PictureRequest {
 
 pub(crate) struct Print {
     pub request: PictureRequest,
-    pub image: Result<Protocol, String>,
+    pub image: Result<Box<dyn Encoded>, String>,
 }
 
 struct Job {
     request: PictureRequest,
     state: State,
     blobs: Blobs,
-    picker: Picker,
+    graphics: Arc<dyn Graphics>,
 }
 
 pub(crate) struct PictureWorker {
     /// What the terminal can show, once it has been asked.
-    pub picker: Option<Picker>,
+    pub graphics: Option<Arc<dyn Graphics>>,
     /// The latest of each side. It trails the playhead while the next is drawn.
     pub prints: [Option<Print>; 2],
     awaited: Option<PictureRequest>,
@@ -74,7 +82,7 @@ impl PictureWorker {
         };
         // Without its thread, the first picture that is asked for says so.
         let thread = std::thread::Builder::new().name("pictures".into()).spawn(work).ok();
-        Self { picker: None, prints: [None, None], awaited: None, jobs: Some(jobs), done, thread }
+        Self { graphics: None, prints: [None, None], awaited: None, jobs: Some(jobs), done, thread }
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -97,7 +105,7 @@ impl PictureWorker {
 
     /// Starts on the picture that is most out of date, unless one is being drawn.
     pub(crate) fn commission(&mut self, sides: &[Side], tick: Tick, room: Size) {
-        let (Some(picker), Some(jobs), None) = (&self.picker, &self.jobs, self.awaited) else {
+        let (Some(graphics), Some(jobs), None) = (&self.graphics, &self.jobs, self.awaited) else {
             return;
         };
         let stale = sides.iter().enumerate().filter_map(|(index, side)| {
@@ -113,7 +121,7 @@ impl PictureWorker {
                 request,
                 state: still.state().clone(),
                 blobs: side.recording.blobs().clone(),
-                picker: picker.clone(),
+                graphics: graphics.clone(),
             });
             self.awaited = Some(request);
         }
@@ -129,11 +137,8 @@ impl Drop for PictureWorker {
 }
 
 impl Job {
-    fn develop(&self, photographer: &mut dyn Photographer) -> Result<Protocol, String> {
-        let (in_blocks, font) =
-            (self.picker.protocol_type() == ProtocolType::Halfblocks, self.picker.font_size());
-        let cell = if in_blocks { HALF_BLOCK_CELL } else { [font.width, font.height] }
-            .map(|pixels| pixels.max(1));
+    fn develop(&self, photographer: &mut dyn Photographer) -> Result<Box<dyn Encoded>, String> {
+        let cell = self.graphics.cell_pixels().map(|pixels| pixels.max(1));
         let ([across, down], room) = (cell.map(f64::from), self.request.room);
         let width = (f64::from(room.width) * across)
             .min(f64::from(room.height) * down * ASPECT)
@@ -142,14 +147,7 @@ impl Job {
             [width / across, width / ASPECT / down].map(|cells| (cells.round() as u16).max(1));
         let pixels =
             [u32::from(columns) * u32::from(cell[0]), u32::from(rows) * u32::from(cell[1])];
-        let (image, size) = (
-            photographer.picture(&self.state, &self.blobs, pixels)?.into(),
-            Size::new(columns, rows),
-        );
-        match in_blocks {
-            true => Halfblocks::new(image, size).map(Protocol::Halfblocks),
-            false => self.picker.new_protocol(image, size, Resize::Fit(None)),
-        }
-        .map_err(|error| error.to_string())
+        let image = photographer.picture(&self.state, &self.blobs, pixels)?;
+        self.graphics.encode(image, Size::new(columns, rows))
     }
 }

@@ -17,6 +17,7 @@ use glam::{Vec3, Vec4};
 use half::f16;
 use tintype_kernel::{BlobError, Blobs};
 use tintype_services::registrar::Light;
+use web_time::Instant;
 
 use self::relight::Sources;
 use self::survey::Survey;
@@ -35,6 +36,9 @@ pub(crate) use relight::OpenSky;
 /// As `probes.wgsl` has them.
 const PROBES_A_ROW: usize = 64;
 const TEXELS_A_PROBE: usize = 28;
+
+/// With no threads, a light that keeps changing takes no more than one part in so many of the time.
+const IDLENESS: u32 = 8;
 
 /// Apart from rayon's own, where a long bake would keep a tick's cut waiting.
 static THREADS: LazyLock<Option<rayon::ThreadPool>> =
@@ -70,6 +74,8 @@ pub(crate) struct Bounce {
     surveys: Cache<u64, Arc<Survey>>,
     probes: Cache<Key, Probes>,
     baking: Option<mpsc::Receiver<Baked>>,
+    /// Until then, no frame waits for a bake if other probes can stand in.
+    resting_until: Instant,
     /// The probes that were made last.
     latest: Option<Key>,
     /// How many have come after a frame that needed them.
@@ -86,6 +92,7 @@ impl Bounce {
             surveys,
             probes,
             baking: None,
+            resting_until: Instant::now(),
             latest: None,
             late_bakes: 0,
             frame: 0,
@@ -132,7 +139,7 @@ impl Bounce {
             (it.key.scenery == key.scenery, Some(it.key) == self.latest, *used)
         });
         let stand_in = stand_in.map(|(probes, _)| probes.clone());
-        if stand_in.is_some() && self.baking.is_some() {
+        if stand_in.is_some() && (self.baking.is_some() || Instant::now() < self.resting_until) {
             return Ok(stand_in);
         }
 
@@ -159,7 +166,12 @@ impl Bounce {
                 stand_in
             }
             (Some(threads), None) => self.keep(threads.install(bake)),
-            (None, _) => self.keep(bake()),
+            (None, stand_in) => {
+                let (began, probes) = (Instant::now(), self.keep(bake()));
+                self.resting_until = began + began.elapsed() * IDLENESS;
+                self.late_bakes += u64::from(stand_in.is_some());
+                probes
+            }
         }))
     }
 

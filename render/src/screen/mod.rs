@@ -1,5 +1,7 @@
 //! Drawing into a window, also after its GPU or its surface has been lost.
 
+#[cfg(target_family = "wasm")]
+mod canvas;
 mod output;
 #[cfg(test)]
 #[cfg(target_os = "linux")]
@@ -7,8 +9,9 @@ mod tests;
 
 use std::fmt::Debug;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::gpu::driver_error;
@@ -54,6 +57,11 @@ impl Screen {
     /// The driver and backend in use.
     pub fn driver(&self) -> String {
         self.output.as_ref().map_or("none".into(), |output| output.gpu().describe())
+    }
+
+    /// Whether its GPU is lost just now.
+    pub fn is_lost(&self) -> bool {
+        self.output.is_none()
     }
 
     /// Draws and shows one frame, in a window of this size. While the window cannot be drawn

@@ -1,7 +1,9 @@
 //! One GPU, and its surface in a window.
 
 use std::fmt::Debug;
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 use wgpu::{CurrentSurfaceTexture, ErrorFilter, TextureFormat};
@@ -44,7 +46,15 @@ impl Output {
         let surface = instance
             .create_surface(window)
             .map_err(|error| RenderError::NoDriver(error.to_string()))?;
-        let gpu = Gpu::open(&instance, Some(&surface))?;
+        pollster::block_on(Self::on(&instance, surface, quality))
+    }
+
+    pub(super) async fn on(
+        instance: &wgpu::Instance,
+        surface: wgpu::Surface<'static>,
+        quality: Option<Quality>,
+    ) -> Result<Self, RenderError> {
+        let gpu = Gpu::open(instance, Some(&surface)).await?;
         let unusable = || driver_error("it cannot draw into this window in 8-bit colour");
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unusable)?;
         let mut formats = surface.get_capabilities(&gpu.adapter).formats.into_iter();
@@ -116,7 +126,9 @@ impl Output {
     fn caught<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         let scope = self.gpu().device.push_error_scope(ErrorFilter::Validation);
         let done = work();
-        pollster::block_on(scope.pop()).is_none().then_some(done)
+        // Only WebGPU answers later, and a canvas that has been set up once can always be.
+        let verdict = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
+        (!matches!(verdict, Poll::Ready(Some(_)))).then_some(done)
     }
 }
 

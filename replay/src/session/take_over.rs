@@ -23,6 +23,20 @@ impl Session {
         until: Tick,
         mut progress: impl FnMut(Tick),
     ) -> Result<Option<Tick>, RecordingError> {
+        let between = |tick| {
+            progress(tick);
+            std::future::ready(())
+        };
+        self.take_over_awaiting(recording, until, between).await
+    }
+
+    /// As [`Self::take_over`], but it awaits something after each tick, so that it can share a thread.
+    pub async fn take_over_awaiting<F: Future<Output = ()>>(
+        &mut self,
+        recording: &Recording,
+        until: Tick,
+        mut between: impl FnMut(Tick) -> F,
+    ) -> Result<Option<Tick>, RecordingError> {
         assert!(self.timeline.lineage.latest().is_none(), "a past starts at tick 0");
         // Hours go by in seconds here, and no player is waiting for a frame.
         let pace = self.recorder.as_mut().map(|r| std::mem::replace(&mut r.pace, Pace::Patient));
@@ -48,7 +62,7 @@ impl Session {
             while let Some(mark) = marks.next_if(|mark| mark.tick <= tick) {
                 self.mark(&mark.name);
             }
-            progress(tick);
+            between(tick).await;
             if tick >= until {
                 break;
             }

@@ -4,11 +4,6 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
-
-use crate::failure::Status;
-
 #[derive(Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);
 
@@ -16,7 +11,12 @@ impl Interrupt {
     /// From now on, the first signal is only noted. A second ends the program at once.
     pub fn listen() -> Self {
         let noted = Self::default();
-        for signal in [SIGINT, SIGTERM] {
+        #[cfg(not(target_family = "wasm"))]
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+            use signal_hook::flag;
+
+            use crate::failure::Status;
+
             // Without a handler the signal ends the program, which leaves a cut-off recording.
             let second = flag::register_conditional_shutdown(
                 signal,

@@ -6,6 +6,7 @@
 #![expect(missing_docs, reason = "it serves only the two programs")]
 
 pub mod arguments;
+#[cfg(not(target_family = "wasm"))]
 pub mod commands;
 pub mod destination;
 pub mod failure;

@@ -80,7 +80,7 @@ enum Event {
     Unplugged,
 }
 
-pub(super) struct Gamepads {
+pub(crate) struct Gamepads {
     pads: Pads,
     left: Vec2,
     right: Vec2,
@@ -89,11 +89,11 @@ pub(super) struct Gamepads {
 }
 
 impl Gamepads {
-    pub(super) fn open() -> Self {
+    pub(crate) fn open() -> Self {
         Self { pads: Pads::open(), left: Vec2::ZERO, right: Vec2::ZERO, walking: [false; 4] }
     }
 
-    pub(super) fn poll(&mut self, router: &mut InputRouter, seconds: f32, has_focus: bool) {
+    pub(crate) fn poll(&mut self, router: &mut InputRouter, seconds: f32, has_focus: bool) {
         while let Some(event) = self.pads.next() {
             match event {
                 _ if !has_focus => {}

@@ -1,13 +1,11 @@
 //! What keys and the mouse mean in each mode.
 
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
 use ratatui::layout::Position;
 
 use super::{App, Mode, Outcome, Prompt};
 use crate::command::{Action, Direction, typed};
 use crate::filter::Filter;
+use crate::input::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use crate::pane::Pane;
 use crate::screen::{Screen, Target};
 
@@ -18,13 +16,12 @@ impl App {
     /// Responds to an event. `screen` is what the user was looking at.
     pub(crate) fn handle(&mut self, event: &Event, screen: &Screen) -> Outcome {
         match *event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => {
+            Event::Key(key) => {
                 let dismissed = self.dismiss_notice();
                 self.press(key, screen).max(dismissed)
             }
             Event::Mouse(mouse) => self.point(mouse, screen),
-            Event::Resize(..) => Outcome::Changed,
-            _ => Outcome::Unchanged,
+            Event::Resize => Outcome::Changed,
         }
     }
 
@@ -87,13 +84,13 @@ impl App {
     fn point(&mut self, mouse: MouseEvent, screen: &Screen) -> Outcome {
         let target = screen.target_at(Position::new(mouse.column, mouse.row));
         match mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) => self.click(target, mouse.column, screen),
+            MouseEventKind::Down => self.click(target, mouse.column, screen),
             // A drag keeps hold of the playhead when the pointer strays off the timeline.
-            MouseEventKind::Drag(MouseButton::Left) if self.scrubbing => {
+            MouseEventKind::Drag if self.scrubbing => {
                 self.playhead.pause_at(screen.tick_at(mouse.column));
                 Outcome::Changed
             }
-            MouseEventKind::Up(MouseButton::Left) => {
+            MouseEventKind::Up => {
                 self.scrubbing = false;
                 Outcome::Unchanged
             }

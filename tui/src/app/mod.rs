@@ -29,6 +29,9 @@ use crate::survey::Pin;
 use crate::{Inspector, Positions};
 pub(crate) use tracks::{PLOT_LINES, Track};
 
+/// How long a frame stays while playing, and how long slow work goes on between frames.
+pub(crate) const FRAME: Duration = Duration::from_millis(16);
+
 /// What the keys are doing.
 pub(crate) enum Mode {
     Browsing,
@@ -169,6 +172,16 @@ impl App {
             self.atlas = positions.map(|positions| Atlas::new(Box::new(positions)));
         }
         self.mail_room = self.sides.iter().map(Side::mail_room).max().unwrap_or(MailRoom::Nothing);
+    }
+
+    /// Does slow work for a frame's time, if there is any.
+    pub(crate) fn work_for_a_frame(&mut self, screen: &Screen) -> Outcome {
+        let (start, outcome) = (web_time::Instant::now(), self.work(screen));
+        while outcome == Outcome::Changed
+            && start.elapsed() < FRAME
+            && self.work(screen) == Outcome::Changed
+        {}
+        outcome
     }
 
     /// What the playhead counts.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::input::KeyCode::Right;
 use insta::assert_snapshot;
-use ratatui::crossterm::event::KeyCode::Right;
 use tintype_replay::{Alignment, DiffOptions, Tick};
 
 use super::*;

@@ -1,7 +1,7 @@
 //! Tables, rows, fields, messages and the help.
 
+use crate::input::KeyCode::{BackTab, Backspace, Char, Esc, PageDown};
 use insta::assert_snapshot;
-use ratatui::crossterm::event::KeyCode::{BackTab, Backspace, Char, Esc, PageDown};
 use ratatui::style::{Color, Modifier};
 
 use super::game::{BURN, KICK};

@@ -1,7 +1,7 @@
 //! Recordings that are cut off, damaged, bare or full of odd text.
 
+use crate::input::KeyCode::{End, Home};
 use insta::assert_snapshot;
-use ratatui::crossterm::event::KeyCode::{End, Home};
 use tintype_kernel::{Command, Inputs, Kernel, Text, Tick};
 
 use super::*;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::rc::Rc;
 
-use ratatui::crossterm::event::KeyCode::{End, Left};
+use crate::input::KeyCode::{End, Left};
 use tintype_kernel::Tick;
 
 use super::*;

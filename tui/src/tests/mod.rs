@@ -12,12 +12,10 @@ mod searching;
 mod time;
 mod tracks;
 
+use crate::input::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::{Buffer, Cell};
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
 use ratatui::layout::Position;
 use serde::Serialize;
 use tempfile::TempDir;
@@ -110,7 +108,7 @@ impl User {
 
     fn resizes(&mut self, width: u16, height: u16) -> &mut Self {
         self.terminal.backend_mut().resize(width, height);
-        self.send(&Event::Resize(width, height))
+        self.send(&Event::Resize)
     }
 
     fn holds(&mut self, modifiers: KeyModifiers, code: KeyCode) -> &mut Self {
@@ -139,8 +137,8 @@ impl User {
 
     fn clicks(&mut self, text: &str) -> &mut Self {
         let at = self.finds(text);
-        self.mouse(MouseEventKind::Down(MouseButton::Left), at);
-        self.mouse(MouseEventKind::Up(MouseButton::Left), at)
+        self.mouse(MouseEventKind::Down, at);
+        self.mouse(MouseEventKind::Up, at)
     }
 
     fn buffer(&self) -> &Buffer {

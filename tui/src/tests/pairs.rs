@@ -1,7 +1,7 @@
 //! Two recordings side by side.
 
+use crate::input::KeyCode::{End, Home};
 use insta::assert_snapshot;
-use ratatui::crossterm::event::KeyCode::{End, Home};
 
 use super::game::{KICK, sequel};
 use super::*;

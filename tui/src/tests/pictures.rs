@@ -29,7 +29,7 @@ impl User {
     fn with_terminal(mut self, protocol: ProtocolType) -> Self {
         let mut picker = Picker::halfblocks();
         picker.set_protocol_type(protocol);
-        self.app.picture_worker.as_mut().unwrap().picker = Some(picker);
+        self.app.picture_worker.as_mut().unwrap().graphics = Some(std::sync::Arc::new(picker));
         self
     }
 

@@ -1,6 +1,6 @@
 //! Finding changes, causes and conditions.
 
-use ratatui::crossterm::event::KeyCode::{Char, End, Esc};
+use crate::input::KeyCode::{Char, End, Esc};
 
 use super::*;
 

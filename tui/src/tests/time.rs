@@ -1,8 +1,8 @@
 //! Moving the playhead.
 
+use crate::input::KeyCode::{End, Esc, Home, Left, Right};
+use crate::input::MouseEventKind::{Down, Drag, ScrollDown, ScrollUp, Up};
 use insta::assert_snapshot;
-use ratatui::crossterm::event::KeyCode::{End, Esc, Home, Left, Right};
-use ratatui::crossterm::event::MouseEventKind::{Down, Drag, Moved, ScrollDown, ScrollUp, Up};
 
 use super::game::TRIP;
 use super::*;
@@ -58,10 +58,10 @@ fn a_tick_or_a_mark_can_be_named() {
 fn the_mouse_scrubs_by_click_drag_and_wheel() {
     let folder = Folder::new();
     let mut user = User::of(folder.eventful());
-    let (track, left) = (user.finds("█").y, MouseButton::Left);
-    user.mouse(Down(left), Position::new(79, track)).is_at(239);
-    user.mouse(Drag(left), Position::new(40, 20)).is_at(121);
-    user.mouse(Up(left), Position::new(40, 20)).mouse(Drag(left), Position::new(9, 20)).is_at(121);
+    let track = user.finds("█").y;
+    user.mouse(Down, Position::new(79, track)).is_at(239);
+    user.mouse(Drag, Position::new(40, 20)).is_at(121);
+    user.mouse(Up, Position::new(40, 20)).mouse(Drag, Position::new(9, 20)).is_at(121);
     user.mouse(ScrollDown, Position::new(3, track)).is_at(127);
     user.mouse(ScrollUp, Position::new(3, track)).is_at(121);
     user.clicks("⚑").is_at(60);
@@ -71,7 +71,7 @@ fn the_mouse_scrubs_by_click_drag_and_wheel() {
 fn events_that_mean_nothing_draw_nothing() {
     let folder = Folder::new();
     let mut user = User::of(folder.eventful());
-    assert_eq!(user.mouse(Moved, Position::new(5, 4)).outcome, Outcome::Unchanged);
+    assert_eq!(user.mouse(Drag, Position::new(5, 4)).outcome, Outcome::Unchanged);
     assert_eq!(user.types("x").outcome, Outcome::Unchanged);
 }
 

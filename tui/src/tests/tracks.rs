@@ -1,7 +1,7 @@
 //! The zoomed timeline, the tracks and the actors.
 
+use crate::input::KeyCode::{End, Esc};
 use insta::assert_snapshot;
-use ratatui::crossterm::event::KeyCode::{End, Esc};
 
 use super::*;
 
@@ -21,7 +21,7 @@ fn the_timeline_zooms_round_the_playhead_and_follows_it() {
     let mut user = User::of(folder.eventful());
     assert_snapshot!(user.types("njiit").screen());
     let lane = Position::new(79, user.finds("legs").y);
-    user.mouse(MouseEventKind::Down(MouseButton::Left), lane).is_at(60);
+    user.mouse(MouseEventKind::Down, lane).is_at(60);
     user.presses(End).sees("179  zoomed in").sees_no("trunk").types("oo").sees_no("zoomed in");
 }
 

@@ -2,8 +2,6 @@
 
 use ratatui::layout::{Constraint, Rect, Size};
 use ratatui::text::Span;
-use ratatui::widgets::Widget;
-use ratatui_image::Image;
 
 use super::{Painter, theme};
 use crate::app::Mode;
@@ -47,8 +45,8 @@ impl Painter<'_> {
             _ if matches!(app.mode, Mode::Help { .. }) => {}
             (_, Ok(Some((_, image)))) => {
                 let [width, height] =
-                    [image.size().width, image.size().height].map(Constraint::Length);
-                Image::new(image).render(frame.inner.centered(width, height), self.buffer);
+                    [image.cells().width, image.cells().height].map(Constraint::Length);
+                image.render(frame.inner.centered(width, height), self.buffer);
             }
         }
     }

@@ -1,0 +1,22 @@
+// What the page's address asks for. It is all after the `#`, which a browser never sends to the host.
+
+export function readLink() {
+  const keys = new URLSearchParams(location.hash.slice(1));
+  const value = (/** @type {string} */ key) => keys.get(key)?.trim() || undefined;
+  return { open: keys.getAll("open"), tick: value("tick"), level: value("level"), graphics: value("graphics")?.toLowerCase() };
+}
+
+/**
+ * @param {string[]} addresses
+ * @param {number} tick
+ */
+export function linkTo(addresses, tick) {
+  const legible = (/** @type {string} */ address) => encodeURIComponent(address).replace(/%2F|%3A/g, decodeURIComponent);
+  return new URL(`#${addresses.map((address) => `open=${legible(address)}&`).join("")}tick=${tick}`, location.href).href;
+}
+
+/** Once something else is open, a reload must not go back to what the link named. */
+export function forgetLink() {
+  const { graphics } = readLink();
+  history.replaceState(null, "", location.pathname + location.search + (graphics ? `#${new URLSearchParams({ graphics })}` : ""));
+}
