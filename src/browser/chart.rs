@@ -63,24 +63,34 @@ impl Chart {
 }
 
 fn runs(lineage: &Lineage, last: Tick) -> Vec<Run> {
-    let mut is_kept = vec![false; last.0 as usize + 1];
-    let way_back = std::iter::successors(Some(lineage.origin(last)), |&tick| lineage.parent(tick));
-    way_back.for_each(|tick| is_kept[tick.0 as usize] = true);
     let mut runs = Vec::<Run>::new();
-    for tick in (0..=last.0).map(Tick) {
-        let kind = match is_kept[tick.0 as usize] {
-            true => Kind::Kept,
-            false if lineage.origin(tick) == tick => Kind::Abandoned,
-            false => Kind::Rewind,
-        };
-        let age = lineage.world_tick(tick).0;
+    let mut go_on = |kind, to: Tick| {
+        let (from, age) = (
+            runs.last().map_or((Tick(0), 0), |run| (run.ticks[1], run.ages[1])),
+            lineage.world_tick(to).0,
+        );
         match runs.last_mut() {
-            Some(run) if run.kind == kind => (run.ticks[1], run.ages[1]) = (tick, age),
-            before => {
-                let from = before.map_or((tick, age), |run| (run.ticks[1], run.ages[1]));
-                runs.push(Run { kind, ticks: [from.0, tick], ages: [from.1, age] });
+            _ if to <= from.0 => {}
+            Some(run) if run.kind == kind => (run.ticks[1], run.ages[1]) = (to, age),
+            _ => runs.push(Run { kind, ticks: [from.0, to], ages: [from.1, age] }),
+        }
+    };
+    let mut first = 0;
+    for end in lineage.jumps().iter().map(|jump| jump.tick.0).chain([last.0 + 1]) {
+        // Of some ticks in a row, those that are kept come first.
+        let (mut kept, mut abandoned) = (first, end);
+        while kept < abandoned {
+            let middle = kept.midpoint(abandoned);
+            if lineage.leads_to(Tick(middle), last) {
+                kept = middle + 1
+            } else {
+                abandoned = middle
             }
         }
+        go_on(Kind::Kept, Tick(kept.saturating_sub(1)));
+        go_on(Kind::Abandoned, Tick(end.saturating_sub(1)));
+        go_on(Kind::Rewind, Tick(end).min(last));
+        first = end + 1;
     }
     runs
 }

@@ -19,9 +19,16 @@ pub(crate) struct Achieved {
     pub found: BTreeSet<String>,
     /// Whether they have asked for every chapter to be open.
     pub opens_all: bool,
+    /// Whether they play where nobody can join them.
+    pub is_solitary: bool,
 }
 
 impl Achieved {
+    /// Whether a chapter could ever be played where they are.
+    pub(crate) fn can_play(&self, chapter: &Chapter) -> bool {
+        !self.is_solitary || chapter.players == 1
+    }
+
     pub(crate) fn has_solved(&self, level: &str) -> bool {
         self.solved.contains(&stem(level.as_ref()))
     }
@@ -40,10 +47,11 @@ impl Pack {
         let solved = |levels: &[String]| levels.iter().filter(|it| achieved.has_solved(it)).count();
         let is_done =
             |before: &Chapter| solved(&before.levels) >= (before.required().len() - 1).max(1);
-        !self.manifest.in_turn
+        let is_reached = !self.manifest.in_turn
             || achieved.opens_all
             || earlier.iter().rfind(is_alike).is_none_or(is_done)
-            || rest.iter().filter(is_alike).any(|chapter| solved(&chapter.levels) > 0)
+            || rest.iter().filter(is_alike).any(|chapter| solved(&chapter.levels) > 0);
+        is_reached && achieved.can_play(&rest[0])
     }
 
     /// What one of its levels is told. In the hub, an exit to a chapter leads to its first unsolved puzzle.
@@ -125,6 +133,10 @@ mod tests {
             assert_eq!(open(having_solved(solved)), expected, "{solved}");
         }
         assert_eq!(open(Achieved { opens_all: true, ..Achieved::default() }), [1; 4]);
+        assert_eq!(
+            open(Achieved { opens_all: true, is_solitary: true, ..Achieved::default() }),
+            [1, 1, 1, 0]
+        );
     }
 
     #[test]

@@ -6,7 +6,8 @@
 //! | threads | `Task`, `sleep_until`, `block_on` | a thread for each task | turns before each frame |
 //! | pictures | `Darkroom` | a second device | a second canvas |
 //! | sound | `Mixer` | kira | Web Audio |
-//! | progress | `Progress` | a bar in the terminal | a bar on the page |
+//! | the terminal | `Progress`, `print` | itself | the page |
+//! | co-op | `HAS_SOCKETS` | yes | no |
 //!
 //! The clock is `web_time`'s on both.
 

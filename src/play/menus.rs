@@ -189,10 +189,11 @@ impl Menus {
                 .unzip();
         menu.selected += usize::from(matches!(items.get(menu.selected), Some(Item::Heading)));
         let manifest = &profile.pack.manifest;
-        let is_solved =
-            |level: &&str| profile.progress.solved.contains(&built_in::stem(level.as_ref()));
-        let solved = manifest.puzzles().filter(is_solved).count();
-        let tally = language.fill("{} of {} solved", &[&solved, &manifest.puzzles().count()]);
+        let achieved = profile.achieved();
+        let chapters = manifest.chapters.iter().filter(|chapter| achieved.can_play(chapter));
+        let puzzles = Vec::from_iter(chapters.flat_map(|chapter| &chapter.levels));
+        let solved = puzzles.iter().filter(|level| achieved.has_solved(level)).count();
+        let tally = language.fill("{} of {} solved", &[&solved, &puzzles.len()]);
         let author = manifest.author.iter().map(|author| language.fill("by {}", &[author]));
         let about = manifest.about.iter().map(|about| about.in_language(language).to_owned());
         let byline = Vec::from_iter(author.chain(about)).join(" · ");
@@ -294,6 +295,7 @@ fn rows(
         }
         Page::Levels => {
             let chapters = profile.pack.manifest.chapters.iter().enumerate();
+            let chapters = chapters.filter(|(_, chapter)| achieved.can_play(chapter));
             let chapters = chapters.flat_map(|(index, chapter)| {
                 let is_open = profile.pack.is_open(index, &achieved);
                 let heading = chapter.title.iter().map(move |title| {
@@ -314,7 +316,10 @@ fn rows(
             chapters.chain(heading).chain(gallery).chain([back]).collect()
         }
         Page::Settings => {
-            let lines = SettingLine::ALL.iter().map(|&setting| {
+            // Where there is no editor, no level is saved while it is played.
+            let applies =
+                |&&line: &&SettingLine| line != SettingLine::Reload || offers.own_levels.is_some();
+            let lines = SettingLine::ALL.iter().filter(applies).map(|&setting| {
                 valued(Item::Setting(setting), setting.name(), &settings.reading(setting))
             });
             lines.chain([plain(Item::Page(Page::Keys), "Keys"), back]).collect()

@@ -13,7 +13,6 @@ use tintype_services::rules::Variable;
 use tintype_services::viewer::Tier;
 use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
-use tintype_tools::output;
 use web_time::Instant;
 
 use super::flight::Flight;
@@ -224,7 +223,7 @@ impl InputRouter {
 
     /// Prints the pose of one who flies, and says whether they do.
     pub(crate) fn print_pose(&self) -> bool {
-        self.flight.as_ref().map(|flight| output::say(flight.as_toml() + "\n\n")).is_some()
+        self.flight.as_ref().map(|flight| platform::print(&(flight.as_toml() + "\n\n"))).is_some()
     }
 
     /// Whether a button moves a free camera just now, and so is no shortcut.

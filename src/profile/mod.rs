@@ -70,7 +70,12 @@ impl Profile {
     pub(crate) fn achieved(&self) -> Achieved {
         let Save { solved, found, .. } = &self.progress;
         let opens_all = self.settings.value.open_chapters;
-        Achieved { solved: solved.clone(), found: found.clone(), opens_all }
+        Achieved {
+            solved: solved.clone(),
+            found: found.clone(),
+            opens_all,
+            is_solitary: !platform::HAS_SOCKETS,
+        }
     }
 
     pub(crate) fn save_settings(&mut self) {

@@ -9,7 +9,7 @@ import { openCanvas } from "./tintype.js";
 const MOST_PIXELS = 2560 * 1440;
 const RETRY_MS = 1000;
 const MAX_RETRIES = 10;
-const [NONE, LOST] = ["There are no graphics", "The graphics were lost"];
+const [NONE, LOST, UNDRAWN] = ["There are no graphics", "The graphics were lost", "The view cannot be drawn"];
 
 export class Graphics {
   /** @type {HTMLCanvasElement | undefined} */
@@ -82,7 +82,7 @@ export class Graphics {
     } else if (isCanvasLost) {
       this.#recover();
     } else if (undrawn && undrawn !== this.#undrawn) {
-      tell("The view cannot be drawn", undrawn);
+      tell(UNDRAWN, undrawn, isDriverBroken ? { "Start the graphics again": () => (retract(UNDRAWN), this.open()) } : {});
     }
     this.#undrawn = undrawn;
   }

@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 import * as files from "./files.js";
-import { showWaiting } from "./notices.js";
+import { showWaiting, tell } from "./notices.js";
 
 export { read as readFile } from "./files.js";
 export { append as appendRecording, claim as claimRecording, isKept } from "./recordings.js";
@@ -35,6 +35,11 @@ export function pixelsOf(canvas) {
   const copy = Object.assign(element("canvas"), { width, height }).getContext("2d");
   copy?.drawImage(canvas, 0, 0);
   return copy ? new Uint8Array(copy.getImageData(0, 0, width, height).data.buffer) : undefined;
+}
+
+/** @param {string} text */
+export function print(text) {
+  tell("To copy", text.trim());
 }
 
 /** @param {number | undefined} share */

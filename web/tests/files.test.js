@@ -24,7 +24,11 @@ test("a link opens a recording at a mark, which is scrubbed, linked to, and take
   const visitor = await (await Visitor.arrive(t, browser, ROOMY)).open(`${rig.address}#open=fall.ttr&tick=edge`);
   const { page } = visitor;
   await visitor.seesTick(tickOf("fall.ttr", "edge"));
-  for (const kind of ["kept", "abandoned", "rewind"]) assert.match((await page.locator(`#course .${kind}`).getAttribute("d")) ?? "", /^M/);
+  const course = (/** @type {string} */ kind) => page.locator(`#course .${kind}`).getAttribute("d");
+  const [edge, fallen] = ["edge", "fallen"].map((mark) => tickOf("fall.ttr", mark));
+  assert.match((await course("kept")) ?? "", new RegExp(`^M0 0L${edge} -${edge}M\\d+ -${edge}L`));
+  assert.equal(await course("abandoned"), `M${edge} -${edge}L${fallen} -${fallen}`);
+  assert.match((await course("rewind")) ?? "", new RegExp(`^M${fallen} -${fallen}L\\d+ -${edge}$`));
   assert.ok((await page.locator("#landmarks .moment").count()) > 0);
   await visitor.screenshot("player");
 

@@ -156,7 +156,7 @@ describe("devices and settings", async () => {
     await visitor.screenshot("chinese");
   });
 
-  test("the title offers neither the editor nor a way to quit, and a lit level has its picture", async (t) => {
+  test("the title offers neither the editor nor co-op, and a lit level has its picture", async (t) => {
     const visitor = await (await Visitor.arrive(t, browser)).open(rig.address);
     const rows = [];
     for (let count = 0; count < 6; count++) {
@@ -164,10 +164,12 @@ describe("devices and settings", async () => {
       await visitor.presses("ArrowDown");
     }
     assert.deepEqual(rows, ["Begin", "Levels", "Settings", "Open a file…", "Download the progress", "Begin"]);
-    await visitor.presses("Enter", "ArrowUp");
+    await visitor.chooses("Levels");
+    await visitor.presses("ArrowUp");
     const bare = await visitor.screenshot("levels-bare");
     await visitor.presses("ArrowDown");
     for (let tries = 0; distance(bare, await visitor.screenshot("levels")) < 6; tries++) assert.ok(tries < 60);
+    await assert.rejects(visitor.lights("After You"), /the menu has no After You/);
   });
 
   test("a hidden tab pauses, and what was played until then is stored", async (t) => {

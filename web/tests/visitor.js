@@ -8,7 +8,7 @@ import { PNG } from "pngjs";
 import { TARGET } from "./rig.js";
 
 /** Every frame is drawn in software, on a machine that may be busy. */
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 90_000;
 const SCREENSHOTS = path.join(TARGET, "web-screenshots");
 const DEGREES_PER_COUNT = 0.1;
 
@@ -181,7 +181,7 @@ export class Visitor {
    * @param {string} name
    */
   async screenshot(name) {
-    await this.frames(3);
+    assert.equal((await this.status()).undrawn, null);
     fs.mkdirSync(SCREENSHOTS, { recursive: true });
     return PNG.sync.read(await this.page.screenshot({ path: path.join(SCREENSHOTS, `${name}.png`) }));
   }

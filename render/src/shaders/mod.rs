@@ -28,6 +28,37 @@ mod tests {
 
     use super::*;
 
+    /// naga writes that as a `mix`, which GLSL ES 3.0 has only for floats.
+    #[test]
+    fn only_floats_are_selected_by_a_vector() {
+        use naga::{Expression, ScalarKind, TypeInner};
+
+        let module = naga::front::wgsl::parse_str(SOURCE).unwrap();
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+            .validate(&module)
+            .unwrap();
+        let plain = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+        let entries = module.entry_points.iter().enumerate();
+        for (function, info) in
+            plain.chain(entries.map(|(index, it)| (&it.function, info.get_entry_point(index))))
+        {
+            let type_of =
+                |handle: naga::Handle<Expression>| info[handle].ty.inner_with(&module.types);
+            for (handle, expression) in function.expressions.iter() {
+                if let &Expression::Select { condition, .. } = expression
+                    && matches!(type_of(condition), TypeInner::Vector { .. })
+                {
+                    assert_eq!(
+                        type_of(handle).scalar_kind(),
+                        Some(ScalarKind::Float),
+                        "{:?}",
+                        function.name
+                    );
+                }
+            }
+        }
+    }
+
     #[test]
     fn every_entry_point_translates_for_directx_and_metal_at_every_quality() {
         let whole = naga::front::wgsl::parse_str(SOURCE).unwrap();

@@ -28,7 +28,8 @@ fn add_probes(position: vec3f, is_buried: bool, found: ptr<function, Gathering>)
     var cell = vec3i(0);
     for (var stride = 32; stride > 0; stride /= 2) {
         let further = min(cell + stride, size - 2);
-        cell = select(cell, further, lattice_at(further) <= position);
+        // WebGL2 cannot select among integers by a vector.
+        cell += (further - cell) * vec3i(lattice_at(further) <= position);
     }
     let low = lattice_at(cell);
     let high = lattice_at(cell + 1);

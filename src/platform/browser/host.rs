@@ -33,6 +33,8 @@ extern "C" {
     #[wasm_bindgen(js_name = pixelsOf)]
     pub(super) fn pixels_of(canvas: &HtmlCanvasElement) -> Option<Vec<u8>>;
 
+    /// Shows something for the player to copy.
+    pub(crate) fn print(text: &str);
     #[wasm_bindgen(js_name = showProgress)]
     pub(super) fn show_progress(share: Option<f64>);
     /// Nothing can be asked of the game after this.

@@ -14,9 +14,13 @@ pub(crate) use files::{
     Storage, claim_recording, folders, is_kept, make_folder, open_recording, recorder, rename,
     write_whole,
 };
+pub(crate) use host::print;
 #[cfg(feature = "sound")]
 pub(crate) use mixer::Mixer;
 pub(crate) use tasks::{HAS_THREADS, Task, block_on, run_tasks, sleep_until};
+
+/// Whether others can join a game.
+pub(crate) const HAS_SOCKETS: bool = false;
 
 /// Shows how far some ticks have come, until it is dropped.
 pub(crate) struct Progress {

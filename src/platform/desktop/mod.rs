@@ -20,6 +20,14 @@ pub(crate) use mixer::Mixer;
 pub(crate) use recordings::{claim_recording, recordings_folder};
 pub(crate) use tasks::{HAS_THREADS, Task, block_on, sleep_until};
 
+/// Whether others can join a game.
+pub(crate) const HAS_SOCKETS: bool = true;
+
+/// Prints something for the player to copy.
+pub(crate) fn print(text: &str) {
+    drop(tintype_tools::output::say(text));
+}
+
 /// Draws pictures that are not for the screen.
 pub(crate) struct Darkroom(Offscreen);
 

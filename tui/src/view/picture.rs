@@ -13,7 +13,7 @@ impl Painter<'_> {
     pub(super) fn picture(&mut self, slot: Slot, area: Rect) {
         let (app, side) = (self.app, &self.app.sides[slot.side]);
         let print = match (&app.picture_worker, self.screen.palette) {
-            (None, _) => Err("this game lends none"),
+            (None, _) => Err("nothing here draws one"),
             (_, Palette::Monochrome) => Err("NO_COLOR is set"),
             (Some(picture_worker), Palette::Color) => {
                 self.screen.picture_room =
