@@ -30,7 +30,12 @@ need() {
 # Makes cargo able to build for browsers.
 need_wasm() {
     need <<<'clang clang'
-    [[ -d $(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown ]] || rustup target add wasm32-unknown-unknown
+    if ! [[ -d $(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown ]] && ! rustup target add wasm32-unknown-unknown; then
+        local rust
+        rust=$(mkdir -p "${CARGO_TARGET_DIR:-target}" && cd "$_" && pwd)/conda-rust
+        [[ -d $rust ]] || micromamba create --yes --quiet --prefix "$rust" --channel conda-forge rust=1.96 rust-std-wasm32-unknown-unknown=1.96
+        export PATH=$rust/bin:$PATH
+    fi
     # meshoptimizer comes with a <math.h> for WebAssembly that lacks some of what it calls.
     local name flags=''
     for name in ceilf cosf floorf frexpf ldexpf log2f; do

@@ -14,5 +14,5 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "text from a file stays text" }))],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, tintype: "readonly" } } },
+  { files: ["tests/**", "bench.js"], languageOptions: { globals: { ...globals.node, tintype: "readonly" } } },
 ];

@@ -27,7 +27,11 @@ fuzz_target!(|bytes: &[u8]| {
     let Ok(recording) = Recording::open(file.path()) else { return };
     let timeline = recording.timeline();
     let last = timeline.last().0;
-    _ = (recording.damage(), recording.is_replica(), LoadedLevel::of_recording(game::standard(), &recording));
+    _ = (
+        recording.damage(),
+        recording.is_replica(),
+        LoadedLevel::of_recording(game::standard(), &recording),
+    );
     for tick in [last, 0, last / 2, 1].map(Tick) {
         _ = (
             timeline.timings(tick),

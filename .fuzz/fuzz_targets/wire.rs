@@ -46,7 +46,10 @@ fn show(delta: Delta, confirmed: u32) {
     }
     let snapshot =
         Delta { hash: START.hash(), changes: empty.changes_to(&START), ..Delta::default() };
-    let (mut replica, mut presenter) = (Replica::new(game::standard(), &SCHEMA), Presenter::new(game::standard(), FIRST_PLAYER, empty));
+    let (mut replica, mut presenter) = (
+        Replica::new(game::standard(), &SCHEMA),
+        Presenter::new(game::standard(), FIRST_PLAYER, empty),
+    );
     for delta in [snapshot, Delta { hash: end.hash(), ..delta }] {
         if replica.apply(&delta).is_ok() {
             presenter.receive(replica.state(), confirmed, &BLOBS, |id| BLOBS.stored(id).is_ok());

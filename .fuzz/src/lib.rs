@@ -5,12 +5,15 @@ use std::path::Path;
 
 use tintype_kernel::{Blobs, InnerKernel};
 use tintype_services::level::LevelFile;
+use tintype_services::script::Driver;
 use tintype_services::{Files, Source, game};
 
 /// A level with a little of everything that a script or a host can name.
 pub const YARD: &str = "
 player.holds = 'camera'
-camera = [{ name = 'camera' }]
+echo = {}
+camera = [{ name = 'camera', lasting = 1 }, { name = 'tripod', fixed = true, past = 0.5, position = [1, 1.6, -1] }]
+dollhouse = [{ position = [-2, 1, -1], room = [20, 10, 20], floor = [0, -1, 0], ratio = 20 }]
 exit = [{ position = [0, 0, -9] }]
 door = [{ position = [3, 0, -2] }]
 object = [
@@ -44,4 +47,25 @@ pub fn started(level: &LevelFile, blobs: &Blobs) -> InnerKernel {
     let mut kernel = game::kernel(blobs).build_inner().unwrap();
     kernel.tick(game::opening(level)).unwrap();
     kernel
+}
+
+/// Holds that a level is refused with a message, or else starts and keeps its numbers finite.
+pub fn try_level(source: Source, files: &Only) {
+    let blobs = Blobs::default();
+    match LevelFile::load(source, files, &blobs) {
+        Err(problems) => assert!(!problems.to_string().is_empty()),
+        Ok(level) => {
+            level.warnings.iter().for_each(|warning| _ = warning.to_string());
+            let mut game = started(&level, &blobs);
+            (0..3).for_each(|_| game.tick(Driver::idle()).unwrap());
+            for (_, table) in game.state().tables() {
+                let mut values = table.iter().flat_map(|(_, cells)| cells.iter());
+                assert!(
+                    values.all(|value| value.floats().iter().all(|x| x.is_finite())),
+                    "{}",
+                    table.schema().name
+                );
+            }
+        }
+    }
 }

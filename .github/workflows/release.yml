@@ -25,3 +25,23 @@ jobs:
         with:
           name: tintype-${{ runner.os }}-${{ runner.arch }}
           path: dist
+
+  # The repository's Pages must have GitHub Actions as their source, and let tags deploy.
+  site:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - run: scripts/web
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: target/web
+      - id: deployment
+        uses: actions/deploy-pages@v4

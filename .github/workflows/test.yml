@@ -9,6 +9,14 @@ jobs:
       - run: rustup update stable
       - run: scripts/test
 
+  browser:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      # Ubuntu's own Chromium is a snap, which cannot read the tests' files.
+      - run: CHROMIUM=$(command -v google-chrome) scripts/test-web
+
   # The tests that drive Xvfb, tmux or Mesa are Linux's alone.
   others:
     strategy:

@@ -1,6 +1,7 @@
 // Downloads: the page's own large files, and those that a link names.
 
 import { causeOf } from "./dom.js";
+import startUnpacker, { Unpacker } from "./unpacker.js";
 
 export const MAX_FILE_BYTES = 512 * 2 ** 20;
 
@@ -29,14 +30,30 @@ function counting(heard) {
   });
 }
 
+/** @param {string} name */
+function fetchOwn(name) {
+  return fetch(new URL(name, import.meta.url));
+}
+
+/** @returns {Promise<TransformStream<Uint8Array, Uint8Array>>} */
+async function unpacking() {
+  // Given as bytes, it needs no type from the host.
+  await startUnpacker({ module_or_path: await new Response(bodyOf(await fetchOwn("unpacker_bg.wasm"))).arrayBuffer() });
+  const unpacker = new Unpacker();
+  return new TransformStream({
+    transform: (chunk, onward) => onward.enqueue(unpacker.push(chunk)),
+    flush: (onward) => onward.enqueue(unpacker.finish()),
+  });
+}
+
 /**
  * One of the page's own files. They are unpacked here, so they travel compressed from any host.
  * @param {string} name
  * @param {(bytes: number) => void} heard
  */
 export async function fetchPacked(name, heard = () => {}) {
-  const response = await fetch(new URL(`${name}.gzip`, import.meta.url));
-  return bodyOf(response).pipeThrough(counting(heard)).pipeThrough(new DecompressionStream("gzip"));
+  const [response, unpacked] = await Promise.all([fetchOwn(`${name}.lz`), unpacking()]);
+  return bodyOf(response).pipeThrough(counting(heard)).pipeThrough(unpacked);
 }
 
 /**

@@ -6,21 +6,22 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use lzma_rust2::{LzipOptions, LzipWriter};
 use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh3::Xxh3;
 
 const INDEX: &str = "index.html";
-/// A host would take `.gz` for an encoding of its own, and the browser would unpack it before the page does.
-const GAME: &str = "game.wasm.gzip";
-const FONT: &str = "chinese.otf.gzip";
+const GAME: &str = "game.wasm.lz";
+const FONT: &str = "chinese.otf.lz";
 
 #[derive(clap::Args)]
 pub(crate) struct Ingredients {
     /// The game, as cargo has built it
     #[arg(long)]
     game: PathBuf,
+    /// The module that unpacks it, likewise
+    #[arg(long)]
+    unpacker: PathBuf,
     /// The page's own files
     #[arg(long)]
     page: PathBuf,
@@ -36,17 +37,21 @@ pub(crate) struct Ingredients {
 }
 
 pub(crate) fn build(
-    Ingredients { game, page, font, bindings, output }: &Ingredients,
+    Ingredients { game, unpacker, page, font, bindings, output }: &Ingredients,
 ) -> Result<()> {
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(game).out_name("tintype").web(true)?.typescript(true);
-    bindgen.remove_name_section(true).remove_producers_section(true).generate(bindings)?;
+    for (module, name) in [(game, "tintype"), (unpacker, "unpacker")] {
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(module).out_name(name).web(true)?.typescript(true);
+        bindgen.remove_name_section(true).remove_producers_section(true).generate(bindings)?;
+    }
 
     let mut files = BTreeMap::from([
         (GAME.to_owned(), packed(&bindings.join("tintype_bg.wasm"))?),
         (FONT.to_owned(), packed(font)?),
-        ("tintype.js".to_owned(), read(&bindings.join("tintype.js"))?),
     ]);
+    for name in ["tintype.js", "unpacker.js", "unpacker_bg.wasm"] {
+        files.insert(name.to_owned(), read(&bindings.join(name))?);
+    }
     for file in page.read_dir().with_context(|| page.display().to_string())? {
         let name = file?.file_name().to_string_lossy().into_owned();
         if !name.ends_with(".ts") {
@@ -83,7 +88,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn packed(path: &Path) -> Result<Vec<u8>> {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::best());
+    let mut packer = LzipWriter::new(Vec::new(), LzipOptions::with_preset(7));
     packer.write_all(&read(path)?)?;
     Ok(packer.finish()?)
 }

@@ -19,7 +19,7 @@ async function progressOf(visitor, ask = () => visitor.chooses("Download the pro
 test("a bar shows at once, and at most 6 MB come before the title", async (t) => {
   const visitor = await Visitor.arrive(t, browser);
   /** @type {Promise<import("playwright-core").Route>} */
-  const held = new Promise((hold) => visitor.page.route("**/game.wasm.gzip", hold));
+  const held = new Promise((hold) => visitor.page.route("**/game.wasm.lz", hold));
   await visitor.page.goto(rig.address, { waitUntil: "commit" });
   const route = await held;
   assert.ok(await visitor.page.getByRole("progressbar").isVisible());
@@ -34,7 +34,7 @@ test("a bar shows at once, and at most 6 MB come before the title", async (t) =>
 
 test("a game that does not arrive whole is told of", async (t) => {
   const visitor = await Visitor.arrive(t, browser);
-  await visitor.page.route("**/game.wasm.gzip", async (route) => route.fulfill({ body: (await (await route.fetch()).body()).subarray(0, 99_999) }));
+  await visitor.page.route("**/game.wasm.lz", async (route) => route.fulfill({ body: (await (await route.fetch()).body()).subarray(0, 99_999) }));
   await visitor.page.goto(rig.address);
   await visitor.isTold("The game cannot be fetched");
 });

@@ -62,3 +62,25 @@ fn no_flipped_bit_goes_unnoticed() {
     let newer = altered(&path, |bytes| bytes[8] = 9).err().unwrap();
     assert_eq!(newer, "it is in format 9, and this version reads up to format 2");
 }
+
+#[test]
+fn a_copy_of_what_a_writer_has_been_given_so_far_is_made_complete_and_opens_from_memory() {
+    let written = tempfile::NamedTempFile::new().unwrap();
+    let (kernel, name) = (game().build().unwrap(), Path::new("carts.ttr"));
+    let header = Header::new("carts", 1, "flat");
+    let recorder = Recorder::writing_to(name, written.reopen().unwrap(), header, &kernel).unwrap();
+    let mut session = Session::new(kernel, SessionOptions::default(), Some(recorder));
+    block_on(async {
+        for inputs in pushes(130) {
+            session.step(inputs).await.unwrap();
+        }
+    });
+
+    let mut copy = std::fs::read(&written).unwrap();
+    assert!(!Recording::from_bytes(name, copy.clone()).unwrap().is_complete());
+    Recorder::complete_copy(&mut copy).unwrap();
+    let recording = Recording::from_bytes(name, copy).unwrap();
+    assert!(recording.is_complete());
+    assert_eq!(recording.timeline().last(), Tick(120));
+    assert_eq!(verified(&recording), Verification::Same);
+}

@@ -2,6 +2,7 @@
 
 mod any_game;
 mod browsing;
+mod embedding;
 mod files;
 mod game;
 mod live;
