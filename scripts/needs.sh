@@ -27,6 +27,9 @@ need() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# shellcheck disable=SC2034
+FOR_BROWSERS=(--locked --profile wasm --target wasm32-unknown-unknown)
+
 # Makes cargo able to build for browsers.
 need_wasm() {
     need <<<'clang clang'
