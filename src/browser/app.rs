@@ -345,10 +345,10 @@ impl App {
         Ok(())
     }
 
-    /// Ends what is open, with its recording complete.
+    /// Ends what is open, with its recording complete. A past that is still being played again is not waited for.
     fn leave(&mut self) {
         (self.viewing, self.previous_recording) = (None, None);
-        drop(self.router.take().map(|router| router.link.finish()));
+        drop(self.router.take().filter(|it| it.view.is_some()).map(|it| it.link.finish()));
     }
 
     pub(super) fn teach_layout(&mut self) {

@@ -13,6 +13,8 @@ pub(super) struct Chart {
     marks: Vec<Label>,
     moments: Vec<Label>,
     crashes: Vec<Crash>,
+    /// The first and the last of each run of ticks that cannot be read.
+    lost: Vec<[Tick; 2]>,
     /// What is wrong with the file.
     flaws: Vec<String>,
 }
@@ -57,6 +59,7 @@ impl Chart {
             marks: timeline.marks().into(),
             moments: timeline.moments().into(),
             crashes: recording.crashes().iter().map(crash).collect(),
+            lost: recording.damage().into_iter().filter_map(|damage| damage.ticks).collect(),
             flaws: damage.into_iter().chain(cut).collect(),
         }
     }

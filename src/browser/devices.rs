@@ -82,6 +82,11 @@ impl App {
             .is_none_or(|code| self.inspect(Event::Key(KeyEvent::new(code, modifiers))))
     }
 
+    #[wasm_bindgen(js_name = inspectorPaste)]
+    pub fn inspector_paste(&mut self, text: &str) {
+        self.viewing.iter_mut().for_each(|viewing| viewing.inspector.paste(text));
+    }
+
     /// Gives it what the mouse does over a cell.
     #[wasm_bindgen(js_name = inspectorMouse)]
     pub fn inspector_mouse(&mut self, deed: MouseDeed, column: u16, row: u16, modifiers: u8) {

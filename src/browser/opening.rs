@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tintype_replay::{RecordError, Recording};
 use tintype_services::files::has_extension;
-use tintype_services::{Files, model};
+use tintype_services::{Files, Source, model};
 
 use crate::failure::{Failure, Outcome};
 use crate::pack::Pack;
@@ -31,20 +31,24 @@ impl Opening {
             count => Err(Failure::trouble(format!("these are {count} {kind}; open one at a time"))),
         };
         let recordings = those(&is_recording);
-        match recordings.len() {
-            0 => {}
-            1 | 2 => return Ok(Self::Recordings(recordings)),
-            count => {
+        let pack = only(those(&Pack::is_at), "packs")?;
+        match (recordings.len(), pack) {
+            (0, None) => {}
+            (0, Some(pack)) => return Pack::open(&pack).map(Self::Pack),
+            (_, Some(pack)) => {
+                return Err(Failure::in_file(
+                    &pack,
+                    "a recording needs no pack; open one at a time",
+                ));
+            }
+            (1 | 2, None) => return Ok(Self::Recordings(recordings)),
+            (count, None) => {
                 return Err(Failure::trouble(format!(
                     "these are {count} recordings; open one, or two to compare"
                 )));
             }
         }
-        if let Some(pack) = only(those(&Pack::is_at), "packs")? {
-            return Pack::open(&pack).map(Self::Pack);
-        }
-        let texts = those(&|path| has_extension(path, &["toml"]));
-        if let Some(text) = only(texts, "TOML files, which `tintype pack` makes into one")? {
+        if let Some(text) = outermost(those(&|path| has_extension(path, &["toml"])))? {
             return Ok(if Save::is_at(&text) { Self::Progress(text) } else { Self::Level(text) });
         }
         if let Some(scene) = only(those(&|path| has_extension(path, &model::EXTENSIONS)), "scenes")?
@@ -62,6 +66,32 @@ impl Opening {
             first,
             "it is no recording (.ttr), pack (.ttp), scene (.glb) or level (.toml)",
         ))
+    }
+}
+
+/// Of some TOML files, the one that no other names.
+fn outermost(paths: Vec<PathBuf>) -> Outcome<Option<PathBuf>> {
+    if let Some(manifest) = paths.iter().find(|path| path.ends_with("pack.toml")) {
+        return Err(Failure::in_file(
+            manifest,
+            "a page opens a pack as the one file that `tintype pack` makes",
+        ));
+    }
+    let lowered = |path: &Path| path.to_string_lossy().to_lowercase();
+    let texts = paths.iter().map(|path| Ok(Source::read(&Storage, path)?.text().to_lowercase()));
+    let texts = texts.collect::<Outcome<Vec<_>>>()?;
+    let is_named = |path: &PathBuf| {
+        let quoted = ['"', '\'', '/', '\\'].map(|start| format!("{start}{}", lowered(path)));
+        let mut others = paths.iter().zip(&texts).filter(|(other, _)| *other != path);
+        others.any(|(_, text)| quoted.iter().any(|name| text.contains(name)))
+    };
+    match Vec::from_iter(paths.iter().filter(|path| !is_named(path)))[..] {
+        [] if paths.is_empty() => Ok(None),
+        [path] => Ok(Some(path.clone())),
+        _ => Err(Failure::trouble(format!(
+            "of these {} TOML files, no one alone leads to the others; open one level with what it names, or `tintype pack` them",
+            paths.len()
+        ))),
     }
 }
 

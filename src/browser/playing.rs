@@ -15,16 +15,17 @@ use crate::profile::Profile;
 use crate::watch::Watch;
 
 pub(super) const OPEN: &str = "Open a file…";
-pub(super) const HOME: &str = "Back to the title";
+const HOME: &str = "Back to the title";
+const LEAVE_PACK: &str = "Leave this pack";
 pub(super) const DOWNLOAD_PROGRESS: &str = "Download the progress";
 pub(super) const DOWNLOAD_RECORDING: &str = "Download the recording";
 pub(super) const DOWNLOAD_PREVIOUS: &str = "Download the last level's";
 
 fn offers(profile: &Profile) -> Offers {
-    let home = (!profile.pack.is_built_in()).then_some(HOME);
+    let leave = (!profile.pack.is_built_in()).then_some(LEAVE_PACK);
     Offers {
-        at_title: [OPEN, DOWNLOAD_PROGRESS].into_iter().chain(home).collect(),
-        in_pause: vec![DOWNLOAD_RECORDING, OPEN, HOME],
+        at_title: [OPEN, DOWNLOAD_PROGRESS].into_iter().chain(leave).collect(),
+        in_pause: vec![DOWNLOAD_RECORDING, DOWNLOAD_PROGRESS, OPEN, leave.unwrap_or(HOME)],
         own_levels: None,
         how_to_look: "Click to look around.",
     }

@@ -280,7 +280,7 @@ impl GameLoop {
                     .or_else(|| level.pack.as_ref()?.after(path))
                 {
                     // Or else a stranger's recording could name any file.
-                    Some(_) if tintype_tools::product::is_recording(path) => {
+                    _ if tintype_tools::product::is_recording(path) => {
                         farewell =
                             Some("This level came from a recording, so its exit leads no further.")
                     }

@@ -74,6 +74,8 @@ pub(crate) struct InputRouter {
     /// A gamepad's, if that was used last.
     pub pad_legend: Option<Legend>,
     pub menus: Menus,
+    /// Whether the save has been made to name this game since its player last did anything.
+    is_saved_game: bool,
     flight: Option<Flight>,
     /// Which of the level's hints is shown.
     hint: Option<usize>,
@@ -103,6 +105,7 @@ impl InputRouter {
             wish: None,
             pad_legend: None,
             menus,
+            is_saved_game: false,
             flight: None,
             hint: None,
             raised: false,
@@ -128,11 +131,15 @@ impl InputRouter {
             let found = view.state.rows().cell(RowId::of_name(FOUND), Variable::value);
             let mut is_news = note(&mut progress.solved, game::is_solved(&view.state))
                 | note(&mut progress.found, found > Some(0.0));
-            if matches!(self.role, Role::Campaign { .. })
-                && progress.place.as_ref() != Some(place)
+            // Of several windows or tabs, Continue leads to the one that was played last.
+            if view.looked.is_none() {
+                self.is_saved_game = false;
+            } else if matches!(self.role, Role::Campaign { .. })
+                && !(self.is_saved_game && progress.place.as_ref() == Some(place))
                 && platform::is_kept(&place.recording)
             {
-                (progress.place, is_news) = (Some(place.clone()), true);
+                progress.move_to(place.clone());
+                (self.is_saved_game, is_news) = (true, true);
             }
             if self
                 .view
@@ -241,6 +248,7 @@ impl InputRouter {
     }
 
     pub(crate) fn work(&mut self, control: Control, is_down: bool) {
+        self.is_saved_game &= !is_down;
         let toggles = self.profile.settings.value.raise_toggles;
         let motion = |key, is_down| if is_down { Motion::Press(key) } else { Motion::Release(key) };
         match (control, control.key()) {

@@ -97,10 +97,12 @@ impl Profile {
         let new = self.progress.solved.len() - before;
         self.save_progress();
         let name = path.file_name().unwrap_or_default().display();
-        self.settings
-            .value
-            .legible_language()
-            .fill("{}: {} of its solved levels are new here.", &[&name, &new])
+        let language = self.settings.value.legible_language();
+        if other.solved.is_disjoint(&levels) && !other.solved.is_empty() {
+            let title = self.pack.manifest.title.in_language(language);
+            return language.fill("{}: none of its solved levels are in {}.", &[&name, &title]);
+        }
+        language.fill("{}: {} of its solved levels are new here.", &[&name, &new])
     }
 
     pub(crate) fn tell(&mut self, english: &str, values: &[&dyn Display]) {
@@ -151,5 +153,9 @@ mod tests {
         );
         let Save { solved, found, .. } = load().progress;
         assert_eq!((Vec::from_iter(solved).join(" "), found.len()), ("fall gap loft".into(), 1));
+
+        std::fs::write(&other, "format = 2\nsolved = ['unknown']").unwrap();
+        let told = load().take_progress_from(&other);
+        assert_eq!(told, "other: none of its solved levels are in Tintype.");
     }
 }

@@ -18,8 +18,8 @@ pub(crate) struct Save {
     /// Of those in which what is hidden has been found.
     pub found: BTreeSet<String>,
     pub place: Option<Place>,
-    /// The place that was last read or written.
-    stored_place: Option<Place>,
+    /// Whether that is to take the place of the one in the file.
+    has_moved: bool,
     /// `None` if there is nowhere to keep it.
     pub path: Option<PathBuf>,
     /// What is left out of a level's stored path, so that a pack can move.
@@ -33,7 +33,7 @@ pub(crate) struct Place {
     pub recording: PathBuf,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Contents {
     format: i64,
@@ -43,7 +43,7 @@ struct Contents {
 }
 
 /// The same on every system, and wherever the folder is.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct StoredPlace {
     level: String,
     recording: String,
@@ -57,10 +57,7 @@ impl Save {
             Err(problem) => (Contents::default(), Some(problem)),
         };
         let place = place.map(|place| place.beside(&path, &root));
-        (
-            Self { solved, found, stored_place: place.clone(), place, path: Some(path), root },
-            problem,
-        )
+        (Self { solved, found, has_moved: false, place, path: Some(path), root }, problem)
     }
 
     /// Whether a file is one, of any pack.
@@ -68,20 +65,27 @@ impl Save {
         read(path).is_ok_and(|contents| contents.format > 0)
     }
 
-    /// Keeps what another running game has saved since, unless this one has a newer place.
+    /// Has Continue lead to a place, whichever another running game has stored.
+    pub(crate) fn move_to(&mut self, place: Place) {
+        (self.place, self.has_moved) = (Some(place), true);
+    }
+
+    /// Keeps what another running game has saved since, unless this one has moved.
     pub(super) fn store(&mut self) -> Result<(), FileProblem> {
         let Some(path) = &self.path else { return Ok(()) };
-        let Contents { solved, found, mut place, .. } =
-            read(path).map_err(|flaw| flaw.deal_with(path))?;
-        self.solved.extend(solved);
-        self.found.extend(found);
-        if self.place != self.stored_place || place.is_none() {
-            place = self.place.as_ref().map(|place| StoredPlace::of(place, &self.root));
-        }
+        let old = read(path).map_err(|flaw| flaw.deal_with(path))?;
+        self.solved.extend(old.solved.clone());
+        self.found.extend(old.found.clone());
+        let own = self.place.as_ref().map(|place| StoredPlace::of(place, &self.root));
+        let place = old.place.clone().filter(|_| !self.has_moved).or(own);
         let (solved, found) = (self.solved.clone(), self.found.clone());
-        let contents = Contents { format: FORMAT_VERSION, solved, found, place };
-        let text = toml::to_string(&contents).map_err(|error| stored::unwritten(path, error))?;
-        stored::write(path, &text).map(|()| self.stored_place = self.place.clone())
+        let new = Contents { format: FORMAT_VERSION, solved, found, place };
+        if new != old {
+            let text = toml::to_string(&new).map_err(|error| stored::unwritten(path, error))?;
+            stored::write(path, &text)?;
+        }
+        self.has_moved = false;
+        Ok(())
     }
 }
 
@@ -156,13 +160,24 @@ mod tests {
         let load = || Save::load(folder.path().join("deep/save.toml"), PathBuf::new()).0;
         let [mut a, mut b] = [load(), load()];
         let recording = folder.path().join("deep/recordings/a.ttr");
-        a.place = Some(Place { level: "<built-in>/gap.toml".into(), recording });
+        a.move_to(Place { level: "<built-in>/gap.toml".into(), recording });
         for (game, level) in [(&mut a, "gap"), (&mut b, "fall")] {
             game.solved.insert(level.into());
             game.found.insert(level.into());
             game.store().unwrap();
         }
-        assert_eq!((load().solved.len(), load().found.len(), load().place), (2, 2, a.place));
+        assert_eq!(
+            (load().solved.len(), load().found.len(), load().place),
+            (2, 2, a.place.clone())
+        );
+
+        let own = a.place.clone().unwrap();
+        let other = Place { recording: own.recording.with_file_name("b.ttr"), ..own.clone() };
+        for (game, place) in [(&mut b, other), (&mut a, own)] {
+            game.move_to(place.clone());
+            game.store().unwrap();
+            assert_eq!(load().place, Some(place));
+        }
     }
 
     #[test]

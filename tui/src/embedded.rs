@@ -7,8 +7,8 @@ use ratatui::layout::Rect;
 use tintype_kernel::Tick;
 
 use crate::Inspector;
-use crate::app::{App, Outcome};
-use crate::input::Event;
+use crate::app::{App, Mode, Outcome};
+use crate::input::{Event, KeyCode};
 use crate::palette::Palette;
 use crate::screen::Screen;
 
@@ -38,6 +38,15 @@ impl Embedded {
         let outcome = self.app.handle(event, &self.screen);
         self.is_stale |= outcome == Outcome::Changed;
         outcome != Outcome::Quit
+    }
+
+    /// Types a line of text, if a prompt is open.
+    pub fn paste(&mut self, text: &str) {
+        if matches!(self.app.mode, Mode::Typing { .. }) {
+            for letter in text.chars().filter(|letter| !letter.is_control()) {
+                self.handle(&Event::Key(KeyCode::Char(letter).into()));
+            }
+        }
     }
 
     /// Lets some time pass, and goes on with a search or other slow work for about a frame.

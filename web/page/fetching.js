@@ -61,7 +61,9 @@ export async function fetchPacked(name, heard = () => {}) {
  * @param {(name: string, share: number | undefined) => void} heard
  */
 export async function fetchNamed(address, heard) {
-  const url = URL.canParse(address, location.href) ? new URL(address, location.href) : undefined;
+  // No host is ever sent a fragment, so a `#` is part of the name.
+  const escaped = address.replaceAll("#", "%23");
+  const url = URL.canParse(escaped, location.href) ? new URL(escaped, location.href) : undefined;
   if (url?.protocol !== "https:" && url?.protocol !== "http:") throw new Error(`${address}: it is no web address`);
   const last = url.pathname.split("/").pop() ?? "";
   const name = new URLSearchParams(`name=${last.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("name") || "file";

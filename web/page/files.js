@@ -1,6 +1,6 @@
 // The files that the game sees. Those that the page is given go by their bare names, and are never stored or sent.
 
-import { causeOf, element } from "./dom.js";
+import { element } from "./dom.js";
 import { MAX_FILE_BYTES, tooLarge } from "./fetching.js";
 import * as recordings from "./recordings.js";
 import * as texts from "./texts.js";
@@ -13,8 +13,11 @@ let given = new Map();
 
 /** @param {string} path */
 export function read(path) {
-  // A scene names its textures with their folders, which a drop does not have.
-  if (!path.startsWith(STORED)) return given.get(path.slice(path.lastIndexOf("/") + 1));
+  if (!path.startsWith(STORED)) {
+    // A scene names its textures with their folders, which a drop does not have, and on most desktops in any letter case.
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    return given.get(name) ?? [...given].find(([other]) => other.toLowerCase() === name.toLowerCase())?.[1];
+  }
   const text = texts.read(path);
   return text === undefined ? recordings.read(path) : new TextEncoder().encode(text);
 }
@@ -29,8 +32,8 @@ export async function give(files, use) {
   const [before, next] = [given, new Map()];
   for (const file of files) {
     if (file.size > MAX_FILE_BYTES) throw tooLarge(file.name);
-    const bytes = await file.arrayBuffer().catch((error) => {
-      throw new Error(`${file.name}: it cannot be read, and may be a folder (${causeOf(error)})`);
+    const bytes = await file.arrayBuffer().catch((cause) => {
+      throw new Error(`${file.name}: it cannot be read. If it is a folder, drop the files in it, or the pack that is made from it.`, { cause });
     });
     const name = file.name.replaceAll("/", "-");
     next.set(next.has(name) ? name.replace(/(\.[^.]*)?$/, ` (${next.size + 1})$1`) : name, new Uint8Array(bytes));

@@ -18,6 +18,7 @@ export class Graphics {
   #backends = ["webgpu", "webgl2"];
   /** @type {string | null} */
   #undrawn = null;
+  #advice = "This browser gives the page neither WebGPU nor WebGL2. Turn on its hardware acceleration, or try another.";
   #app;
 
   /**
@@ -26,7 +27,9 @@ export class Graphics {
    */
   constructor(app, only) {
     this.#app = app;
-    if (this.#backends.some((backend) => backend === only)) this.#backends = this.#backends.filter((it) => it === only);
+    if (only !== "webgpu" && only !== "webgl2") return;
+    this.#backends = [only];
+    this.#advice = `The link has graphics=${only}, which this browser does not give the page. Leave that out, and reload.`;
   }
 
   get isOpen() {
@@ -62,8 +65,7 @@ export class Graphics {
     retract(LOST);
     tell(
       NONE,
-      "This browser gives the page neither WebGPU nor WebGL2. Turn on its hardware acceleration, or try another. " +
-        "Your progress is kept, and a recording that is dropped here still opens in the inspector.",
+      `${this.#advice} Your progress is kept, and a recording that is dropped here still opens in the inspector.`,
       { "Try again": () => this.open() },
     );
   }

@@ -17,12 +17,12 @@ export class Inspector {
     this.#app = app;
     const panel = this.#panel;
     panel.addEventListener("keydown", (event) => {
-      const copies = event.ctrlKey && event.key === "c" && !getSelection()?.isCollapsed;
-      const isBrowsers = event.metaKey || copies || /^F\d/.test(event.key) || (event.ctrlKey && /^[-+=0flrtvw]$/.test(event.key));
+      const isBrowsers = event.metaKey || /^F\d/.test(event.key) || (event.ctrlKey && /^[-+=0cflrtvw]$/.test(event.key));
       if (isBrowsers) return;
       event.preventDefault();
       if (!app.inspectorKey(event.key, modifiersOf(event))) quit();
     });
+    document.addEventListener("paste", (event) => this.isShown && app.inspectorPaste(event.clipboardData?.getData("text") ?? ""));
     const give = (/** @type {MouseDeed} */ deed, /** @type {MouseEvent} */ event) => {
       const [{ left, top }, { width, height }] = [byId("lines").getBoundingClientRect(), this.#cell];
       const [column, row] = [(event.clientX - left) / width, (event.clientY - top) / height];

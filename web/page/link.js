@@ -1,9 +1,12 @@
 // What the page's address asks for. It is all after the `#`, which a browser never sends to the host.
 
+export const KEYS = ["open", "tick", "level", "graphics"];
+
 export function readLink() {
   const keys = new URLSearchParams(location.hash.slice(1));
   const value = (/** @type {string} */ key) => keys.get(key)?.trim() || undefined;
-  return { open: keys.getAll("open"), tick: value("tick"), level: value("level"), graphics: value("graphics")?.toLowerCase() };
+  const unknown = [...keys.keys()].filter((key) => !KEYS.includes(key));
+  return { unknown, open: keys.getAll("open"), tick: value("tick"), level: value("level"), graphics: value("graphics")?.toLowerCase() };
 }
 
 /**
@@ -15,8 +18,9 @@ export function linkTo(addresses, tick) {
   return new URL(`#${addresses.map((address) => `open=${legible(address)}&`).join("")}tick=${tick}`, location.href).href;
 }
 
-/** Once something else is open, a reload must not go back to what the link named. */
+/** Once something else is open, a reload must not go back to what the link named. The Back button does. */
 export function forgetLink() {
   const { graphics } = readLink();
-  history.replaceState(null, "", location.pathname + location.search + (graphics ? `#${new URLSearchParams({ graphics })}` : ""));
+  const hash = graphics ? `#${new URLSearchParams({ graphics })}` : "";
+  if (hash !== location.hash) history.pushState(null, "", location.pathname + location.search + hash);
 }

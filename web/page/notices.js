@@ -5,6 +5,8 @@ import { button, byId, element, setText } from "./dom.js";
 /** @type {Map<string, HTMLElement>} */
 const shown = new Map();
 
+const BRIEF_MS = 6000;
+
 /**
  * Shows a message, in place of any other with its title.
  * @param {string} title
@@ -17,6 +19,17 @@ export function tell(title, text, actions = {}) {
   const buttons = Object.entries({ ...actions, Dismiss: () => retract(title) }).map(([label, act]) => button(label, act));
   notice.append(element("h2", title), element("p", text), ...buttons);
   shown.set(title, byId("notices").appendChild(notice));
+}
+
+/**
+ * Shows a message that goes by itself.
+ * @param {string} title
+ * @param {string} text
+ */
+export function mention(title, text) {
+  tell(title, text);
+  const notice = shown.get(title);
+  setTimeout(() => shown.get(title) === notice && retract(title), BRIEF_MS);
 }
 
 /** @param {string} title */
@@ -43,4 +56,10 @@ export function showWaiting(activity, share) {
 
 export function hideWaiting() {
   byId("loading").hidden = true;
+  offerCancel(undefined);
+}
+
+/** @param {(() => unknown) | undefined} cancel ends what is being waited for */
+export function offerCancel(cancel) {
+  Object.assign(byId("cancel"), { hidden: !cancel, onclick: cancel ?? null });
 }

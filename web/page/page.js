@@ -6,8 +6,8 @@ import { fetchNamed, fetchPacked } from "./fetching.js";
 import * as files from "./files.js";
 import { Graphics } from "./graphics.js";
 import { state } from "./host.js";
-import { forgetLink, readLink } from "./link.js";
-import { hideWaiting, retract, showWaiting, tell } from "./notices.js";
+import { KEYS, forgetLink, readLink } from "./link.js";
+import { hideWaiting, offerCancel, retract, showWaiting, tell } from "./notices.js";
 import { Player } from "./player.js";
 import * as recordings from "./recordings.js";
 import { watchStorage } from "./safekeeping.js";
@@ -23,7 +23,7 @@ export class Page {
   #devices = new Devices(this.app, this.#graphics);
   #player = new Player(this.app, {
     close: () => this.#goHome(),
-    takeOver: () => this.#change(async () => (this.app.takeOver(), forgetLink())),
+    takeOver: (names, addresses) => this.#takeOver(names, addresses),
     compare: (name) => this.#compare(name),
   });
   #onDownloaded = watchStorage(() => this.#downloadProgress());
@@ -31,6 +31,7 @@ export class Page {
   #changes = 0;
   #changed = Promise.resolve();
   #hasAskedForFont = false;
+  #isHome = false;
 
   async start() {
     showWaiting("Starting the graphics…", 1);
@@ -75,6 +76,7 @@ export class Page {
       try {
         await recordings.refresh();
         await open();
+        this.#isHome = open === this.#home;
         this.#player.follow(addresses, this.#graphics.isOpen);
       } catch (error) {
         if (error instanceof WebAssembly.RuntimeError) throw error;
@@ -89,7 +91,9 @@ export class Page {
   }
 
   #followLink() {
-    const { open, tick, level } = readLink();
+    const { unknown, open, tick, level } = readLink();
+    if (unknown.length > 0) tell("Part of the link is not understood", `It has ${unknown.join(", ")}, and the keys are ${KEYS.join(", ")}.`);
+    if (open.length === 0 && !level) return this.#change(this.#home);
     const follow = async () => {
       if (open.length === 0) return this.app.home(level);
       const fetched = [];
@@ -99,8 +103,24 @@ export class Page {
     return this.#change(follow, open);
   }
 
+  #home = async () => this.app.home();
+
   #goHome() {
-    return this.#change(async () => (this.app.home(), forgetLink()));
+    forgetLink();
+    return this.#change(this.#home);
+  }
+
+  /**
+   * @param {string[]} names those of the recordings that are open
+   * @param {string[]} addresses
+   */
+  #takeOver(names, addresses) {
+    const tick = String(this.app.tick() ?? 0);
+    return this.#change(async () => {
+      this.app.takeOver();
+      forgetLink();
+      offerCancel(() => this.#change(async () => this.app.open(names, tick), addresses));
+    });
   }
 
   /** @param {File[]} chosen */
@@ -115,8 +135,17 @@ export class Page {
    */
   async #give(given, tick, level) {
     showWaiting("Opening…");
-    const told = await files.give(given, (names) => this.app.open(names, tick, level));
-    if (told) tell("The progress is taken in", told);
+    const open = (/** @type {string[]} */ names) => {
+      try {
+        return this.app.open(names, tick, level);
+      } catch (error) {
+        if (!tick || error instanceof WebAssembly.RuntimeError) throw error;
+        this.app.open(names, undefined, level);
+        return tell("The link's tick is not in the recording", causeOf(error));
+      }
+    };
+    const told = await files.give(given, open);
+    if (told) tell("A saved game", told);
   }
 
   /** @param {string} name */
@@ -163,7 +192,8 @@ export class Page {
         return files.download(request.path, request.isComplete ? bytes : completed(bytes));
       }
       case "tell":
-        return tell("The game has broken off", request.trouble, { "Back to the title": () => this.#goHome() });
+        tell("The game has broken off", request.trouble, this.#isHome ? { Reload: () => location.reload() } : {});
+        return this.#isHome || this.#goHome();
     }
   }
 

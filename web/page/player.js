@@ -3,13 +3,13 @@
 import { button, byId, causeOf, element, setText } from "./dom.js";
 import { Inspector } from "./inspector.js";
 import { linkTo } from "./link.js";
-import { tell } from "./notices.js";
+import { mention, tell } from "./notices.js";
 import { Timeline } from "./timeline.js";
 
 /**
  * @typedef {object} Exits
  * @property {() => unknown} close
- * @property {() => unknown} takeOver
+ * @property {(names: string[], addresses: string[]) => unknown} takeOver
  * @property {(name: string) => unknown} compare is given the recording in view
  */
 
@@ -34,7 +34,7 @@ export class Player {
     this.#inspector = new Inspector(app, () => (this.#hasView ? this.#inspect(false) : close()));
     const actions = {
       play: () => app.playOrPause(),
-      "take-over": takeOver,
+      "take-over": () => takeOver(this.#outline?.sides.map((side) => side.name) ?? [], this.#addresses),
       inspect: () => this.#inspect(!this.#inspector.isShown),
       compare: () => compare(this.#outline?.sides[this.#side]?.name ?? ""),
       "copy-link": () => this.#copyLink(),
@@ -77,6 +77,7 @@ export class Player {
     const outline = JSON.parse(this.#app.outline());
     [this.#outline, this.#side, this.#addresses, this.#hasGraphics] = [outline, 0, addresses, hasGraphics];
     byId("player").hidden = !outline;
+    document.title = [...(outline?.sides.map((side) => side.name) ?? []), "Tintype"].join(" · ");
     byId("copy-link").hidden = addresses.length === 0;
     const isPair = outline?.sides.length === 2;
     byId("compare").hidden = isPair;
@@ -92,6 +93,10 @@ export class Player {
     this.#inspector.draw();
     if (!playhead) return;
     this.#timeline.moveTo(playhead.tick);
+    const side = this.#outline.sides[this.#side];
+    const damage = side?.lost.find(([first]) => first <= playhead.tick);
+    const obstacle = side?.unplayable ?? (damage && `Tick ${damage[0]} is damaged, so it can be taken over only before that`);
+    Object.assign(byId("take-over"), { disabled: Boolean(obstacle), title: obstacle ?? "T" });
     setText(byId("position"), `Tick ${playhead.tick} of ${playhead.last}`);
     setText(byId("play"), playhead.isPlaying && playhead.tick < playhead.last ? "Pause" : "Play");
   }
@@ -124,7 +129,6 @@ export class Player {
     const differs = sides.some((it) => it.firstDifference !== null);
     const verdict = side.firstDifference === null ? "This one has ended where they first differ" : `They first differ at tick ${side.firstDifference}`;
     setText(byId("verdict"), sides.length < 2 ? "" : differs ? verdict : "They do not differ");
-    Object.assign(byId("take-over"), { disabled: side.unplayable !== null, title: side.unplayable ?? "T" });
     this.#timeline.show(side);
   }
 
@@ -133,7 +137,7 @@ export class Player {
     history.replaceState(null, "", link);
     try {
       await navigator.clipboard.writeText(link);
-      tell("The link is copied", link);
+      mention("The link is copied", link);
     } catch (error) {
       console.warn(causeOf(error));
       tell("The link is in the address bar", link);

@@ -5,8 +5,6 @@ import * as texts from "./texts.js";
 
 const DATABASE_VERSION = 1;
 const PIECES = "pieces";
-/** Another tab's recording has this long to be named by a save. */
-const GRACE_MS = 60_000;
 
 class Recording {
   /** @type {Uint8Array<ArrayBuffer>} */
@@ -40,6 +38,13 @@ let own = [];
 let database;
 
 export const listener = { onRefusal: (/** @type {unknown} */ _cause) => {}, onRecovery: () => {} };
+
+/** A tab cannot know which recordings the others are making. So it tells them what it has deleted, and they put theirs back. */
+const deletions = new BroadcastChannel(texts.NAMESPACE);
+deletions.onmessage = (/** @type {MessageEvent<string>} */ { data: path }) => {
+  const recording = path === own[0] ? inMemory.get(path) : undefined;
+  if (recording) send(path, Object.assign(recording, { sent: 0, kept: 0 }));
+};
 
 /**
  * @template T
@@ -98,17 +103,10 @@ async function load(path) {
 /** Gives the paths of those that are left. */
 async function tidy() {
   const keys = /** @type {[string, number][]} */ (await answer(pieces("readonly").getAllKeys()));
-  const isNeeded = (/** @type {string} */ path) =>
-    isSaved(path) || path === own[0] || (!own.includes(path) && Date.now() - madeAt(path) < GRACE_MS);
   const paths = [...new Set(keys.map(([path]) => path))];
-  for (const path of paths.filter((path) => !isNeeded(path))) pieces("readwrite").delete(piecesOf(path));
-  return paths.filter(isNeeded);
-}
-
-/** @param {string} path */
-function madeAt(path) {
-  const [, day, hours, minutes, seconds] = /(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)(\d\d)/.exec(path) ?? [];
-  return Date.parse(`${day}T${hours}:${minutes}:${seconds}Z`);
+  const unneeded = paths.filter((path) => !isSaved(path) && path !== own[0]);
+  for (const path of unneeded) answer(pieces("readwrite").delete(piecesOf(path))).then(() => deletions.postMessage(path), () => {});
+  return paths.filter((path) => !unneeded.includes(path));
 }
 
 /**

@@ -34,8 +34,9 @@ export class Timeline {
   show(side) {
     this.#side = side;
     const oldest = side.runs.reduce((most, run) => Math.max(most, ...run.ages), 1);
-    const paths = ["abandoned", "rewind", "kept"].map((kind) => {
-      const runs = side.runs.filter((run) => run.kind === kind);
+    const all = [...side.runs, ...side.lost.map((ticks) => ({ kind: "lost", ticks, ages: /** @type {const} */ ([0, 0]) }))];
+    const paths = ["abandoned", "rewind", "kept", "lost"].map((kind) => {
+      const runs = all.filter((run) => run.kind === kind);
       const path = document.createElementNS(SVG, "path");
       path.classList.add(kind);
       path.setAttribute("d", runs.map(({ ticks, ages }) => `M${ticks[0]} ${-ages[0]}L${ticks[1]} ${-ages[1]}`).join(""));

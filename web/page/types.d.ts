@@ -39,6 +39,8 @@ export interface Side {
   marks: Label[];
   moments: Label[];
   crashes: Label[];
+  /** The first and the last of each run of ticks that cannot be read. */
+  lost: [number, number][];
   flaws: string[];
   isDrawable: boolean;
   /** Why it cannot be taken over. */

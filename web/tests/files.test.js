@@ -54,16 +54,22 @@ test("a link opens a recording at a mark, which is scrubbed, linked to, and take
 });
 
 test("two recordings open at their first difference, on one playhead with the inspector, and nothing is sent", async (t) => {
-  const visitor = await (await Visitor.arrive(t, browser, ROOMY)).open(rig.address);
+  const visitor = await (await Visitor.arrive(t, browser, { viewport: { width: 900, height: 600 }, permissions: ["clipboard-write"] })).open(rig.address);
   const inspector = visitor.page.locator("#lines");
   visitor.requests.length = 0;
   await visitor.drops(rig.path("a.ttr"), rig.path("b.ttr"));
   await visitor.page.getByText("They first differ at tick 31").waitFor();
   await visitor.seesTick(31);
   await inspector.getByText("inputs differ at 31").waitFor();
+  await inspector.getByText("Fields").waitFor();
   await visitor.screenshot("pair");
   await visitor.presses(".", ".");
   await visitor.seesTick(33);
+  await visitor.presses("Control+c", ":");
+  await visitor.page.evaluate(() => navigator.clipboard.writeText("33"));
+  await visitor.presses("Control+v");
+  await inspector.getByText(/: 33/).waitFor();
+  await visitor.presses("Escape");
   await visitor.page.getByRole("button", { name: "B: b.ttr" }).click();
   await visitor.seesTick(33);
   await visitor.presses("End");
@@ -162,7 +168,7 @@ test("a link that cannot be followed says why, and the title opens", async (t) =
     "open=gone.ttr": "gone.ttr: the server answers 404",
     [`open=${elsewhere}a.ttr`]: "CORS",
     "open=javascript:alert(1)": "it is no web address",
-    "open=a.ttr&tick=99999": "99999",
+    "opne=a.ttr": "It has opne",
     "level=gapp": "`gap`",
   };
   for (const [link, told] of Object.entries(links)) {
@@ -170,4 +176,38 @@ test("a link that cannot be followed says why, and the title opens", async (t) =
     await visitor.isTold(told);
     await visitor.reaches("garden");
   }
+});
+
+test("a link takes any file's name, and a wrong tick costs only the tick", async (t) => {
+  rig.write("Bug #3 a+b & é.TTR", fs.readFileSync(rig.path("a.ttr")));
+  const visitor = await (await Visitor.arrive(t, browser)).open(`${rig.address}#open=Bug %233 a%2Bb %26 é.TTR&tick=99999`);
+  await visitor.isTold("99999");
+  assert.equal(await visitor.page.title(), "Bug #3 a+b & é.TTR · Tintype");
+});
+
+test("a level is dropped with those that it includes, in any order and letter case", async (t) => {
+  const visitor = await (await Visitor.arrive(t, browser)).open(rig.address);
+  const floor = rig.write("Parts.TOML", "object = [{ name = 'floor', box = [9, 1, 9], position = [0, -0.5, 0] }]");
+  await visitor.drops(floor, rig.write("whole.toml", "include = 'kit/parts.toml'"));
+  await visitor.reaches("whole");
+  assert.ok(await visitor.holds("objects[floor].position.y == -0.5"));
+  await visitor.drops(floor, rig.write("apart.toml", "name = 'Apart'"));
+  await visitor.isTold("no one alone leads to the others");
+});
+
+test("damaged ticks are shown and cannot be taken over, and taking over a long past can be cancelled", async (t) => {
+  rig.run("run", "gap", "--ticks", "100000", "-o", "long.ttr");
+  const flipped = fs.readFileSync(rig.path("long.ttr"));
+  flipped.writeUInt32LE(0, flipped.lastIndexOf("TICK") + 44);
+  const visitor = await (await Visitor.arrive(t, browser, ROOMY)).open(`${rig.address}#open=long.ttr&tick=99000`);
+  await visitor.presses("KeyT");
+  await visitor.page.getByRole("button", { name: "Cancel" }).click();
+  await visitor.seesTick(99_000);
+
+  await visitor.drops(rig.write("flipped.ttr", flipped));
+  await visitor.isTold("Part of the recording is missing");
+  assert.match((await visitor.page.locator("#course .lost").getAttribute("d")) ?? "", /^M\d+ 0L\d+ 0$/);
+  await visitor.presses("End");
+  await visitor.page.locator("#take-over:disabled").waitFor();
+  assert.deepEqual(visitor.errors, []);
 });

@@ -152,7 +152,7 @@ describe("devices and settings", async () => {
     await visitor.presses("Enter");
     await visitor.page.waitForFunction(() => tintype.status()?.menu?.[0] === "设置");
     visitor = await visitor.comeBack();
-    await visitor.page.waitForFunction(() => tintype.status()?.menu?.[1] === "继续");
+    await visitor.page.waitForFunction(() => tintype.status()?.menu?.[1] === "开始");
     await visitor.screenshot("chinese");
   });
 
@@ -170,6 +170,32 @@ describe("devices and settings", async () => {
     await visitor.presses("ArrowDown");
     for (let tries = 0; distance(bare, await visitor.screenshot("levels")) < 6; tries++) assert.ok(tries < 60);
     await assert.rejects(visitor.lights("After You"), /the menu has no After You/);
+  });
+
+  test("of several tabs, Continue leads to the one that was played last, and one at its title counts for nothing", async (t) => {
+    const first = await (await Visitor.arrive(t, browser)).open(rig.address);
+    const another = async () => new Visitor(await first.page.context().newPage()).open(rig.address);
+    await first.chooses("Levels", "Gap");
+    await first.reaches("gap");
+    await first.presses("Escape");
+    const second = await another();
+    await second.chooses("Levels", "Fall");
+    await second.reaches("fall");
+    await second.page.waitForFunction(() => Object.values(localStorage).some((text) => text.includes("fall.toml")));
+    // It deletes what no save names, which is now the first one's recording.
+    await (await second.comeBack()).page.close();
+
+    await first.chooses("Resume");
+    await first.walksTo(8);
+    await first.presses("Escape");
+    await (await another()).page.close();
+    await first.chooses("Resume");
+    await first.walksTo(7);
+    await first.presses("Escape");
+    await first.frames(10);
+    const last = await first.comeBack();
+    assert.equal((await last.status()).level, "gap");
+    assert.ok(await last.holds("players[0].position.z < 7.3"));
   });
 
   test("a hidden tab pauses, and what was played until then is stored", async (t) => {

@@ -1,8 +1,10 @@
 //! Tasks that take turns on the page's one thread, before each frame.
 
 use std::cell::{Cell, RefCell};
+use std::future::poll_fn;
 use std::num::NonZeroUsize;
 use std::pin::{Pin, pin};
+use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
@@ -23,9 +25,10 @@ thread_local! {
     static TURN_ENDS: Cell<Instant> = Cell::new(Instant::now());
 }
 
-/// Work that goes on between the frames.
+/// Work that goes on between the frames, for as long as this is kept.
 pub(crate) struct Task<T> {
     ended: crossbeam_channel::Receiver<Outcome<T>>,
+    _is_kept: Arc<()>,
 }
 
 impl<T: 'static> Task<T> {
@@ -34,10 +37,15 @@ impl<T: 'static> Task<T> {
         work: impl Future<Output = Outcome<T>> + 'static,
     ) -> Outcome<Self> {
         let (end, ended) = crossbeam_channel::bounded(1);
-        WAITING.with_borrow_mut(|all| {
-            all.push(Box::pin(async move { drop(end.try_send(work.await)) }))
+        let mut work = Box::pin(async move { drop(end.try_send(work.await)) });
+        let kept = Arc::new(());
+        let keeper = Arc::downgrade(&kept);
+        let while_kept = poll_fn(move |context| match keeper.strong_count() {
+            0 => Poll::Ready(()),
+            _ => work.as_mut().poll(context),
         });
-        Ok(Self { ended })
+        WAITING.with_borrow_mut(|all| all.push(Box::pin(while_kept)));
+        Ok(Self { ended, _is_kept: kept })
     }
 
     pub(crate) fn is_finished(&self) -> bool {
@@ -52,7 +60,7 @@ impl<T: 'static> Task<T> {
         self.ended.try_recv().map_err(Failure::trouble)?
     }
 
-    /// Nothing is at work between turns, so it is left to end by itself.
+    /// Nothing is at work between turns, so there is nothing to wait for.
     pub(crate) fn stop(self) {}
 }
 
@@ -75,7 +83,7 @@ pub(crate) async fn sleep_until(time: Instant) {
         true => Poll::Ready(()),
         false => Poll::Pending,
     };
-    std::future::poll_fn(has_come).await;
+    poll_fn(has_come).await;
 }
 
 /// Runs work that ticks a kernel.

@@ -21,5 +21,11 @@ fn an_embedded_pair_is_steered_by_its_host_or_by_keys_and_is_drawn_only_when_it_
     assert_eq!([0, 1].map(|side| embedded.tick_of(side)), [Some(Tick(200)), None]);
     let cells = embedded.draw(80, 24).unwrap().content();
     assert!(String::from_iter(cells.iter().map(Cell::symbol)).starts_with("tick 200 of"));
+
+    embedded.paste(":5");
+    embedded.handle(&Event::Key(KeyCode::Char(':').into()));
+    embedded.paste("12\r\n");
+    embedded.handle(&Event::Key(KeyCode::Enter.into()));
+    assert_eq!(embedded.tick_of(0), Some(Tick(12)));
     assert!(!embedded.handle(&Event::Key(KeyCode::Char('q').into())));
 }

@@ -130,7 +130,7 @@ impl<'a> Document<'a> {
         let path =
             beside(self.path, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
         if !self.files.exists(&path) {
-            let hint = match uri.contains('%') {
+            let hint = match self.files.exists(&beside(self.path, uri)) {
                 true => "a `%` that is part of its name is written `%25`",
                 false => hint_for_missing(&path),
             };
