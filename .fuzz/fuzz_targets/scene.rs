@@ -8,7 +8,7 @@ use tintype_services::Source;
 
 fuzz_target!(|bytes: &[u8]| {
     try_level(
-        Source::new("level.toml", "include = 'scene.gltf'"),
+        Source::new("level.toml", "scene = 'scene.gltf'"),
         &Only { extension: "gltf", bytes },
     );
 });
