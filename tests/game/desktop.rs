@@ -135,6 +135,11 @@ impl Desktop {
         let save = toml::from_slice::<Value>(&save).ok().filter(|save| save["format"] == 2)?;
         Some(format!("data/tintype/{}", save.get("place")?["recording"].as_str()?))
     }
+
+    pub(crate) fn recordings(&self) -> Vec<String> {
+        const FOLDER: &str = "data/tintype/recordings";
+        self.shop.list(FOLDER).iter().map(|name| format!("{FOLDER}/{name}")).collect()
+    }
 }
 
 impl Drop for Desktop {

@@ -40,12 +40,14 @@ fn settings_and_the_level_in_play_come_back_with_its_past() {
     assert_eq!(desk.shop.list("config/tintype"), ["settings.toml"]);
 
     let (first, left) = desk.until_in(|| desk.saved_recording(), |_| true);
+    let earlier = desk.recordings();
     desk.restart("");
     desk.focus();
     desk.until_in(
-        || desk.saved_recording().filter(|file| *file != first),
+        || desk.recordings().into_iter().find(|file| !earlier.contains(file)),
         |dump| dump["hash"] == left["hash"],
     );
+    assert_eq!(desk.saved_recording(), Some(first), "the title must leave the save alone");
     desk.xdotool("key Return keydown r");
     desk.until_in(
         || desk.saved_recording(),

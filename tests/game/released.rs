@@ -121,8 +121,8 @@ fn check_save(folder: &Path) {
             (shop.json(&format!("dump {old} --tick 0")), shop.json(&format!("dump {old}")));
         let mut desk = Desktop::play(shop, "vulkan", "");
         desk.focus();
-        let until =
-            |holds: &dyn Fn(&Value) -> bool| desk.until_in(|| desk.saved_recording(), holds);
+        let continued = || desk.recordings().into_iter().find(|file| *file != old);
+        let until = |holds: &dyn Fn(&Value) -> bool| desk.until_in(continued, holds);
         let (new, _) = until(&|dump| dump["tick"] == left["tick"]);
         desk.xdotool("key Return keydown r");
         until(&|dump| dump["world_tick"] == 0);
@@ -132,6 +132,7 @@ fn check_save(folder: &Path) {
         until(&|dump| depth(dump) < depth(&start));
         desk.xdotool("keyup i key ctrl+q");
         assert_eq!(desk.game.status(), Some(0));
+        assert_eq!(desk.saved_recording().as_ref(), Some(&new));
 
         desk.shop.ends(0, &format!("diff {old} {new} --to end"));
         let inherited = if differs { json!([[20, left["tick"]]]) } else { json!([]) };

@@ -66,17 +66,17 @@ fn no_flipped_bit_goes_unnoticed() {
 #[test]
 fn a_copy_of_what_a_writer_has_been_given_so_far_is_made_complete_and_opens_from_memory() {
     let written = tempfile::NamedTempFile::new().unwrap();
-    let (kernel, name) = (game().build().unwrap(), Path::new("carts.ttr"));
-    let header = Header::new("carts", 1, "flat");
-    let recorder = Recorder::writing_to(name, written.reopen().unwrap(), header, &kernel).unwrap();
-    let mut session = Session::new(kernel, SessionOptions::default(), Some(recorder));
-    block_on(async {
+    let name = Path::new("carts.ttr");
+    let mut copy = block_on(async {
+        let (kernel, header) = (game().build().unwrap(), Header::new("carts", 1, "flat"));
+        let recorder = Recorder::writing_to(name, written.reopen().unwrap(), header, &kernel);
+        let mut session = Session::new(kernel, SessionOptions::default(), Some(recorder.unwrap()));
         for inputs in pushes(130) {
             session.step(inputs).await.unwrap();
         }
+        std::fs::read(&written).unwrap()
     });
 
-    let mut copy = std::fs::read(&written).unwrap();
     assert!(!Recording::from_bytes(name, copy.clone()).unwrap().is_complete());
     Recorder::complete_copy(&mut copy).unwrap();
     let recording = Recording::from_bytes(name, copy).unwrap();
