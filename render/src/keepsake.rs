@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use tintype_kernel::{RowId, State};
-use tintype_services::registrar::{Body, Light, Object, Stage};
+use tintype_services::registrar::{self, Body, Light, Object, Stage};
 use tintype_services::{Bounds, Pose};
 
 /// Of the largest things, so many are looked for, and so many may be in the way.
@@ -17,6 +17,12 @@ const RADIUS: std::ops::Range<f32> = 5.0..18.0;
 /// Where it is taken from, if the level is solved and anywhere has a view. With nothing placed, it is of the way from the start.
 pub(crate) fn eye(state: &State, feet: Vec3) -> Option<Pose> {
     let stage = state.get::<Stage>(RowId::ONLY).filter(|stage| stage.solved)?;
+    // The player may walk on, or fall.
+    let exits = registrar::tagged(state, Object::EXIT).filter(|(_, exit)| exit.is_active());
+    let end = exits
+        .map(|(_, exit)| exit.position)
+        .min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
+        .unwrap_or(feet);
     let is_thing = |object: &Object| object.shows() && object.body != Body::None;
     let mut things =
         Vec::from_iter(state.rows::<Object>().iter().map(|(_, it)| it).filter(is_thing));
@@ -28,9 +34,9 @@ pub(crate) fn eye(state: &State, feet: Vec3) -> Option<Pose> {
     let mut subjects = Vec::from_iter(made.iter().take(SUBJECTS).map(top));
     let corners = made.iter().take(SUBJECTS).flat_map(|it| it.bounds().corners());
     if made.is_empty() {
-        subjects.extend([stage.start, stage.start.midpoint(feet)].map(|place| place + Vec3::Y));
+        subjects.extend([stage.start, stage.start.midpoint(end)].map(|place| place + Vec3::Y));
     }
-    subjects.push(feet + Vec3::Y);
+    subjects.push(end + Vec3::Y);
     let (middle, size) = (
         Bounds::around(subjects.clone()).center(),
         Bounds::around(corners.chain(subjects.clone())).size(),

@@ -66,6 +66,23 @@ fn a_raised_photo_shows_what_will_appear_at_the_same_place_and_size() {
 }
 
 #[test]
+fn the_keepsake_shows_what_was_made_wherever_its_player_goes_on_to() {
+    let level = r##"
+        player = { holds = "knife" }
+        camera = [{ name = "knife", mode = "cut", only = "crate", cuts = false }]
+        exit = [{ position = [0, 0, 3.8] }]
+        object = [
+            { box = [8, 1, 8], position = [0, -0.5, 0] },
+            { name = "crate", box = [1, 1, 1], position = [0, 1.6, -4], color = "#d02010" },
+        ]"##;
+    let shop = Workshop::new().with("level.toml", level);
+    shop.record("a", "take\nplace\nlook 180 0\nmark turned\nhold forward\nwait until solved\nwait 120\nmark falling\nwait 140\nexpect players[0].position.y < -50");
+    let crate_in = |tick| red(&shot(&shop, "vulkan", &format!("a.ttr --tick {tick}")));
+    assert_eq!(crate_in("turned --no-hud"), None);
+    assert_eq!(crate_in("end").unwrap(), crate_in("falling").unwrap());
+}
+
+#[test]
 fn the_sun_throws_a_shadow_away_from_itself() {
     let shop =
         Workshop::new().with("level.toml", format!("sun = {{ yaw = 90, pitch = 30 }}\n{YARD}"));
