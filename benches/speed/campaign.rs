@@ -7,7 +7,7 @@ use tintype_kernel::Tick;
 use tintype_replay::{Recording, Verification, verify};
 use tintype_services::{Disk, Source, game};
 
-use crate::rig::{Game, medians, time};
+use crate::rig::{Game, medians, solved_levels, time};
 
 pub(crate) fn run() {
     println!("| level | real time | recording | verifying | times real time |");
@@ -18,12 +18,8 @@ pub(crate) fn run() {
     let galleries = galleries.chain([root.join("levels/gallery")]).collect();
     for (name, folders) in [("the campaign", vec![root.join("levels")]), ("the gallery", galleries)]
     {
-        let files = folders.iter().flat_map(|folder| folder.read_dir()).flatten();
-        let mut levels = Vec::from_iter(files.map(|entry| entry.unwrap().path()));
-        levels.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-        levels.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
         let mut total = [0.0; 3];
-        for level in levels {
+        for level in solved_levels(&folders) {
             let read = |path: &Path| Source::read(&Disk, path).unwrap();
             let times = measure(|| read(&level), &read(&level.with_extension("script")));
             row(&level.file_stem().unwrap().to_string_lossy(), times);

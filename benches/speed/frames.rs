@@ -7,7 +7,7 @@ use tintype_render::{Frame, Offscreen, Quality, Size};
 use tintype_services::game::FIRST_PLAYER;
 use tintype_services::{Disk, Source};
 
-use crate::rig::{Game, medians, time};
+use crate::rig::{Game, medians, solved_levels, time};
 
 const SIZE: Size = Size { width: 640, height: 360 };
 /// In a row, so that surfaces take their turns.
@@ -51,7 +51,7 @@ pub(crate) fn run() {
         let [[plain, slowest], [fast, _], [top, _]] =
             screens.each_mut().map(|(screen, moments)| measure(&game, screen, *moments));
         println!(
-            "| {name} | {start:.0} ms | {plain:.0} ms | {slowest:.0} ms | {fast:.0} ms | {top:.0} ms |"
+            "| {name} | {start:.0} ms | {plain:.1} ms | {slowest:.1} ms | {fast:.1} ms | {top:.1} ms |"
         );
     };
     row("the sky alone", Source::new("sky.toml", ""), Source::new("sky.script", "wait 20"));
@@ -79,12 +79,7 @@ pub(crate) fn run() {
             wait(),
         );
     }
-    let mut files =
-        Vec::from_iter(root.join("levels").read_dir().unwrap().map(|entry| entry.unwrap().path()));
-    files.sort();
-    for path in
-        files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
-    {
+    for path in &solved_levels(&[root.join("levels")]) {
         let [level, script] =
             [path, &path.with_extension("script")].map(|path| Source::read(&Disk, path).unwrap());
         row(&path.file_stem().unwrap().to_string_lossy(), level, script);

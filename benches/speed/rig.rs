@@ -1,10 +1,11 @@
 //! Timing, and a game to time.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use tintype_kernel::{Blobs, KernelBuilder};
 use tintype_replay::{Pace, Recorder, Session, SessionOptions};
+use tintype_services::files::has_extension;
 use tintype_services::level::LevelFile;
 use tintype_services::script::{Driver, Script};
 use tintype_services::{Disk, Source, game};
@@ -30,6 +31,16 @@ pub(crate) fn medians<const N: usize>(
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     })
+}
+
+/// The levels in some folders that have a solution beside them, by name.
+pub(crate) fn solved_levels(folders: &[PathBuf]) -> Vec<PathBuf> {
+    let files = folders.iter().flat_map(|folder| folder.read_dir()).flatten();
+    let solutions = files.map(|entry| entry.unwrap().path());
+    let solutions = solutions.filter(|path| has_extension(path, &["script"]));
+    let mut levels = Vec::from_iter(solutions.map(|path| path.with_extension("toml")));
+    levels.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
+    levels
 }
 
 /// A session on one thread.
