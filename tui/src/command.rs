@@ -307,9 +307,13 @@ impl Command {
         self.bindings.iter().filter(plain).take(2).map(Binding::to_string).collect()
     }
 
+    pub(crate) fn does(&self, action: Action) -> bool {
+        self.bindings.iter().any(|binding| binding.action == action)
+    }
+
     /// Whether a lost user needs it, so that even a narrow footer keeps it.
     pub(crate) fn is_lifeline(&self) -> bool {
-        self.bindings.iter().any(|binding| matches!(binding.action, Action::Help | Action::Quit))
+        self.does(Action::Help) || self.does(Action::Quit)
     }
 }
 

@@ -7,7 +7,8 @@ use ratatui::widgets::{Block, Clear, Padding, Widget};
 use super::text::{GAP, column, phrases, width};
 use super::{Painter, theme};
 use crate::app::{Mode, Prompt};
-use crate::command::{COMMANDS, Command};
+use crate::command::{Action, COMMANDS, Command};
+use crate::pane::Pane;
 use crate::still::ChangeKind;
 
 impl Painter<'_> {
@@ -47,7 +48,10 @@ impl Painter<'_> {
 
     /// As many hints as fit, from the top of the list, and always the ways to help and out.
     fn hints(&mut self, area: Rect) {
-        let (lifelines, others): (Vec<_>, Vec<_>) = COMMANDS.iter().partition(|c| c.is_lifeline());
+        let has_pictures = self.app.picture_worker.is_some();
+        let offered =
+            COMMANDS.iter().filter(|c| has_pictures || !c.does(Action::Open(Pane::Picture)));
+        let (lifelines, others): (Vec<_>, Vec<_>) = offered.partition(|c| c.is_lifeline());
         let area = self.put_right(area, hints(&lifelines, usize::MAX));
         self.put(area, hints(&others, usize::from(area.width).saturating_sub(1)));
     }
