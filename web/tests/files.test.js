@@ -138,12 +138,22 @@ test("a file that cannot be opened is named with its cause, and the game stays a
   const visitor = await (await Visitor.arrive(t, browser)).open(`${rig.address}#level=gap`);
   await visitor.walksTo(8);
   const whole = fs.readFileSync(rig.path("a.ttr"));
+  const lone = {
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, type: "VEC3", count: 3 }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [{ uri: "lone.bin", byteLength: 36 }],
+  };
   /** @type {[string, string | Uint8Array, string][]} */
   const cases = [
     ["empty.ttr", "", "empty.ttr: "],
     ["head.ttr", whole.subarray(0, 40), "head.ttr: "],
     ["bad.ttp", whole, "bad.ttp: it is damaged, or is no pack"],
     ["bad.glb", "glTF", "bad.glb"],
+    ["lone.gltf", JSON.stringify(lone), "lone.bin is missing; it must come with the model"],
     ["room.blend", "BLENDER", "export the scene as .glb"],
     ["slip.toml", "name = 'a'\r\nobjekt = []", "slip.toml:2"],
     ["lacks.toml", "include = 'kit.toml'", "open it together with the others"],

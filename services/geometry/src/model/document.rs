@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::Flaw;
 use crate::Files;
-use crate::files::{beside, hint_for_missing};
+use crate::files::beside;
 
 /// The largest model, buffer or image file.
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -132,7 +132,7 @@ impl<'a> Document<'a> {
         if !self.files.exists(&path) {
             let hint = match self.files.exists(&beside(self.path, uri)) {
                 true => "a `%` that is part of its name is written `%25`",
-                false => hint_for_missing(&path),
+                false => "it must come with the model, under exactly that name",
             };
             return Err(format!("the file {} is missing; {hint}", path.display()));
         }
