@@ -64,6 +64,16 @@ pub(crate) enum Wish {
     Edit(Option<PathBuf>),
 }
 
+/// Whether the save names this game. Of several windows or tabs, it names the one that was played last.
+#[derive(Clone, Copy, PartialEq)]
+enum InSave {
+    Named,
+    /// Its player has been away, perhaps in another.
+    InDoubt,
+    /// It is being played, and is yet to be named.
+    Due,
+}
+
 pub(crate) struct InputRouter {
     pub link: Link,
     pub profile: Profile,
@@ -74,8 +84,7 @@ pub(crate) struct InputRouter {
     /// A gamepad's, if that was used last.
     pub pad_legend: Option<Legend>,
     pub menus: Menus,
-    /// Whether the save has been made to name this game since its player last did anything.
-    is_saved_game: bool,
+    in_save: InSave,
     flight: Option<Flight>,
     /// Which of the level's hints is shown.
     hint: Option<usize>,
@@ -105,7 +114,7 @@ impl InputRouter {
             wish: None,
             pad_legend: None,
             menus,
-            is_saved_game: false,
+            in_save: InSave::Due,
             flight: None,
             hint: None,
             raised: false,
@@ -131,15 +140,14 @@ impl InputRouter {
             let found = view.state.rows().cell(RowId::of_name(FOUND), Variable::value);
             let mut is_news = note(&mut progress.solved, game::is_solved(&view.state))
                 | note(&mut progress.found, found > Some(0.0));
-            // Of several windows or tabs, Continue leads to the one that was played last.
             if view.looked.is_none() {
-                self.is_saved_game = false;
+                self.in_save = InSave::Due;
             } else if matches!(self.role, Role::Campaign { .. })
-                && !(self.is_saved_game && progress.place.as_ref() == Some(place))
+                && (self.in_save == InSave::Due || progress.place.as_ref() != Some(place))
                 && platform::is_kept(&place.recording)
             {
                 progress.move_to(place.clone());
-                (self.is_saved_game, is_news) = (true, true);
+                (self.in_save, is_news) = (InSave::Named, true);
             }
             if self
                 .view
@@ -248,7 +256,9 @@ impl InputRouter {
     }
 
     pub(crate) fn work(&mut self, control: Control, is_down: bool) {
-        self.is_saved_game &= !is_down;
+        if is_down && self.in_save == InSave::InDoubt {
+            self.in_save = InSave::Due;
+        }
         let toggles = self.profile.settings.value.raise_toggles;
         let motion = |key, is_down| if is_down { Motion::Press(key) } else { Motion::Release(key) };
         match (control, control.key()) {
@@ -308,6 +318,9 @@ impl InputRouter {
     }
 
     pub(crate) fn let_go(&mut self) {
+        if self.in_save == InSave::Named {
+            self.in_save = InSave::InDoubt;
+        }
         (self.raised, self.slow) = (false, false);
         self.send(Motion::ReleaseAll);
     }

@@ -16,6 +16,15 @@ async function progressOf(visitor, ask = () => visitor.chooses("Download the pro
   return rig.read(await visitor.downloads(rig.path("downloaded.toml"), ask));
 }
 
+/** @param {Visitor} visitor */
+async function pausesInGap(visitor) {
+  await visitor.chooses("Levels", "Gap");
+  await visitor.reaches("gap");
+  await visitor.walksTo(7);
+  await visitor.presses("Escape");
+  await visitor.frames(10);
+}
+
 test("a bar shows at once, and at most 6 MB come before the title", async (t) => {
   const visitor = await Visitor.arrive(t, browser);
   /** @type {Promise<import("playwright-core").Route>} */
@@ -67,11 +76,7 @@ test("with storage refused, progress lasts for the tab, and is carried to anothe
 
 test("with the database full, solved levels are still stored, and Continue goes to the last place that was", async (t) => {
   let visitor = await (await Visitor.arrive(t, browser)).open(rig.address);
-  await visitor.chooses("Levels", "Gap");
-  await visitor.reaches("gap");
-  await visitor.walksTo(7);
-  await visitor.presses("Escape");
-  await visitor.frames(10);
+  await pausesInGap(visitor);
   await visitor.page.evaluate(() => {
     const put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function (/** @type {unknown} */ value, /** @type {IDBValidKey} */ key) {
@@ -125,11 +130,7 @@ test("a device with only a touch screen is told what it lacks, and can watch a r
 
 test("if the game traps, the page says so, gives the recording, and continues after a reload", async (t) => {
   const visitor = await (await Visitor.arrive(t, browser)).open(rig.address);
-  await visitor.chooses("Levels", "Gap");
-  await visitor.reaches("gap");
-  await visitor.walksTo(7);
-  await visitor.presses("Escape");
-  await visitor.frames(10);
+  await pausesInGap(visitor);
   await visitor.page.evaluate(() => {
     performance.now = () => {
       Reflect.deleteProperty(performance, "now");
