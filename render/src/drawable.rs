@@ -46,6 +46,8 @@ pub(crate) struct Drawable {
     pub scenery: bool,
     /// Whether it only throws its shadow.
     pub offstage: bool,
+    /// Whether it is in the viewer's own hand, where no projection's image falls.
+    pub in_hand: bool,
     /// Under lamps, a hash of its shape and place.
     pub stamp: u64,
     pub flat: bool,
@@ -247,6 +249,7 @@ impl Drawable {
             loose: false,
             scenery: false,
             offstage: false,
+            in_hand: false,
             stamp: 0,
             flat: false,
             cuttable: false,

@@ -27,7 +27,7 @@ pub(crate) fn drawables(held: &Held, icon: Option<PictureId>, view: View) -> Vec
         let position = (pose.position + Vec3::Z * ARM) * zoom - Vec3::Z * ARM;
         let bounds = Bounds { min: Vec3::splat(-0.1), max: Vec3::splat(0.1) };
         let pose = view.eye.compose(Pose { position: position * SHRINKING, ..pose });
-        Drawable::plain(mesh, pose, scale * zoom * SHRINKING, bounds)
+        Drawable { in_hand: true, ..Drawable::plain(mesh, pose, scale * zoom * SHRINKING, bounds) }
     };
     match held.kind {
         _ if held.raised => Vec::new(),

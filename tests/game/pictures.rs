@@ -83,6 +83,21 @@ fn the_keepsake_shows_what_was_made_wherever_its_player_goes_on_to() {
 }
 
 #[test]
+fn a_projection_falls_on_the_wall_and_not_on_the_camera_in_hand() {
+    let level = r##"
+        player = { holds = "instant" }
+        camera = [{ name = "instant" }]
+        projection = [{ objects = "panel", eye = [0, 1.6, 6], target = [0, 1.6, 0], fov = 90 }]
+        object = [
+            { box = [30, 30, 1], position = [0, 0, -3] },
+            { name = "panel", box = [30, 30, 0.1], position = [0, 0, 3], color = "#d02010" },
+        ]"##;
+    let picture = shot(&Workshop::new().with("level.toml", level), "vulkan", "level.toml");
+    let is_red = |x, y| red(&image::imageops::crop_imm(&picture, x, y, 1, 1).to_image()).is_some();
+    assert_eq!([is_red(200, 60), is_red(265, 145)], [true, false]);
+}
+
+#[test]
 fn the_sun_throws_a_shadow_away_from_itself() {
     let shop =
         Workshop::new().with("level.toml", format!("sun = {{ yaw = 90, pitch = 30 }}\n{YARD}"));

@@ -264,7 +264,7 @@ impl Painter {
                     decal,
                     uniform,
                     batches(
-                        solid.iter().filter(|drawable| uniform.may_reach(drawable)),
+                        solid.iter().filter(|it| !it.in_hand && uniform.may_reach(it)),
                         &mut instances,
                     ),
                 )
