@@ -1,7 +1,7 @@
 //! Dollhouses: a live model of a room. What is placed in the model appears in the room, as much larger.
 //!
 //! Owns `dollhouses` and `miniatures`. Watches the objects and listens to the photos' hooks. Sends what spawns, alters
-//! and despawns the miniatures.
+//! and despawns the miniatures, and announces [`ENLARGED`] and [`SHRANK`].
 
 mod keys;
 mod rows;
@@ -13,11 +13,17 @@ use tintype_world::level::LevelKind;
 use tintype_world::photo::{Copying, Hook, Stage, Taking};
 use tintype_world::pool::{Allotted, Despawn, Spawn};
 use tintype_world::registrar::{Alter, Alteration, Object};
+use tintype_world::rules::Event;
 use tintype_world::soak::Invariant;
 use tintype_world::{Declare, GameBuilder, Mechanic, gallery};
 
 pub use rows::{Dollhouse, Miniature};
 use rows::{Follow, MINIATURE, Scaling};
+
+/// A photo has placed something in a dollhouse's model.
+pub const ENLARGED: Event = Event::new("enlarged");
+/// A photo has been taken of something in it.
+pub const SHRANK: Event = Event::new("shrank");
 
 /// `[[dollhouse]]`.
 pub struct Dollhouses;
@@ -29,6 +35,8 @@ impl Mechanic for Dollhouses {
         game.service(|| DollhouseService)
             .add(LevelKind::new("dollhouse", keys::read))
             .add(Copying(copy))
+            .add(ENLARGED)
+            .add(SHRANK)
             .add(Invariant::of_component::<Miniature>("each miniature is of an object"));
         game.add(gallery!["dollhouse.toml", "dollhouse.script"]);
     }
@@ -96,14 +104,24 @@ impl DollhouseService {
     }
 
     fn hook(&mut self, hook: &Hook, cx: &mut Context) -> Handled {
-        let houses = Vec::from_iter(
-            Scaling::all(cx.state()).filter(|_| hook.stage == Stage::CopyBeforeEnabled),
-        );
+        let event = match hook.stage {
+            Stage::CopyBeforeEnabled => ENLARGED,
+            Stage::Found => SHRANK,
+            _ => return Ok(()),
+        };
+        let (houses, mut used) = (Vec::from_iter(Scaling::all(cx.state())), BTreeSet::new());
         for subject in &hook.subjects {
-            if let Some(&house) = houses.iter().find(|house| house.has_in_model(&subject.object)) {
-                cx.send(subject.change(move |object| *object = house.enlarged(object.clone())));
+            let house = houses.iter().find(|house| house.has_in_model(&subject.object));
+            match house.copied() {
+                Some(house) if event == ENLARGED => {
+                    cx.send(subject.change(move |object| *object = house.enlarged(object.clone())));
+                    used.insert(house.id);
+                }
+                Some(house) if subject.object.has_tag(MINIATURE) => _ = used.insert(house.id),
+                _ => {}
             }
         }
+        used.into_iter().for_each(|id| event.announce(id, cx));
         Ok(())
     }
 }

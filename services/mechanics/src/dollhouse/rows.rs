@@ -55,6 +55,8 @@ impl Message for Follow {
 /// Between a room and its model.
 #[derive(Clone, Copy)]
 pub(super) struct Scaling {
+    /// The dollhouse's.
+    pub id: RowId,
     room: Pose,
     model: Pose,
     size: Vec3,
@@ -65,6 +67,7 @@ impl Scaling {
     pub(super) fn all(state: &State) -> impl Iterator<Item = Self> {
         state.rows::<Dollhouse>().iter().filter_map(|(id, Dollhouse { floor, room, ratio, .. })| {
             Some(Self {
+                id,
                 room: Pose::at(floor),
                 model: state.get::<Object>(id)?.pose(),
                 size: room,
