@@ -41,7 +41,7 @@ pub(crate) fn run() {
     let mut row = |name: &str, level: Source, script: Source| {
         let mut game = None;
         let start = time(|| {
-            let session = &game.insert(Game::start(level, None)).session;
+            let session = &game.insert(Game::to_look_back_on(level)).session;
             let mut screen = Offscreen::new(Quality::Plain).unwrap();
             screen.draw(&Frame::new(session.state(), session.blobs(), FIRST_PLAYER), SIZE).unwrap();
             screen

@@ -54,10 +54,26 @@ impl Game {
         Self::extended(level, recording, |kernel| kernel)
     }
 
+    /// One whose every tick can be drawn afterwards, also those that were rewound.
+    pub(crate) fn to_look_back_on(level: Source) -> Self {
+        let mut options = SessionOptions::default();
+        options.keeps_blobs = true;
+        Self::with_options(level, None, |kernel| kernel, options)
+    }
+
     pub(crate) fn extended(
         level: Source,
         recording: Option<&Path>,
         extend: fn(KernelBuilder) -> KernelBuilder,
+    ) -> Self {
+        Self::with_options(level, recording, extend, SessionOptions::default())
+    }
+
+    fn with_options(
+        level: Source,
+        recording: Option<&Path>,
+        extend: fn(KernelBuilder) -> KernelBuilder,
+        options: SessionOptions,
     ) -> Self {
         let blobs = Blobs::default();
         let level = LevelFile::load(level, &Disk, &blobs).unwrap();
@@ -68,7 +84,7 @@ impl Game {
                 Recorder::create(path, game::header(&level), &kernel, Pace::Patient).unwrap()
             };
             let recorder = recording.map(record);
-            let mut session = Session::new(kernel, SessionOptions::default(), recorder);
+            let mut session = Session::new(kernel, options, recorder);
             session.step(game::opening(&level)).await.unwrap();
             session
         });
