@@ -9,7 +9,7 @@ use tintype_kernel::Blobs;
 use tintype_replay::Recording;
 use tintype_replay::output::is_descriptor;
 use tintype_services::files::has_extension;
-use tintype_services::level::{self, LoadedLevel};
+use tintype_services::level::{self, LoadedLevel, Progress};
 use tintype_services::player::Player;
 use tintype_services::script::Script;
 use tintype_services::{Disk, Files, Source, game};
@@ -66,7 +66,8 @@ impl CommandFiles {
 
     /// Loads a level that a file has named.
     pub(crate) fn level_at(&self, pack: Option<&Arc<Pack>>, path: &Path) -> Outcome<Level> {
-        Level::load_for(&self.achieved, &self.within(pack), pack, path)
+        let progress = pack.map(|pack| pack.progress(path, &self.achieved)).unwrap_or_default();
+        Level::load_for(progress, &self.within(pack), pack, path)
     }
 
     /// What a level of a pack, or of none, reads through.
@@ -105,18 +106,18 @@ impl CommandFiles {
 }
 
 impl Level {
-    pub(crate) fn load(files: &dyn Files, pack: Option<&Arc<Pack>>, path: &Path) -> Outcome<Self> {
-        Self::load_for(&Achieved::default(), files, pack, path)
+    /// Reads one as no pack's.
+    pub(crate) fn load(files: &dyn Files, path: &Path) -> Outcome<Self> {
+        Self::load_for(Progress::new(), files, None, path)
     }
 
-    fn load_for(
-        achieved: &Achieved,
+    pub(crate) fn load_for(
+        progress: Progress,
         files: &dyn Files,
         pack: Option<&Arc<Pack>>,
         path: &Path,
     ) -> Outcome<Self> {
         let (blobs, source) = (Blobs::default(), level::source(files, path)?);
-        let progress = pack.map(|pack| pack.progress(path, achieved)).unwrap_or_default();
         let file = program::game().load_for(progress, source, files, &blobs)?;
         Ok(Self { file, blobs, pack: pack.cloned(), starts_elsewhere: false })
     }

@@ -31,6 +31,8 @@ pub mod prelude;
 mod profile;
 mod program;
 mod simulation;
+#[cfg(test)]
+mod slips;
 mod solution;
 mod solver;
 #[cfg(feature = "sound")]

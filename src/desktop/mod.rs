@@ -5,6 +5,7 @@ mod cli;
 mod commands;
 mod editor;
 mod net;
+mod pack_check;
 mod packing;
 mod window;
 

@@ -1,109 +1,18 @@
-//! Going through every level of a pack, and making one file of it.
+//! Making one file of a pack.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, VecDeque};
 use std::io;
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
-use tintype_kernel::Tick;
-use tintype_services::script::Script;
 use tintype_services::words::Language;
-use tintype_services::{Files, Source, game};
-use tintype_tools::interrupt::Interrupt;
-use tintype_tools::output::listed;
-use tintype_tools::stderr;
+use tintype_services::{Files, Source};
 
-use crate::built_in::stem;
-use crate::command_files::{CommandFiles, Level};
-use crate::failure::{self, Failure, Outcome};
+use super::pack_check::{Solutions, Tally, check};
+use crate::command_files::CommandFiles;
+use crate::failure::{Failure, Outcome};
 use crate::pack::archive::{self, Archive};
-use crate::pack::{self, Kept, Pack, Store, manifest};
-use crate::platform;
-use crate::simulation;
-
-/// What was found in a pack that is sound.
-#[derive(Default)]
-pub(crate) struct Tally {
-    pub levels: usize,
-    pub solutions: usize,
-    pub warnings: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Solutions {
-    Read,
-    Run,
-}
-
-/// Opens each level that a pack lists or that an exit leads to, and reports all that is wrong.
-pub(crate) fn check(pack: &Arc<Pack>, files: &dyn Files, solutions: Solutions) -> Outcome<Tally> {
-    let (mut pending, mut seen) = (VecDeque::from(pack.levels()), BTreeSet::new());
-    let (mut tally, mut broken, mut last_failure) = (Tally::default(), Vec::new(), None);
-    while let Some(path) = pending.pop_front() {
-        if !seen.insert(pack.store.inner(&path).unwrap_or_else(|_| path.display().to_string())) {
-            continue;
-        } else if seen.len() > manifest::MAX_LEVELS {
-            let cause = format!(
-                "a pack has at most {} levels, with those that its exits lead to",
-                manifest::MAX_LEVELS
-            );
-            return Err(Failure::in_file(&pack.store.root, cause));
-        }
-        let checked = Level::load(files, Some(pack), &path).and_then(|level| {
-            failure::warn_of(&level.file.warnings);
-            let solution = level.solution(files)?;
-            pack.picture_of(&path)
-                .map(|picture| pack::read_picture(files, &picture))
-                .transpose()?;
-            tally.levels += 1;
-            tally.warnings += level.file.warnings.len();
-            tally.solutions += usize::from(solution.is_some());
-            let is_puzzle = pack.manifest.puzzles().any(|puzzle| pack.path(puzzle) == path);
-            if is_puzzle && solution.is_none() {
-                stderr::tell(format_args!(
-                    "warning: {}: it has no solution, so nothing shows that it can be solved",
-                    path.display()
-                ));
-                tally.warnings += 1;
-            }
-            play(level.clone(), solution.filter(|_| solutions == Solutions::Run))?;
-            // Read as no pack's, it has the exits that only a later game would.
-            let next = play(Level::load(files, None, &path)?, None)?;
-            pending.extend(next.iter().map(|next| level.file.path_of(next)));
-            Ok(())
-        });
-        if let Err(failure) = checked {
-            failure.report();
-            broken.push(stem(&path));
-            last_failure = Some(failure);
-        }
-    }
-    match last_failure {
-        None => Ok(tally),
-        Some(last) => {
-            let cause = last.to_string().lines().next().unwrap_or_default().to_owned();
-            Err(last
-                .summed_up(&pack.store.root, format!("it fails at {}: {cause}", listed(&broken))))
-        }
-    }
-}
-
-/// Opens a level, plays any solution, and gives the levels that its exits name.
-fn play(level: Level, solution: Option<Script>) -> Outcome<Vec<String>> {
-    platform::block_on(NonZeroUsize::MIN, async move {
-        let mut session = simulation::unrecorded(&level);
-        let exits = simulation::open(&mut session, &level).await?;
-        let must_solve = solution.is_some() && !exits.is_empty();
-        simulation::play_out(&mut session, solution, Tick(0), &Interrupt::default()).await?;
-        if must_solve && !game::is_solved(session.state()) {
-            return Err(Failure::unsolved()
-                .summed_up(&level.solution_path(), "it ends with the level unsolved"));
-        }
-        Ok(exits.iter().filter_map(|exit| Some(exit.next.as_ref()?.to_string())).collect())
-    })
-}
+use crate::pack::{Kept, Pack, Store, manifest};
 
 /// A pack's file, which has only what its levels read, their solutions and their pictures.
 pub(crate) struct Packed {

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use tintype_kernel::{RowId, State};
 use tintype_services::level::{Progress, Standing};
+use tintype_services::rules::Variable;
 
 use super::Pack;
 use super::manifest::Chapter;
@@ -11,6 +13,11 @@ use crate::built_in::stem;
 
 /// The variable by which a level says that what it hides has been found.
 pub(crate) const FOUND: &str = "found";
+
+/// The value of [that variable](FOUND), if a level has it.
+pub(crate) fn found_in(state: &State) -> Option<f32> {
+    state.rows().cell(RowId::of_name(FOUND), Variable::value)
+}
 
 /// What a player has done in a pack. Levels go by their names.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -94,15 +101,21 @@ impl Pack {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use tintype_services::Source;
+
     use super::*;
+    use crate::pack::{Kept, Store};
+    use crate::slips;
 
     const MANIFEST: &str = "title = 'T'\nhub = 'hall/hub'\nin_turn = true\nchapter = [
         { levels = ['a', 'b', 'c'], optional = 'hard' }, { levels = ['d'] }, { levels = ['e'] },
         { levels = ['both'], players = 2 }]";
+    const LEVELS: [&str; 8] = ["hall/hub", "a", "b", "c", "hard", "d", "e", "both"];
 
     fn pack(folder: &Path) -> std::sync::Arc<Pack> {
         std::fs::create_dir(folder.join("hall")).unwrap();
-        for name in ["hall/hub", "a", "b", "c", "hard", "d", "e", "both"] {
+        for name in LEVELS {
             std::fs::write(folder.join(name).with_extension("toml"), "").unwrap();
         }
         std::fs::write(folder.join("pack.toml"), MANIFEST).unwrap();
@@ -152,5 +165,33 @@ mod tests {
         let after = ["a.toml", "c.toml", "hard.toml", "e.toml", "both.toml"]
             .map(|level| pack.after(&pack.path(level)).map(|next| stem(&next)).unwrap_or_default());
         assert_eq!(after, ["b", "hub", "hub", "hub", ""]);
+    }
+
+    proptest! {
+        #![proptest_config(slips::config())]
+
+        #[test]
+        fn any_manifest_is_refused_by_name_or_can_be_played_through(text in slips::in_text(MANIFEST)) {
+            let files = LEVELS.map(|name| (format!("{name}.toml"), Vec::new()));
+            let store = Store { root: "steps.ttp".into(), kept: Kept::Archive(files.into()) };
+            let pack = match Pack::with_manifest(Source::new("pack.toml", &text), store) {
+                Ok(pack) => pack,
+                Err(failure) => {
+                    prop_assert!(failure.to_string().contains("pack.toml"), "{failure}");
+                    return Ok(());
+                }
+            };
+            let mut achieved = Achieved::default();
+            for (index, chapter) in pack.manifest.chapters.iter().enumerate() {
+                prop_assert!(pack.is_open(index, &achieved));
+                for level in chapter.levels.iter().map(|level| pack.path(level)) {
+                    prop_assert!(pack.after(&level).is_none_or(|next| pack.levels().contains(&next)));
+                    achieved.solved.insert(stem(&level));
+                }
+            }
+            let progress = pack.progress(&pack.beginning(), &achieved);
+            prop_assert_eq!(progress.len(), pack.manifest.puzzles().count());
+            prop_assert!(progress.values().all(|it| it.is_solved && it.onward.is_none()));
+        }
     }
 }

@@ -17,7 +17,7 @@ use tintype_services::{Files, Source};
 use crate::built_in::{self, stem};
 use crate::failure::{Failure, Outcome};
 use crate::platform::Storage;
-pub(crate) use course::{Achieved, FOUND};
+pub(crate) use course::{Achieved, FOUND, found_in};
 use manifest::Manifest;
 pub(crate) use store::{Kept, Store};
 

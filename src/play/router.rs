@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::Vec2;
-use tintype_kernel::RowId;
 use tintype_render::{Frame, Legend, Menu, RenderError, Screen, Size};
 use tintype_services::player::Player;
 use tintype_services::registrar::Stage;
-use tintype_services::rules::Variable;
 use tintype_services::viewer::Tier;
 use tintype_services::words::Translate;
 use tintype_services::{Key, Turn, game};
@@ -21,7 +19,7 @@ use super::menus::{Choice, Menus, Offers, Page, Steer};
 use super::motions::{LookTotal, Motion};
 use super::options::PlayOptions;
 use crate::built_in;
-use crate::pack::FOUND;
+use crate::pack;
 use crate::platform;
 use crate::profile::{Button, Control, Profile};
 use crate::program;
@@ -137,9 +135,8 @@ impl InputRouter {
             let note = |names: &mut BTreeSet<String>, is_so| {
                 counts && is_so && names.insert(built_in::stem(&place.level))
             };
-            let found = view.state.rows().cell(RowId::of_name(FOUND), Variable::value);
             let mut is_news = note(&mut progress.solved, game::is_solved(&view.state))
-                | note(&mut progress.found, found > Some(0.0));
+                | note(&mut progress.found, pack::found_in(&view.state) > Some(0.0));
             if view.looked.is_none() {
                 self.in_save = InSave::Due;
             } else if matches!(self.role, Role::Campaign { .. })

@@ -177,7 +177,10 @@ rule = [{ when = 'start', then = [{ wait = 0.1 }, { add = 'found' }] }]";
         shop.write("steps/hub.toml", HUB.replace("second open", slip));
         shop.ends(2, "check steps").tells(&["hub.toml:6:", cause]);
     }
+    shop.write("steps/hub.toml", HUB.replace("first found", "Second found"));
+    shop.ends(0, "check steps").tells(&["hub.toml:5:", "`second found` is never so"]);
     shop.write("steps/hub.toml", HUB);
+    assert!(!shop.ends(0, "check steps").err.contains("hub.toml"));
 
     let desk = Desktop::play(shop, "vulkan", "play steps");
     let hub_has = |wanted: &'static [&str], next: &'static str| {

@@ -10,7 +10,7 @@ use tintype_tools::output::{self, counted};
 use tintype_tools::stderr;
 
 use crate::command_files::{self, CommandFiles, Level};
-use crate::desktop::packing::{self, Solutions, Tally};
+use crate::desktop::pack_check::{self, Solutions, Tally};
 use crate::failure::{Failure, Outcome, Status};
 use crate::pack::Pack;
 use crate::platform;
@@ -67,7 +67,7 @@ impl Check {
 
 fn check_pack(files: &CommandFiles, pack: &Arc<Pack>) -> Outcome<Status> {
     let Tally { levels, solutions, warnings } =
-        packing::check(pack, &files.within(Some(pack)), Solutions::Read)?;
+        pack_check::check(pack, &files.within(Some(pack)), Solutions::Read)?;
     output::say(format_args!(
         "{}: ok, with {}, {} not run and {}",
         pack.store.root.display(),

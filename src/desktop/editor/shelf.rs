@@ -75,7 +75,7 @@ pub(super) fn level_for_scene(scene: &Path) -> Outcome<PathBuf> {
 /// A built-in level in a folder of its own, with all that it reads. A copy that is there already stays as it is.
 pub(crate) fn copy_of_built_in(level: &Path) -> Outcome<PathBuf> {
     let (read, folder) = (Copier::default(), folder()?.join(stem(level)));
-    Level::load(&read, None, level)?.solution(&read)?;
+    Level::load(&read, level)?.solution(&read)?;
     let home = built_in::plain(level.parent().unwrap_or(level));
     for (path, bytes) in read.0.into_inner() {
         if let Some(copy) = path

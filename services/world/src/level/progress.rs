@@ -16,6 +16,8 @@ pub struct Standing {
     pub is_solved: bool,
     /// Whether what it hides has been found.
     pub is_found: bool,
+    /// Whether it is known to have nothing to find. Only a check of the whole pack knows that.
+    pub hides_nothing: bool,
     /// The path of the level that an exit to it leads to instead.
     pub onward: Option<String>,
 }

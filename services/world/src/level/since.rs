@@ -11,13 +11,14 @@ impl Reader<'_, '_> {
     pub(super) fn is_withheld(&self, section: &Section) -> bool {
         let [since, until] = ["since", "until"].map(|key| {
             let facts = section.texts(key).unwrap_or_default().into_iter();
-            let holds = |fact| self.holds(fact).map_err(|cause| section.error(key, cause));
+            let holds =
+                |fact| self.holds(section, key, fact).map_err(|cause| section.error(key, cause));
             facts.filter_map(|fact| holds(fact).ok()).reduce(|all, one| all && one)
         });
         !self.cache.nesting.progress.is_empty() && (since == Some(false) || until == Some(true))
     }
 
-    fn holds(&self, fact: &str) -> Result<bool, String> {
+    fn holds(&self, section: &Section, key: &str, fact: &str) -> Result<bool, String> {
         let (fact, progress) = (fact.trim().to_lowercase(), &self.cache.nesting.progress);
         let (name, what) = fact.rsplit_once(' ').unwrap_or_default();
         let test: fn(&Standing) -> bool = match what {
@@ -34,7 +35,14 @@ impl Reader<'_, '_> {
             None => {
                 Err(format!("the pack has no puzzle `{name}`; {}", suggest(name, progress.keys())))
             }
-            Some(standing) => Ok(test(standing)),
+            Some(standing) => {
+                if what == "found" && standing.hides_nothing {
+                    let warning =
+                        format!("`{fact}` is never so: that level has no variable `found`");
+                    section.findings.warn(section.span_of(key), warning);
+                }
+                Ok(test(standing))
+            }
         }
     }
 
