@@ -128,7 +128,10 @@ fn read(path: &Path) -> Result<Contents, Flaw> {
 mod tests {
     use std::fs;
 
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::slips;
 
     #[test]
     fn a_place_is_found_in_its_own_folder_whichever_system_and_format_wrote_it() {
@@ -198,5 +201,31 @@ mod tests {
         let (mut save, problem) = Save::load(path.clone(), PathBuf::new());
         assert!(matches!(problem, Some(FileProblem::LeftAlone { .. })) && save.store().is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "format = 3");
+    }
+
+    const SOUND: &str = "format = 2\nsolved = ['fall', 'gap']\nfound = ['gap']
+[place]\nlevel = 'loft.toml'\nrecording = 'recordings/a.ttr'\n";
+
+    proptest! {
+        #![proptest_config(slips::config())]
+
+        #[test]
+        fn any_save_is_read_and_added_to_or_else_is_kept_as_it_was(text in slips::in_text(SOUND)) {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("save.toml");
+            fs::write(&path, &text).unwrap();
+            let (mut save, problem) = Save::load(path.clone(), PathBuf::new());
+            save.solved.insert("nest".into());
+            let stored = save.store();
+            match problem {
+                Some(FileProblem::SetAside { to, .. }) => prop_assert_eq!(fs::read_to_string(to).unwrap(), text),
+                Some(_) => prop_assert_eq!(fs::read_to_string(&path).unwrap(), text),
+                None => {
+                    let again = Save::load(path, PathBuf::new()).0;
+                    prop_assert!(stored.is_ok());
+                    prop_assert_eq!((again.solved, again.found, again.place), (save.solved, save.found, save.place));
+                }
+            }
+        }
     }
 }

@@ -65,6 +65,7 @@ impl SettingsFile {
         }
         let keys = keys_of(&self.value);
         update(document.as_table_mut(), &self.stored, &keys);
+        keep_end_above_new_table(&mut document);
         let is_new = |name: &str| keys.get(name) != self.stored.get(name);
         stored::write(path, &text_of(&document, has_crlf, is_new)).map(|()| self.stored = keys)
     }
@@ -191,6 +192,18 @@ fn update(table: &mut dyn TableLike, old: &toml::Table, new: &toml::Table) {
     }
 }
 
+/// The comments and the hidden lines that end a file belong to the keys before them.
+fn keep_end_above_new_table(document: &mut DocumentMut) {
+    let end = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+    let mut tables = document.as_table_mut().iter_mut().filter_map(|(_, item)| item.as_table_mut());
+    let new = tables.find(|table| table.position().is_none() && !table.is_dotted());
+    if let Some(table) = new.filter(|_| !end.is_empty()) {
+        table.decor_mut().set_prefix(end + "\n\n");
+        drop(tables);
+        document.set_trailing("");
+    }
+}
+
 /// A line that is not TOML comes back as it was, or as a comment if its key has just been set.
 fn text_of(document: &DocumentMut, has_crlf: bool, is_new: impl Fn(&str) -> bool) -> String {
     let line = |line: &str| {
@@ -206,8 +219,11 @@ fn text_of(document: &DocumentMut, has_crlf: bool, is_new: impl Fn(&str) -> bool
 mod tests {
     use std::fs;
 
+    use proptest::prelude::*;
+
     use super::*;
     use crate::profile::{Bindings, Control};
+    use crate::slips;
 
     fn load(text: impl AsRef<[u8]>) -> (tempfile::TempDir, SettingsFile, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
@@ -288,6 +304,14 @@ mod tests {
     }
 
     #[test]
+    fn a_broken_last_line_stays_above_the_first_binding() {
+        let (_folder, mut file, _) = load("fov = 80\ninvert = ture\n");
+        file.value.keys.bind(Control::Jump, Button("J".into()));
+        file.store().unwrap();
+        assert_eq!(text(&file), "fov = 80\ninvert = ture\n\n[keys]\njump = \"J\"\n");
+    }
+
+    #[test]
     fn a_comment_in_another_encoding_costs_no_key_and_is_not_written_over() {
         let typed = b"# R\xe9glages\nfov = 80";
         let (_folder, mut file, told) = load(typed);
@@ -310,5 +334,23 @@ mod tests {
         let (_folder, mut file, told) = load("format = 2");
         assert!(told[0].starts_with("LeftAlone") && file.store().is_err());
         assert_eq!(text(&file), "format = 2");
+    }
+
+    const SOUND: &str = "format = 1\nfov = 80 # Wide.\ninvert = true\nquality = 'top'\nvolume = 30
+[keys]\njump = 'J'\nuse = 'Middle button'\n";
+
+    proptest! {
+        #![proptest_config(slips::config())]
+
+        #[test]
+        fn a_change_to_any_file_is_read_back_and_changes_nothing_else(typed in slips::in_text(SOUND)) {
+            let (_folder, mut file, _) = load(&typed);
+            file.value.volume = 45;
+            file.value.keys.bind(Control::Jump, Button("K".into()));
+            match file.store() {
+                Ok(()) => prop_assert_eq!(keys_of(&load(text(&file)).1.value), keys_of(&file.value)),
+                Err(_) => prop_assert_eq!(text(&file), typed),
+            }
+        }
     }
 }
