@@ -117,6 +117,22 @@ fn the_hud_has_legible_letters() {
 }
 
 #[test]
+fn a_fixed_cameras_prompt_counts_its_film() {
+    let with_film = |film| {
+        let camera = format!(
+            "camera = [{{ name = 'a', fixed = true, position = [0, 1.6, -1.5], film = {film} }}]"
+        );
+        let floor = "object = [{ box = [9, 1, 9], position = [0, -0.5, 0] }]";
+        shot(
+            &Workshop::new().with("level.toml", format!("{camera}\n{floor}")),
+            "vulkan",
+            "level.toml --tick 5",
+        )
+    };
+    assert!(difference(&with_film(1), &with_film(8)) > 0.0);
+}
+
+#[test]
 fn every_quality_draws_much_the_same_picture() {
     let yard = crate::yard::Yard::of(
         crate::illusion::STREET.replace("player =", "# ").as_str(),

@@ -2,8 +2,7 @@
 
 use egui::emath::Rot2;
 use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, Vec2, pos2,
-    vec2,
+    Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, Vec2, pos2, vec2,
 };
 use tintype_kernel::{BlobError, BlobId, RowId, Text};
 use tintype_services::geometry::Lens;
@@ -196,12 +195,7 @@ fn print(painter: &Painter, picture: Option<TextureId>, pane: Pane) {
     pane.fill(painter, picture);
 }
 
-fn viewfinder(
-    painter: &Painter,
-    frame: Rect,
-    &Camera { mode, far, .. }: &Camera,
-    language: Language,
-) {
+fn viewfinder(painter: &Painter, frame: Rect, camera: &Camera, language: Language) {
     painter.rect_stroke(
         frame,
         0.0,
@@ -216,7 +210,7 @@ fn viewfinder(
         painter.hline(frame.x_range(), at.y, faint);
         painter.vline(at.x, frame.y_range(), faint);
     }
-    let color = if mode == Mode::Cut { AMBER } else { PAPER };
+    let color = if camera.mode == Mode::Cut { AMBER } else { PAPER };
     for corner in [frame.left_top(), frame.right_top(), frame.right_bottom(), frame.left_bottom()] {
         let inwards =
             vec2((frame.center().x - corner.x).signum(), (frame.center().y - corner.y).signum())
@@ -226,11 +220,42 @@ fn viewfinder(
             Stroke::new(3.0, color),
         );
     }
-    painter.text(
-        frame.center_bottom() + vec2(0.0, 8.0),
-        Align2::CENTER_TOP,
-        format!("{} · {far} m", language.translate(mode.name()).to_uppercase()),
-        FontId::monospace(14.0),
-        color,
-    );
+    // A frame may be as high as the screen, or higher.
+    let screen = painter.clip_rect();
+    let (at, anchor) = match frame.bottom() + 2.0 * MARGIN < screen.bottom() {
+        true => (frame.center_bottom() + vec2(0.0, 8.0), Align2::CENTER_TOP),
+        false => (frame.intersect(screen).center_bottom() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM),
+    };
+    label(painter, at, anchor, &caption(camera, language), 14.0, color);
+}
+
+/// What a camera does, with each way in which it is unlike the usual one.
+fn caption(camera: &Camera, language: Language) -> String {
+    let is_choosy = !camera.only.is_empty() || !camera.ignores.is_empty();
+    let oddities = [(is_choosy, "sees only some things"), (!camera.cuts, "placing only adds")];
+    let oddities = oddities.iter().filter(|it| it.0).map(|it| language.translate(it.1).to_string());
+    let usual =
+        [language.translate(camera.mode.name()).to_uppercase(), format!("{} m", camera.far)];
+    Vec::from_iter(usual.into_iter().chain(oddities)).join(" · ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_viewfinder_says_how_its_camera_is_unusual() {
+        let mut camera = Camera::default();
+        (camera.far, camera.cuts) = (12.0, true);
+        assert_eq!(caption(&camera, Language::English), "COPY · 12 m");
+        (camera.only, camera.cuts) = (vec!["timber".into()], false);
+        assert_eq!(
+            caption(&camera, Language::English),
+            "COPY · 12 m · sees only some things · placing only adds"
+        );
+        assert_eq!(
+            caption(&camera, Language::Chinese),
+            "复制 · 12 m · 只拍得到部分物体 · 放置时只添加"
+        );
+    }
 }

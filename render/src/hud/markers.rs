@@ -2,9 +2,12 @@
 
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{Vec2, Vec3};
+use tintype_kernel::RowId;
 use tintype_services::hud::{Markers, Prompt, Prompts};
 use tintype_services::mesh::Mesh;
+use tintype_services::photo::{Camera, Hands};
 use tintype_services::player::{Player, Reach, within_reach};
+use tintype_services::words::Translate;
 
 use super::{AMBER, INK, PAPER, SHADE, label};
 use crate::Frame;
@@ -93,14 +96,16 @@ fn prompt(painter: &Painter, frame: &Frame, Reach { id, object, .. }: &Reach) {
     let other = frame.game.all::<Prompts>().iter().find_map(|prompts| prompts.0(frame.state, *id));
     let (text, color) = match other {
         Some(Prompt::Refused(cause)) => (frame.read(cause), AMBER),
-        Some(Prompt::Slider(_)) | None => (
-            format!(
+        Some(Prompt::Slider(_)) | None => {
+            let own = format!(
                 "{}  {}",
                 super::hints::button(frame, tintype_services::Key::Use),
                 frame.read(object.prompt.as_deref().unwrap_or("use"))
-            ),
-            PAPER,
-        ),
+            );
+            let with_film = film_of_fixed_camera(frame, *id)
+                .map(|film| frame.display_settings.language.fill("{} · film: {}", &[&own, &film]));
+            (with_film.unwrap_or(own), PAPER)
+        }
         Some(_) => return,
     };
     let mut top = painter.clip_rect().center() + vec2(0.0, 22.0);
@@ -113,6 +118,15 @@ fn prompt(painter: &Painter, frame: &Frame, Reach { id, object, .. }: &Reach) {
         painter.circle(ends[0].lerp(ends[1], share), 7.0, AMBER, Stroke::new(1.5, INK));
     }
     label(painter, top, Align2::CENTER_TOP, &text, 16.0, color);
+}
+
+/// How many more photos the player can take with an object, if it is a fixed camera that has a limit.
+fn film_of_fixed_camera(frame: &Frame, object: RowId) -> Option<u32> {
+    let cameras = frame.state.rows::<Camera>();
+    let (id, _) = cameras.cells().find(|(_, cells)| Camera::object.read(cells) == Some(object))?;
+    let own = frame.state.get::<Camera>(id).filter(|camera| camera.fixed)?.film?;
+    let spare = frame.state.rows().cell(frame.player.into(), Hands::film);
+    Some(own.saturating_add(spare.unwrap_or_default()))
 }
 
 /// A diamond on a place, or an arrow at the screen's edge that points to it.
