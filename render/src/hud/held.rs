@@ -232,7 +232,7 @@ fn viewfinder(painter: &Painter, frame: Rect, camera: &Camera, language: Languag
 /// What a camera does, with each way in which it is unlike the usual one.
 fn caption(camera: &Camera, language: Language) -> String {
     let is_choosy = !camera.only.is_empty() || !camera.ignores.is_empty();
-    let oddities = [(is_choosy, "sees only some things"), (!camera.cuts, "placing only adds")];
+    let oddities = [(is_choosy, "sees only some things"), (!camera.cuts, "adds only")];
     let oddities = oddities.iter().filter(|it| it.0).map(|it| language.translate(it.1).to_string());
     let usual =
         [language.translate(camera.mode.name()).to_uppercase(), format!("{} m", camera.far)];
@@ -251,7 +251,7 @@ mod tests {
         (camera.only, camera.cuts) = (vec!["timber".into()], false);
         assert_eq!(
             caption(&camera, Language::English),
-            "COPY · 12 m · sees only some things · placing only adds"
+            "COPY · 12 m · sees only some things · adds only"
         );
         assert_eq!(
             caption(&camera, Language::Chinese),
