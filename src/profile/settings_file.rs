@@ -67,13 +67,21 @@ impl SettingsFile {
         update(document.as_table_mut(), &self.stored, &keys);
         keep_end_above_new_table(&mut document);
         let is_new = |name: &str| keys.get(name) != self.stored.get(name);
-        stored::write(path, &text_of(&document, has_crlf, is_new)).map(|()| self.stored = keys)
+        let text = text_of(&document, has_crlf, is_new);
+        let read_back = Parsed::of(text.clone()).map(|mut parsed| keys_of(&parsed.settings()));
+        if !read_back.is_ok_and(|read| has_changes(&read, &self.stored, &keys)) {
+            return Err(stored::unwritten(path, "its mistakes would undo the change; mend them"));
+        }
+        stored::write(path, &text).map(|()| self.stored = keys)
     }
 }
 
 impl Parsed {
     fn read(path: &Path) -> Result<Self, Flaw> {
-        let mut text = stored::read(path)?.unwrap_or_default();
+        Self::of(stored::read(path)?.unwrap_or_default())
+    }
+
+    fn of(mut text: String) -> Result<Self, Flaw> {
         if text.contains('\0') {
             return Err(Flaw::Damaged("it is not UTF-8 text".into()));
         }
@@ -190,6 +198,15 @@ fn update(table: &mut dyn TableLike, old: &toml::Table, new: &toml::Table) {
             *item = value.into();
         }
     }
+}
+
+/// Whether a table is as `new` wherever that differs from `old`.
+fn has_changes(table: &toml::Table, old: &toml::Table, new: &toml::Table) -> bool {
+    use toml::Value::Table;
+    old.keys().chain(new.keys()).all(|name| match [table, old, new].map(|keys| keys.get(name)) {
+        [Some(Table(inner)), Some(Table(old)), Some(Table(new))] => has_changes(inner, old, new),
+        [value, old, new] => old == new || value == new,
+    })
 }
 
 /// The comments and the hidden lines that end a file belong to the keys before them.
@@ -312,6 +329,15 @@ mod tests {
     }
 
     #[test]
+    fn a_change_that_a_mistake_would_undo_is_refused() {
+        let typed = "keys = 'wasd'\n[keys]\njump = 'J'\n";
+        let (_folder, mut file, _) = load(typed);
+        file.value.keys.bind(Control::Jump, Button("K".into()));
+        assert!(format!("{:?}", file.store()).contains("would undo the change"));
+        assert_eq!(text(&file), typed);
+    }
+
+    #[test]
     fn a_comment_in_another_encoding_costs_no_key_and_is_not_written_over() {
         let typed = b"# R\xe9glages\nfov = 80";
         let (_folder, mut file, told) = load(typed);
@@ -343,12 +369,15 @@ mod tests {
         #![proptest_config(slips::config())]
 
         #[test]
-        fn a_change_to_any_file_is_read_back_and_changes_nothing_else(typed in slips::in_text(SOUND)) {
+        fn a_change_to_any_file_is_read_back_and_costs_no_other_setting(typed in slips::in_text(SOUND)) {
             let (_folder, mut file, _) = load(&typed);
             file.value.volume = 45;
             file.value.keys.bind(Control::Jump, Button("K".into()));
             match file.store() {
-                Ok(()) => prop_assert_eq!(keys_of(&load(text(&file)).1.value), keys_of(&file.value)),
+                Ok(()) => {
+                    let (read, set) = (keys_of(&load(text(&file)).1.value), keys_of(&file.value));
+                    prop_assert!(has_changes(&read, &keys_of(&Settings::default()), &set), "{read}");
+                }
                 Err(_) => prop_assert_eq!(text(&file), typed),
             }
         }
